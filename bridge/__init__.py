@@ -1,0 +1,1 @@
+"""Adapters to Weka, Octave and MATLAB."""

@@ -1,0 +1,1 @@
+"""Tables, selections, errors, the method catalogue and file readers."""

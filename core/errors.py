@@ -1,0 +1,29 @@
+"""The errors that fsparity raises on purpose. Each message is one line: the cause, then the remedy."""
+
+
+class FsparityError(Exception):
+    """Base of every error whose message is meant for the user."""
+
+
+class InputError(FsparityError, ValueError):
+    """A table, file, name or parameter that cannot be used."""
+
+
+class BackendError(FsparityError, RuntimeError):
+    """A backend failed during a fit."""
+
+
+class BackendUnavailableError(BackendError):
+    """The tool behind a backend is not installed."""
+
+
+class RefusedError(BackendError):
+    """The original tool does not accept this input."""
+
+
+class TimeLimitError(BackendError):
+    """A fit ran past its time limit and was stopped."""
+
+
+class MemoryLimitError(BackendError):
+    """A fit ran out of memory."""

@@ -1,0 +1,36 @@
+"""A channel through which long work tells whoever listens how far it has come."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Protocol
+
+
+class Listener(Protocol):
+    def advance(self, stage: str, done: float, total: float | None) -> None:
+        """`total` is None where the end cannot be known. To stop the work, raise."""
+
+    def note(self, message: str) -> None: ...
+
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener | None) -> Iterator[None]:
+    """Send progress to `listener` for the length of the block; None mutes it."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def advance(stage: str, done: float, total: float | None = None) -> None:
+    if (listener := _listener.get()) is not None:
+        listener.advance(stage, done, total)
+
+
+def note(message: str) -> None:
+    if (listener := _listener.get()) is not None:
+        listener.note(message)

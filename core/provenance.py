@@ -1,0 +1,21 @@
+"""What ran on the other side of a comparison or a timing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Evidence = Literal["original", "recorded", "reference", "none"]
+
+EVIDENCE_MEANING: dict[Evidence, str] = {
+    "original": "the authors' or Weka's own code ran",
+    "recorded": "our second implementation ran; both reproduce recorded outputs of the original",
+    "reference": "our second implementation ran; no original is known",
+    "none": "native only; no parity claim",
+}
+
+
+@dataclass(frozen=True)
+class Provenance:
+    backend: str
+    version: str
+    """The tool and its version, such as "Weka 3.9.7"."""
+    evidence: Evidence

@@ -1,0 +1,36 @@
+"""The result of one fit."""
+
+from dataclasses import dataclass
+
+from fsparity.core.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """What a method chose. Columns count from 0."""
+
+    subset: Indices | None = None
+    """The chosen columns, ascending; None for a ranker."""
+    ranking: Indices | None = None
+    """Columns, best first; None for a subset method."""
+    scores: Floats | None = None
+    """One score a column, in column order, where the method has them."""
+    merit: float | None = None
+    """The evaluator's merit of `subset`, where a search found it."""
+    order: Indices | None = None
+    """`subset` in the order in which FCBF or INTERACT reports it."""
+    seconds: float = 0.0
+    """The fit alone."""
+    startup_seconds: float = 0.0
+    """Starting a tool or compiling kernels, if this fit had to."""
+    transfer_seconds: float = 0.0
+    """Moving the table to a tool and the result back."""
+    method: str = ""
+    backend: str = ""
+
+    @property
+    def columns(self) -> Indices:
+        """The subset or the ranking, whichever the method gives."""
+        columns = self.ranking if self.subset is None else self.subset
+        assert columns is not None
+        return columns

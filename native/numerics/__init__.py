@@ -1,0 +1,1 @@
+"""Arithmetic whose every bit has to equal that of Java."""

@@ -1,0 +1,51 @@
+"""The generator of java.util.Random, which draws Weka's samples and folds."""
+
+import numpy as np
+
+from fsparity.core.arrays import Indices
+from fsparity.native.runtime.jit import inline, kernel
+
+_MULTIPLIER = 0x5DEECE66D
+_LOW_24 = 2**24 - 1
+_LOW_48 = 2**48 - 1
+
+
+def seeded(seed: int) -> Indices:
+    """A generator's state, as an array so that kernels can advance it."""
+    return np.array([(seed ^ _MULTIPLIER) & _LOW_48], np.int64)
+
+
+@inline
+def _draw(state: Indices, bits: int) -> int:
+    # Multiplied in halves: the whole product would overflow 64 bits.
+    high, low = state[0] >> 24, state[0] & _LOW_24
+    state[0] = ((((high * _MULTIPLIER) & _LOW_24) << 24) + low * _MULTIPLIER + 11) & _LOW_48
+    return int(state[0] >> (48 - bits))
+
+
+@inline
+def _draw_below(state: Indices, bound: int) -> int:
+    drawn = _draw(state, 31)
+    if bound & (bound - 1) == 0:
+        return (bound * drawn) >> 31
+    while drawn - drawn % bound + bound - 1 >= 2**31:
+        drawn = _draw(state, 31)
+    return drawn % bound
+
+
+@kernel
+def shuffle(state: Indices, items: Indices) -> None:
+    """Shuffle in place as Weka shuffles rows."""
+    for position in range(len(items) - 1, 0, -1):
+        other = _draw_below(state, position + 1)
+        items[position], items[other] = items[other], items[position]
+
+
+@kernel
+def draw_rows(state: Indices, count: int, n_samples: int) -> Indices:
+    """Rows drawn with replacement, as ReliefF draws them."""
+    rows = np.empty(count, np.int64)
+    for position in range(count):
+        drawn = _draw(state, 32)
+        rows[position] = (2**32 - drawn if drawn >= 2**31 else drawn) % n_samples
+    return rows

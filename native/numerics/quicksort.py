@@ -1,0 +1,72 @@
+"""The unstable median-of-three quicksort whose order of ties shows in Weka's results."""
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.jit import inline, kernel
+
+
+@inline
+def _exchange(keys: Floats, items: Indices, a: int, b: int) -> None:
+    keys[a], keys[b] = keys[b], keys[a]
+    items[a], items[b] = items[b], items[a]
+
+
+@inline
+def _order(keys: Floats, items: Indices, a: int, b: int) -> None:
+    if keys[a] > keys[b]:
+        _exchange(keys, items, a, b)
+
+
+@kernel
+def sort_together(keys: Floats, items: Indices) -> None:
+    """Sort `keys`, which hold no NaN, ascending in place, and move `items` along with them."""
+    pending = np.empty((64, 2), np.int64)  # the larger part waits, so 64 levels are enough
+    waiting = 0
+    low, high = 0, len(keys) - 1
+    while True:
+        middle = (low + high) // 2
+        if high - low == 1:
+            _order(keys, items, low, high)
+        elif high - low > 1:
+            _order(keys, items, low, middle)
+            _order(keys, items, low, high)
+            _order(keys, items, middle, high)
+        if high - low < 3:
+            if waiting == 0:
+                return
+            waiting -= 1
+            low, high = pending[waiting, 0], pending[waiting, 1]
+            continue
+        _exchange(keys, items, middle, high - 1)
+        pivot = keys[high - 1]
+        left, right = low, high - 1
+        while True:
+            left += 1
+            while keys[left] < pivot:
+                left += 1
+            right -= 1
+            while keys[right] > pivot:
+                right -= 1
+            if left >= right:
+                break
+            _exchange(keys, items, left, right)
+        _exchange(keys, items, left, high - 1)
+        if left - low < high - left:
+            pending[waiting, 0], pending[waiting, 1] = left + 1, high
+            high = left - 1
+        else:
+            pending[waiting, 0], pending[waiting, 1] = low, left - 1
+            low = left + 1
+        waiting += 1
+
+
+def ascending_order(scores: Floats) -> Indices:
+    order = np.arange(len(scores), dtype=np.int64)
+    sort_together(np.array(scores, dtype=np.float64), order)
+    return order
+
+
+def descending_order(scores: Floats) -> Indices:
+    """Best first, with ties as Weka's Ranker leaves them."""
+    return ascending_order(scores)[::-1].copy()

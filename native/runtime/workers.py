@@ -1,0 +1,70 @@
+"""Runs kernels in short pieces, on one thread or several.
+
+Python sees Ctrl-C and reports progress only between kernel calls, so no call should take more than about a second.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+from fsparity.core import progress
+from fsparity.core.errors import TimeLimitError
+from fsparity.native.runtime.jit import compiler_clock
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+
+def spans(total: int, size: int) -> list[tuple[int, int]]:
+    """Cut 0..total into (start, stop) pairs of at most `size`."""
+    size = max(1, size)
+    return [(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def _fitting_clock() -> float:
+    return time.perf_counter() - compiler_clock.seconds
+
+
+class Workers:
+    """The threads of one fit. Use as a context manager; none outlives the block."""
+
+    def __init__(self, n_jobs: int = 1, time_limit: float | None = None) -> None:
+        self.n_jobs = n_jobs
+        self._time_limit = time_limit
+        self._started = _fitting_clock()
+        self._abandoned = False
+        self._pool = ThreadPoolExecutor(n_jobs, "fsparity") if n_jobs > 1 else None
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._abandoned = True
+        if self._pool is not None:
+            self._pool.shutdown(cancel_futures=True)
+
+    def checkpoint(self) -> None:
+        """Raise if the fit should stop. A piece that loops over kernel calls does this between them."""
+        if self._abandoned:
+            raise CancelledError
+        if self._time_limit is not None and _fitting_clock() - self._started > self._time_limit:
+            raise TimeLimitError(
+                f"The native fit passed its time limit of {self._time_limit:g} s. Raise the limit, or use less data."
+            )
+
+    def map(self, work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
+        """Results in the order of the pieces. Progress is reported if `stage` names it. Do not nest calls."""
+        if self._pool is None or len(pieces) == 1:
+            pending = map(work, pieces)
+        else:
+            futures = [self._pool.submit(copy_context().run, work, piece) for piece in pieces]
+            pending = map(lambda future: future.result(), futures)  # noqa: C417
+        results = []
+        for result in pending:
+            results.append(result)
+            self.checkpoint()
+            if stage is not None:
+                progress.advance(stage, len(results), len(pieces))
+        return results

@@ -1,0 +1,1 @@
+"""Searches through the subsets of the features."""

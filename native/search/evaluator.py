@@ -1,0 +1,39 @@
+"""What a search needs from the measure that guides it."""
+
+from typing import Protocol
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+
+
+class SubsetEvaluator(Protocol):
+    """Gives subsets their merits. `members` and `columns` are always ascending."""
+
+    n_features: int
+
+    def merit(self, members: Indices) -> float: ...
+
+    def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
+        """The merit of `members` with each one of `columns` added in turn."""
+
+    def merits_after_removing(self, members: Indices) -> Floats:
+        """The merit of `members` with each one of them left out in turn."""
+
+
+def flipped(members: Indices, column: int) -> Indices:
+    """`members` with `column` added if it is absent, or removed if it is present."""
+    place = int(members.searchsorted(column))
+    if place < len(members) and members[place] == column:
+        return np.concatenate((members[:place], members[place + 1 :]))
+    return np.concatenate((members[:place], np.array([column], np.int64), members[place:]))
+
+
+def children(evaluator: SubsetEvaluator, members: Indices, adding: bool) -> tuple[Indices, Floats]:
+    """The columns that can be added (or removed), and the merit that each would give."""
+    if not adding:
+        return members, evaluator.merits_after_removing(members) if len(members) else np.empty(0)
+    absent = np.ones(evaluator.n_features, bool)
+    absent[members] = False
+    columns = np.flatnonzero(absent)
+    return columns, evaluator.merits_after_adding(members, columns) if len(columns) else np.empty(0)

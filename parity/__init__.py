@@ -1,0 +1,1 @@
+"""Comparison of the native methods with the original tools."""

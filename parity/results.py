@@ -1,0 +1,61 @@
+"""What a parity run found. Plain data, so that a study can store it and a worker can send it."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from fsparity.core.parameters import Params
+from fsparity.core.provenance import Evidence
+
+MOST_REFUSED = 0.10
+
+Outcome = Literal["match", "rounding", "refused", "mismatch"]
+Mode = Literal["live", "replayed", "unverified"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One comparison. "rounding" is a difference among scores tied within rounding, on a processor other than x86-64."""
+
+    outcome: Outcome
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    detail: str
+    file: str | None = None
+    """The input, saved as ARFF."""
+    command: str | None = None
+    """The command that repeats the comparison."""
+
+
+@dataclass
+class MethodParity:
+    """Every comparison of one method, or of one setting of it, with its counterpart."""
+
+    method: str
+    backend: str
+    version: str
+    evidence: Evidence
+    mode: Mode = "live"
+    """Whether the tool ran, its recorded outputs were replayed, or there was nothing to compare with."""
+    params: Params | None = None
+    """The setting's parameters that differ from the defaults; None where they varied from example to example."""
+    examples: int = 0
+    """Distinct inputs that were compared. Refused inputs are not among them."""
+    refusals: int = 0
+    rounding_ties: int = 0
+    mismatches: list[Mismatch] = field(default_factory=list)
+    note: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return not self.mismatches and self.refusals <= MOST_REFUSED * (self.examples + self.refusals)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"passed": self.passed}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "MethodParity":
+        fields = {name: value for name, value in stored.items() if name != "passed"}
+        return cls(**fields | {"mismatches": [Mismatch(**mismatch) for mismatch in stored["mismatches"]]})
