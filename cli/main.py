@@ -1,0 +1,59 @@
+"""The `fsparity` command: registers the subcommands and turns errors into one line and an exit status."""
+
+import sys
+import warnings
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from fsparity import __version__
+from fsparity.cli.console import err, out, printable
+from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
+
+FAILED, BAD_INPUT = 1, 2
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _name in ("select", "compare", "parity", "study", "report", "diff", "doctor"):
+    try:
+        app.command(_name)(getattr(import_module(f"fsparity.cli.commands.{_name}"), _name))
+    except ModuleNotFoundError:
+        pass  # TEMPORARY
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        out.print(f"fsparity {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Classic feature selection with the same selections as Weka and the MATLAB originals."""
+
+
+def _print_warning(message: Warning | str, *_details: object, **_more: object) -> None:
+    err.print(f"Warning: {printable(message)}")
+
+
+def _fail(message: object, status: int) -> None:
+    err.print(f"Error: {printable(message)}")
+    sys.exit(status)
+
+
+def main() -> None:
+    warnings.showwarning = _print_warning
+    try:
+        app(prog_name="fsparity")
+    except (BackendUnavailableError, RefusedError) as error:
+        _fail(error, BAD_INPUT)
+    except BackendError as error:
+        _fail(error, FAILED)
+    except FsparityError as error:
+        _fail(error, BAD_INPUT)
+    except MemoryError:
+        _fail("Out of memory. Use fewer rows or columns, or a machine with more memory.", FAILED)
+    except OSError as error:
+        _fail(f"{error}. Check the path, its permissions and the free space.", BAD_INPUT)
