@@ -9,6 +9,10 @@ class InputError(FsparityError, ValueError):
     """A table, file, name or parameter that cannot be used."""
 
 
+class CellTypeError(InputError, TypeError):
+    """A cell that is neither a number nor a label, such as a list."""
+
+
 class BackendError(FsparityError, RuntimeError):
     """A backend failed during a fit."""
 

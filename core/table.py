@@ -51,6 +51,15 @@ class Table:
         counts[list(self.levels)] = [len(levels) for levels in self.levels.values()]
         return counts
 
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.values, np.ndarray)
+
+    def column_block(self, start: int, stop: int) -> Array:
+        """These columns as a dense array, even of a table that was left sparse."""
+        block: Any = self.values[:, start:stop]
+        return np.asarray(block.toarray()) if self.is_sparse else np.asarray(block)
+
     def as_float64(self) -> Floats:
         """The values as a row-major float64 array, copied only if need be."""
         return np.ascontiguousarray(self.values, dtype=np.float64)

@@ -1,0 +1,162 @@
+"""Reads one column of any type as numbers, or as codes with their levels."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Indices
+from fsparity.core.errors import CellTypeError, InputError
+
+Levels = tuple[str, ...]
+
+_MOST_FRACTIONAL_CLASSES = 8
+_COMPLEX = "Complex data not supported. Give the real part, the imaginary part or the magnitude."
+
+
+def float_type_for(dtypes: Iterable[Any]) -> Any:
+    """float32 where it holds every value of these types exactly, else float64."""
+    dtypes = list(dtypes)
+    if any(dtype.kind == "c" for dtype in dtypes):
+        raise InputError(_COMPLEX)
+    return np.float32 if all(np.can_cast(dtype, np.float32) for dtype in dtypes) else np.float64
+
+
+def encode_column(column: Any, name: str, nominal: bool | None) -> tuple[Array, Levels]:
+    """Values with NaN for missing, and the levels; a numeric column has none.
+
+    With `nominal` None the type decides. Text is nominal in any case.
+    """
+    if nominal is False and _is_categorical(column):
+        return encode_column(column.astype(object), name, False) if _holds_numbers(column) else _as_values(column)
+    if nominal or _is_categorical(column):
+        return _as_values(column)
+    kind = column.dtype.kind
+    if kind == "c":
+        raise InputError(_COMPLEX)
+    if kind in "fiu" or (kind == "b" and nominal is False):
+        return _as_floats(column), ()
+    if kind in "mM":
+        return _as_milliseconds(column), ()
+    return _encode_objects(column, name, nominal) if kind == "O" else _as_values(column)
+
+
+def encode_labels(y: Any) -> tuple[Indices, Levels]:
+    """Each row's class, -1 where it has none, and the declared classes."""
+    y = _as_one_column(y)
+    labels, classes = _codes(y)
+    fractional = any(isinstance(label, float | np.floating) and not float(label).is_integer() for label in classes)
+    if fractional and not _is_categorical(y) and len(classes) > max(_MOST_FRACTIONAL_CLASSES, len(labels) // 10):
+        raise InputError(
+            f"The target looks continuous, with {len(classes)} values in {len(labels)} rows, and these methods need "
+            "classes. Cut it into classes first, or pass it as a pandas categorical."
+        )
+    if any(isinstance(label, float | np.floating) and np.isinf(label) for label in classes):
+        raise InputError("The target holds an infinite value. Replace it with a class, or mark it as missing (NaN).")
+    return labels, _spelled(classes)
+
+
+def _as_one_column(y: Any) -> Any:
+    if type(y).__module__.startswith("polars") and str(getattr(y, "dtype", "")).startswith("Categorical"):
+        y = y.cast(str)
+    if hasattr(y, "to_pandas"):
+        y = y.to_pandas()
+    if hasattr(y, "categories"):
+        import pandas as pd
+
+        y = pd.Series(y)
+    if not hasattr(y, "iloc"):
+        array = np.asarray(y)
+        y = np.array(y, dtype=object) if array.dtype.kind == "U" and not isinstance(y, np.ndarray) else array
+    if y.ndim == 2 and y.shape[1] == 1:
+        y = y.iloc[:, 0] if hasattr(y, "iloc") else y[:, 0]
+    if y.ndim != 1:
+        raise InputError(f"y should be a 1d array of labels, but its shape is {y.shape}. Give one label for each row.")
+    return y
+
+
+def _is_categorical(column: Any) -> bool:
+    return hasattr(column.dtype, "categories")
+
+
+def _holds_numbers(categorical: Any) -> bool:
+    return bool(categorical.dtype.categories.dtype.kind in "fiub")
+
+
+def _as_floats(column: Any) -> Array:
+    if hasattr(column, "iloc"):
+        return np.asarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
+    return np.asarray(column, dtype=np.float64)
+
+
+def _as_milliseconds(column: Any) -> Array:
+    """Dates count from 1970, as in Weka."""
+    import pandas as pd
+
+    series = pd.Series(column)
+    if series.dtype.kind == "M":
+        series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
+    return _as_floats(series / pd.Timedelta(milliseconds=1))
+
+
+def _encode_objects(column: Any, name: str, nominal: bool | None) -> tuple[Array, Levels]:
+    try:
+        codes, distinct = _codes(column)
+    except TypeError as error:
+        raise CellTypeError(
+            f"Column {name!r} holds an {error}, but each argument must be a string or a number. "
+            "Split or drop that column."
+        ) from error
+    is_number = [
+        isinstance(value, Real | Decimal | np.bool_) and (nominal is False or not isinstance(value, bool | np.bool_))
+        for value in distinct
+    ]
+    if all(is_number):
+        return np.array([*map(float, distinct), np.nan])[codes], ()
+    if any(is_number):
+        raise InputError(
+            f"Column {name!r} mixes numbers with other values, such as {distinct[is_number.index(False)]!r}. "
+            "Correct those, or name the column in categorical."
+        )
+    return np.where(codes < 0, np.nan, codes), _spelled(distinct)
+
+
+def _as_values(column: Any) -> tuple[Array, Levels]:
+    codes, distinct = _codes(column)
+    return np.where(codes < 0, np.nan, codes), _spelled(distinct)
+
+
+def _codes(column: Any) -> tuple[Indices, list[Any]]:
+    """Codes with -1 for missing, and the values that they stand for: as declared, or else sorted."""
+    if _is_categorical(column):
+        return column.cat.codes.to_numpy().astype(np.int64), list(column.dtype.categories)
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubUS":
+        return _sorted_codes(np.ascontiguousarray(column))
+    import pandas as pd
+
+    codes, found = pd.factorize(column)
+    distinct = list(found)
+    try:
+        order = sorted(range(len(distinct)), key=distinct.__getitem__)
+    except TypeError:
+        order = sorted(range(len(distinct)), key=lambda at: (type(distinct[at]).__name__, str(distinct[at])))
+    return np.append(np.argsort(order), -1).astype(np.int64)[codes], [distinct[at] for at in order]
+
+
+def _sorted_codes(column: Array) -> tuple[Indices, list[Any]]:
+    ascending = np.sort(column)  # several times faster than np.unique, which hashes
+    if column.dtype.kind == "f":
+        ascending = ascending[: ascending.searchsorted(np.nan)]
+    distinct = np.concatenate((ascending[:1], ascending[1:][ascending[1:] != ascending[:-1]]))
+    codes = (column == distinct[1] if len(distinct) == 2 else distinct.searchsorted(column)).astype(np.int64)
+    if len(ascending) < len(column):
+        codes[np.isnan(column)] = -1
+    return codes, distinct.tolist()
+
+
+def _spelled(values: list[Any]) -> Levels:
+    plain = [int(value) if isinstance(value, float) and value.is_integer() else value for value in values]
+    names = tuple(map(str, plain))
+    return names if len(set(names)) == len(names) else tuple(map(repr, plain))

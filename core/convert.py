@@ -1,0 +1,183 @@
+"""Turns arrays, frames and sparse matrices into a checked `Table`, without changing or needlessly copying them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.arrays import Array
+from fsparity.core.columns import Levels, encode_column, encode_labels, float_type_for
+from fsparity.core.errors import InputError
+from fsparity.core.suggest import choose_from
+from fsparity.core.table import Table
+
+Categorical = str | Iterable[int | str]
+
+_CELLS_PER_CHECK = 1 << 18
+_LARGEST_DENSE_COPY = 1 << 29
+
+
+def as_table(X: Any, y: Any, categorical: Categorical = "auto", *, keep_sparse: bool = False) -> Table:
+    """`X` may also be a `Table`, which holds its own labels and column types.
+
+    `keep_sparse` is for methods that read the table through `Table.column_block` alone.
+    """
+    if isinstance(X, Table):
+        if not (isinstance(categorical, str) and categorical == "auto"):
+            raise InputError("A Table already has its column types. Pass categorical to read_table instead.")
+        return X
+    if y is None:
+        raise InputError("Feature selection requires y to be passed, but the target y is None. Pass the class labels.")
+    source = _as_frame_or_array(X)
+    names = tuple(map(str, source.columns)) if hasattr(source, "columns") else None
+    listed = _listed_columns(categorical, source)
+    labels, classes = encode_labels(y)
+    if len(labels) != source.shape[0]:
+        raise InputError(f"X has {source.shape[0]} rows but y has {len(labels)} labels. Give one label for each row.")
+    if hasattr(source, "tocsc"):
+        source = source.tocsc().astype(float_type_for([source.dtype]), copy=False)
+        if keep_sparse and not listed:
+            return checked_table(source, labels, classes, {})
+        source = _densified(source)
+    values, levels = _encode_features(source, names, listed)
+    target = getattr(y, "name", None)
+    return checked_table(
+        values, labels, classes, levels, names, target if isinstance(target, str) and target else "class"
+    )
+
+
+def checked_table(
+    values: Array,
+    labels: Array,
+    classes: Sequence[str],
+    levels: Mapping[int, Levels],
+    names: Sequence[str] | None = None,
+    target: str = "class",
+) -> Table:
+    """Drop the rows whose label is -1, and refuse what no method can use."""
+    n_samples, n_features = values.shape
+    if n_features == 0:
+        raise InputError(
+            f"The table has 0 feature(s) (shape=({n_samples}, 0)) while a minimum of 1 is required. "
+            "Give at least one column besides the target."
+        )
+    labelled = labels >= 0
+    n_labelled = int(np.count_nonzero(labelled))
+    if n_labelled == 0:
+        raise InputError(
+            f"The table has no row with a label in {target!r}. Give labelled rows, or name another target."
+        )
+    if len(classes) < 2:
+        raise InputError(
+            f"The target {target!r} has only one class, {classes[0]!r}. "
+            "Give rows of at least two classes, or name another target."
+        )
+    table = Table(
+        values,
+        labels.astype(np.int64, copy=False),
+        tuple(classes),
+        dict(levels),
+        None if names is None else tuple(names),
+        target,
+        n_samples - n_labelled,
+    )
+    if n_labelled < n_samples:
+        table = table.take_rows(np.flatnonzero(labelled))
+    _refuse_infinities(table, labelled)
+    return table
+
+
+def _refuse_infinities(table: Table, labelled: Array) -> None:
+    cells = table.values.data if table.is_sparse else table.values.ravel(order="K")
+    if not any(np.isinf(cells[at : at + _CELLS_PER_CHECK]).any() for at in range(0, len(cells), _CELLS_PER_CHECK)):
+        return
+    rows, columns = (abs(table.values) == np.inf).nonzero()
+    raise InputError(
+        f"Column {table.features[columns[0]]!r} holds an infinite value in data row "
+        f"{np.flatnonzero(labelled)[rows[0]] + 1}. Replace it with a finite number, or mark it as missing (NaN)."
+    )
+
+
+def _as_frame_or_array(X: Any) -> Any:
+    if type(X).__module__.startswith("polars") and hasattr(X, "columns"):
+        import polars
+
+        # Only an Enum declares an order; a Categorical's is an accident of its history.
+        X = X.with_columns(polars.col(polars.Categorical).cast(polars.String))
+    if hasattr(X, "to_pandas"):
+        X = X.to_pandas()
+    if np.ma.isMaskedArray(X):
+        X = np.where(np.ma.getmaskarray(X), np.nan if X.dtype.kind in "fiu" else np.array(None), X.data)
+    if not (hasattr(X, "iloc") or hasattr(X, "tocsc")):
+        try:
+            array = np.asarray(X)
+        except ValueError as error:
+            raise InputError("The rows of X differ in length. Give every row one value for each column.") from error
+        # NumPy would turn the numbers of a mixed list into text.
+        X = np.array(X, dtype=object) if array.dtype.kind == "U" and not isinstance(X, np.ndarray) else array
+    if X.ndim != 2:
+        raise InputError(
+            f"X must be a table of rows and columns, but it has {X.ndim} dimension(s). "
+            "Reshape your data, for example with X.reshape(-1, 1) for a single feature."
+        )
+    return X
+
+
+def _densified(matrix: Any) -> Any:
+    size = matrix.shape[0] * matrix.shape[1] * matrix.dtype.itemsize
+    if size > _LARGEST_DENSE_COPY:
+        raise InputError(
+            f"This fit needs a dense copy of the sparse X, which would take {size / 2**30:.1f} GiB. Pass X.toarray() "
+            "if you have the memory, or use native chi2, infogain, cfs, fcbf, interact or consistency, which make none."
+        )
+    return matrix.toarray()
+
+
+def _listed_columns(categorical: Categorical, source: Any) -> set[int] | None:
+    """The positions that `categorical` names, or None for "auto"."""
+    n_features = source.shape[1]
+    if isinstance(categorical, str) and categorical in ("auto", "all"):
+        return None if categorical == "auto" else set(range(n_features))
+    if isinstance(categorical, str) or not isinstance(categorical, Iterable):
+        raise InputError(f"categorical={categorical!r} is not valid. Give 'auto', 'all' or a list of columns.")
+    entries: list[Any] = list(categorical)
+    if len(entries) == n_features and all(isinstance(entry, bool | np.bool_) for entry in entries):
+        return set(np.flatnonzero(entries).tolist())
+    positions = {str(name): position for position, name in enumerate(getattr(source, "columns", ()))}
+    listed = set()
+    for entry in entries:
+        if isinstance(entry, str) and entry in positions:
+            listed.add(positions[entry])
+        elif isinstance(entry, Integral) and not isinstance(entry, bool) and 0 <= int(entry) < n_features:
+            listed.add(int(entry))
+        else:
+            by_name = f" Or give names. {choose_from(entry, positions)}" if positions else ""
+            raise InputError(
+                f"categorical names the unknown column {entry!r}. Give positions from 0 to {n_features - 1}.{by_name}"
+            )
+    return listed
+
+
+def _encode_features(
+    source: Any, names: Sequence[str] | None, listed: set[int] | None
+) -> tuple[Array, dict[int, Levels]]:
+    is_frame = hasattr(source, "iloc")
+    dtypes = set(source.dtypes) if is_frame else {source.dtype}
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in dtypes):
+        float_type = float_type_for(dtypes)
+        values = np.array(source, dtype=float_type, copy=True if listed else None)
+        if not (values.flags.c_contiguous or values.flags.f_contiguous):
+            values = np.ascontiguousarray(values)
+        to_encode: Iterable[int] = sorted(listed or ())
+    else:
+        values = np.empty(source.shape, order="F")
+        to_encode = range(source.shape[1])
+    levels = {}
+    for position in to_encode:
+        column = source.iloc[:, position] if is_frame else source[:, position]
+        nominal = None if listed is None else position in listed
+        values[:, position], found = encode_column(column, names[position] if names else f"x{position}", nominal)
+        if found:
+            levels[position] = found
+    return values, levels
