@@ -1,0 +1,57 @@
+"""What every format's reader hands on: all of the file's columns, the target among them."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fsparity.core.arrays import Floats
+from fsparity.core.columns import Levels
+from fsparity.core.files.request import Roles
+
+_MOST_NAMED = 5
+_LONGEST_QUOTED = 60
+
+
+@dataclass(frozen=True)
+class Contents:
+    values: Floats
+    """Numbers, or codes into `levels`; NaN is missing. Dropped columns may hold anything."""
+    names: Sequence[str]
+    levels: dict[int, Levels]
+    roles: Roles
+    declares_types: bool = True
+    """Whether the file itself says which columns are nominal."""
+
+
+def quoted(text: str) -> str:
+    """A cell or a name for a message."""
+    return repr(text if len(text) <= _LONGEST_QUOTED else text[:_LONGEST_QUOTED] + "...")
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(quoted, names[:_MOST_NAMED])) + more
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with x and the position for a blank one, and .1, .2 and so on added to repeats."""
+    distinct = [name or f"x{position}" for position, name in enumerate(names)]
+    taken = set(distinct)
+    if len(taken) == len(distinct):
+        return distinct
+    repeats: dict[str, int] = {}
+    for position, name in enumerate(distinct):
+        if name not in repeats:
+            repeats[name] = 0
+            continue
+        while distinct[position] in taken:
+            repeats[name] += 1
+            distinct[position] = f"{name}.{repeats[name]}"
+        taken.add(distinct[position])
+    repeated = [name for name, count in repeats.items() if count]
+    warn(f"Several columns are called {some_of(repeated)}. The later ones were renamed by adding .1, .2 and so on.")
+    return distinct

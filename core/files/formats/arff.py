@@ -1,0 +1,105 @@
+"""Reads Weka's ARFF."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from fsparity.core.columns import Levels
+from fsparity.core.errors import InputError
+from fsparity.core.files.contents import Contents, distinct_names, quoted
+from fsparity.core.files.formats.arff_dates import milliseconds
+from fsparity.core.files.formats.arff_header import Attribute, read_header, without_weight
+from fsparity.core.files.formats.arff_syntax import CLOSE, MISSING, OPEN, as_written, tokens
+from fsparity.core.files.request import Request, Roles
+from fsparity.core.files.text.cells import Cells, Row, load_cells
+from fsparity.core.files.text.numbers import NumberReader
+from fsparity.core.files.text.source import Lines, parse_text
+
+_OMITTED = "\ud800"
+"""Left out of a sparse row: the first level, or the date 0."""
+
+
+def read_arff(path: Path, request: Request) -> Contents:
+    return parse_text(path, request.encoding, lambda lines: _parse(lines, request))
+
+
+def _parse(lines: Lines, request: Request) -> Contents:
+    content = ((number, words) for number, line in enumerate(lines(), start=1) if (words := tokens(line, number)))
+    attributes = read_header(content)
+    names = distinct_names([attribute.name for attribute in attributes])
+    roles = request.roles(names)
+    textual = {column for column, attribute in enumerate(attributes) if attribute.kind != "numeric"} - roles.dropped
+    for column in sorted(textual):
+        _check_usable(attributes[column], column, roles)
+    cells = load_cells(_rows(content, attributes), len(names), textual, roles.dropped, NumberReader(None, [MISSING]))
+    for column, (number, word) in cells.strays.items():
+        raise InputError(
+            f"Line {number} has {quoted(as_written(word))} for the numeric attribute {quoted(names[column])}. "
+            "Write a number, or ? for a missing one."
+        )
+    levels = {column: found for column in sorted(textual) if (found := _encode(cells, column, attributes[column]))}
+    return Contents(cells.values, names, levels, roles)
+
+
+def _check_usable(attribute: Attribute, column: int, roles: Roles) -> None:
+    name = quoted(attribute.name)
+    if attribute.kind == "relational":
+        raise InputError(f"{name} is a relational attribute, which no method can use. Leave it out with --drop {name}.")
+    if attribute.kind == "string" and column not in roles.nominal:
+        raise InputError(
+            f"{name} is a string attribute, which no method can use. "
+            f"Leave it out with --drop {name}, or make it nominal with --categorical {name}."
+        )
+
+
+def _rows(lines: Iterable[Row], attributes: Sequence[Attribute]) -> Iterator[Row]:
+    omitted = ["0" if attribute.kind == "numeric" else _OMITTED for attribute in attributes]
+    for number, words in lines:
+        if words[-1] == CLOSE:
+            words = without_weight(words, f"The row in line {number}")
+        if words[0] == OPEN:
+            words = _filled_in(number, words, omitted)
+        if len(words) != len(attributes):
+            raise InputError(
+                f"Line {number} has {len(words)} value(s), but {len(attributes)} attributes are declared. "
+                "Write ? for a missing value, and quote one that holds a space or a comma."
+            )
+        yield number, words
+
+
+def _filled_in(number: int, sparse: list[str], omitted: list[str]) -> list[str]:
+    row = omitted.copy()
+    try:
+        if sparse[-1] != CLOSE:
+            raise ValueError("not closed")
+        previous = -1
+        for index, value in zip(map(int, sparse[1:-1:2]), sparse[2:-1:2], strict=True):
+            if index <= previous:
+                raise ValueError("out of order")
+            row[index], previous = value, index
+    except (ValueError, IndexError) as error:
+        raise InputError(
+            f"Line {number} is not a valid sparse row. "
+            f"Write {{INDEX VALUE, ...}}, with indices that ascend from 0 to at most {len(row) - 1}."
+        ) from error
+    return row
+
+
+def _encode(cells: Cells, column: int, attribute: Attribute) -> Levels:
+    """Put codes or dates in the column, and return its levels."""
+    text = cells.text(column)
+    found = [word for word in dict.fromkeys(text) if word not in (MISSING, _OMITTED)]
+    levels = tuple(map(as_written, found)) if attribute.kind == "string" else attribute.levels
+    codes = {level: float(code) for code, level in enumerate(levels)}
+    numbers = {MISSING: math.nan, _OMITTED: 0.0 if levels or attribute.kind == "date" else math.nan}
+    for word in found:
+        try:
+            numbers[word] = milliseconds(word, attribute.date_pattern) if attribute.kind == "date" else codes[word]
+        except (KeyError, ValueError) as error:
+            wanted = f"the pattern {quoted(attribute.date_pattern)}" if attribute.kind == "date" else "the values"
+            raise InputError(
+                f"Line {cells.row_numbers[text.index(word)]} has {quoted(as_written(word))}, which does not match "
+                f"{wanted} declared for {quoted(attribute.name)}. Correct the value or the @attribute line."
+            ) from error
+    cells.recode(column, text, numbers)
+    return levels

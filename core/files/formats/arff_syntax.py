@@ -1,0 +1,44 @@
+"""The words of an ARFF line, and how to quote one."""
+
+import re
+
+from fsparity.core.errors import InputError
+
+# Lone surrogates cannot come out of a decoded file, so these stand for nothing else.
+MISSING, OPEN, CLOSE = "\ud800?", "\ud800{", "\ud800}"
+
+_MARKS = {"?": MISSING, "{": OPEN, "}": CLOSE}
+_TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([^\x00-\x20,{}%'"]+|[{}])|(['"%])""", re.DOTALL)
+_NEEDS_TOKENISING = re.compile(r"""['"%{}\x00-\x08\x0e-\x1b]""")
+_ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTALL)
+_ESCAPED = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_BARE = re.compile(r"[\w.+-]+", re.ASCII)
+
+
+def tokens(line: str, number: int) -> list[str]:
+    """Commas and spaces both separate words, and % starts a comment. A quoted ? or brace is an ordinary word."""
+    if line.isascii() and not _NEEDS_TOKENISING.search(line):
+        words = line.replace(",", " ").split()
+        return list(map(_MARKS.get, words, words)) if "?" in line else words
+    words = []
+    for single, double, bare, stray in _TOKEN.findall(line):
+        if stray == "%":
+            break
+        if stray:
+            raise InputError(f"Line {number} opens a quote that is never closed. Close it, or escape it as \\{stray}.")
+        words.append(_MARKS.get(bare, bare) if bare else _ESCAPE.sub(_unescape, single or double))
+    return words
+
+
+def as_written(token: str) -> str:
+    return token.removeprefix("\ud800")
+
+
+def quote(text: str) -> str:
+    return text if _BARE.fullmatch(text) else f"'{text.translate(_ESCAPES)}'"
+
+
+def _unescape(match: re.Match[str]) -> str:
+    escaped = match[1]
+    return chr(int(escaped, 8)) if escaped[0] in "01234567" else _ESCAPED.get(escaped, escaped)

@@ -1,0 +1,19 @@
+"""One error for the many with which libraries reject a damaged file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fsparity.core.errors import FsparityError, InputError
+
+
+@contextmanager
+def reporting_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (FsparityError, PermissionError, ImportError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"This cannot be read as {kind}: it is damaged, cut short, locked or in another format. "
+            "Save it again, or give it the ending of its format."
+        ) from error

@@ -1,0 +1,57 @@
+"""MATLAB files that hold the features in X and the labels in Y."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.arrays import Array
+from fsparity.core.columns import encode_column
+from fsparity.core.errors import InputError
+from fsparity.core.files.contents import Contents, some_of
+from fsparity.core.files.formats.damage import reporting_damage
+from fsparity.core.files.limits import check_size
+from fsparity.core.files.request import Request
+
+
+def read_matlab(path: Path, request: Request) -> Contents:
+    with reporting_damage("a MATLAB file of version 7 or older (save -v7)"):
+        features, labels = _load(path, request.transpose)
+    if len(labels) != features.shape[0]:
+        remedy = "Add or remove --transpose" if len(labels) == features.shape[1] else "Give one label for each row"
+        raise InputError(f"X has {features.shape[0]} samples but Y has {len(labels)} labels. {remedy}.")
+    n_features = features.shape[1]
+    values = np.empty((len(labels), n_features + 1))
+    values[:, :-1] = features.toarray() if hasattr(features, "toarray") else features
+    values[:, -1], classes = encode_column(labels, "Y", None)
+    names = [*(f"x{column}" for column in range(n_features)), "Y"]
+    return Contents(values, names, {n_features: classes} if classes else {}, request.roles(names))
+
+
+def _load(path: Path, transpose: bool) -> tuple[Any, Array]:
+    from scipy.io import loadmat, whosmat
+
+    with path.open("rb") as stream:
+        shapes = {name: shape for name, shape, _ in whosmat(stream)}
+        x_name, y_name = (letter if letter in shapes else letter.lower() for letter in "XY")
+        if x_name not in shapes or y_name not in shapes:
+            raise InputError(
+                f"The file holds {some_of(list(shapes)) or 'no variable'}. Save the features as X and the labels as Y."
+            )
+        if len(shapes[x_name]) == 2:
+            check_size(*shapes[x_name][:: -1 if transpose else 1])
+        variables = loadmat(stream, variable_names=[x_name, y_name])
+    features = variables[x_name]
+    if features.ndim != 2 or features.dtype.kind not in "fiub":
+        raise InputError("X is not a matrix of real numbers. Save it as one, with a row for each sample.")
+    return features.T if transpose else features, _labels(variables[y_name])
+
+
+def _labels(stored: Any) -> Array:
+    """From numbers, a cell array or a character matrix."""
+    labels = stored.toarray() if hasattr(stored, "toarray") else stored
+    if labels.size != max(labels.shape) or labels.dtype.kind not in "fiubUO":
+        raise InputError("Y is not a vector of labels. Save it as numbers or as a cell array of text, one a sample.")
+    if labels.dtype.kind == "O":
+        return np.array([cell.item() if cell.size else None for cell in labels.ravel()], object)
+    return np.asarray(np.strings.rstrip(labels.ravel()) if labels.dtype.kind == "U" else labels.ravel())

@@ -1,0 +1,106 @@
+"""The one reader behind every command and study."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from fsparity.core.errors import InputError
+from fsparity.core.files.assemble import assemble
+from fsparity.core.files.contents import Contents
+from fsparity.core.files.formats.arff import read_arff
+from fsparity.core.files.formats.delimited import read_delimited
+from fsparity.core.files.formats.excel import read_excel
+from fsparity.core.files.formats.matlab import read_matlab
+from fsparity.core.files.formats.parquet import read_parquet
+from fsparity.core.files.request import Column, Request
+from fsparity.core.files.text.source import ending
+from fsparity.core.table import Table
+
+_Format = tuple[Callable[[Path, Request], Contents], set[str]]
+
+_GRID_OPTIONS = {"transpose", "header", "skip_rows", "decimal", "missing", "not_missing"}
+_FORMAT_OPTIONS = _GRID_OPTIONS | {"delimiter", "encoding", "sheet"}
+_DELIMITED: _Format = (read_delimited, _GRID_OPTIONS | {"delimiter", "encoding"})
+_FORMATS: dict[str, _Format] = {
+    ".arff": (read_arff, {"encoding"}),
+    ".mat": (read_matlab, {"transpose"}),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), (read_excel, _GRID_OPTIONS | {"sheet"})),
+    **dict.fromkeys((".parquet", ".pq"), (read_parquet, set())),
+}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    target: Column | None = None,
+    categorical: Column | Iterable[Column] = "auto",
+    drop: Column | Iterable[Column] = (),
+    transpose: bool = False,
+    header: bool | None = None,
+    skip_rows: int | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    missing: str | Iterable[str] = (),
+    not_missing: str | Iterable[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else delimited text such as CSV.
+
+    A column is given by its name or by its position from 0. What is left at None is guessed. Messages spell each
+    argument as the command line does: `--skip-rows` is `skip_rows`, and `--no-header` is `header=False`.
+
+    Parameters
+    ----------
+    target : the class column; by default the last.
+    categorical : columns to make nominal although they hold numbers, or "all" for every feature.
+    drop : columns to leave out.
+    transpose : whether the file has a row for each feature and a column for each sample.
+    header : whether the first row holds the names. Without one, columns are called x0, x1 and so on.
+    skip_rows : how many lines stand above the table.
+    delimiter : the character between cells, or "tab" or "space".
+    decimal : the decimal mark, "." or ",".
+    missing : words that mark a missing cell, besides the usual ones such as "?" and "NA".
+    not_missing : those of the usual words that are real values here.
+    encoding : the text encoding.
+    sheet : the name of a workbook's sheet.
+
+    Returns
+    -------
+    A table for `fsparity.select`. Its `X` and `y` are the features and labels as pandas objects.
+    """
+    path = Path(path).expanduser()
+    words = _words(missing), _words(not_missing)
+    request = Request(
+        target, categorical, drop, transpose, header, skip_rows, delimiter, decimal, *words, encoding, sheet
+    )
+    read, options = _FORMATS.get(ending(path), _DELIMITED)
+    try:
+        _check_file(path)
+        _check_options(request, options)
+        return assemble(read(path, request))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error.__cause__
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}. Check the path and its permissions.") from error
+
+
+def _words(given: str | Iterable[str]) -> tuple[str, ...]:
+    words = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+    return tuple(str(word).strip() for word in words)
+
+
+def _check_file(path: Path) -> None:
+    if not path.exists():
+        raise InputError("The file was not found. Check the path.")
+    if not path.is_file():
+        raise InputError(f"This is a {'folder' if path.is_dir() else 'pipe or device'}. Give the path of a file.")
+    if path.stat().st_size == 0:
+        raise InputError("The file is empty. Give a table with a row for each sample.")
+
+
+def _check_options(request: Request, options: set[str]) -> None:
+    for name in sorted(_FORMAT_OPTIONS - options):
+        value = getattr(request, name)
+        if value or (name == "header" and value is not None):
+            raise InputError(f"--{name.replace('_', '-')} does not apply to this format. Leave it out.")

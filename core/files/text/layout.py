@@ -1,0 +1,169 @@
+"""Finds the table among a file's rows: below any title, inside any empty margins, with or without a header."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+import numpy as np
+
+from fsparity.core.errors import InputError
+from fsparity.core.files.contents import quoted, warn
+from fsparity.core.files.limits import check_size
+from fsparity.core.files.text.cells import Row
+from fsparity.core.files.text.numbers import MISSING_WORDS, looks_numeric
+from fsparity.core.progress import note
+
+_SAMPLE_CELLS = 50_000
+_LEAST_SAMPLE_ROWS = 5
+_SAMPLE_COLUMNS = 200
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: Callable[[], Iterator[Row]]
+    """Gives the rows that are not blank, from the top, with no space round their cells."""
+    unit: str
+    """What the rows' numbers count, for messages."""
+    likely_decimal: str | None = None
+    plain: Callable[[str], str] = str
+    """Undoes any escaping of names and levels."""
+
+    def sample(self) -> list[Row]:
+        """The first rows, on which the guesses rest."""
+        rows: list[Row] = []
+        n_cells = 0
+        for row in self.rows():
+            check_size(1, len(row[1]))
+            rows.append(row)
+            n_cells += len(row[1])
+            if n_cells >= _SAMPLE_CELLS and len(rows) >= _LEAST_SAMPLE_ROWS:
+                break
+        return rows
+
+    def without_first_row(self) -> "Grid":
+        return replace(self, rows=lambda: islice(self.rows(), 1, None))
+
+
+def sample_columns(width: int) -> list[int]:
+    """The columns on which the guesses rest: those at both ends."""
+    return sorted({*range(width)[:_SAMPLE_COLUMNS], *range(width)[-_SAMPLE_COLUMNS:]})
+
+
+def framed(grid: Grid, skip_rows: int | None) -> Grid:
+    """The table alone, in rows of one length."""
+    below = replace(grid, rows=lambda: (row for row in grid.rows() if row[0] > (skip_rows or 0)))
+    sample = below.sample()
+    if not sample:
+        raise InputError("The file has no rows. Give a table with a row for each sample.")
+    margin, end = _extent([cells for _, cells in sample])
+    if skip_rows is None and (n_titles := _count_titles(sample, margin, end)):
+        note(f"Skipped {n_titles} {grid.unit}(s) above the table, from {quoted(max(sample[0][1], key=len))}.")
+        sample = sample[n_titles:]
+        margin, end = _extent([cells for _, cells in sample])
+    top = sample[0][0]
+    lacks_corner = _lacks_corner([cells for _, cells in sample], end)
+
+    def rows() -> Iterator[Row]:
+        for number, cells in grid.rows():
+            if number < top:
+                continue
+            if number == top and lacks_corner:
+                cells = ["", *cells]
+            if len(cells) == end and not margin:
+                yield number, cells
+            elif len(cells) < end or any(cells[end:]) or any(cells[:margin]):
+                raise InputError(
+                    f"{grid.unit.capitalize()} {number} has {len(cells)} cell(s), but the table has {end - margin} "
+                    f"columns. Correct that {grid.unit}, or check --delimiter and --skip-rows."
+                )
+            else:
+                yield number, cells[margin:end]
+
+    return replace(grid, rows=rows)
+
+
+def _filled_span(cells: Sequence[str]) -> tuple[int, int]:
+    start = next(at for at, cell in enumerate(cells) if cell)
+    return start, len(cells) - next(at for at, cell in enumerate(reversed(cells)) if cell)
+
+
+def _extent(rows: Sequence[list[str]]) -> tuple[int, int]:
+    """Where the table's columns start and end, going by the rows of the usual length."""
+    lengths = Counter(map(len, rows))
+    usual = max(lengths, key=lambda length: (length > 1, lengths[length]))
+    starts, ends = zip(*(_filled_span(cells) for cells in rows if len(cells) == usual), strict=True)
+    if len(rows[0]) > usual:
+        return min(starts), max(ends)
+    return min(*starts, _filled_span(rows[0])[0]), max(ends)
+
+
+def _count_titles(sample: Sequence[Row], margin: int, end: int) -> int:
+    def is_title(cells: list[str]) -> bool:
+        filled = [cell for cell in cells if cell]
+        if _filled_span(cells)[1] >= end or looks_numeric(filled[0]):
+            return False
+        return filled[0].startswith("#") or len(filled) <= max(1, (end - margin) / 2)
+
+    return next((at for at, (_, cells) in enumerate(sample) if not is_title(cells)), 0)
+
+
+def _lacks_corner(rows: Sequence[list[str]], end: int) -> bool:
+    """R's write.table puts no name above the row names."""
+    row_names = {cells[0] for cells in rows[1:]}
+    return len(rows[0]) == end - 1 and len(row_names) == len(rows) - 1 and not all(map(looks_numeric, rows[0]))
+
+
+def transposed(grid: Grid) -> Grid:
+    rows = [np.array(cells, np.dtypes.StringDType()) for cells in _within_limits(grid.rows())]
+    cells = np.stack(rows, axis=1)
+    return replace(grid, rows=lambda: enumerate((row.tolist() for row in cells), start=1), unit="file column")
+
+
+def _within_limits(rows: Iterable[Row]) -> Iterator[list[str]]:
+    for n_rows, (_, cells) in enumerate(rows, start=1):
+        if n_rows.bit_count() <= 2:  # now and then
+            check_size(2 * len(cells), n_rows)  # held as text, a cell takes twice the room
+        yield cells
+
+
+def has_header(sample: Sequence[Row], unit: str, missing: Set[str] = MISSING_WORDS) -> bool:
+    """Whether the first row is unlike the rest: words above numbers, or words that never come again."""
+    (number, first), *rest = sample
+    above_numbers: list[str] = []
+    recurs: list[bool] = []
+    for column in sample_columns(len(first)):
+        below = [cells[column] for _, cells in rest if cells[column] not in missing]
+        if first[column] in missing or not below:
+            continue
+        if 2 * sum(map(looks_numeric, below)) > len(below):
+            above_numbers.append(first[column])
+        elif first[column] in below or len(set(below)) < len(below):
+            recurs.append(first[column] in below)
+    numbers = [cell for cell in above_numbers if looks_numeric(cell)]
+    if above_numbers and not numbers:
+        return True
+    if recurs and 2 * sum(recurs) >= len(recurs):
+        if not numbers and not all(recurs):
+            _warn_of_guess(f"{unit} {number}", header=False)
+        return False
+    if not numbers or (len(numbers) > 2 and numbers == [str(at) for at in range(len(numbers))]):
+        return True
+    has_words = not all(cell in missing or looks_numeric(cell) for cell in first)
+    if has_words:
+        header = _ascend(numbers) and len(set(first)) == len(first)
+        _warn_of_guess(f"{unit} {number}", header)
+        return header
+    return False
+
+
+def _ascend(numbers: Sequence[str]) -> bool:
+    """Numbers that name columns, such as years or wavelengths, come in order."""
+    return all((len(left), left) < (len(right), right) for left, right in pairwise(numbers))
+
+
+def _warn_of_guess(place: str, header: bool) -> None:
+    warn(
+        f"It is not clear whether {place} holds names or data, and it was read as {'names' if header else 'data'}. "
+        "Settle it with --header or --no-header."
+    )

@@ -1,0 +1,54 @@
+"""Writes a table, with its target last, in the format that the file's ending names."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from fsparity.core.atomic import replacing
+from fsparity.core.errors import InputError
+from fsparity.core.files.contents import distinct_names
+from fsparity.core.files.formats.arff_writer import write_arff
+from fsparity.core.files.formats.delimited import write_delimited
+from fsparity.core.files.formats.excel import write_excel
+from fsparity.core.files.formats.parquet import write_parquet
+from fsparity.core.table import Table
+
+_WRITERS: dict[str, Callable[[Table, Path], None]] = {
+    ".csv": write_delimited,
+    ".tsv": write_delimited,
+    ".arff": write_arff,
+    ".csv.gz": write_delimited,
+    ".tsv.gz": write_delimited,
+    ".arff.gz": write_arff,
+    ".xlsx": write_excel,
+    ".parquet": write_parquet,
+}
+
+
+def write_table(table: Table, path: str | os.PathLike[str]) -> None:
+    """Write the file whole or not at all. ARFF and Parquet also keep column types and the order of levels."""
+    path = Path(path).expanduser()
+    write = _writer(path)
+    *features, target = distinct_names([*table.features, table.target])
+    with replacing(path) as scratch:
+        write(replace(table, names=tuple(features), target=target), scratch)
+
+
+def check_destination(path: Path, source: Path) -> None:
+    """Raise now, before any long work, if a table read from `source` should not be written to `path`."""
+    path, source = path.expanduser(), source.expanduser()
+    _writer(path)
+    if path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"Writing {path} would overwrite the input. Choose another name.")
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder. Choose another name.")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise InputError(f"Cannot write {path}: its folder is missing or read-only. Create it, or choose another.")
+
+
+def _writer(path: Path) -> Callable[[Table, Path], None]:
+    for ending, write in _WRITERS.items():
+        if path.name.lower().endswith(ending):
+            return write
+    raise InputError(f"Cannot tell a format from the name {path}. End it with one of: {', '.join(_WRITERS)}.")
