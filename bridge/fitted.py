@@ -1,0 +1,29 @@
+"""From a worker's answer to a `Selection`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fsparity.bridge.worker.pool import Answer
+from fsparity.core.arrays import Array, Indices
+from fsparity.core.errors import BackendError
+from fsparity.core.selection import Selection
+
+
+def with_overheads(selection: Selection, answer: Answer, untimed_seconds: float = 0.0) -> Selection:
+    """Add the start-up, and count as transfer all of the call that was neither warm-up, fit nor other computing."""
+    computing = selection.startup_seconds + selection.seconds + untimed_seconds
+    return replace(
+        selection,
+        startup_seconds=selection.startup_seconds + answer.startup_seconds,
+        transfer_seconds=max(answer.call_seconds - computing, 0.0),
+    )
+
+
+def checked_columns(columns: Array, n_features: int, source: str) -> Indices:
+    """The 0-based columns that a tool returned, if that is what they are. The code may be a user's."""
+    if not np.isin(columns, np.arange(n_features)).all() or len(np.unique(columns)) != len(columns):
+        raise BackendError(
+            f"{source} did not return distinct columns of the table. Check that code, or use backend 'native'."
+        )
+    return columns.astype(np.int64)

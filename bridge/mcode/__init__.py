@@ -1,0 +1,1 @@
+"""The Octave and MATLAB backends, which run the same .m files."""

@@ -1,0 +1,54 @@
+"""Octave, through oct2py."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from fsparity.bridge.mcode.service import MService
+from fsparity.bridge.worker.tool import OnClock
+from fsparity.core.arrays import Floats
+from fsparity.core.errors import BackendUnavailableError
+
+
+class OctaveService(MService):
+    title = "Octave"
+
+    def __init__(self, on_clock: OnClock, authors: Path | None, executable: Path) -> None:
+        self._executable = executable
+        super().__init__(on_clock, authors)
+
+    def _start(self) -> None:
+        self._configure()
+        try:
+            import oct2py
+        except ImportError:
+            raise BackendUnavailableError(
+                "Backend 'octave' needs oct2py. Run pip install 'fsparity[octave]', or use backend 'native'."
+            ) from None
+        if not hasattr(oct2py, "octave"):
+            raise BackendUnavailableError(
+                f"Octave did not start. Check that {str(self._executable)!r} runs, or use backend 'native'."
+            )
+        self._oct2py = oct2py
+
+    def _configure(self) -> None:
+        """Importing oct2py starts a session, which only the environment can configure. Use that one."""
+        for name in [name for name in os.environ if name.upper().startswith(("OCT2PY_", "OCTAVE_CLI_OPTIONS"))]:
+            del os.environ[name]
+        os.environ.update(
+            OCTAVE_EXECUTABLE=shlex.quote(str(self._executable)),
+            OCT2PY_LOAD_OCTAVERC="false",
+            OCT2PY_BACKEND="disable",
+            OCT2PY_TEMP_DIR=".",  # the worker's scratch folder; oct2py would paste its full name into Octave code
+        )
+
+    def _matrix(self, array: Floats) -> Floats:
+        return array
+
+    def _feval(self, function: str, arguments: Sequence[object], n_outputs: int) -> Any:
+        try:
+            return self._oct2py.octave.feval(function, *arguments, nout=n_outputs)
+        except self._oct2py.Oct2PyError as error:
+            raise (self._death() if "Session died" in str(error) else self._failure(error)) from None

@@ -1,0 +1,136 @@
+"""Fetching the pinned jars and compiling java/ into the user's cache."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+import fsparity.java
+from fsparity.bridge.weka.schemes import Line
+from fsparity.bridge.weka.settings import INSTALL_JDK
+from fsparity.core import progress
+from fsparity.core.errors import BackendUnavailableError
+
+SOURCES = Path(fsparity.java.__file__).parent
+
+_SOURCE_FILES = ("pom.xml", "jars.sha256", "src/**/*.java")
+_BUILT_FILES = ("*.jar", "**/*.class")
+_SEAL = "contents.sha256"
+_OR_COPY = "or copy the cache folder from a machine where `fsparity doctor --install` has run"
+
+
+def build_folder(cache: Path) -> Path:
+    """Where today's sources are built. The name is the same on every machine, so a cache can be copied."""
+    return cache / f"java-{_digest(SOURCES, _SOURCE_FILES)[:16]}"
+
+
+def is_intact(folder: Path) -> bool:
+    try:
+        return (folder / _SEAL).read_bytes() == _digest(folder, _BUILT_FILES).encode()
+    except OSError:
+        return False
+
+
+def class_path(folder: Path, line: Line, bundled_jars: list[Path]) -> list[Path]:
+    if line == "weka36":
+        return [folder / line, folder / "weka-stable.jar"]
+    return [folder / line, *bundled_jars, folder / "chiSquaredAttributeEval.jar", folder / "fastCorrBasedFS.jar"]
+
+
+def ensure_built(cache: Path, java_home: Path, bundled_jars: list[Path]) -> Path:
+    """The build's folder, made first if it is absent or damaged. An intact cache is only read."""
+    folder = build_folder(cache)
+    if is_intact(folder):
+        return folder
+    try:
+        maven, javac = _find_maven(), _find_javac(java_home)
+        cache.mkdir(parents=True, exist_ok=True)
+        progress.note(f"Fetching Weka's add-ons with Maven and compiling the bridge into {folder}. This happens once.")
+        with FileLock(cache / "build.lock"), tempfile.TemporaryDirectory() as scratch:
+            if not is_intact(folder):
+                built = _fetch(maven, Path(scratch))
+                _check_pins(built)
+                _compile(javac, built, "weka39", bundled_jars)
+                _compile(javac, built, "weka36", bundled_jars)
+                _publish(built, folder)
+    except OSError as error:
+        raise BackendUnavailableError(
+            f"Cannot build the Weka bridge in {str(cache)!r}: {error.strerror or error}. "
+            "Set FSPARITY_CACHE_DIR to a writable folder."
+        ) from error
+    return folder
+
+
+def _digest(folder: Path, patterns: tuple[str, ...]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(path.relative_to(folder).as_posix() for pattern in patterns for path in folder.glob(pattern)):
+        digest.update(name.encode() + hashlib.sha256((folder / name).read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _find_maven() -> str:
+    if maven := shutil.which("mvn"):
+        return maven
+    raise BackendUnavailableError(
+        "Backend 'weka' needs Maven once, to fetch Weka's add-ons, but mvn is not on PATH. "
+        f"Install it (apt install maven, or brew install maven), {_OR_COPY}."
+    )
+
+
+def _find_javac(java_home: Path) -> str:
+    if javac := shutil.which("javac", path=java_home / "bin"):
+        return javac
+    raise BackendUnavailableError(
+        f"Backend 'weka' needs a Java compiler once, but {str(java_home)!r} has no javac. {INSTALL_JDK}, {_OR_COPY}."
+    )
+
+
+def _fetch(maven: str, scratch: Path) -> Path:
+    shutil.copyfile(SOURCES / "pom.xml", scratch / "pom.xml")  # Maven writes beside it, and SOURCES may be read-only
+    if failure := _run([maven, "--batch-mode", "--quiet", "--update-snapshots"], scratch):
+        raise BackendUnavailableError(
+            f"Maven could not fetch Weka's add-ons ({failure}). Check the network and Maven's settings, {_OR_COPY}."
+        )
+    return scratch / "target"
+
+
+def _check_pins(built: Path) -> None:
+    for pin in (SOURCES / "jars.sha256").read_text().splitlines():
+        expected, name = pin.split()
+        if not (built / name).is_file() or hashlib.sha256((built / name).read_bytes()).hexdigest() != expected:
+            raise BackendUnavailableError(
+                f"The {name} that Maven fetched does not have the pinned checksum, and was not used. "
+                "Delete nz/ac/waikato from Maven's local repository (~/.m2/repository), check its mirror, and retry."
+            )
+
+
+def _compile(javac: str, built: Path, line: Line, bundled_jars: list[Path]) -> None:
+    sources = [str(path) for part in ("common", line) for path in (SOURCES / "src" / part).rglob("*.java")]
+    libraries = os.pathsep.join(map(str, class_path(built, line, bundled_jars)))
+    if failure := _run([javac, "--release", "11", "-proc:none", "-cp", libraries, "-d", line, *sources], built):
+        raise BackendUnavailableError(f"javac could not compile the Weka bridge ({failure}). {INSTALL_JDK}.")
+
+
+def _run(command: list[str], folder: Path) -> str | None:
+    """None on success, and otherwise the command's first complaint."""
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode == 0:
+        return None
+    lines = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout + done.stderr).strip().splitlines()
+    complaints = [line for line in lines if "error" in line.lower()] or lines or [f"exit status {done.returncode}"]
+    return complaints[0].strip()[:300]
+
+
+def _publish(built: Path, folder: Path) -> None:
+    """The scratch folder may be on another file system, so copy it next to its place and rename it there."""
+    (built / _SEAL).write_text(_digest(built, _BUILT_FILES))
+    partial = folder.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    shutil.copytree(built, partial)
+    shutil.rmtree(folder, ignore_errors=True)
+    partial.rename(folder)

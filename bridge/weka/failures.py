@@ -1,0 +1,47 @@
+"""Java's exceptions, in plain words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from fsparity.core.errors import BackendError, BackendUnavailableError, RefusedError
+
+_PLAIN_REASONS = {
+    "duplicate bin range": "two cut points of a numeric column are closer than 1e-6",
+    "multi-valued nominal": "SVM-RFE takes no nominal column with more than two values",
+    "more folds than instances": "it has fewer rows than folds",
+    "Not enough training instances": "it has fewer rows than folds",
+}
+
+
+@contextmanager
+def translating() -> Iterator[None]:
+    import jpype
+
+    try:
+        yield
+    except jpype.JClass("java.lang.LinkageError") as error:
+        raise BackendUnavailableError(
+            f"A Java class does not fit this Weka ({_describe(error)}). "
+            "If it is in FSPARITY_INTERACT_PATH, compile its source against python-weka-wrapper3's weka.jar."
+        ) from None
+    except jpype.JException as error:
+        raise _explain(error) from None
+
+
+def _explain(error: Any) -> BackendError:
+    description = _describe(error)
+    if not _thrown_by_weka(error):
+        return BackendError(f"The Weka bridge failed ({description}). Report this, and use backend 'native'.")
+    reason = next((plain for phrase, plain in _PLAIN_REASONS.items() if phrase in description), description)
+    return RefusedError(f"Weka refuses this table: {reason}. Use backend 'native'.")
+
+
+def _thrown_by_weka(error: Any) -> bool:
+    """A fault of our own Java code must not pass for a refusal."""
+    classes = (str(frame.getClassName()) for frame in error.getStackTrace())
+    return next((name for name in classes if name.startswith(("weka.", "fsparity."))), "").startswith("weka.")
+
+
+def _describe(error: Any) -> str:
+    return " ".join(str(error.toString()).removeprefix("java.lang.Exception: ").split()).rstrip(".!")

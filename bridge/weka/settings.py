@@ -1,0 +1,55 @@
+"""What the environment says about Java. It is read at every call, so a change takes effect at once."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from fsparity.bridge.environment import named_path
+from fsparity.bridge.weka.schemes import Line, line_for
+from fsparity.core.errors import BackendUnavailableError, InputError
+
+INSTALL_JDK = "Install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)"
+
+
+@dataclass(frozen=True)
+class JavaSettings:
+    line: Line
+    launcher: Path
+    heap: str | None
+    cache: Path
+    authors_interact: Path | None
+
+
+def read_settings(method_id: str) -> JavaSettings:
+    authors_interact = named_path("FSPARITY_INTERACT_PATH") if method_id == "interact" else None
+    return JavaSettings(line_for(method_id), _launcher(), _heap(), cache_folder(), authors_interact)
+
+
+def cache_folder() -> Path:
+    return named_path("FSPARITY_CACHE_DIR") or platformdirs.user_cache_path("fsparity", appauthor=False)
+
+
+def _launcher() -> Path:
+    home = os.environ.get("JAVA_HOME")
+    if found := shutil.which("java", path=Path(home, "bin") if home else None):
+        return Path(found).absolute()
+    if home:
+        raise BackendUnavailableError(
+            f"Backend 'weka' needs Java, but JAVA_HOME is {home!r}, which has no bin/java. "
+            "Point JAVA_HOME at a JDK or unset it, or use backend 'native'."
+        )
+    raise BackendUnavailableError(
+        f"Backend 'weka' needs Java, but there is none on PATH and JAVA_HOME is not set. {INSTALL_JDK}, "
+        "or use backend 'native'."
+    )
+
+
+def _heap() -> str | None:
+    heap = os.environ.get("FSPARITY_JAVA_HEAP", "").strip()
+    if heap and not re.fullmatch(r"[1-9][0-9]*[mMgG]", heap):
+        raise InputError(f"FSPARITY_JAVA_HEAP={heap!r} is not a size. Give whole megabytes or gigabytes: 512m or 8g.")
+    return heap or None

@@ -1,0 +1,1 @@
+"""Long-lived processes that hold a tool, so that a fit can be stopped and a crash survived."""

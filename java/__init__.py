@@ -1,0 +1,1 @@
+"""The Maven module that pins Weka's add-ons, with the Java sources that the Weka backend compiles."""
