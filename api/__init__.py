@@ -1,3 +1,68 @@
 """Classic feature selection with the same selections as Weka and the MATLAB originals."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fsparity.core.errors import (
+        BackendError,
+        BackendUnavailableError,
+        FsparityError,
+        InputError,
+        MemoryLimitError,
+        RefusedError,
+        TimeLimitError,
+    )
+    from fsparity.core.files import read_table
+    from fsparity.core.selection import Selection
+    from fsparity.core.table import Table
+    from fsparity.functions import (
+        chi2_scores,
+        fsp_scores,
+        infogain_scores,
+        mrmr_scores,
+        relieff_scores,
+        select,
+        svm_rfe_scores,
+    )
+    from fsparity.parity.checks import assert_parity
+    from fsparity.selectors.rankers import FSP, MRMR, SVMRFE, ChiSquared, InfoGain, ReliefF
+    from fsparity.selectors.subsets import CFS, FCBF, Consistency, Interact, Wrapper
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "CFS", "FCBF", "FSP", "MRMR", "SVMRFE", "BackendError", "BackendUnavailableError", "ChiSquared", "Consistency",
+    "FsparityError", "InfoGain", "InputError", "Interact", "MemoryLimitError", "RefusedError", "ReliefF", "Selection",
+    "Table", "TimeLimitError", "Wrapper", "assert_parity", "chi2_scores", "fsp_scores", "infogain_scores", "mrmr_scores",
+    "read_table", "relieff_scores", "select", "svm_rfe_scores",
+]  # fmt: skip
+
+# Imported on first use, so that `fsparity --help` loads no NumPy and `select` no scikit-learn.
+_HOMES = {
+    "core.errors": "BackendError BackendUnavailableError FsparityError InputError MemoryLimitError RefusedError "
+    "TimeLimitError",
+    "core.files": "read_table",
+    "core.selection": "Selection",
+    "core.table": "Table",
+    "functions": "select chi2_scores fsp_scores infogain_scores mrmr_scores relieff_scores svm_rfe_scores",
+    "parity.checks": "assert_parity",
+    "selectors.rankers": "ChiSquared FSP InfoGain MRMR ReliefF SVMRFE",
+    "selectors.subsets": "CFS Consistency FCBF Interact Wrapper",
+}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name in ("parity", "study"):
+            return import_module(f"{__name__}.{name}")
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from fsparity.core.arrays import Floats, Indices
 
 
@@ -25,6 +27,8 @@ class Selection:
     """Starting a tool or compiling kernels, if this fit had to."""
     transfer_seconds: float = 0.0
     """Moving the table to a tool and the result back."""
+    dropped_rows: int = 0
+    """Rows left out for lack of a label."""
     method: str = ""
     backend: str = ""
 
@@ -34,3 +38,9 @@ class Selection:
         columns = self.ranking if self.subset is None else self.subset
         assert columns is not None
         return columns
+
+    def places(self, n_features: int) -> Floats:
+        """A ranking as scores: `n_features` for the best, one less for each next, and 0 for columns beyond its end."""
+        places = np.zeros(n_features)
+        places[self.columns] = n_features - np.arange(len(self.columns))
+        return places

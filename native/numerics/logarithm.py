@@ -82,3 +82,10 @@ def xlogx_table(largest: int) -> Floats:
             exponent, scale = exponent + 1, scale / 2
         table[count] = count * _log_of_parts(count * scale, exponent)
     return table
+
+
+@inline
+def xlogx_of(count: float, table: Floats) -> float:
+    """x ln x for a count that spreading may have made fractional."""
+    whole = int(count)
+    return float(table[whole]) if whole == count else count * exact_log(count)

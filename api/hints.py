@@ -1,0 +1,29 @@
+"""Finds what a user may not expect of a fit."""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Indices
+from fsparity.core.table import Table
+from fsparity.native.discrete.codes import discretise
+from fsparity.native.runtime.workers import Workers
+
+_FEW_VALUES = 5
+_ROWS_GLANCED_AT = 32
+
+
+def collapsed_columns(table: Table) -> Indices:
+    """Numeric columns of a few repeated values that MDL leaves in one bin. As nominal ones they might still interact."""
+    glance = _n_distinct(table.values[:_ROWS_GLANCED_AT])
+    columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
+    n_distinct = _n_distinct(table.values[:, columns])
+    columns = columns[(n_distinct >= 2) & (n_distinct <= min(_FEW_VALUES, table.n_samples // 2))]
+    if len(columns) == 0:
+        return columns
+    with Workers() as workers:
+        codes = discretise(table.take_columns(columns), workers)
+    return columns[codes.by_column(codes.n_levels, constant=1) == 1]
+
+
+def _n_distinct(values: Array) -> Indices:
+    ascending = np.sort(values, axis=0)
+    return np.asarray(1 + (ascending[1:] > ascending[:-1]).sum(axis=0))

@@ -1,0 +1,149 @@
+"""Selectors that rank every feature and keep the best `n_features_to_select`, or all by default.
+
+Each also takes `backend`, `categorical` and `n_jobs`, as `fsparity.select` does.
+"""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.convert import Categorical
+from fsparity.selectors.base import Selector
+
+_LONGEST_LABEL = 40
+
+
+class Ranker(Selector):
+    @property
+    def ranking_(self) -> Indices:
+        """The kept columns, best first."""
+        check_is_fitted(self)
+        return self.selection_.columns
+
+    @property
+    def scores_(self) -> Floats:
+        """One score a column, higher for better. mRMR has none, so its places stand in."""
+        check_is_fitted(self)
+        scores = self.selection_.scores
+        return self.selection_.places(self.n_features_in_) if scores is None else scores
+
+    def plot_scores(self, top: int = 30, ax: Any = None) -> Any:
+        """Draw the `top` scores as bars, those of dropped features in grey. Returns the Matplotlib axes."""
+        import matplotlib.pyplot as plt
+
+        by_score = np.argsort(-self.scores_, kind="stable")
+        kept = self.get_support()
+        shown = np.concatenate((self.ranking_, by_score[~kept[by_score]]))[:top]
+        names = getattr(self, "feature_names_in_", None)
+        labels = [f"x{column}" if names is None else names[column][:_LONGEST_LABEL] for column in shown]
+        if ax is None:
+            _, ax = plt.subplots(figsize=(6.4, 1.2 + 0.25 * len(shown)), layout="constrained")
+        ax.barh(range(len(shown)), self.scores_[shown], color=np.where(kept[shown], "#0072b2", "#b0b0b0"))
+        ax.set_yticks(range(len(shown)), labels, parse_math=False)
+        ax.set_ylim(len(shown) - 0.5, -0.5)
+        ax.set_xlabel(f"{self._method({}).title} score" + ("" if kept[shown].all() else " (grey: not kept)"))
+        return ax
+
+
+class _TableRanker(Ranker):
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        missing_separate: bool = False,
+        backend: str = "native",
+        categorical: Categorical = "auto",
+        n_jobs: int | None = 1,
+    ) -> None:
+        self._store(locals())
+
+
+class ChiSquared(_TableRanker):
+    """Ranks by the chi-squared statistic against the class, as Weka's ChiSquaredAttributeEval does."""
+
+    _method_id = "chi2"
+
+
+class InfoGain(_TableRanker):
+    """Ranks by information gain in bits, as Weka's InfoGainAttributeEval does."""
+
+    _method_id = "infogain"
+
+
+class ReliefF(Ranker):
+    """Ranks by how well a feature tells near rows of different classes apart, as Weka's ReliefFAttributeEval does."""
+
+    _method_id = "relieff"
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        n_neighbors: int = 10,
+        sample_size: int | None = None,
+        seed: int = 1,
+        backend: str = "native",
+        categorical: Categorical = "auto",
+        n_jobs: int | None = 1,
+    ) -> None:
+        self._store(locals())
+
+
+class MRMR(Ranker):
+    """Ranks by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
+
+    _method_id = "mrmr"
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        scheme: str = "mid",
+        pool: int | None = 1000,
+        discretize: str = "sd",
+        backend: str = "native",
+        categorical: Categorical = "auto",
+        n_jobs: int | None = 1,
+    ) -> None:
+        self._store(locals())
+
+
+class SVMRFE(Ranker):
+    """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does.
+
+    `solver="fast"` is native only, with no parity claim.
+    """
+
+    _method_id = "svm-rfe"
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        solver: str = "exact",
+        backend: str = "native",
+        categorical: Categorical = "auto",
+        n_jobs: int | None = 1,
+    ) -> None:
+        self._store(locals())
+
+
+class FSP(Ranker):
+    """Ranks by the size of a perceptron's weights. No original code is known to compare with."""
+
+    _method_id = "fsp"
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        max_epochs: int = 100,
+        backend: str = "native",
+        categorical: Categorical = "auto",
+        n_jobs: int | None = 1,
+    ) -> None:
+        self._store(locals())

@@ -1,0 +1,1 @@
+"""Columns as compact codes, and counts over them."""

@@ -1,0 +1,108 @@
+"""A table as small integers: nominal columns as they are, numeric ones in their MDL bins."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.table import Table
+from fsparity.native.discrete.mdl import CutFinder
+from fsparity.native.numerics.logarithm import xlogx_table
+from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by_class
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.workers import Workers
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """Only columns that may vary have a slot here: MDL makes most noise columns constant."""
+
+    values: Array
+    """Slots by rows. Missing is the code after a slot's last level."""
+    columns: Indices
+    """Each slot's column, ascending."""
+    n_levels: Indices
+    has_missing: Mask
+    rows: Indices
+    """The table's rows in the order used here, which groups them by class."""
+    labels: Indices
+    n_classes: int
+    n_features: int
+    xlogx: Floats
+    """x ln x for every count that can occur."""
+
+    @cached_property
+    def n_states(self) -> Indices:
+        return self.n_levels + self.has_missing
+
+    @cached_property
+    def slots(self) -> Indices:
+        """Each column's slot, or -1 for a constant one."""
+        slots = np.full(self.n_features, -1, np.int64)
+        slots[self.columns] = np.arange(len(self.columns))
+        return slots
+
+    def by_column(self, of_slots: Array, constant: float = 0.0) -> Floats:
+        """Spread one number a slot over all the columns."""
+        spread = np.full(self.n_features, constant)
+        spread[self.columns] = of_slots
+        return spread
+
+
+def code_type(n_states: int) -> Any:
+    return np.uint8 if n_states <= 256 else np.uint32
+
+
+@kernel
+def _encode(
+    block: Floats, kept: Indices, numeric: Mask, cuts: Floats, n_levels: Indices, codes: Array, has_missing: Mask
+) -> None:
+    for slot in range(len(kept)):
+        column, missing, n_missing = kept[slot], n_levels[slot], 0
+        values, column_cuts, column_codes = block[column], cuts[column], codes[slot]
+        if not numeric[column]:
+            for row in range(len(values)):
+                column_codes[row] = int(values[row] if values[row] == values[row] else missing)
+        elif missing <= 2:
+            cut = column_cuts[0] if missing == 2 else np.inf
+            for row in range(len(values)):
+                column_codes[row] = int(values[row] > cut) if values[row] == values[row] else missing
+        else:
+            for row in range(len(values)):
+                below, span = 0, missing
+                while span > 1:
+                    half = span // 2
+                    below += half * (column_cuts[np.uint64(below + half - 1)] < values[row])
+                    span -= half
+                column_codes[row] = below if values[row] == values[row] else missing
+        for row in range(len(values)):
+            n_missing += values[row] != values[row]
+        has_missing[slot] = n_missing > 0
+
+
+def discretise(table: Table, workers: Workers) -> Codes:
+    rows, class_starts = rows_by_class(table)
+    labels, xlogx, declared = table.labels[rows], xlogx_table(table.n_samples), table.n_levels
+
+    def encode_piece(piece: tuple[int, int]) -> list[tuple[Array, Indices, Indices, Mask]]:
+        parts, finder = [], None
+        for first, block in column_blocks(table, rows, piece):
+            finder = finder or CutFinder(labels, class_starts, xlogx, len(block))
+            levels = declared[first : first + len(block)]
+            numeric = levels == 0
+            n_cuts, n_missing = finder.find(block, numeric)
+            (kept,) = (levels + n_cuts + n_missing).nonzero()
+            if len(kept):
+                n_levels = np.maximum(levels, n_cuts + 1)[kept]
+                codes = np.empty((len(kept), len(rows)), code_type(n_levels.max() + 1))
+                has_missing = np.empty(len(kept), bool)
+                _encode(block, kept, numeric, finder.cuts, n_levels, codes, has_missing)
+                parts.append((codes, first + kept, n_levels, has_missing))
+        return parts
+
+    nothing = (np.empty((0, len(rows)), np.uint8), np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, bool))
+    parts = [part for piece in workers.map(encode_piece, column_pieces(table), "Discretising") for part in piece]
+    values, columns, n_levels, has_missing = map(np.concatenate, zip(nothing, *parts, strict=True))
+    return Codes(values, columns, n_levels, has_missing, rows, labels, table.n_classes, table.n_features, xlogx)

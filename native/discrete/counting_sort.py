@@ -1,0 +1,23 @@
+"""A stable sort of rows by one column's codes."""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Indices
+from fsparity.native.runtime.jit import kernel
+
+
+@kernel
+def sort_by_code(rows: Indices, codes: Array, n_states: int) -> Indices:
+    """`rows` must hold every row once."""
+    places = np.zeros(n_states, np.int64)
+    for row in range(len(codes)):
+        places[codes[row]] += 1
+    before = 0
+    for state in range(n_states):
+        places[state], before = before, before + places[state]
+    ordered = np.empty(len(rows), np.int64)
+    for row in rows:
+        code = codes[np.uint64(row)]
+        ordered[np.uint64(places[code])] = row
+        places[code] += 1
+    return ordered

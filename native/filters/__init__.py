@@ -1,0 +1,1 @@
+"""The filters that work on discrete codes."""

@@ -1,0 +1,1 @@
+"""ReliefF (Kononenko 1994), as Weka runs it."""

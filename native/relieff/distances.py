@@ -1,0 +1,101 @@
+"""Manhattan distances from a few rows to all. Vectorised across the rows, so each sum keeps its order of columns."""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.native.relieff.scaling import NUMERIC, difference
+from fsparity.native.runtime.bits import popcount
+from fsparity.native.runtime.jit import inline, kernel
+
+_ROWS_PER_TILE = 256
+_GROUP = 8
+LANES = 32
+"""Rows are padded to a multiple of this, which spares the vector loops their remainders."""
+
+
+def padded(n_samples: int) -> int:
+    return -(-n_samples // LANES) * LANES
+
+
+def aligned_zeros(n_rows: int, n_columns: int) -> Floats:
+    """A vector load that straddles two cache lines costs double."""
+    memory = np.zeros(n_rows * n_columns + 8)
+    skip = -memory.ctypes.data % 64 // 8
+    return memory[skip : skip + n_rows * n_columns].reshape(n_rows, n_columns)
+
+
+@kernel
+def transpose_into(scaled: Floats, panel: Floats) -> None:
+    for first in range(0, len(scaled), 8):
+        for column in range(scaled.shape[1]):
+            for row in range(first, min(first + 8, len(scaled))):
+                panel[column, np.uint64(row)] = scaled[np.uint64(row), column]
+
+
+@kernel
+def pack_bits(scaled: Floats, words: Array) -> None:
+    """Write columns of 0 and 1 as words by rows."""
+    for row in range(len(scaled)):
+        for word in range(len(words)):
+            bits = np.uint64(0)
+            for bit in range(min(64, scaled.shape[1] - 64 * word)):
+                bits |= np.uint64(scaled[row, np.uint64(64 * word + bit)] > 0) << np.uint64(bit)
+            words[word, row] = bits
+
+
+@kernel
+def count_differing_bits(words: Array, query: int, distances: Floats) -> None:
+    """`words` has an even number of rows: taking two at a time halves the stores."""
+    for word in range(0, len(words), 2):
+        first, second = words[word], words[word + 1]
+        own_first, own_second = first[query], second[query]
+        for row in range(len(first)):
+            differing = popcount(first[row] ^ own_first) + popcount(second[row] ^ own_second)
+            distances[row] = distances[row] + differing if word else float(differing)
+
+
+@inline
+def _add_plain_group(panel: Floats, first: int, query: int, start: int, sums: Floats) -> None:
+    a0, a1, a2, a3 = panel[first, query], panel[first + 1, query], panel[first + 2, query], panel[first + 3, query]
+    a4, a5, a6, a7 = panel[first + 4, query], panel[first + 5, query], panel[first + 6, query], panel[first + 7, query]
+    for at in range(len(sums)):
+        row = np.uint64(start + at)
+        total = sums[at] + abs(panel[first, row] - a0) + abs(panel[first + 1, row] - a1)
+        total = total + abs(panel[first + 2, row] - a2) + abs(panel[first + 3, row] - a3)
+        total = total + abs(panel[first + 4, row] - a4) + abs(panel[first + 5, row] - a5)
+        sums[at] = total + abs(panel[first + 6, row] - a6) + abs(panel[first + 7, row] - a7)
+
+
+@inline
+def _add_column(values: Floats, own: float, plain: bool, missing_cost: float, sums: Floats) -> None:
+    if plain:
+        for row in range(len(sums)):
+            sums[row] += abs(values[row] - own)
+    elif missing_cost == NUMERIC and own == own:
+        to_missing = difference(own, np.nan, NUMERIC)
+        for row in range(len(sums)):
+            gap = abs(values[row] - own)
+            sums[row] += gap if gap == gap else to_missing
+    else:
+        for row in range(len(sums)):
+            sums[row] += difference(own, values[row], missing_cost)
+
+
+@kernel
+def add_distances(panel: Floats, plain: Mask, missing_cost: Floats, queries: Indices, distances: Floats) -> None:
+    """Add the differences over `panel`, columns by rows, to `distances`, queries by rows."""
+    for start in range(0, panel.shape[1], _ROWS_PER_TILE):
+        stop, column = start + _ROWS_PER_TILE, 0
+        while column < len(panel):
+            n_plain = 0
+            while n_plain < _GROUP and column + n_plain < len(panel) and plain[column + n_plain]:
+                n_plain += 1
+            for place in range(len(queries)):
+                sums, query = distances[place, start:stop], queries[place]
+                if n_plain == _GROUP:
+                    _add_plain_group(panel, column, query, start, sums)
+                else:
+                    _add_column(
+                        panel[column, start:stop], panel[column, query], plain[column], missing_cost[column], sums
+                    )
+            column += _GROUP if n_plain == _GROUP else 1

@@ -1,0 +1,96 @@
+"""ReliefF's weights: a feature gains where near rows of other classes differ, and loses where those of its own do."""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.parameters import Params
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+from fsparity.native.numerics.java_random import draw_rows, seeded
+from fsparity.native.ranker import ranked
+from fsparity.native.relieff.neighbours import Layout, choose_finder
+from fsparity.native.relieff.scaling import Scaling, difference, survey
+from fsparity.native.runtime.blocks import rows_by_class
+from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.workers import Workers, spans
+
+_SLOTS_PER_BATCH = 1 << 20
+_CELLS_PER_CHUNK = 1 << 16
+_FEWEST_COLUMNS_PER_CHUNK = 64
+
+
+@inline
+def _add_neighbour(
+    own: Floats, other: Floats, plain: bool, missing_cost: Floats, n_filled: float, factor: float, weights: Floats
+) -> None:
+    if plain:
+        for column in range(len(weights)):
+            weights[column] += factor * (abs(own[column] - other[column]) / n_filled)
+    else:
+        for column in range(len(weights)):
+            weights[column] += factor * (difference(own[column], other[column], missing_cost[column]) / n_filled)
+
+
+@kernel
+def _update(
+    scaled: Floats,
+    plain: bool,
+    missing_cost: Floats,
+    queries: Indices,
+    labels: Indices,
+    neighbours: Array,
+    class_starts: Indices,
+    slot_starts: Indices,
+    weights: Floats,
+) -> None:
+    """One running sum a feature: own class first, then the others in order, each in slot order."""
+    n_classes, n_samples = len(class_starts) - 1, class_starts[-1]
+    for place in range(len(queries)):
+        own, own_label = scaled[queries[place]], labels[place]
+        own_prior = (class_starts[own_label + 1] - class_starts[own_label]) / n_samples
+        for turn in range(n_classes):
+            label = own_label if turn == 0 else turn - 1 if turn <= own_label else turn
+            size = class_starts[label + 1] - class_starts[label]
+            n_filled = min(slot_starts[label + 1] - slot_starts[label], size - int(turn == 0))
+            if n_filled == 0:
+                continue
+            factor = -1.0 if turn == 0 else 1.0 if n_classes == 2 else (size / n_samples) / (1 - own_prior)
+            for slot in range(slot_starts[label], slot_starts[label] + n_filled):
+                _add_neighbour(own, scaled[neighbours[place, slot]], plain, missing_cost, n_filled, factor, weights)
+
+
+def _add_batch(
+    scaling: Scaling, layout: Layout, queries: Indices, neighbours: Array, weights: Floats, workers: Workers
+) -> None:
+    labels = layout.class_starts.searchsorted(queries, side="right") - 1
+
+    def work(span: tuple[int, int]) -> None:
+        columns = scaling.varying[slice(*span)]
+        scaled, plain = scaling.scaled(layout.rows, columns), bool(scaling.plain[columns].all())
+        sums, starts = weights[columns], (layout.class_starts, layout.slot_starts)
+        _update(scaled, plain, scaling.missing_cost[columns], queries, labels, neighbours, *starts, sums)
+        weights[columns] = sums
+
+    width = max(_FEWEST_COLUMNS_PER_CHUNK, _CELLS_PER_CHUNK // len(layout.rows) // 32 * 32)
+    workers.map(work, spans(len(scaling.varying), width), "Weighing features" if len(weights) > 10_000 else None)
+
+
+def _sampled_rows(n_samples: int, params: Params) -> Indices:
+    if params["sample_size"] is None or params["sample_size"] >= n_samples:
+        return np.arange(n_samples)
+    return draw_rows(seeded(params["seed"]), params["sample_size"], n_samples)
+
+
+def fit(table: Table, params: Params, workers: Workers) -> Selection:
+    rows, class_starts = rows_by_class(table)
+    slot_starts = np.concatenate(([0], np.minimum(np.diff(class_starts), params["n_neighbors"]).cumsum()))
+    layout, scaling = Layout(rows, class_starts, slot_starts), survey(table, workers)
+    places = np.empty_like(rows)
+    places[rows] = np.arange(len(rows))
+    queries = places[_sampled_rows(table.n_samples, params)]
+    finder, weights = choose_finder(scaling, layout), np.zeros(table.n_features)
+    for start, stop in spans(len(queries), _SLOTS_PER_BATCH // int(slot_starts[-1])):
+        neighbours = np.empty((stop - start, slot_starts[-1]), np.uint32)
+        finder.find(queries[start:stop], neighbours, workers, start, len(queries))
+        _add_batch(scaling, layout, queries[start:stop], neighbours, weights, workers)
+    return ranked(weights * (1 / len(queries)), params)
