@@ -23,7 +23,7 @@ class OctaveService(MService):
         self._configure()
         try:
             import oct2py
-        except ImportError:
+        except ModuleNotFoundError:
             raise BackendUnavailableError(
                 "Backend 'octave' needs oct2py. Run pip install 'fsparity[octave]', or use backend 'native'."
             ) from None
@@ -35,13 +35,14 @@ class OctaveService(MService):
 
     def _configure(self) -> None:
         """Importing oct2py starts a session, which only the environment can configure. Use that one."""
-        for name in [name for name in os.environ if name.upper().startswith(("OCT2PY_", "OCTAVE_CLI_OPTIONS"))]:
+        for name in [name for name in os.environ if name.upper().startswith("OCT2PY_")]:
             del os.environ[name]
         os.environ.update(
             OCTAVE_EXECUTABLE=shlex.quote(str(self._executable)),
+            OCTAVE_CLI_OPTIONS="--no-history",
             OCT2PY_LOAD_OCTAVERC="false",
             OCT2PY_BACKEND="disable",
-            OCT2PY_TEMP_DIR=".",  # the worker's scratch folder; oct2py would paste its full name into Octave code
+            OCT2PY_TEMP_DIR=".",  # the worker's scratch folder, which goes when the worker does
         )
 
     def _matrix(self, array: Floats) -> Floats:

@@ -53,9 +53,7 @@ class MService(ABC):
         return BackendError(f"{self.title} failed ({reason}). Check that code, or use backend 'native'.")
 
     def _death(self) -> BackendError:
-        return BackendError(
-            f"{self.title} was killed or ended in the middle of a fit. Try again, or use backend 'native'."
-        )
+        return BackendError(f"{self.title} was killed or ended during a fit. Try again, or use backend 'native'.")
 
     @abstractmethod
     def _start(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fsparity.bridge.fitted import with_overheads
+from fsparity.bridge.weka.failures import memory_failure
 from fsparity.bridge.weka.schemes import plan_for
 from fsparity.bridge.weka.settings import JavaSettings, read_settings
 from fsparity.bridge.weka.table import CodedTable
@@ -10,7 +11,6 @@ from fsparity.bridge.worker import pool
 from fsparity.bridge.worker.tool import Tool
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.catalogue import Method
-from fsparity.core.errors import MemoryLimitError
 from fsparity.core.parameters import Params
 from fsparity.core.provenance import Provenance
 from fsparity.core.selection import Selection
@@ -36,15 +36,11 @@ def provenance(method: Method) -> Provenance:
     return Provenance("weka", pool.call(_tool(settings), "version").value, "recorded" if ours else "original")
 
 
+def java_version(method: Method) -> str:
+    return str(pool.call(_tool(read_settings(method.id)), "java_version").value)
+
+
 def _tool(settings: JavaSettings) -> Tool:
     # A user's classes get a worker to themselves, where they cannot affect any other method.
     slot = settings.line if settings.authors_interact is None else "authors' INTERACT"
-    return Tool(slot, "Weka", "fsparity.bridge.weka.service:WekaService", (settings,), _full_heap)
-
-
-def _full_heap(output: str) -> MemoryLimitError | None:
-    if "java.lang.OutOfMemoryError" not in output:
-        return None
-    return MemoryLimitError(
-        "Weka ran out of memory: Java's heap is full. Raise FSPARITY_JAVA_HEAP (such as 8g), or use backend 'native'."
-    )
+    return Tool(slot, "Weka", "fsparity.bridge.weka.service:WekaService", (settings,), memory_failure)

@@ -6,17 +6,17 @@ import re
 import shutil
 import subprocess
 import tempfile
+from importlib import resources
 from pathlib import Path
 
 from filelock import FileLock
 
-import fsparity.java
 from fsparity.bridge.weka.schemes import Line
 from fsparity.bridge.weka.settings import INSTALL_JDK
 from fsparity.core import progress
 from fsparity.core.errors import BackendUnavailableError
 
-SOURCES = Path(fsparity.java.__file__).parent
+SOURCES = Path(str(resources.files("fsparity.java")))
 
 _SOURCE_FILES = ("pom.xml", "jars.sha256", "src/**/*.java")
 _BUILT_FILES = ("*.jar", "**/*.class")

@@ -1,15 +1,17 @@
 """Java's exceptions, in plain words."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from fsparity.core.errors import BackendError, BackendUnavailableError, RefusedError
+from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
 
+_CLOSE_CUTS = "two cut points of a numeric column are closer than 1e-6"
 _PLAIN_REASONS = {
-    "duplicate bin range": "two cut points of a numeric column are closer than 1e-6",
+    "duplicate bin range": _CLOSE_CUTS,
+    "duplicate labels": _CLOSE_CUTS,
     "multi-valued nominal": "SVM-RFE takes no nominal column with more than two values",
-    "more folds than instances": "it has fewer rows than folds",
     "Not enough training instances": "it has fewer rows than folds",
 }
 
@@ -29,8 +31,24 @@ def translating() -> Iterator[None]:
         raise _explain(error) from None
 
 
+def memory_failure(output: str) -> BackendError | None:
+    """The error for a heap that is full or cannot be had, if that is what Java says."""
+    if "java.lang.OutOfMemoryError" in output:
+        return MemoryLimitError(
+            "Weka ran out of memory: Java's heap is full. "
+            "Raise FSPARITY_JAVA_HEAP (such as 8g), or use backend 'native'."
+        )
+    if re.search(r"Too small \w+ heap|Could not reserve enough space|Invalid maximum heap size", output):
+        return BackendUnavailableError(
+            "Java cannot start with a heap of that size. Set FSPARITY_JAVA_HEAP to one that fits (such as 2g)."
+        )
+    return None
+
+
 def _explain(error: Any) -> BackendError:
     description = _describe(error)
+    if failure := memory_failure(description):
+        return failure
     if not _thrown_by_weka(error):
         return BackendError(f"The Weka bridge failed ({description}). Report this, and use backend 'native'.")
     reason = next((plain for phrase, plain in _PLAIN_REASONS.items() if phrase in description), description)

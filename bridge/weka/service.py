@@ -39,6 +39,9 @@ class WekaService:
     def version(self) -> str:
         return f"Weka {str(self._jpype.JClass('weka.core.Version').VERSION).strip()}"
 
+    def java_version(self) -> str:
+        return f"Java {self._jpype.JClass('java.lang.System').getProperty('java.version')}"
+
     def fit(self, table: CodedTable, plan: Plan) -> tuple[Selection, float]:
         """The selection, and the seconds that its scores or merit took afterwards."""
         began = time.perf_counter()

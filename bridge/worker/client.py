@@ -62,9 +62,8 @@ class Worker:
         return self._ask(f"Running {self.tool.title}", time_limit, "call", name, arguments)
 
     def stop(self) -> None:
-        with suppress(psutil.Error):
-            self._process.suspend()  # so that it starts nothing more
-        processes.kill([*processes.descendants(self._process), *self._children, self._process])
+        # The worker dies first, or oct2py would replace its Octave.
+        processes.kill([self._process, *processes.descendants(self._process), *self._children])
         self._popen.wait()
         assert self._popen.stdin is not None
         self._popen.stdin.close()
@@ -97,7 +96,9 @@ class Worker:
                     progress.note(content)
                 case Reply.CLOCK_STARTED if time_limit is not None:
                     deadline = time.monotonic() + time_limit
-                case Reply.CLOCK_STOPPED:
+                case Reply.CLOCK_STOPPED if time_limit is not None:
+                    if content > time_limit:
+                        raise self._too_slow(time_limit)
                     deadline = math.inf
                 case Reply.RESULT:
                     return content
@@ -123,10 +124,12 @@ class Worker:
             return BackendError(
                 f"{title} was killed (signal {-status}). Try again; if memory ran short, use a smaller table."
             )
+        if self._started:
+            return BackendError(
+                f"{title} was killed or ended during a fit (exit status {status}). Try again, or use backend 'native'."
+            )
         reason = " ".join(" ".join(output.splitlines()[-2:]).split()) or f"exit status {status}"
-        if not self._started:
-            return BackendUnavailableError(f"{title} did not start ({reason}). Repair it, or use backend 'native'.")
-        return BackendError(f"{title} ended in the middle of a fit ({reason}). Try again, or use backend 'native'.")
+        return BackendUnavailableError(f"{title} did not start ({reason}). Repair it, or use backend 'native'.")
 
     def _last_output(self) -> str:
         with suppress(OSError), (self._scratch / _LOG).open("rb") as log:

@@ -53,8 +53,9 @@ class Server:
     @contextmanager
     def _on_clock(self) -> Iterator[None]:
         self._replies.send(Reply.CLOCK_STARTED, None)
+        began = time.perf_counter()
         yield
-        self._replies.send(Reply.CLOCK_STOPPED, None)
+        self._replies.send(Reply.CLOCK_STOPPED, time.perf_counter() - began)
 
 
 def _for_the_user(error: Exception) -> FsparityError:

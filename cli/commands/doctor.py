@@ -1,0 +1,44 @@
+"""`fsparity doctor`: which backends work, and how to get the others."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from fsparity.cli.console import out, print_json, print_table, printable, showing_progress
+from fsparity.core.catalogue import METHODS
+from fsparity.core.errors import BackendUnavailableError
+
+
+def doctor(
+    install: Annotated[
+        bool, typer.Option("--install", help="Fetch Weka's add-ons and compile the Java bridge now.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+) -> None:
+    """Show which backends work, their versions, and how to get the missing ones."""
+    from fsparity.bridge.health import check_backends
+
+    with showing_progress():
+        statuses = check_backends(install=install)
+    broken = [status for status in statuses if status.problem is not None]
+    if as_json:
+        print_json({"backends": [asdict(status) | {"works": status.works} for status in statuses]})
+    else:
+        print_table(
+            ("backend", "status", "version", "evidence", "methods"),
+            (
+                (
+                    status.backend,
+                    "works" if status.works else "unavailable",
+                    status.version or "",
+                    status.evidence or "",
+                    "all" if len(status.methods) == len(METHODS) else ", ".join(status.methods),
+                )
+                for status in statuses
+            ),
+        )
+        for status in broken:
+            out.print(f"\n{status.backend}: {printable(status.problem)}")
+    if install and (weka := next((status for status in broken if status.backend == "weka"), None)):
+        raise BackendUnavailableError(weka.problem)
