@@ -1,0 +1,1 @@
+"""Embedded methods: rankings read from the weights of a linear model."""

@@ -1,0 +1,1 @@
+"""Wrappers: searches guided by the cross-validated accuracy of a learner."""

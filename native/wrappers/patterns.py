@@ -1,0 +1,75 @@
+"""Merges the rows that agree on a subset's columns, so that a learner meets each pattern once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Indices
+from fsparity.native.wrappers.columns import Columns
+from fsparity.native.wrappers.steps import step
+
+_SCATTER = 40_503  # an odd multiplier that spreads neighbouring patterns over the buckets
+
+
+class Patterns(NamedTuple):
+    of_row: Indices
+    """The pattern of each row."""
+    first_rows: Indices
+    slots: Indices
+    """For each pattern, its slot in each of the subset's columns."""
+    counts: Indices
+    """Rows by pattern and class. During a trial, only the training rows."""
+    buckets: Indices
+    """An open hash table from keys to patterns; all -1 between uses."""
+    keys: Indices
+    homes: Indices
+    """The bucket of each pattern."""
+
+
+def empty_patterns(columns: Columns, n_members: int) -> Patterns:
+    n_samples = len(columns.labels)
+    of_row, first_rows, keys, homes = np.empty((4, n_samples), np.int64)
+    slots = np.empty((n_samples, n_members), np.int64)
+    counts = np.empty((n_samples, columns.n_classes), np.int64)
+    buckets = np.full(2 << n_samples.bit_length(), -1, np.int64)
+    return Patterns(of_row, first_rows, slots, counts, buckets, keys, homes)
+
+
+@step
+def refine(patterns: Patterns, coarse: Indices, codes: Array, width: int) -> int:
+    """Split the patterns `coarse` by one more column of `width` slots. Return how many there are now."""
+    buckets, keys, last_bucket = patterns.buckets, patterns.keys, len(patterns.buckets) - 1
+    stride = width * _SCATTER | 1
+    found = 0
+    for row in range(len(coarse)):
+        code = np.int64(codes[row])
+        key, bucket = coarse[row] * width + code, (coarse[row] * stride + code * 7919) & last_bucket
+        while buckets[bucket] >= 0 and keys[buckets[bucket]] != key:
+            bucket = (bucket + 1) & last_bucket
+        if buckets[bucket] < 0:
+            buckets[bucket], keys[found], patterns.homes[found], patterns.first_rows[found] = found, key, bucket, row
+            found += 1
+        patterns.of_row[row] = buckets[bucket]
+    for pattern in range(found):
+        buckets[patterns.homes[pattern]] = -1
+    return found
+
+
+@step
+def describe(patterns: Patterns, n_patterns: int, columns: Columns, members: Indices) -> None:
+    """Fill in the slots and counts, once the rows have their patterns."""
+    for pattern in range(n_patterns):
+        for place in range(len(members)):
+            column = members[place]
+            code = columns.codes[column, patterns.first_rows[pattern]]
+            patterns.slots[pattern, place] = columns.starts[column] + code
+        for label in range(columns.n_classes):
+            patterns.counts[pattern, label] = 0
+    for row in range(len(columns.labels)):
+        patterns.counts[patterns.of_row[row], columns.labels[row]] += 1
+
+
+@step
+def recount(patterns: Patterns, labels: Indices, rows: Indices, change: int) -> None:
+    for row in rows:
+        patterns.counts[patterns.of_row[row], labels[row]] += change

@@ -1,0 +1,162 @@
+"""A tree in flat arrays, and how weighted rows pass through its nodes.
+
+Every sum here runs in the order of the rows. With missing values the weights are fractions, and their rounding
+settles ties between classes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.wrappers.steps import step
+
+EPSILON = 1e-6
+"""Weka's tolerance: closer numbers count as equal."""
+
+# A node's fields. A leaf has no branches. PLACE is the tested column's place in the subset, and FIRST_SLOT and
+# MISSING_SLOT are that column's. Slots up to CUT take branch 0; a nominal test has no cut.
+BRANCHES, FIRST_CHILD, PLACE, FIRST_SLOT, MISSING_SLOT, CUT, START, STOP, EMPTY = range(9)
+NO_CUT = -1
+
+NODES_USED, ITEMS_USED = range(2)
+
+
+class Tree(NamedTuple):
+    """The second half of each array of nodes is a shadow, in which pruning tries out a subtree."""
+
+    nodes: Indices
+    classes: Floats
+    """The weight of each class at each node, and then their total."""
+    inflow: Floats
+    """The same for the branch that leads to each node, as its parent tallied it."""
+    errors: Floats
+    shares: Floats
+    pending: Indices
+    """Two stacks of nodes."""
+    items: Indices
+    """The pattern and class of each weighted row. A node's rows lie from its START to its STOP."""
+    weights: Floats
+    used: Indices
+
+
+def empty_tree(n_nodes: int, n_items: int, n_classes: int) -> Tree:
+    return Tree(
+        nodes=np.empty((2 * n_nodes, EMPTY + 1), np.int64),
+        classes=np.empty((2 * n_nodes, n_classes + 1)),
+        inflow=np.empty((2 * n_nodes, n_classes + 1)),
+        errors=np.empty(n_nodes),
+        shares=np.empty(2 * n_nodes),
+        pending=np.empty((2, n_nodes), np.int64),
+        items=np.empty((n_items, 2), np.int64),
+        weights=np.empty(n_items),
+        used=np.zeros(2, np.int64),
+    )
+
+
+@step
+def total_of(weights: Floats, node: int) -> float:
+    return float(weights[node, weights.shape[1] - 1])
+
+
+@step
+def majority_weight(tree: Tree, node: int) -> float:
+    best, most = 0, 0.0
+    for label in range(tree.classes.shape[1] - 1):
+        if tree.classes[node, label] - most > EPSILON:
+            best, most = label, tree.classes[node, label]
+    return float(tree.classes[node, best])
+
+
+@step
+def branch_of(slot: int, first_slot: int, cut: int) -> int:
+    return slot - first_slot if cut == NO_CUT else int(slot > cut)
+
+
+@step
+def tally(tree: Tree, node: int) -> None:
+    """Weigh the classes among a node's rows."""
+    last, total = tree.classes.shape[1] - 1, 0.0
+    for label in range(last):
+        tree.classes[node, label] = 0.0
+    for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
+        tree.classes[node, tree.items[item, 1]] += tree.weights[item]
+        total += tree.weights[item]
+    tree.classes[node, last] = total
+
+
+@step
+def tally_branches(tree: Tree, slots: Indices, node: int) -> None:
+    """Weigh the rows whose tested value is known, and count them in each child's STOP."""
+    fields, last, total = tree.nodes[node], tree.classes.shape[1] - 1, 0.0
+    first, place, first_slot = fields[FIRST_CHILD], fields[PLACE], fields[FIRST_SLOT]
+    missing_slot, cut = fields[MISSING_SLOT], fields[CUT]
+    for label in range(last + 1):
+        tree.classes[node, label] = 0.0
+        for child in range(first, first + fields[BRANCHES]):
+            tree.inflow[child, label], tree.nodes[child, STOP] = 0.0, 0
+    for item in range(fields[START], fields[STOP]):
+        slot, label, weight = slots[tree.items[item, 0], place], tree.items[item, 1], tree.weights[item]
+        if slot != missing_slot:
+            child = first + branch_of(slot, first_slot, cut)
+            tree.inflow[child, label] += weight
+            tree.inflow[child, last] += weight
+            tree.nodes[child, STOP] += 1
+            tree.classes[node, label] += weight
+            total += weight
+    tree.classes[node, last] = total
+
+
+@step
+def _spread_missing(tree: Tree, slots: Indices, node: int) -> None:
+    """Add the rows that miss the tested value to every branch, in proportion."""
+    fields, last = tree.nodes[node], tree.classes.shape[1] - 1
+    first, stop, known = fields[FIRST_CHILD], fields[FIRST_CHILD] + fields[BRANCHES], tree.classes[node, last]
+    for child in range(first, stop):
+        tree.shares[child] = 1 / fields[BRANCHES] if known < EPSILON else tree.inflow[child, last] / known
+    for item in range(fields[START], fields[STOP]):
+        if slots[tree.items[item, 0], fields[PLACE]] == fields[MISSING_SLOT]:
+            label, weight = tree.items[item, 1], tree.weights[item]
+            tree.classes[node, label] += weight
+            tree.classes[node, last] += weight
+            for child in range(first, stop):
+                tree.inflow[child, label] += tree.shares[child] * weight
+                tree.inflow[child, last] += tree.shares[child] * weight
+    for child in range(first, stop):
+        tree.shares[child] = tree.inflow[child, last] / tree.classes[node, last]
+
+
+@step
+def _append(tree: Tree, child: int, item: int, weight: float) -> None:
+    position = tree.nodes[child, STOP]
+    tree.nodes[child, STOP] = position + 1
+    tree.items[position, 0], tree.items[position, 1] = tree.items[item, 0], tree.items[item, 1]
+    tree.weights[position] = weight
+
+
+@step
+def hand_down(tree: Tree, slots: Indices, node: int) -> bool:
+    """Give the children their rows, after `tally_branches`. Return False if there is no room."""
+    fields = tree.nodes[node]
+    first, stop = fields[FIRST_CHILD], fields[FIRST_CHILD] + fields[BRANCHES]
+    place, first_slot, missing_slot, cut = fields[PLACE], fields[FIRST_SLOT], fields[MISSING_SLOT], fields[CUT]
+    n_missing = fields[STOP] - fields[START]
+    for child in range(first, stop):
+        n_missing -= tree.nodes[child, STOP]
+    if n_missing > 0:
+        _spread_missing(tree, slots, node)
+    for child in range(first, stop):
+        size = tree.nodes[child, STOP] + (n_missing if n_missing > 0 and tree.shares[child] > EPSILON else 0)
+        tree.nodes[child, START] = tree.nodes[child, STOP] = tree.used[ITEMS_USED]
+        tree.used[ITEMS_USED] += size
+    if tree.used[ITEMS_USED] > len(tree.weights):
+        return False
+    for item in range(fields[START], fields[STOP]):
+        slot = slots[tree.items[item, 0], place]
+        if slot != missing_slot:
+            _append(tree, first + branch_of(slot, first_slot, cut), item, tree.weights[item])
+            continue
+        for child in range(first, stop):
+            if tree.shares[child] > EPSILON:
+                _append(tree, child, item, tree.shares[child] * tree.weights[item])
+    return True

@@ -1,0 +1,69 @@
+"""The class scores that a tree gives a pattern."""
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.tree.nodes import (
+    BRANCHES,
+    CUT,
+    EMPTY,
+    EPSILON,
+    FIRST_CHILD,
+    FIRST_SLOT,
+    MISSING_SLOT,
+    PLACE,
+    Tree,
+    branch_of,
+    total_of,
+)
+
+
+@step
+def _scale_shares(weights: Floats, node: int, weight: float, scores: Floats) -> None:
+    total = total_of(weights, node)
+    for label in range(len(scores)):
+        scores[label] = 0.0 if total < EPSILON else weight * (weights[node, label] / total)
+
+
+@step
+def _follow(tree: Tree, slots: Indices, node: int, weight: float, scores: Floats) -> int:
+    """Follow known values down. Return the node whose value is missing, or -1 once `scores` are filled in."""
+    while tree.nodes[node, BRANCHES]:
+        slot = slots[tree.nodes[node, PLACE]]
+        if slot == tree.nodes[node, MISSING_SLOT]:
+            return node
+        child = tree.nodes[node, FIRST_CHILD] + branch_of(slot, tree.nodes[node, FIRST_SLOT], tree.nodes[node, CUT])
+        if tree.nodes[child, EMPTY]:
+            if total_of(tree.inflow, child) <= EPSILON:
+                break
+            _scale_shares(tree.inflow, child, weight, scores)
+            return -1
+        node = child
+    _scale_shares(tree.classes, node, weight, scores)
+    return -1
+
+
+@step
+def class_scores(tree: Tree, slots: Indices, sums: Floats) -> None:
+    """Leave the scores in `sums[0]`. Each missing value forks the walk, and each open fork sums in a row of its own."""
+    forks, next_branches, weights = tree.pending[0], tree.pending[1], tree.shares
+    node, depth = 0, 0
+    weights[0] = 1.0
+    while True:
+        forks[depth], next_branches[depth] = _follow(tree, slots, node, weights[depth], sums[depth]), 0
+        if forks[depth] >= 0:
+            sums[depth] = 0.0
+        while True:
+            fork = forks[depth]
+            if fork >= 0 and next_branches[depth] < tree.nodes[fork, BRANCHES]:
+                node = tree.nodes[fork, FIRST_CHILD] + next_branches[depth]
+                next_branches[depth] += 1
+                if not tree.nodes[node, EMPTY]:
+                    break
+            elif depth == 0:
+                return
+            else:
+                depth -= 1
+                for label in range(sums.shape[1]):
+                    sums[depth, label] += sums[depth + 1, label]
+        weights[depth + 1] = total_of(tree.inflow, node) / total_of(tree.classes, fork) * weights[depth]
+        depth += 1

@@ -1,0 +1,160 @@
+"""Collapses and prunes a grown tree, with subtree raising."""
+
+import math
+
+import numpy as np
+
+from fsparity.core.arrays import Indices
+from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.tree.nodes import (
+    BRANCHES,
+    CUT,
+    EMPTY,
+    EPSILON,
+    FIRST_CHILD,
+    ITEMS_USED,
+    NODES_USED,
+    START,
+    STOP,
+    Tree,
+    hand_down,
+    majority_weight,
+    tally,
+    tally_branches,
+    total_of,
+)
+
+_CONFIDENCE = 0.25
+_Z = 0.6744897501960816  # the normal score that leaves that share above it
+_LENIENCE = 0.1
+
+
+@step
+def _errors_below(tree: Tree, node: int) -> float:
+    errors, first = 0.0, tree.nodes[node, FIRST_CHILD]
+    for branch in range(tree.nodes[node, BRANCHES]):
+        errors += tree.errors[first + branch]
+    return errors
+
+
+@step
+def collapse(tree: Tree) -> None:
+    """Drop the subtrees that make no fewer training errors than a leaf."""
+    for node in range(tree.used[NODES_USED] - 1, -1, -1):
+        own = total_of(tree.classes, node) - majority_weight(tree, node)
+        tree.errors[node] = _errors_below(tree, node) if tree.nodes[node, BRANCHES] else own
+        if tree.errors[node] >= own - 1e-3:
+            tree.nodes[node, BRANCHES] = 0
+
+
+@step
+def _allowance(total: float, errors: float) -> float:
+    """How far the upper confidence limit lies above `errors`, which is at least 1."""
+    if errors + 0.5 >= total:
+        return max(total - errors, 0.0)
+    rate = (errors + 0.5) / total
+    root = math.sqrt(rate / total - rate * rate / total + _Z * _Z / (4 * total * total))
+    return (rate + _Z * _Z / (2 * total) + _Z * root) / (1 + _Z * _Z / total) * total - errors
+
+
+@step
+def _estimate_as_leaf(tree: Tree, node: int) -> float:
+    total = total_of(tree.classes, node)
+    if total < EPSILON:
+        return 0.0
+    errors = total - majority_weight(tree, node)
+    if errors >= 1:
+        return errors + _allowance(total, errors)
+    base = total * (1 - math.pow(_CONFIDENCE, 1 / total))
+    return base if errors == 0 else errors + (base + errors * (_allowance(total, 1.0) - base))
+
+
+@step
+def _largest_child(tree: Tree, node: int) -> int:
+    largest = first = int(tree.nodes[node, FIRST_CHILD])
+    most = 0.0
+    for child in range(first, first + tree.nodes[node, BRANCHES]):
+        if most - total_of(tree.inflow, child) < EPSILON:
+            largest, most = child, total_of(tree.inflow, child)
+    return largest
+
+
+@step
+def _copy_test(tree: Tree, source: int, target: int) -> None:
+    for field in range(CUT + 1):
+        tree.nodes[target, field] = tree.nodes[source, field]
+
+
+@step
+def _send_down(tree: Tree, slots: Indices, top: int, shift: int, enough: float) -> float:
+    """Pass the rows of `top` through its subtree, or through the shadow that lies `shift` further on.
+
+    Return the estimated errors, which may be cut short once they pass `enough`, or NaN if there is no room.
+    """
+    pending, waiting, estimate = tree.pending[1], 1, 0.0
+    pending[0] = top
+    while waiting > 0 and estimate <= enough:
+        waiting -= 1
+        node = pending[waiting] + shift
+        _copy_test(tree, node - shift, node)
+        if tree.nodes[node, BRANCHES] == 0:
+            tally(tree, node)
+            estimate += _estimate_as_leaf(tree, node)
+            if total_of(tree.classes, node) >= EPSILON:
+                tree.nodes[node, EMPTY] = 0
+            continue
+        for branch in range(tree.nodes[node, BRANCHES]):
+            pending[waiting] = tree.nodes[node, FIRST_CHILD] + branch
+            waiting += 1
+        tree.nodes[node, FIRST_CHILD] += shift
+        tally_branches(tree, slots, node)
+        if not hand_down(tree, slots, node):
+            return math.nan
+    return estimate
+
+
+@step
+def _estimate_if_raised(tree: Tree, slots: Indices, node: int, child: int, enough: float) -> float:
+    shift, items_used = len(tree.errors), tree.used[ITEMS_USED]
+    tree.nodes[child + shift, START] = tree.nodes[node, START]
+    tree.nodes[child + shift, STOP] = tree.nodes[node, STOP]
+    estimate = _send_down(tree, slots, child, shift, enough)
+    if not math.isnan(estimate):
+        tree.used[ITEMS_USED] = items_used
+    return estimate
+
+
+@step
+def prune(tree: Tree, slots: Indices) -> bool:
+    """Children first. Return False if there is no room."""
+    pending, waiting = tree.pending[0], 1
+    pending[0] = 0
+    while waiting > 0:
+        node = pending[waiting - 1]
+        if node >= 0 and tree.nodes[node, BRANCHES]:
+            pending[waiting - 1] = ~node  # comes up again once its children are done
+            for branch in range(tree.nodes[node, BRANCHES]):
+                pending[waiting] = tree.nodes[node, FIRST_CHILD] + branch
+                waiting += 1
+            continue
+        waiting -= 1
+        node = max(node, ~node)
+        as_leaf = as_raised = tree.errors[node] = _estimate_as_leaf(tree, node)
+        if tree.nodes[node, BRANCHES] == 0:
+            continue
+        as_tree, child = _errors_below(tree, node), _largest_child(tree, node)
+        if tree.nodes[child, BRANCHES]:
+            as_raised = _estimate_if_raised(tree, slots, node, child, as_tree + 2 * _LENIENCE)
+        if math.isnan(as_raised):
+            return False
+        if as_leaf - (min(as_tree, as_raised) + _LENIENCE) < EPSILON:
+            tree.nodes[node, BRANCHES] = 0
+        elif as_raised - (as_tree + _LENIENCE) < EPSILON:
+            _copy_test(tree, child, node)
+            if math.isnan(_send_down(tree, slots, node, np.int64(0), math.inf)):
+                return False
+            pending[waiting] = node
+            waiting += 1
+        else:
+            tree.errors[node] = as_tree
+    return True
