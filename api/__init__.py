@@ -1,7 +1,8 @@
 """Classic feature selection with the same selections as Weka and the MATLAB originals."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fsparity.core.lazy import exports
 
 if TYPE_CHECKING:
     from fsparity.core.errors import (
@@ -46,9 +47,10 @@ _HOMES = {
     "core.selection": "Selection",
     "core.table": "Table",
     "functions": "select chi2_scores fsp_scores infogain_scores mrmr_scores relieff_scores svm_rfe_scores",
-    "parity.checks": "assert_parity",
+    "parity": "assert_parity",
     "selectors.rankers": "ChiSquared FSP InfoGain MRMR ReliefF SVMRFE",
     "selectors.subsets": "CFS Consistency FCBF Interact Wrapper",
+    "study": "",
 }
 
 
@@ -57,12 +59,4 @@ def __dir__() -> list[str]:
 
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        if name in ("parity", "study"):
-            return import_module(f"{__name__}.{name}")
-        for home, names in _HOMES.items():
-            if name in names.split():
-                globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
-                return globals()[name]
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = exports(__name__, _HOMES)

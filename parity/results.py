@@ -1,5 +1,6 @@
 """What a parity run found. Plain data, so that a study can store it and a worker can send it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -48,6 +49,14 @@ class MethodParity:
     mismatches: list[Mismatch] = field(default_factory=list)
     note: str = ""
 
+    def count(self, verdict: Verdict) -> None:
+        """Tally one comparison. The caller adds a mismatch itself, once it is shrunk."""
+        self.examples += verdict.outcome != "refused"
+        self.rounding_ties += verdict.outcome == "rounding"
+        if verdict.outcome == "refused":
+            self.refusals += 1
+            self.note = verdict.detail
+
     @property
     def passed(self) -> bool:
         return not self.mismatches and self.refusals <= MOST_REFUSED * (self.examples + self.refusals)
@@ -59,3 +68,9 @@ class MethodParity:
     def from_json(cls, stored: dict[str, Any]) -> "MethodParity":
         fields = {name: value for name, value in stored.items() if name != "passed"}
         return cls(**fields | {"mismatches": [Mismatch(**mismatch) for mismatch in stored["mismatches"]]})
+
+
+def passed_together(results: Sequence[MethodParity]) -> bool:
+    """For methods that each saw one table: the share of refusals is taken over all of them."""
+    refusals, examples = sum(result.refusals for result in results), sum(result.examples for result in results)
+    return not any(result.mismatches for result in results) and refusals <= MOST_REFUSED * (examples + refusals)

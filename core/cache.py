@@ -1,0 +1,11 @@
+"""Where fsparity keeps what it builds and downloads."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("FSPARITY_CACHE_DIR")
+    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("fsparity")

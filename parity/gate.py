@@ -1,0 +1,75 @@
+"""The gate that a study must pass before anything is timed."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+from fsparity.core import progress
+from fsparity.core.catalogue import Method
+from fsparity.core.errors import BackendUnavailableError
+from fsparity.core.parameters import Params
+from fsparity.core.table import Table
+from fsparity.parity.checks import compare_cases, start_result
+from fsparity.parity.compare import compare_with_answer
+from fsparity.parity.generate.cases import distinct_cases, fitted_to
+from fsparity.parity.mismatches import save_mismatch
+from fsparity.parity.recorded.archive import read_recording
+from fsparity.parity.results import MethodParity, Mismatch
+
+
+def gate_examples(method: Method) -> int:
+    return 50 if method.family == "filter" else 10
+
+
+def run_gate(
+    settings: Sequence[tuple[Method, Params]],
+    cells: Sequence[Table],
+    *,
+    allow_replay: bool,
+    save_to: Path | None,
+    backend: str = "original",
+) -> list[MethodParity]:
+    """One result for each setting, from `cells` and from generated inputs.
+
+    Where the tool is missing, `allow_replay` lets its recorded outputs stand in, and the result says so.
+    """
+    return [_gate(method, method.resolve(params), cells, allow_replay, save_to, backend) for method, params in settings]
+
+
+def _gate(
+    method: Method, params: Params, cells: Sequence[Table], allow_replay: bool, save_to: Path | None, backend: str
+) -> MethodParity:
+    if not method.has_counterpart(params):
+        note = "No other backend runs this setting, so there is no parity claim."
+        return MethodParity(method.id, "", "", "none", "unverified", method.changed(params), note=note)
+    try:
+        result = start_result(method, backend, params)
+    except BackendUnavailableError as missing:
+        if not allow_replay:
+            raise
+        progress.note(f"Parity is replayed from recorded outputs. {missing}")
+        return replay(method, params, save_to)
+    own = {(case := fitted_to(cell, params)).fingerprint(): case for cell in cells}.values()
+    generated = distinct_cases(method, 0, gate_examples(method), params)
+    compare_cases(result, method, chain(own, generated), len(own) + gate_examples(method), save_to)
+    return result
+
+
+def replay(method: Method, params: Params, save_to: Path | None = None) -> MethodParity:
+    """Compare with the recorded outputs for this setting, or with those for the defaults if it has none."""
+    recording, changed = read_recording(method), method.changed(params)
+    other = recording.provenance
+    result = MethodParity(method.id, other.backend, other.version, other.evidence, "replayed", changed)
+    recorded, answers = next((entry for entry in recording.settings if entry[0] == changed), recording.settings[0])
+    if recorded != changed:
+        setting = ", ".join(f"{name}={value}" for name, value in changed.items())
+        result.mode, result.note = "unverified", f"The recorded outputs do not cover {setting}; only the defaults."
+    resolved = method.resolve(recorded)
+    for table, answer in zip(recording.tables, answers, strict=True):
+        verdict = compare_with_answer(table, method, resolved, answer)
+        result.count(verdict)
+        if verdict.outcome == "mismatch":
+            saved = save_to and save_mismatch(table, method, resolved, verdict.detail, save_to)
+            result.mismatches.append(saved or Mismatch(verdict.detail))
+            break
+    return result

@@ -1,0 +1,1 @@
+"""Hypothesis strategies for inputs on which implementations tend to part ways."""

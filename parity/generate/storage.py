@@ -1,0 +1,22 @@
+"""Keeps Hypothesis from leaving its `.hypothesis` folder wherever a user runs a command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fsparity.core.cache import cache_folder
+
+_VARIABLE = "HYPOTHESIS_STORAGE_DIRECTORY"
+
+
+@contextmanager
+def storage_in_cache() -> Iterator[None]:
+    """Hypothesis reads the variable once, so a program that already uses it keeps its own folder."""
+    if _VARIABLE in os.environ:
+        yield
+        return
+    os.environ[_VARIABLE] = str(cache_folder() / "hypothesis")
+    try:
+        yield
+    finally:
+        os.environ.pop(_VARIABLE, None)

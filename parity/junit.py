@@ -1,0 +1,35 @@
+"""Parity results as JUnit XML, which CI systems display."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from fsparity.core.atomic import replacing
+from fsparity.parity.results import MethodParity
+
+
+def write_junit(results: Sequence[MethodParity], path: Path, tolerate_refusals: bool = False) -> None:
+    """One test case for each method. With `tolerate_refusals`, one that the tool refused is skipped, not failed."""
+    suite = Element("testsuite", name="fsparity parity", tests=str(len(results)), errors="0")
+    for result in results:
+        case = SubElement(suite, "testcase", classname="fsparity.parity", name=result.method)
+        if result.mismatches:
+            lines = [line for mismatch in result.mismatches for line in (mismatch.detail, mismatch.command) if line]
+            SubElement(case, "failure", message=_legal(lines[0])).text = "\n".join(map(_legal, lines))
+        elif not result.passed:
+            SubElement(case, "skipped" if tolerate_refusals else "failure", message=_legal(result.note))
+        SubElement(case, "system-out").text = _legal(
+            f"{result.version} ({result.evidence}): {result.examples} compared, {result.refusals} refused"
+        )
+    suite.set("failures", str(len(suite.findall("*/failure"))))
+    suite.set("skipped", str(len(suite.findall("*/skipped"))))
+    suites = Element("testsuites")
+    suites.append(suite)
+    indent(suites)
+    with replacing(Path(path)) as scratch:
+        ElementTree(suites).write(scratch, encoding="utf-8", xml_declaration=True)
+
+
+def _legal(text: str) -> str:
+    """XML cannot hold most control characters, even escaped."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,0 +1,75 @@
+"""The files of recorded outputs: gzipped JSON, one for each method."""
+
+import gzip
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.atomic import replacing
+from fsparity.core.catalogue import Method
+from fsparity.core.parameters import Params
+from fsparity.core.provenance import Provenance
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+from fsparity.parity.compare import Answer
+
+_INDEX_PARTS = ("subset", "ranking", "order")
+
+
+@dataclass(frozen=True)
+class Recording:
+    provenance: Provenance
+    tables: list[Table]
+    settings: list[tuple[Params, list[Answer]]]
+    """The parameters that differ from the defaults, with an answer for each table. The defaults come first."""
+
+
+def write_recording(recording: Recording, method: Method, folder: Path) -> None:
+    stored = {
+        "provenance": asdict(recording.provenance),
+        "tables": [_table_to_json(table) for table in recording.tables],
+        "settings": [
+            [params, [_answer_to_json(answer) for answer in answers]] for params, answers in recording.settings
+        ],
+    }
+    text = json.dumps(stored, separators=(",", ":"), default=np.ndarray.tolist)
+    with replacing(folder / f"{method.id}.json.gz") as scratch:
+        scratch.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def read_recording(method: Method) -> Recording:
+    stored = json.loads(gzip.decompress(Path(__file__).with_name(f"{method.id}.json.gz").read_bytes()))
+    provenance = Provenance(**stored["provenance"])
+    settings = [
+        (params, [_answer_from_json(answer, provenance.backend) for answer in answers])
+        for params, answers in stored["settings"]
+    ]
+    return Recording(provenance, [_table_from_json(table) for table in stored["tables"]], settings)
+
+
+def _table_to_json(table: Table) -> dict[str, Any]:
+    return {"values": table.values, "labels": table.labels, "n_classes": table.n_classes, "n_levels": table.n_levels}
+
+
+def _table_from_json(stored: dict[str, Any]) -> Table:
+    def names(count: int) -> tuple[str, ...]:
+        return tuple(map(str, range(count)))
+
+    levels = {column: names(count) for column, count in enumerate(stored["n_levels"]) if count}
+    return Table(np.array(stored["values"]), np.array(stored["labels"], np.int64), names(stored["n_classes"]), levels)
+
+
+def _answer_to_json(answer: Answer) -> dict[str, Any]:
+    parts = {part: getattr(answer.selection, part) for part in (*_INDEX_PARTS, "scores", "merit")}
+    given = {part: value for part, value in parts.items() if value is not None}
+    return given | {"subsets": answer.subsets, "merits": answer.merits}
+
+
+def _answer_from_json(stored: dict[str, Any], backend: str) -> Answer:
+    parts: dict[str, Any] = {part: np.array(stored[part], np.int64) for part in _INDEX_PARTS if part in stored}
+    scores = np.array(stored["scores"]) if "scores" in stored else None
+    selection = Selection(**parts, scores=scores, merit=stored.get("merit"), backend=f"recorded {backend}")
+    return Answer(selection, [np.array(subset, np.int64) for subset in stored["subsets"]], np.array(stored["merits"]))

@@ -1,0 +1,46 @@
+"""Rebuilds the recorded outputs from the real tools: `make record`."""
+
+import sys
+from pathlib import Path
+
+from fsparity import dispatch
+from fsparity.core.catalogue import METHODS, Method
+from fsparity.core.errors import RefusedError
+from fsparity.core.parameters import Params
+from fsparity.core.table import Table
+from fsparity.parity.compare import Answer, ask
+from fsparity.parity.gate import gate_examples
+from fsparity.parity.generate.cases import distinct_cases
+from fsparity.parity.recorded.archive import Recording, write_recording
+
+_MOST_CELLS = 800  # keeps the package small
+_SEARCHES: list[Params] = [{"direction": "backward"}, {"direction": "bidirectional"}, {"search": "greedy"}]
+_SETTINGS: dict[str, list[Params]] = {
+    "mrmr": [{"pool": None}, {"scheme": "miq"}, {"pool": None, "scheme": "miq"}],
+    "cfs": _SEARCHES,
+    "consistency": _SEARCHES,
+}
+
+
+def record(method: Method) -> Recording:
+    settings: list[tuple[Params, list[Answer]]] = [(params, []) for params in ({}, *_SETTINGS.get(method.id, ()))]
+    tables: list[Table] = []
+    cases = distinct_cases(method, 0, 200, fixed={})
+    while len(tables) < gate_examples(method):
+        table = next(cases).table
+        if table.values.size > _MOST_CELLS:
+            continue
+        try:
+            answers = [ask(table, method, method.resolve(params), "original") for params, _ in settings]
+        except RefusedError:
+            continue
+        tables.append(table)
+        for (_, recorded), answer in zip(settings, answers, strict=True):
+            recorded.append(answer)
+    return Recording(dispatch.provenance(method, "original", {}), tables, settings)
+
+
+if __name__ == "__main__":
+    for each in METHODS.values():
+        write_recording(record(each), each, Path(sys.argv[1]))
+        print(f"Recorded {each.id}")
