@@ -60,6 +60,8 @@ class SeriesRecord:
     """For a tool, whether the original or our second implementation ran; "none" for native."""
     pseudo_relevant: tuple[int, ...] = ()
     """With "pseudo-truth": the identities that this setting chose on the whole table."""
+    feature_names: tuple[str, ...] = ()
+    """For a real table: the column's name for each identity."""
 
 
 @dataclass(frozen=True, slots=True)

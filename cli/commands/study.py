@@ -1,0 +1,117 @@
+"""`fsparity study`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fsparity.cli import console
+from fsparity.core.errors import InputError
+
+if TYPE_CHECKING:
+    from fsparity.parity.results import MethodParity
+    from fsparity.study.engine.estimate import Estimate
+    from fsparity.study.engine.result import StudyResult
+
+_PRESETS = "quick, paper-2012, paper-2018, classic, microarray, redundancy, wrappers, embedded, colon or kddcup99"
+_MOST_LISTED = 5
+_FAILURES = {"timeout": "timed out", "memory": "out of memory", "error": "raised an error"}
+
+
+def _option(*names: str, metavar: str, help: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+def study(
+    preset_or_toml: Annotated[str, typer.Argument(metavar="PRESET_OR_TOML", help=f"A study file, or {_PRESETS}.")],
+    out: Annotated[Path | None, _option(metavar="DIR", help="The folder for the results and the report.")] = None,
+    method: Annotated[list[str] | None, _option(metavar="ID", help="Run only this method. Repeatable.")] = None,
+    dataset: Annotated[list[str] | None, _option(metavar="ID", help="Run only this data set. Repeatable.")] = None,
+    backend: Annotated[
+        list[str] | None, _option(metavar="[ID=]B", help="native, weka, octave, matlab or original. Repeatable.")
+    ] = None,
+    protocol: Annotated[str | None, _option(metavar="P", help="default or as-published.")] = None,
+    seed: Annotated[int | None, _option(metavar="N", help="Replace the study's seed.")] = None,
+    repetitions: Annotated[int | None, _option(metavar="N", help="Replace the study's repetitions.")] = None,
+    time_limit: Annotated[float | None, _option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
+    memory_limit: Annotated[str | None, _option(metavar="SIZE", help="Stop a fit that needs more: 500MB, 2GB.")] = None,
+    data_dir: Annotated[Path | None, _option(metavar="DIR", help="Read Colon and KDD here; do not download.")] = None,
+    jobs: Annotated[int | None, _option(metavar="N", help="Worker processes; one a core by default.")] = None,
+    scheduler: Annotated[str | None, _option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    skip_parity: Annotated[bool, typer.Option("--skip-parity", help="Leave out the gate; marks the report.")] = False,
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Run failed and skipped fits again.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the fits and estimate the time.")] = False,
+) -> None:
+    """Check parity, time methods over a grid of sizes, and write a report. Run again, it resumes."""
+    from fsparity.study import estimate_study, run_study
+
+    choices: dict[str, Any] = {"methods": method or (), "datasets": dataset or (), "backends": backend or ()}
+    choices |= {"protocol": protocol, "seed": seed, "repetitions": repetitions, "time_limit": time_limit}
+    choices |= {"memory_limit": memory_limit, "jobs": jobs, "skip_parity": skip_parity, "retry_failed": retry_failed}
+    if dry_run:
+        with console.showing_progress():
+            _print(_estimate_lines(estimate_study(preset_or_toml, out, **choices)))
+        return
+    if out is None:
+        raise InputError("The study needs a folder for its results. Add --out DIR.")
+    with console.showing_progress():
+        result = run_study(preset_or_toml, out, data_dir=data_dir, scheduler=scheduler, **choices)
+    _print(_result_lines(result))
+    if not result.passed:
+        raise typer.Exit(1)
+
+
+def _print(lines: Iterator[str]) -> None:
+    for line in lines:
+        console.out.print(console.printable(line))
+
+
+def _estimate_lines(estimate: "Estimate") -> Iterator[str]:
+    yield f"Fits: {estimate.fits:,}, of which {estimate.to_run:,} are still to run."
+    units = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+    unit, size = next((unit, size) for unit, size in units if estimate.seconds >= 2 * size)
+    yield (
+        f"Estimated time: about {estimate.seconds / size:,.0f} {unit} with {estimate.jobs} job(s), gate and report "
+        "included. It rests on another machine's costs, so allow a factor of three."
+    )
+    yield from estimate.caveats
+
+
+def _result_lines(result: "StudyResult") -> Iterator[str]:
+    yield from result.notes
+    failed = {status: count for status, count in result.fits.items() if status != "ok"}
+    yield f"Fits: {result.fits.get('ok', 0):,} done, {sum(failed.values()):,} failed; {result.new_fits:,} in this run."
+    if failed:
+        kinds = ", ".join(f"{count:,} {_FAILURES.get(status, status)}" for status, count in failed.items())
+        yield f"Failed: {kinds}. The report gives the reasons; --retry-failed runs them again."
+    yield from _gate_lines(result)
+    if result.pairs_compared:
+        yield f"Backends: {result.pairs_compared:,} pairs of selections compared, {len(result.mismatches):,} differ."
+    for one in result.mismatches[:_MOST_LISTED]:
+        place = f"{one.setting} on {one.dataset}, {one.n_features} features by {one.n_samples} rows"
+        yield f"  {place}: {one.detail} {one.file or ''}"
+    if result.report:
+        yield f"Report: {result.report}"
+
+
+def _gate_lines(result: "StudyResult") -> Iterator[str]:
+    if not result.parity:
+        yield "Parity: the gate was skipped."
+    elif result.gate_passed:
+        yield f"Parity: {'; '.join(_passed_parts(result.parity))}."
+    else:
+        yield f"Parity: the gate failed, so {'the study stopped' if result.new_fits else 'nothing was timed'}."
+    for failure in (one for one in result.parity if not one.passed):
+        yield f"  {failure.method}: {len(failure.mismatches)} mismatch(es), {failure.refusals} refusal(s)."
+        for mismatch in failure.mismatches[:_MOST_LISTED]:
+            yield f"    {mismatch.detail} {mismatch.command or ''}"
+
+
+def _passed_parts(parity: "tuple[MethodParity, ...]") -> Iterator[str]:
+    for mode, against in (("live", ""), ("replayed", "recorded outputs of ")):
+        if checked := [one for one in parity if one.mode == mode]:
+            tools = " and ".join(sorted({one.version for one in checked}))
+            yield f"passed on {sum(one.examples for one in checked):,} examples against {against}{tools}"
+    if unverified := sorted({one.method for one in parity if one.mode == "unverified"}):
+        yield f"unverified: {', '.join(unverified)}"

@@ -1,0 +1,105 @@
+"""The table of one repetition in one cell. It follows from the seed, so every worker and method gets the same."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Indices
+from fsparity.core.table import Table
+from fsparity.study.datasets.generators import PROBLEMS
+from fsparity.study.records import DatasetRecord, Protocol
+
+Tables = Mapping[str, Table]
+
+
+class Draw(NamedTuple):
+    n_features: int
+    n_samples: int
+    repetition: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that decides a data set's tables, but for the values of a real table."""
+
+    dataset: DatasetRecord
+    seed: int
+    protocol: Protocol
+    table: str | None = None
+    """The key of the real table; None for a generator."""
+    kept: tuple[int, ...] = ()
+    """Columns of the real table that every cell holds. They take the first identities."""
+
+    @property
+    def table_keys(self) -> set[str]:
+        return set() if self.table is None else {self.table}
+
+    def seed_for(self, *purpose: object) -> int:
+        words = json.dumps([self.seed, self.dataset.source, self.dataset.options, *purpose], sort_keys=True)
+        return int.from_bytes(hashlib.sha256(words.encode()).digest()[:8])
+
+    def column_order(self, table: Table) -> Indices:
+        """The real table's column for each identity."""
+        order = _permutation(self.seed_for("columns"), table.n_features)
+        return np.concatenate([np.array(self.kept, np.int64), order[~np.isin(order, self.kept)]])
+
+    def draw(self, draw: Draw, tables: Tables) -> tuple[Table, Indices]:
+        """The table as the methods get it, and the identity of each of its columns."""
+        rng = np.random.default_rng(self.seed_for(*draw))
+        shuffled = rng.permutation(draw.n_features)
+        identities = shuffled if self.protocol == "default" else np.arange(draw.n_features)
+        if self.table is None:
+            return self._generate(rng, draw.n_samples, identities), identities
+        whole = tables[self.table]
+        rows = _stratified_rows(whole, draw.n_samples, rng)
+        # One order for all repetitions: files are often sorted by class, and the same rows should be the same table.
+        rows = rows[np.argsort(_permutation(self.seed_for("rows"), whole.n_samples)[rows])]
+        return _part(whole, rows, self.column_order(whole)[identities]), identities
+
+    def _generate(self, rng: np.random.Generator, n_samples: int, identities: Indices) -> Table:
+        problem = PROBLEMS[self.dataset.source]
+        options = dict(self.dataset.options)
+        if self.dataset.source == "led":
+            options["rotation"] = self.protocol == "as-published"
+        values, labels = problem.draw(rng, n_samples, len(identities), **options)
+        values = values.take(identities, axis=1).astype(np.float64, copy=False)
+        return Table(values, labels.astype(np.int64), tuple(map(str, problem.classes)))
+
+
+@lru_cache(maxsize=4)
+def _permutation(seed: int, size: int) -> Indices:
+    return np.random.default_rng(seed).permutation(size)
+
+
+@lru_cache(maxsize=2)
+def _rows_by_class(table: Table) -> list[Indices]:
+    return [np.flatnonzero(table.labels == label) for label in range(table.n_classes)]
+
+
+def _stratified_rows(table: Table, n_samples: int, rng: np.random.Generator) -> Indices:
+    """Rows without replacement; each class gets its share, and the largest remainders get the rows left over."""
+    classes = _rows_by_class(table)
+    shares, remainders = np.divmod(np.array([len(rows) for rows in classes]) * n_samples, table.n_samples)
+    shares[np.argsort(-remainders, kind="stable")[: n_samples - shares.sum()]] += 1
+    return np.concatenate([rng.choice(rows, share, replace=False) for rows, share in zip(classes, shares, strict=True)])
+
+
+def _part(table: Table, rows: Indices, columns: Indices) -> Table:
+    """Rows and columns taken in one step, as either alone could be nearly the whole table."""
+    levels = {new: table.levels[old] for new, old in enumerate(columns.tolist()) if old in table.levels}
+    return replace(
+        table, values=table.values[np.ix_(rows, columns)], labels=table.labels[rows], levels=levels, names=None
+    )
+
+
+def table_digest(table: Table) -> str:
+    """Changes whenever anything that a method could see changes."""
+    digest = hashlib.sha256(repr((table.values.shape, table.classes, sorted(table.levels.items()))).encode())
+    digest.update(np.ascontiguousarray(table.values).data)
+    digest.update(np.ascontiguousarray(table.labels).data)
+    return digest.hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""Runs a study: the gate, then the timed grid, then the report."""

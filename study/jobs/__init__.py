@@ -1,0 +1,1 @@
+"""The work that a study sends to its worker processes."""

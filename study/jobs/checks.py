@@ -1,0 +1,96 @@
+"""The jobs that come before any timing: a survey of a worker, and the parity gate."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from fsparity import dispatch
+from fsparity.core.errors import BackendUnavailableError
+from fsparity.core.provenance import Provenance
+from fsparity.core.table import Table
+from fsparity.parity.results import MethodParity
+from fsparity.study.datasets.cells import Draw, Source, Tables
+from fsparity.study.plan.selectors import is_selector, selector_version
+from fsparity.study.plan.settings import resolve
+from fsparity.study.records import MachineRecord, SettingRecord
+from fsparity.study.workers.machine import this_machine
+from fsparity.study.workers.messages import Send
+
+# Columns that the original tools get through in a moment.
+_MOST_GATE_COLUMNS = {"filter": 64, "embedded": 16, "wrapper": 8}
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    machine: MachineRecord
+    tools: dict[tuple[str, str], Provenance]
+    """By setting id and backend."""
+    missing: dict[tuple[str, str], str]
+    """Why each of the others cannot run."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    timed: ClassVar[bool] = False
+    wanted: tuple[tuple[SettingRecord, str], ...]
+
+    @property
+    def table_keys(self) -> set[str]:
+        return set()
+
+    def run(self, tables: Tables, send: Send) -> Iterator[Surveyed]:
+        found = Surveyed(this_machine(), {}, {})
+        for setting, backend in self.wanted:
+            try:
+                found.tools[setting.id, backend] = _provenance(setting, backend)
+            except BackendUnavailableError as error:
+                found.missing[setting.id, backend] = str(error)
+        yield found
+
+
+def _provenance(setting: SettingRecord, backend: str) -> Provenance:
+    if is_selector(setting):
+        return Provenance(backend, selector_version(setting.method), "none")
+    method, params = resolve(setting)
+    return dispatch.provenance(method, backend, params)
+
+
+@dataclass(frozen=True)
+class Gated:
+    result: MethodParity
+    folder: str = ""
+    """Where the mismatches were saved on the worker, which the driver may not see."""
+    files: tuple[tuple[str, bytes], ...] = ()
+
+
+@dataclass(frozen=True)
+class Gate:
+    timed: ClassVar[bool] = False
+    setting: SettingRecord
+    cells: tuple[tuple[Source, Draw], ...]
+    allow_replay: bool
+
+    @property
+    def table_keys(self) -> set[str]:
+        return {key for source, _ in self.cells for key in source.table_keys}
+
+    def run(self, tables: Tables, send: Send) -> Iterator[Gated]:
+        setting = self.setting
+        if is_selector(setting):
+            version = selector_version(setting.method)
+            yield Gated(MethodParity(setting.method, "native", version, "none", "unverified", setting.params))
+            return
+        from fsparity.parity.gate import run_gate
+
+        cells = [self._narrowed(source.draw(draw, tables)[0]) for source, draw in self.cells]
+        with tempfile.TemporaryDirectory() as folder:
+            (result,) = run_gate([resolve(setting)], cells, allow_replay=self.allow_replay, save_to=Path(folder))
+            files = tuple((path.name, path.read_bytes()) for path in Path(folder).iterdir())
+        yield Gated(result, folder, files)
+
+    def _narrowed(self, table: Table) -> Table:
+        return table.take_columns(np.arange(min(table.n_features, _MOST_GATE_COLUMNS[self.setting.family])))

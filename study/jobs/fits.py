@@ -1,0 +1,112 @@
+"""The jobs that fit: a batch of one cell's timed fits, and a selection on a whole real table."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.table import Table
+from fsparity.study.datasets.cells import Draw, Source, Tables
+from fsparity.study.jobs.fitter import Fitter
+from fsparity.study.store.writer import Fit
+from fsparity.study.workers.machine import machine_key, this_machine
+from fsparity.study.workers.messages import Send
+
+_MOST_ROWS_FOR_WHOLE_RELIEFF = 20_000
+_RELIEFF_SAMPLE = 1000
+
+
+class Task(NamedTuple):
+    series: int
+    draw: Draw
+
+
+class Finished(NamedTuple):
+    fit: Fit
+    busy_seconds: float
+    """Making the table, fitting and scoring: what the estimate of the time left learns from."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tasks of one draw stand together and share its table."""
+
+    timed: ClassVar[bool] = True
+    source: Source
+    tasks: tuple[Task, ...]
+    fitters: dict[int, Fitter]
+    compared: frozenset[int]
+    """The series whose scores are kept, as another backend's will be compared with them."""
+
+    @property
+    def table_keys(self) -> set[str]:
+        return self.source.table_keys
+
+    def run(self, tables: Tables, send: Send) -> Iterator[Finished]:
+        drawn = None
+        for task in self.tasks:
+            started = time.perf_counter()
+            if task.draw != drawn:
+                table, identities = self.source.draw(task.draw, tables)
+                drawn = task.draw
+            fit = self._fit(task, table, identities, send)
+            yield Finished(fit, time.perf_counter() - started - (fit.startup_seconds or 0.0))
+
+    def _fit(self, task: Task, table: Table, identities: Indices, send: Send) -> Fit:
+        selection = self.fitters[task.series].timed(table, send)
+        chosen = identities[selection.columns]
+        return Fit(
+            *task,
+            "ok",
+            machine_key(this_machine()),
+            seconds=selection.seconds,
+            startup_seconds=selection.startup_seconds,
+            transfer_seconds=selection.transfer_seconds,
+            svm_error=self._svm_error(task, table, selection.columns, send),
+            selection=chosen if selection.subset is None else np.sort(chosen),
+            scores=_by_identity(selection.scores, identities) if task.series in self.compared else None,
+        )
+
+    def _svm_error(self, task: Task, table: Table, on_all_rows: Indices, send: Send) -> float | None:
+        if self.source.dataset.scoring != "svm":
+            return None
+        from fsparity.study.measures.svm_error import kept_by_ranker, svm_error
+
+        fitter = self.fitters[task.series]
+
+        def select(rows: Table) -> Indices:
+            columns = on_all_rows if rows is table else fitter.fit(rows, send).columns
+            return columns[: kept_by_ranker(table.n_features)] if fitter.setting.output == "ranking" else columns
+
+        seed = self.source.seed_for("folds", *task.draw)
+        return svm_error(table, select, seed, select_first=self.source.protocol == "as-published")
+
+
+def _by_identity(scores: Floats | None, identities: Indices) -> Floats | None:
+    return None if scores is None else scores[np.argsort(identities)]
+
+
+@dataclass(frozen=True)
+class WholeTable:
+    """Gives the columns that a setting chooses on all of a real table: its pseudo ground truth."""
+
+    timed: ClassVar[bool] = False
+    source: Source
+    fitter: Fitter
+    keep: int | None
+    """How many of a ranking count as chosen."""
+
+    @property
+    def table_keys(self) -> set[str]:
+        return self.source.table_keys
+
+    def run(self, tables: Tables, send: Send) -> Iterator[tuple[int, ...]]:
+        (key,) = self.table_keys
+        table, setting = tables[key], self.fitter.setting
+        if setting.method == "relieff" and table.n_samples > _MOST_ROWS_FOR_WHOLE_RELIEFF:
+            setting = replace(setting, params={"sample_size": _RELIEFF_SAMPLE} | setting.params)
+        selection = replace(self.fitter, setting=setting).fit(table, send)
+        yield tuple(selection.columns[: self.keep].tolist())

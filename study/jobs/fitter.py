@@ -1,0 +1,91 @@
+"""One timed fit: warmed up first, and held to its limits."""
+
+import gc
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from fsparity import dispatch
+from fsparity.core.errors import InputError, RefusedError, TimeLimitError
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+from fsparity.study.datasets.synthetic import make_corral
+from fsparity.study.jobs.selector import fit_selector
+from fsparity.study.plan.selectors import build_selector, is_selector
+from fsparity.study.plan.settings import resolve
+from fsparity.study.records import SettingRecord
+from fsparity.study.workers.limits import Limits
+from fsparity.study.workers.messages import Send
+
+_JIT_SECONDS = {"weka": 0.75, "matlab": 0.75}
+_WARM_UP_FITS = 2
+_WARM_UP_SHAPES = {"filter": (256, 16), "wrapper": (32, 6), "embedded": (32, 6)}
+_SHORT_FIT_SECONDS = 1.0
+
+_warm: dict[str, set[str]] = {}
+"""For each backend, the settings that this process has warmed up."""
+
+
+@dataclass(frozen=True)
+class Fitter:
+    setting: SettingRecord
+    backend: str
+    limits: Limits
+    threads: int
+
+    def timed(self, table: Table, send: Send) -> Selection:
+        """A fit whose time counts. `startup_seconds` is all the time spent on making it so."""
+        started = time.perf_counter()
+        cold = self._warm_up(table, send)
+        startup_seconds = time.perf_counter() - started if cold else 0.0
+        selection = self.fit(table, send)
+        # A tool restarted, or a kernel was loaded, in the middle of the fit.
+        if selection.startup_seconds and (self.backend != "native" or selection.seconds < _SHORT_FIT_SECONDS):
+            self._warm_up(table, send)
+            startup_seconds = time.perf_counter() - started
+            selection = self.fit(table, send)
+        return replace(selection, startup_seconds=startup_seconds + selection.startup_seconds)
+
+    def fit(self, table: Table, send: Send) -> Selection:
+        # A selector is built first, as importing it is not part of its fit.
+        selector = build_selector(self.setting.method, self.setting.params) if is_selector(self.setting) else None
+        with self.limits.enforced(self.backend, send):
+            if selector is None:
+                selection = self._run(table, self.limits.seconds)
+            else:
+                selection = fit_selector(selector, table, self.setting.output)
+        if self.limits.seconds and selection.seconds > self.limits.seconds:
+            raise TimeLimitError(self.limits.too_slow)
+        return selection
+
+    def _run(self, table: Table, time_limit: float | None) -> Selection:
+        method, params = resolve(self.setting)
+        fresh = replace(table)  # without what an earlier fit made it cache
+        selection = dispatch.run(fresh, method, self.backend, params, n_jobs=self.threads, time_limit=time_limit)
+        if selection.startup_seconds and self.backend != "native":
+            _warm.pop(self.backend, None)
+        return selection
+
+    def _warm_up(self, table: Table, send: Send) -> bool:
+        """Whether it was needed."""
+        key = repr(self.setting)
+        if key in _warm.get(self.backend, ()):
+            return False
+        if is_selector(self.setting):  # what else it accepts is unknown, so it gets the very table
+            self.fit(table, send)
+        else:
+            with suppress(RefusedError, InputError):  # the parameters may not suit so small a table
+                self._exercise()
+        _warm.setdefault(self.backend, set()).add(key)
+        gc.collect()
+        gc.freeze()  # or a collection during a fit would walk through all that has been imported
+        return True
+
+    def _exercise(self) -> None:
+        X, y, _ = make_corral(*_WARM_UP_SHAPES[self.setting.family], random_state=0)
+        table = Table(X, y, ("0", "1"))
+        for _ in range(_WARM_UP_FITS):
+            self._run(table, None)
+        until = time.perf_counter() + _JIT_SECONDS.get(self.backend, 0.0)
+        while time.perf_counter() < until:
+            self._run(table, None)

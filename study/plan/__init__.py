@@ -1,0 +1,1 @@
+"""Study files: their checked format, the presets, and the series of fits that they ask for."""

@@ -1,0 +1,125 @@
+"""From a study file's data set entry to a checked data set."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fsparity.core.errors import InputError
+from fsparity.core.suggest import choose_from
+from fsparity.core.table import Table
+from fsparity.study.datasets.generators import PROBLEMS
+from fsparity.study.datasets.real import REAL_DATA
+from fsparity.study.plan.format import DatasetEntry, ReadOptions, naming
+from fsparity.study.records import DatasetRecord
+
+SOURCES = (*PROBLEMS, *REAL_DATA)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    record: DatasetRecord
+    table: str | None = None
+    """The key of its real table."""
+    kept: tuple[int, ...] = ()
+    """The real table's relevant columns."""
+    shape: tuple[int, int] | None = None
+    fewest_features: int = 2
+
+    def check_grid(self, n_features: list[int], n_samples: list[int], keys: dict[str, str]) -> None:
+        name = self.record.id
+        if n_features[0] < self.fewest_features:
+            raise InputError(
+                f"{keys['n_features']}: {n_features[0]} is too few for {name}. Give at least {self.fewest_features}."
+            )
+        for key, sizes, most in zip(
+            ("n_samples", "n_features"), (n_samples, n_features), self.shape or (), strict=False
+        ):
+            if sizes[-1] > most:
+                raise InputError(f"{keys[key]}: {sizes[-1]} is more than {name} has. Give at most {most}.")
+
+
+def dataset_id(entry: DatasetEntry) -> str:
+    name = entry.source or Path(entry.file or "").name.partition(".")[0] or "table"
+    suffix = "" if entry.rho is None else f"-{entry.rho:g}"
+    return entry.id or name + suffix + ("-pseudo" if entry.scoring == "pseudo-truth" else "")
+
+
+@dataclass
+class DatasetMaker:
+    """Reads each of the user's files once."""
+
+    folder: Path
+    tables: dict[str, Table] = field(default_factory=dict)
+
+    def make(self, entry: DatasetEntry, key: str) -> Dataset:
+        if (entry.source is None) == (entry.file is None):
+            raise InputError(f"{key}: Give either source or file.")
+        if entry.source is None:
+            _allow_only(entry, key, "file", "relevant", *ReadOptions.model_fields)
+            return self._from_file(entry, key)
+        if entry.source in PROBLEMS:
+            return _generated(entry, entry.source, key)
+        if entry.source not in REAL_DATA:
+            raise InputError(
+                f"{key}: Unknown data set {entry.source!r}. {choose_from(entry.source, SOURCES)} "
+                'For a table of your own, write {file = "..."} in a study file.'
+            )
+        _allow_only(entry, key, "source")
+        record = DatasetRecord(dataset_id(entry), entry.source, _scoring(entry, key, known_truth=False))
+        return Dataset(record, entry.source, shape=REAL_DATA[entry.source].shape)
+
+    def _from_file(self, entry: DatasetEntry, key: str) -> Dataset:
+        from fsparity.core.files import read_table
+
+        path = self.folder / Path(entry.file or "").expanduser()
+        options = entry.model_dump(include=set(ReadOptions.model_fields), exclude_none=True)
+        table_key = repr((str(path), options))
+        if table_key not in self.tables:
+            with naming(key):
+                self.tables[table_key] = read_table(path, **options)
+        table = self.tables[table_key]
+        with naming(f"{key}.relevant"):
+            groups = _relevant_columns(entry.relevant or [], table)
+        kept = tuple(column for group in groups for column in group)
+        relevant = tuple(tuple(kept.index(column) for column in group) for group in groups)
+        record = DatasetRecord(dataset_id(entry), "file", _scoring(entry, key, known_truth=bool(kept)), relevant)
+        return Dataset(record, table_key, kept, (table.n_samples, table.n_features), max(len(kept), len(groups) + 1))
+
+
+def _generated(entry: DatasetEntry, source: str, key: str) -> Dataset:
+    problem = PROBLEMS[source]
+    _allow_only(entry, key, "source", *problem.options)
+    options = problem.options | entry.model_dump(include=set(problem.options), exclude_none=True)
+    record = DatasetRecord(dataset_id(entry), source, _scoring(entry, key, known_truth=True), problem.relevant, options)
+    # The ranking losses divide by the number of irrelevant features.
+    return Dataset(record, fewest_features=max(problem.own_columns, len(problem.relevant) + 1))
+
+
+def _allow_only(entry: DatasetEntry, key: str, *allowed: str) -> None:
+    for name in sorted(entry.model_fields_set - {"id", "scoring", *allowed}):
+        raise InputError(f"{key}.{name}: This key does not apply to {entry.source or 'a file'}. Remove it.")
+
+
+def _scoring(entry: DatasetEntry, key: str, *, known_truth: bool) -> Any:
+    allowed = ("truth",) if known_truth else ("svm", "pseudo-truth")
+    if entry.scoring not in (None, *allowed):
+        state = "known" if known_truth else "not known"
+        raise InputError(f"{key}.scoring: The relevant features are {state}. Give {' or '.join(allowed)}.")
+    return entry.scoring or allowed[0]
+
+
+def _relevant_columns(relevant: list[Any], table: Table) -> list[list[int]]:
+    """Each item is a column, by name or by position from 0, or a list of interchangeable columns."""
+    groups = [[_column(name, table) for name in (item if isinstance(item, list) else [item])] for item in relevant]
+    columns = [column for group in groups for column in group]
+    if not all(groups) or len(set(columns)) < len(columns):
+        raise InputError("A column is repeated, or a group is empty. Name each relevant column once.")
+    return groups
+
+
+def _column(name: Any, table: Table) -> int:
+    if type(name) is int and 0 <= name < table.n_features:
+        return name
+    if name not in table.features:
+        raise InputError(f"The table has no feature {name!r}. {choose_from(name, table.features)}")
+    return table.features.index(name)

@@ -1,0 +1,57 @@
+"""scikit-learn selectors, named by import path."""
+
+import sys
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from fsparity.core.errors import InputError
+from fsparity.study.records import SettingRecord
+
+
+def is_selector(setting: SettingRecord) -> bool:
+    return setting.family == "other"
+
+
+def build_selector(path: str, params: Mapping[str, Any]) -> Any:
+    selector = _construct(path, params)
+    if isinstance(selector, type) or not hasattr(selector, "fit"):
+        raise InputError(f"{path} is not a selector class. Name one with a `fit` method.")
+    return selector
+
+
+def selector_version(path: str) -> str:
+    _import(path)
+    package = path.partition(".")[0]
+    version = getattr(sys.modules[package], "__version__", "")
+    return f"{'scikit-learn' if package == 'sklearn' else package} {version}".strip()
+
+
+def _import(path: str) -> Any:
+    module, _, name = path.rpartition(".")
+    if module == "__main__":
+        raise InputError(f"Worker processes cannot import {path}. Move it to a module of its own.")
+    try:
+        return getattr(import_module(module), name)
+    except Exception as error:  # a user's module can fail in any way
+        raise InputError(f"Cannot import {path}: {error}. Check the path, and that it is installed.") from error
+
+
+def _construct(path: str, params: Mapping[str, Any]) -> Any:
+    """An instance of a class, or a function as it is."""
+    target = _import(path)
+    if not isinstance(target, type) and not params:
+        return target
+    arguments = {name: _argument(value) for name, value in params.items()}
+    try:
+        return target(**arguments)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{error}. Correct the params of {path}.") from error
+
+
+def _argument(value: Any) -> Any:
+    if isinstance(value, Mapping) and "import" in value:
+        if not set(value) <= {"import", "params"} or not isinstance(value.get("params", {}), Mapping):
+            raise InputError('An imported parameter is written {import = "module.Name", params = {...}}.')
+        return _construct(str(value["import"]), value.get("params", {}))
+    return value

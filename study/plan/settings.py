@@ -1,0 +1,100 @@
+"""From a study file's method entry to a checked setting, and the backends that it runs on."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fsparity.core.catalogue import BACKENDS, Method, find_method
+from fsparity.core.errors import InputError
+from fsparity.core.parameters import Params
+from fsparity.core.suggest import choose_from
+from fsparity.study.plan.format import MethodEntry, naming
+from fsparity.study.plan.selectors import build_selector, is_selector
+from fsparity.study.records import SettingRecord
+
+_CUTS = ("n_features_to_select", "threshold")
+
+
+def make_setting(entry: MethodEntry, key: str, folder: Path) -> SettingRecord:
+    if "." in entry.method:
+        with naming(key):
+            return _selector_setting(entry, folder)
+    with naming(key):
+        method = find_method(entry.method)
+    if entry.output not in (None, method.output):
+        raise InputError(f"{key}.output: {method.id} gives a {method.output}. Remove this key.")
+    given = {}
+    for name, value in entry.params.items():
+        with naming(f"{key}.params.{name}"):
+            given[name] = _parameter(method, name, value)
+    with naming(f"{key}.params"):
+        params = method.changed(method.resolve(given))
+    return SettingRecord(entry.id or method.id, method.id, params, method.family, method.output)
+
+
+def _parameter(method: Method, name: str, value: Any) -> Any:
+    checked = method.parameter(name).check(None if value == "none" else value)  # TOML has no null
+    if method.output == "ranking" and name in _CUTS and checked is not None:
+        raise InputError("A study scores whole rankings, so it cannot cut them. Remove this key.")
+    return checked
+
+
+def _selector_setting(entry: MethodEntry, folder: Path) -> SettingRecord:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))  # for a module beside the study file; local workers inherit the path
+    try:
+        params = json.loads(json.dumps(entry.params))
+    except TypeError as error:
+        raise InputError(f'{error}. In params, name an object as {{import = "module.Name"}}.') from error
+    selector = build_selector(entry.method, params)
+    if entry.output != "ranking" and not hasattr(selector, "get_support"):
+        raise InputError(f'{entry.method} has no get_support. If it sets ranking_ or scores_, add output = "ranking".')
+    return SettingRecord(
+        entry.id or entry.method.rpartition(".")[2], entry.method, params, "other", entry.output or "subset"
+    )
+
+
+def resolve(setting: SettingRecord) -> tuple[Method, Params]:
+    """The catalogue's method, with all its parameters."""
+    method = find_method(setting.method)
+    return method, method.resolve(setting.params)
+
+
+def counterpart(setting: SettingRecord) -> str | None:
+    """The backend that the gate compares the setting with."""
+    if is_selector(setting):
+        return None
+    method, params = resolve(setting)
+    return method.original if method.has_counterpart(params) else None
+
+
+def concrete_backend(setting: SettingRecord, backend: str) -> str:
+    if not is_selector(setting):
+        method, params = resolve(setting)
+        return method.resolve_backend(backend, params)
+    if backend != "native":
+        raise InputError(f"{setting.id} is a scikit-learn selector and does not run on {backend}. Use native.")
+    return backend
+
+
+def serving(setting: SettingRecord, backends: Iterable[str]) -> list[str]:
+    """Those of the backends that can run the setting."""
+    found = []
+    for backend in backends:
+        with suppress(InputError):
+            found.append(concrete_backend(setting, backend))
+    return found
+
+
+def parse_backends(words: Iterable[str]) -> Mapping[str, list[str]]:
+    """B and ID=B, by id. The empty id stands for every method."""
+    chosen: dict[str, list[str]] = {}
+    for word in words:
+        name, _, backend = word.rpartition("=")
+        if backend not in BACKENDS:
+            raise InputError(f"Unknown backend {backend!r}. {choose_from(backend, BACKENDS)}")
+        chosen.setdefault(name, []).append(backend)
+    return chosen

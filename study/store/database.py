@@ -1,0 +1,124 @@
+"""Opening the store's file: its format version, its soundness, and the lock that admits one study at a time."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fsparity.core.atomic import replacing
+from fsparity.core.errors import InputError
+
+FILE_NAME = "results.sqlite"
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"fspa")
+_LOCK_NAME = ".lock"
+_REPORT_NAMES = ("runs.csv", "summary.csv", "report.html", "figures", "tables")
+
+
+def damaged(path: Path, detail: object) -> InputError:
+    return InputError(f"{path} is damaged ({detail}) and was left as it is. Restore a copy, or use another folder.")
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent view of a checked store, even while a study writes to it."""
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise InputError(f"{folder} holds no {FILE_NAME}. Name the folder that `fsparity study --out` wrote.")
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=30)) as connection:
+            connection.execute("BEGIN")
+            _check(connection, path)
+            yield connection
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_BUSY")):
+            raise InputError(f"Cannot read {path}: {error}. Check its permissions and the free space.") from error
+        raise damaged(path, error) from error
+
+
+def _check(connection: sqlite3.Connection, path: Path) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,) or version < 1:
+        raise damaged(path, "it is not a store of fsparity")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, newer than this fsparity's {FORMAT_VERSION}, "
+            "and was left as it is. Upgrade fsparity."
+        )
+    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(path, verdict.splitlines()[-1])
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript(_schema())
+        if missing := _columns(model) - _columns(connection):
+            raise damaged(path, f"it lacks {'.'.join(min(missing))}")
+
+
+def _schema() -> str:
+    return files(__package__).joinpath("schema.sql").read_text()
+
+
+def _columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    return set(connection.execute("SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"))
+
+
+def check_usable(folder: Path) -> None:
+    """Refuse a folder that a study could not have, before any work is spent on it."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give --out a folder.")
+    taken = [name for name in _REPORT_NAMES if (folder / name).exists()]
+    if taken and not (folder / FILE_NAME).exists():
+        raise InputError(f"{folder} holds no study, and one would overwrite its {taken[0]}. Give --out another folder.")
+    if (folder / _LOCK_NAME).exists():
+        with locked(folder):
+            pass
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The operating system holds this lock, so it ends with the process, however that ends."""
+    lock = FileLock(folder / _LOCK_NAME)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another study is running in {folder}. Wait for it, or give --out another folder.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder}: {error.strerror}. Give --out a writable folder.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[sqlite3.Connection]:
+    """The store, made if need be. The caller holds the lock and has checked the store."""
+    path = folder / FILE_NAME
+    try:
+        if not path.exists():
+            _create(path)
+        with closing(sqlite3.connect(path, timeout=30)) as connection:
+            # A write-ahead log makes a commit cheap, and lets a report read meanwhile.
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            try:
+                yield connection
+            finally:
+                with suppress(sqlite3.Error):  # a store at rest is one file, unless somebody is reading it
+                    connection.rollback()
+                    connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"Cannot write {path}: {error}. Free some disk space and run the same command; stored fits are kept."
+        ) from error
+
+
+def _create(path: Path) -> None:
+    for ending in ("-wal", "-shm", "-journal"):  # of a store that was deleted; SQLite would apply them to the new one
+        path.with_name(path.name + ending).unlink(missing_ok=True)
+    with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as connection:
+        connection.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_schema()} COMMIT;")

@@ -1,0 +1,40 @@
+"""How records and arrays are written in the store's columns."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.study.records import DatasetRecord, SeriesRecord, SettingRecord
+
+IDENTITY = np.dtype("<u4")
+SCORE = np.dtype("<f8")
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, default=asdict)
+
+
+def to_blob(array: Array | None, kind: np.dtype[Any]) -> bytes | None:
+    return None if array is None else array.astype(kind).tobytes()
+
+
+def identities_from(blob: bytes | None) -> Indices | None:
+    return None if blob is None else np.frombuffer(blob, IDENTITY).astype(np.int64)
+
+
+def scores_from(blob: bytes | None) -> Floats | None:
+    return None if blob is None else np.frombuffer(blob, SCORE)
+
+
+def series_from(text: str) -> SeriesRecord:
+    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(text).items()}
+    dataset = fields["dataset"] | {"relevant": tuple(map(tuple, fields["dataset"]["relevant"]))}
+    return SeriesRecord(**fields | {"setting": SettingRecord(**fields["setting"]), "dataset": DatasetRecord(**dataset)})
+
+
+def setting_key(setting: SettingRecord) -> str:
+    """What the gate checks: settings that differ only in name share it."""
+    return to_json([setting.method, setting.params])

@@ -1,0 +1,44 @@
+"""What passes between the driver, a supervisor and the process that it supervises."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+from fsparity.core.errors import FsparityError
+from fsparity.study.datasets.cells import Tables
+from fsparity.study.records import Status
+
+Send = Callable[[object], None]
+
+
+class Job(Protocol):
+    timed: ClassVar[bool]
+    """Whether only workers that have passed the gate may run it."""
+
+    @property
+    def table_keys(self) -> set[str]:
+        """The real tables that it needs."""
+
+    def run(self, tables: Tables, send: Send) -> Iterator[object]:
+        """Runs in the supervised process. Each result goes to the driver at once."""
+
+
+@dataclass(frozen=True)
+class Note:
+    message: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The last message of every job."""
+
+    status: Status = "ok"
+    reason: str = ""
+    machine: str = ""
+    error: FsparityError | None = None
+    """What the job raised on purpose."""
+
+
+@dataclass(frozen=True)
+class Stranger:
+    """The job reached a worker that has not passed the gate, and did not run."""
