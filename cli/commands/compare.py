@@ -1,0 +1,81 @@
+"""`fsparity compare`: which method suits a user's file."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from fsparity.cli.console import err, out, print_json, print_table, showing_progress
+from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
+from fsparity.core.catalogue import find_method
+
+if TYPE_CHECKING:
+    from fsparity.study.advice import Advice, Assessment
+
+_HEADERS = ("method", "rows", "error", "stability", "features", "time", "predicted, full table", "note")
+
+
+@with_table_options
+def compare(
+    file: Annotated[Path, Argument(metavar="FILE", help=FILE_HELP)],
+    budget: Annotated[
+        float,
+        Option(
+            metavar="SECONDS",
+            help="Time to spend once the file is read. The first use of a method spends some on compiling it.",
+        ),
+    ] = 60,
+    methods: Annotated[
+        list[str] | None, Option("--method", metavar="ID", help="Compare only this method. Repeatable.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", min=0, help="The seed of the samples and folds.")] = 0,
+    as_json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False,
+    *,
+    reading: TableOptions,
+) -> None:
+    """Try the methods on a table within a time budget, and recommend one."""
+    for method in methods or []:
+        find_method(method)  # a typing mistake should not wait for a large file to be read
+
+    from fsparity.study import advice
+
+    table = reading.read(file)
+    with showing_progress():
+        result = advice.compare(table, budget=budget, methods=methods, seed=seed)
+    for note in result.notes:
+        err.print(f"Note: {note}")
+    if as_json:
+        print_json(asdict(result))
+    else:
+        _print_advice(result)
+    if all(assessment.error is None for assessment in result.methods):
+        raise Exit(1)
+
+
+def _print_advice(advice: "Advice") -> None:
+    print_table(_HEADERS, map(_row, advice.methods))
+    out.print(
+        f"\nError: a linear SVM's, cross-validated; guessing the commonest class gives {advice.majority_error:.1%}. "
+        "Stability: 1 is the same features in every fold, 0 is chance."
+    )
+    verdict = f"Recommended: {advice.recommended}." if advice.recommended else "No recommendation."
+    out.print(f"{verdict} {advice.reason}")
+
+
+def _row(assessment: "Assessment") -> list[str]:
+    def shown(value: float | None, style: str) -> str:
+        return "-" if value is None else style.format(value)
+
+    return [
+        assessment.method,
+        f"{assessment.n_samples:,}",
+        shown(assessment.error, "{:.1%}") + ("" if assessment.error is None else f" ± {assessment.standard_error:.1%}"),
+        shown(assessment.stability, "{:.2f}"),
+        shown(assessment.n_selected, "{:,.1f}"),
+        *(
+            shown(seconds, "{:,.0f} s" if (seconds or 0) >= 100 else "{:.3g} s")
+            for seconds in (assessment.seconds, assessment.predicted_seconds)
+        ),
+        assessment.note,
+    ]

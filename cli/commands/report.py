@@ -1,0 +1,37 @@
+"""`fsparity report`: rebuilds a study's page, figures and tables."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fsparity.cli.console import out, printable, showing_progress
+from fsparity.core.errors import InputError
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A study's folder; the study may be unfinished.")],
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE",
+            help="The weight of error, distance or time in the fused ranking; each defaults to 1. Repeatable.",
+        ),
+    ] = None,
+) -> None:
+    """Rebuild a study's report, figures and tables from its store."""
+    weights = dict(map(_parse_weight, weight or []))
+
+    from fsparity.study.report import build_report
+
+    with showing_progress():
+        page = build_report(folder, weights)
+    out.print(printable(page))
+
+
+def _parse_weight(assignment: str) -> tuple[str, float]:
+    name, _, value = assignment.partition("=")
+    try:
+        return name.strip(), float(value)
+    except ValueError:
+        raise InputError(f"--weight {assignment!r} has no number. Write it like --weight error=2.") from None

@@ -1,0 +1,116 @@
+"""`compare`: runs the methods on one table within a budget, and recommends one."""
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.catalogue import METHODS, find_method
+from fsparity.core.convert import Categorical, as_table
+from fsparity.core.errors import InputError
+from fsparity.core.table import Table
+from fsparity.study.advice.recommendation import recommend
+from fsparity.study.advice.schedule import Contender, spend
+from fsparity.study.measures.svm_error import FOLDS
+
+_NOTICEABLE_COMPILING = 0.25
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """One method on the largest sample that the budget allowed. Its figures are None if none did."""
+
+    method: str
+    n_samples: int = 0
+    error: float | None = None
+    """A linear SVM's 5-fold cross-validated error, with the selection made inside each fold."""
+    standard_error: float | None = None
+    stability: float | None = None
+    """Nogueira's index over the folds' selections; None if they are all empty or all full."""
+    n_selected: float | None = None
+    """The mean number of features kept. A ranker keeps its top tenth, and at least two."""
+    seconds: float | None = None
+    """One fit, on four fifths of the sample."""
+    predicted_seconds: float | None = None
+    """One fit on the full table."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Advice:
+    methods: tuple[Assessment, ...]
+    """The lowest error first."""
+    recommended: str | None
+    reason: str
+    majority_error: float
+    """The error of always guessing the commonest class."""
+    seconds: float
+    notes: tuple[str, ...]
+
+
+def compare(
+    X: Any,
+    y: Any = None,
+    *,
+    budget: float = 60.0,
+    methods: Iterable[str] | None = None,
+    categorical: Categorical = "auto",
+    seed: int = 0,
+) -> Advice:
+    """Cross-validate the native `methods` (all by default) on growing samples of the rows, for `budget` seconds.
+
+    `X` and `y` are as for `fsparity.select`. The first use of a method compiles it, which counts against the budget.
+    """
+    if isinstance(budget, bool) or not isinstance(budget, int | float | np.number) or not 0 < budget < math.inf:
+        raise InputError(f"The budget {budget!r} is not valid. Give a positive number of seconds.")
+    named = [methods] if isinstance(methods, str) else list(() if methods is None else methods)
+    chosen = [find_method(method) for method in dict.fromkeys(named or METHODS)]
+    table = _comparable(as_table(X, y, categorical))
+    started = time.monotonic()
+    contenders = spend(float(budget), table, chosen, seed)
+    majority_error = 1 - float(np.bincount(table.labels).max()) / table.n_samples
+    recommended, reason = recommend({c.method.id: c.trials[-1] for c in contenders if c.trials}, majority_error)
+    assessments = [_assess(contender, table.n_samples) for contender in contenders]
+    assessments.sort(key=lambda assessment: math.inf if assessment.error is None else assessment.error)
+    notes = _notes(contenders, table.n_samples, float(budget))
+    return Advice(tuple(assessments), recommended, reason, majority_error, time.monotonic() - started, notes)
+
+
+def _comparable(table: Table) -> Table:
+    if table.n_samples < 2 * FOLDS:
+        raise InputError(f"{table.n_samples} rows are too few to cross-validate. Give at least {2 * FOLDS}.")
+    if np.all(table.labels == table.labels[0]):
+        raise InputError("All rows have the same class, so there is no error to compare. Choose another target.")
+    return table
+
+
+def _assess(contender: Contender, n_samples: int) -> Assessment:
+    if not contender.trials:
+        return Assessment(contender.method.id, note=contender.failure or "did not fit in the budget")
+    trial = contender.trials[-1]
+    return Assessment(
+        contender.method.id,
+        trial.n_samples,
+        trial.error,
+        trial.standard_error,
+        None if math.isnan(trial.stability) else trial.stability,
+        trial.n_selected,
+        trial.fit_seconds,
+        trial.fit_seconds * (n_samples / trial.n_trained) ** contender.exponent(),
+        contender.failure or ("" if trial.n_samples == n_samples else "more rows did not fit in the budget"),
+    )
+
+
+def _notes(contenders: list[Contender], n_samples: int, budget: float) -> tuple[str, ...]:
+    if all(c.failure or (c.trials and c.trials[-1].n_samples == n_samples) for c in contenders):
+        return ()
+    notes = ["Not every method reached all rows. A larger budget, or fewer methods, goes further."]
+    if (compiling := sum(contender.compiling for contender in contenders)) > _NOTICEABLE_COMPILING * budget:
+        notes.append(
+            f"Compiling or loading kernels took {compiling:.0f} s of the budget. The first use of all methods "
+            "compiles for a minute or more; that is cached, so running this again gets further."
+        )
+    return tuple(notes)

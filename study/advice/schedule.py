@@ -1,0 +1,80 @@
+"""Spends a time budget on ever larger samples, always on the trial that is expected to be the cheapest."""
+
+import math
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fsparity.core import progress
+from fsparity.core.arrays import Indices
+from fsparity.core.catalogue import Method
+from fsparity.core.errors import FsparityError, TimeLimitError
+from fsparity.core.table import Table
+from fsparity.study.advice.trial import Allowance, Trial, run_trial
+
+_FIRST_SAMPLE = 100
+_GROWTH = 3
+_QUADRATIC_IN_ROWS = ("relieff", "wrapper-knn", "svm-rfe")
+
+
+@dataclass
+class Contender:
+    method: Method
+    trials: list[Trial] = field(default_factory=list)
+    expected_seconds: float = 0.0
+    """What the next trial should cost; 0 before the first attempt, and infinite once there is nothing more to try."""
+    compiling: float = 0.0
+    failure: str = ""
+
+    def next_size(self, n_samples: int) -> int:
+        size = self.trials[-1].n_samples * _GROWTH if self.trials else _FIRST_SAMPLE
+        return n_samples if 1.5 * size >= n_samples else size
+
+    def exponent(self) -> float:
+        """How a fit's time grows with the rows: measured on the last two samples, and kept between 1 and 2."""
+        if len(self.trials) < 2:
+            return 2.0 if self.method.id in _QUADRATIC_IN_ROWS else 1.0
+        smaller, larger = self.trials[-2:]
+        growth = max(larger.fit_seconds, 1e-9) / max(smaller.fit_seconds, 1e-9)
+        return min(max(math.log(growth, larger.n_trained / smaller.n_trained), 1.0), 2.0)
+
+
+def spend(budget: float, table: Table, methods: list[Method], seed: int) -> list[Contender]:
+    end = time.monotonic() + budget
+    order = _stratified_order(table.labels, seed)
+    contenders = [Contender(method) for method in methods]
+    while (left := end - time.monotonic()) > 0:
+        progress.advance("Comparing the methods", budget - left, budget)
+        contender = min(contenders, key=lambda contender: contender.expected_seconds)
+        if contender.expected_seconds > left:
+            break
+        # A first attempt gets a share only, so that one slow method cannot starve those that have not started.
+        untried = sum(other.expected_seconds == 0 for other in contenders)
+        share = left / (untried + 1) if untried and len(contenders) > 1 else left
+        _attempt(contender, table, order, seed, Allowance(share, end))
+    return contenders
+
+
+def _attempt(contender: Contender, table: Table, order: Indices, seed: int, allowance: Allowance) -> None:
+    size = contender.next_size(table.n_samples)
+    try:
+        contender.trials.append(run_trial(table.take_rows(order[:size]), contender.method, seed, allowance))
+    except TimeLimitError:
+        contender.expected_seconds = max(2 * allowance.used, 2 * contender.expected_seconds, 1e-3)
+    except FsparityError as error:
+        contender.expected_seconds, contender.failure = math.inf, str(error)
+    else:
+        growth = (contender.next_size(table.n_samples) / size) ** contender.exponent()
+        contender.expected_seconds = math.inf if size == table.n_samples else max(allowance.used * growth, 1e-3)
+    contender.compiling += allowance.compiling
+
+
+def _stratified_order(labels: Indices, seed: int) -> Indices:
+    """The rows in a random order of which every beginning holds each class in its share."""
+    rng = np.random.default_rng(seed)
+    places = np.empty(len(labels))
+    for label in np.unique(labels):
+        rows = np.flatnonzero(labels == label)
+        places[rows] = (rng.permutation(len(rows)) + 0.5) / len(rows)
+    return np.argsort(places, kind="stable")

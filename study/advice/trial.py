@@ -1,0 +1,89 @@
+"""One cross-validation of one method on one sample."""
+
+import math
+import time
+from dataclasses import dataclass
+from statistics import fmean, median
+
+import numpy as np
+
+from fsparity import dispatch
+from fsparity.core.arrays import Indices
+from fsparity.core.catalogue import Method
+from fsparity.core.errors import TimeLimitError
+from fsparity.core.progress import listening
+from fsparity.core.table import Table
+from fsparity.study.measures import kept_by_ranker, nogueira_index
+from fsparity.study.measures.svm_error import count_mistakes, stratified_folds
+
+# The SVM's time is quadratic in its rows, and the budget is for the selection.
+_MOST_SVM_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Trial:
+    n_samples: int
+    n_trained: float
+    """The rows of one fit."""
+    n_tested: int
+    error: float
+    stability: float
+    n_selected: float
+    fit_seconds: float
+
+    @property
+    def standard_error(self) -> float:
+        """Binomial, with one more mistake and one more success so that an error of 0 is not taken as certain."""
+        smoothed = (self.error * self.n_tested + 1) / (self.n_tested + 2)
+        return math.sqrt(smoothed * (1 - smoothed) / self.n_tested)
+
+
+class Allowance:
+    """Seconds for one trial. Compilation extends them, but never beyond the end of the whole budget."""
+
+    def __init__(self, seconds: float, budget_end: float) -> None:
+        self._started = time.monotonic()
+        self._seconds, self._budget_end = seconds, budget_end
+        self.compiling = 0.0
+
+    @property
+    def used(self) -> float:
+        return time.monotonic() - self._started - self.compiling
+
+    def left(self) -> float:
+        seconds = min(self._seconds - self.used, self._budget_end - time.monotonic())
+        if seconds <= 0:
+            raise TimeLimitError("The trial ran out of time. Raise the budget.")
+        return seconds
+
+
+def run_trial(sample: Table, method: Method, seed: int, allowance: Allowance) -> Trial:
+    """Selects inside each training fold. The sample's rows must be in random order."""
+    given = {"n_features_to_select": kept_by_ranker(sample.n_features)} if method.output == "ranking" else {}
+    params = method.resolve(given)
+    folds = stratified_folds(sample.labels, seed)
+    subsets, seconds, mistakes, n_tested = [], [], 0, 0
+    for held_out in folds:
+        train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)[:_MOST_SVM_ROWS]
+        with listening(None):
+            selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=allowance.left())
+        allowance.compiling += selection.startup_seconds
+        allowance.left()
+        subsets.append(np.sort(selection.columns))
+        seconds.append(selection.seconds)
+        mistakes += _mistakes(sample.take_columns(subsets[-1]), train[:_MOST_SVM_ROWS], test)
+        n_tested += len(test)
+    return Trial(
+        sample.n_samples,
+        n_trained=sample.n_samples * (1 - 1 / len(folds)),
+        n_tested=n_tested,
+        error=mistakes / n_tested,
+        stability=nogueira_index(subsets, sample.n_features).value,
+        n_selected=fmean(map(len, subsets)),
+        fit_seconds=median(seconds),
+    )
+
+
+def _mistakes(reduced: Table, train: Indices, test: Indices) -> int:
+    rows = np.concatenate([train, test])
+    return count_mistakes(reduced.take_rows(rows), np.arange(reduced.n_features), np.arange(len(rows)) >= len(train))

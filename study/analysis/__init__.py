@@ -1,0 +1,1 @@
+"""From stored fits to surfaces, comparisons of methods, and verdicts on the papers."""

@@ -1,0 +1,90 @@
+"""A whole study, analysed and sorted into the groups whose members may be compared."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from fsparity.core import progress
+from fsparity.study.analysis.series import SeriesResult, analyse_series
+from fsparity.study.records import FitRecord, SeriesRecord, SettingRecord, StudyRecord
+
+Key = TypeVar("Key", bound=Hashable)
+
+_FAMILIES = ("Ranker filters", "Subset filters", "Embedded methods", "Wrappers")
+
+
+def grouped(results: Iterable[SeriesResult], key: Callable[[SeriesResult], Key]) -> dict[Key, list[SeriesResult]]:
+    """Groups in order of first appearance."""
+    groups: defaultdict[Key, list[SeriesResult]] = defaultdict(list)
+    for result in results:
+        groups[key(result)].append(result)
+    return dict(groups)
+
+
+def _family(setting: SettingRecord) -> int:
+    """A user's own selector joins the filters with the same output, so that it is tested against them."""
+    return {"embedded": 2, "wrapper": 3}.get(setting.family, int(setting.output == "subset"))
+
+
+def by_family(results: Iterable[SeriesResult]) -> dict[str, list[SeriesResult]]:
+    families = {}
+    for family, members in sorted(grouped(results, lambda result: _family(result.series.setting)).items()):
+        foreign = any(member.series.setting.family == "other" for member in members)
+        families[_FAMILIES[family] + (" and other selectors" if foreign else "")] = members
+    return families
+
+
+def one_backend_each(results: Iterable[SeriesResult]) -> list[SeriesResult]:
+    """Each setting on the backend that got furthest, native if level. Backends select alike, so one may compete."""
+    chosen = []
+    for members in grouped(results, lambda result: result.setting).values():
+        backends = grouped(members, lambda result: result.series.backend)
+        furthest = max((sum(r.n_finished for r in group), name == "native", name) for name, group in backends.items())
+        chosen += backends[furthest[-1]]
+    return chosen
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    results: Sequence[SeriesResult]
+
+    @cached_property
+    def contenders(self) -> list[SeriesResult]:
+        """What may be ranked. A pseudo ground truth measures a method's agreement with itself, so it is left out."""
+        return one_backend_each(result for result in self.results if result.series.dataset.scoring != "pseudo-truth")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    study: StudyRecord
+    results: Sequence[SeriesResult]
+
+    @cached_property
+    def experiments(self) -> list[Experiment]:
+        return [Experiment(*group) for group in grouped(self.results, lambda result: result.series.experiment).items()]
+
+    @property
+    def hardware(self) -> set[tuple[str, int, str]]:
+        """The kinds of machine that timed a fit: processor, cores and system."""
+        used = {key for result in self.results for key in result.machines}
+        machines = (machine for key, machine in self.study.machines.items() if key in used)
+        return {(machine.processor, machine.cores, machine.system) for machine in machines}
+
+
+def analyse(study: StudyRecord, read_fits: Callable[[SeriesRecord], Sequence[FitRecord]]) -> Analysis:
+    """Reads one series at a time, so memory does not grow with the number of fits."""
+    results = []
+    for done, series in enumerate(study.series):
+        progress.advance("Scoring the selections", done, len(study.series))
+        if series.n_features and series.n_samples:
+            planned = [fit for fit in read_fits(series) if _is_planned(fit, series)]
+            results.append(analyse_series(series, planned, study.protocol))
+    return Analysis(study, results)
+
+
+def _is_planned(fit: FitRecord, series: SeriesRecord) -> bool:
+    in_grid = fit.n_features in series.n_features and fit.n_samples in series.n_samples
+    return in_grid and fit.repetition < series.repetitions

@@ -1,0 +1,87 @@
+"""The numbers that the two papers print, and which of a study's results answer to them."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from fsparity.study.analysis.experiments import Analysis, one_backend_each
+from fsparity.study.analysis.series import SeriesResult
+from fsparity.study.measures.scalars import SCALARS_2012, SCALARS_2018
+
+CITATIONS = {
+    2018: "Bolón-Canedo et al. (2018), On the scalability of feature selection methods on high-dimensional data, "
+    "Knowledge and Information Systems, doi:10.1007/s10115-017-1140-3",
+    2012: "Peteiro-Barral et al. (2012), the forerunner of the 2018 paper",
+}
+SCALARS = {2018: SCALARS_2018, 2012: SCALARS_2012}
+TOLERANCE = 0.10
+
+_FREE_PARAMETERS = {"solver", "pool"}
+
+
+def _doubling(first: int, last: int) -> tuple[int, ...]:
+    return tuple(first << step for step in range((last // first).bit_length()))
+
+
+_CLASSIC_GRID = (_doubling(8, 128), _doubling(8, 16384))
+_GRIDS = {
+    "2012": [(_doubling(8, 128), _doubling(8, 1024))],
+    "classic": [_CLASSIC_GRID],
+    "microarray": [(_doubling(64, 4096), (9, 27, 81, 243))],
+    "redundancy": [((100,), (2000, 5000, 10000))],
+    "wrappers": [(_doubling(8, 128), _doubling(8, 4096))],
+    "embedded": [_CLASSIC_GRID],
+    "colon": [((*_doubling(64, 1024), 2000), (9, 27, 62))],
+    "kddcup99": [((8, 16, 41), _doubling(8, 16384)), ((8, 16, 41), _doubling(8, 1024))],
+}
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """One row of a published table, with our result."""
+
+    year: int
+    table: int
+    published: dict[str, float]
+    result: SeriesResult
+
+    def is_near(self, scalar: str) -> bool:
+        """Whether ours is within 10% of the published value."""
+        return abs(self.result.scalars[scalar] - self.published[scalar]) <= TOLERANCE * self.published[scalar] + 5e-5
+
+
+def paper_results(analysis: Analysis) -> list[SeriesResult]:
+    """The results that repeat an experiment of the papers: its name, its grid, and a method with its defaults."""
+    return [
+        result
+        for experiment in analysis.experiments
+        for result in one_backend_each(filter(_follows_paper, experiment.results))
+    ]
+
+
+def reproductions(analysis: Analysis) -> list[Reproduction]:
+    """In the order of the published tables."""
+    ours = {
+        (2012 if result.series.experiment == "2012" else 2018, result.series.setting.method, result.dataset): result
+        for result in paper_results(analysis)
+    }
+    return [
+        Reproduction(year, int(row["table"]), {name: float(row[name] or "nan") for name in SCALARS[year]}, result)
+        for year in SCALARS
+        for row in published_rows(year)
+        if (result := ours.get((year, row["method"], row["dataset"]))) is not None
+    ]
+
+
+@cache
+def published_rows(year: int) -> list[dict[str, str]]:
+    text = files(__package__).joinpath(f"published-{year}.csv").read_text(encoding="utf-8")
+    return list(csv.DictReader(text.splitlines()))
+
+
+def _follows_paper(result: SeriesResult) -> bool:
+    series = result.series
+    # The pseudo ground truth drops the cells that are too narrow for it, so its grid is its own.
+    on_grid = series.dataset.scoring == "pseudo-truth" or result.grid in _GRIDS.get(series.experiment, [])
+    return series.experiment in _GRIDS and on_grid and set(series.setting.params) <= _FREE_PARAMETERS

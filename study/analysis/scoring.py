@@ -1,0 +1,114 @@
+"""Scores the repetitions of one cell: error, distance, time and their parts."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.study.measures.distances import jaccard_distances, kendall_distances, spearman_distances
+from fsparity.study.measures.losses import f1_scores, hamming_losses, overlap_scores, ranking_losses
+from fsparity.study.measures.selections import membership, positions
+from fsparity.study.records import FitRecord, Protocol, SeriesRecord
+
+MEASURES = ("error", "distance", "time", "spearman", "kendall", "fscore", "jaccard", "empty")
+
+_MONK_COLUMNS = 6
+_CORRAL_CORRELATED = 5
+_PUBLISHED_EMPTY_PAIR = 1.5
+
+
+class Mean(NamedTuple):
+    value: float
+    standard_error: float
+
+
+class CellScorer:
+    """Scores the cells of one series under one protocol."""
+
+    def __init__(self, series: SeriesRecord, protocol: Protocol) -> None:
+        self._series = series
+        self._as_published = protocol == "as-published"
+        self._groups = [np.array(group) for group in self._relevant()]
+
+    def score(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
+        """The measures that apply to the series, from the successful fits of one cell."""
+        ranks = self._series.setting.output == "ranking"
+        scores = self._score_rankings(fits) if ranks else self._score_subsets(fits)
+        if self._series.dataset.scoring == "svm":
+            scores["error"] = _mean(np.array([fit.svm_error for fit in fits], np.float64))
+        return scores | {"time": _mean(np.array([fit.seconds for fit in fits], np.float64))}
+
+    def _relevant(self) -> Sequence[Sequence[int]]:
+        dataset = self._series.dataset
+        if dataset.scoring == "pseudo-truth":
+            return [(feature,) for feature in self._series.pseudo_relevant]
+        if self._as_published and dataset.source in ("monk1", "monk3"):
+            return [(feature,) for feature in range(_MONK_COLUMNS)]
+        return dataset.relevant
+
+    def _score_rankings(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
+        rankings = np.array([_whole_ranking(fit) for fit in fits], np.int64)
+        compared = rankings if self._as_published else positions(rankings)
+        spearman, kendall = spearman_distances(compared), kendall_distances(compared)
+        if self._as_published:
+            spearman, kendall = 1 - abs(1 - 2 * spearman), 1 - abs(1 - 2 * kendall)
+        scores = {
+            "spearman": _pair_mean(spearman),
+            "kendall": _pair_mean(kendall),
+            "distance": _pair_mean((spearman + kendall) / 2),
+        }
+        if self._groups:
+            scores["error"] = _mean(np.mean(ranking_losses(rankings, self._groups), axis=0))
+        return scores
+
+    def _score_subsets(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
+        chosen = membership([selection_of(fit) for fit in fits], fits[0].n_features)
+        distances = jaccard_distances(chosen)
+        scores = {"jaccard": _pair_mean(1 - distances), "empty": _mean(1.0 - chosen.any(axis=1))}
+        if self._as_published and self._series.setting.family == "wrapper":
+            distances = (1 + distances) / 2
+        elif self._as_published:
+            distances = jaccard_distances(chosen, _PUBLISHED_EMPTY_PAIR)
+        scores["distance"] = _pair_mean(distances)
+        if self._groups:
+            f1 = f1_scores(chosen, self._groups)
+            scores["fscore"] = _mean(overlap_scores(chosen, self._groups) if self._as_published else f1)
+            if self._as_published and self._series.dataset.source == "corral":
+                chosen[:, _CORRAL_CORRELATED] = False
+            scores["error"] = _mean((hamming_losses(chosen, self._groups) + 1 - f1) / 2)
+        return scores
+
+
+def selection_of(fit: FitRecord) -> Indices:
+    assert fit.selection is not None
+    return fit.selection
+
+
+def _whole_ranking(fit: FitRecord) -> Indices:
+    """A ranking that was cut short goes on in random order: identity order would favour the relevant features."""
+    ranking = selection_of(fit)
+    if len(ranking) == fit.n_features:
+        return ranking
+    rest = np.setdiff1d(np.arange(fit.n_features), ranking)
+    order = np.random.default_rng([fit.n_features, fit.n_samples, fit.repetition])
+    return np.concatenate([ranking, order.permutation(rest)])
+
+
+def _mean(values: Floats) -> Mean:
+    count, mean = len(values), float(values.mean())
+    return Mean(mean, math.sqrt(np.square(values - mean).sum() / (count * (count - 1))) if count > 1 else math.nan)
+
+
+def _pair_mean(pairs: Floats) -> Mean:
+    """The mean over distinct pairs. Pairs share repetitions, so the standard error is the jackknife's."""
+    count = len(pairs)
+    if count < 2:
+        return Mean(math.nan, math.nan)
+    sums = np.where(np.eye(count, dtype=bool), 0, pairs).sum(axis=1)
+    mean = float(sums.sum()) / (count * (count - 1))
+    if count == 2:
+        return Mean(mean, math.nan)
+    left_out = (sums.sum() - 2 * sums) / ((count - 1) * (count - 2))
+    return Mean(mean, math.sqrt((count - 1) * left_out.var()))

@@ -1,0 +1,5 @@
+"""The page, figures and tables of a study."""
+
+from fsparity.study.report.build import build_report
+
+__all__ = ["build_report"]

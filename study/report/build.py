@@ -1,0 +1,68 @@
+"""Builds all of a study's outputs from its store alone."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from fsparity.core import progress
+from fsparity.study.analysis.claims.verdicts import judge_claims
+from fsparity.study.analysis.experiments import Analysis, analyse
+from fsparity.study.analysis.standings import checked_weights
+from fsparity.study.report.document import Picture, Section, Sheet, leaves
+from fsparity.study.report.figures.canvas import render
+from fsparity.study.report.output.files import publish
+from fsparity.study.report.output.latex import sheet_latex
+from fsparity.study.report.output.page import page_html
+from fsparity.study.report.output.spreadsheets import sheet_csv, write_runs, write_summary
+from fsparity.study.report.sections.evidence import parity_section, run_section
+from fsparity.study.report.sections.experiment import experiment_section
+from fsparity.study.report.sections.findings import findings_section
+from fsparity.study.report.sections.glossary import glossary_section
+from fsparity.study.report.sections.papers import claims_section, published_section
+from fsparity.study.report.sections.speed import speed_section
+from fsparity.study.store import open_results
+
+
+def build_report(folder: str | Path, weights: Mapping[str, float] | None = None) -> Path:
+    """Write report.html, runs.csv, summary.csv, figures/ and tables/ into a study's folder, and return the page's path.
+
+    `weights` gives "error", "distance" and "time" their say in the fused ranking; each defaults to 1.
+    The study may be unfinished, or still running.
+    """
+    folder, weights = Path(folder), checked_weights(weights)
+    with open_results(folder) as store:
+        analysis = analyse(store.study, store.fits)
+        write_runs(folder / "runs.csv", store.study.series, store.fits)
+    write_summary(folder / "summary.csv", analysis.results)
+    sections = _sections(analysis, weights)
+    files = _figures_and_tables(sections)
+    files["report.html"] = page_html(analysis.study, sections, files).encode()
+    publish(folder, files)
+    return folder / "report.html"
+
+
+def _sections(analysis: Analysis, weights: Mapping[str, float]) -> list[Section]:
+    verdicts = judge_claims(analysis)
+    sections = [
+        findings_section(analysis, weights, verdicts),
+        parity_section(analysis),
+        speed_section(analysis),
+        *(experiment_section(experiment, weights) for experiment in analysis.experiments),
+        published_section(analysis),
+        claims_section(analysis, verdicts),
+        run_section(analysis),
+        glossary_section(analysis),
+    ]
+    return [section for section in sections if section.blocks]
+
+
+def _figures_and_tables(sections: list[Section]) -> dict[str, bytes]:
+    blocks = [block for section in sections for block in leaves(section.blocks)]
+    files = {}
+    for sheet in (block for block in blocks if isinstance(block, Sheet) and block.name):
+        files[f"tables/{sheet.name}.csv"] = sheet_csv(sheet).encode()
+        files[f"tables/{sheet.name}.tex"] = sheet_latex(sheet).encode()
+    pictures = [block for block in blocks if isinstance(block, Picture)]
+    for done, picture in enumerate(pictures):
+        progress.advance("Drawing the figures", done, len(pictures))
+        files |= {f"figures/{picture.name}.{ending}": content for ending, content in render(picture.draw).items()}
+    return files

@@ -1,0 +1,84 @@
+"""Line charts: growth of time, ReliefF's distances, and the sketch that explains the scalars."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from fsparity.study.analysis.experiments import grouped
+from fsparity.study.analysis.series import SeriesResult
+from fsparity.study.report.figures.canvas import (
+    BLUE,
+    INK,
+    RED,
+    Margins,
+    decade_ticks,
+    legend_beside,
+    line_style,
+    panels,
+    room_for,
+    size_axis,
+)
+from fsparity.study.report.wording import contender_label, duration
+
+_LEGEND_ROW = 0.185
+_FEWEST_ROWS_SHOWN = 2000
+
+
+def time_growth(results: Sequence[SeriesResult]) -> Figure:
+    """Time against n at the largest m, and against m at the largest n: geometric means over data sets of one grid."""
+    lines = grouped(results, lambda result: contender_label(result.series))
+    settings = list(grouped(results, lambda result: result.setting))
+    size = (3.0, max(2.4, _LEGEND_ROW * len(lines)))
+    figure, (by_rows, by_features) = panels(1, 2, size, Margins(right=room_for(list(lines)) + 0.75), yscale="log")
+    entries = []
+    for name, members in lines.items():
+        series = members[0].series
+        times = [member.surfaces["time"] for member in members if member.grid == members[0].grid]
+        seconds = np.exp(np.log(np.maximum(times, 1e-9)).mean(axis=0))
+        style = line_style(settings.index(series.setting.id)) | {"ls": "-" if series.backend == "native" else "--"}
+        by_rows.plot(series.n_samples, seconds[-1], **style)
+        entries.append((by_features.plot(series.n_features, seconds[:, -1], **style)[0], name))
+    for axes, axis, title, at in ((by_rows, 1, "rows, n", "m"), (by_features, 0, "features, m", "n")):
+        size_axis(axes, sorted({size for result in results for size in result.grid[axis]}), title)
+        decade_ticks(axes.yaxis, duration)
+        axes.grid(axis="y")
+        axes.set_title(f"Time of a fit, at the largest {at}")
+    legend_beside(by_features, entries)
+    return figure
+
+
+def distances_against_rows(results: Sequence[SeriesResult]) -> Figure:
+    """One ranker's two distances on large samples at the largest m, a line for each data set."""
+    names = [result.dataset for result in results]
+    size = (3.0, max(2.4, _LEGEND_ROW * len(names)))
+    figure, pair = panels(1, 2, size, Margins(right=room_for(names) + 0.75))
+    rows = [[n for n in result.grid[1] if n >= _FEWEST_ROWS_SHOWN] for result in results]
+    for axes, measure in zip(pair, ("spearman", "kendall"), strict=True):
+        for index, (result, sizes) in enumerate(zip(results, rows, strict=True)):
+            dashes = "--" if result.series.dataset.source == "redundancy" else "-"
+            axes.plot(sizes, result.on_grid(measure, result.grid[0], sizes)[-1], ls=dashes, **line_style(index))
+        size_axis(axes, [2048, 4096, 8192, 16384], "rows, n")
+        axes.set(title=f"{measure.capitalize()} distance", ylim=(0, None))
+        axes.grid(axis="y")
+    legend_beside(pair[1], list(zip(pair[1].lines, names, strict=True)))
+    return figure
+
+
+def scalar_sketch() -> Figure:
+    """The minimum, the 5% amount and the area, on an invented error curve."""
+    amounts = np.linspace(0, 10, 200)
+    error = 0.2 + 0.6 * np.exp(-0.65 * amounts)
+    near = int(np.argmax(error <= 1.05 * error.min()))
+    figure, (axes,) = panels(1, 1, (4.8, 2.0), Margins(left=0.4, top=0.1, bottom=0.35), xticks=[], yticks=[])
+    axes.fill_between(amounts, error, color=BLUE, alpha=0.15, linewidth=0)
+    axes.plot(amounts, error, color=BLUE)
+    axes.plot([amounts[near]] * 2, [0, error[near]], "--", color=RED)
+    axes.text(1.0, 0.1, "area, or over m and n volume: VuEr")
+    for point, text, place in (
+        (near, "least data within 5% of\nthe minimum: Er5", (3.0, 0.55)),
+        (-2, "minimum: MinEr", (7.4, 0.4)),
+    ):
+        axes.annotate(text, (amounts[point], error[point]), place, arrowprops={"arrowstyle": "->", "color": INK})
+    axes.set(xlim=(0, 10), ylim=(0, 0.85), xlabel="amount of data", ylabel="error")
+    return figure

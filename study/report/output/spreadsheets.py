@@ -1,0 +1,94 @@
+"""runs.csv, summary.csv and the CSV form of each table. A number that does not exist is an empty field."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from fsparity.core.atomic import replacing
+from fsparity.core.files import spreadsheet_text
+from fsparity.study.analysis.series import VOLUMES, SeriesResult
+from fsparity.study.measures.scalars import SCALARS_2012, SCALARS_2018
+from fsparity.study.records import FitRecord, SeriesRecord
+from fsparity.study.report.document import Sheet
+
+Row = Iterable[object]
+
+_SCALARS = tuple(dict.fromkeys((*SCALARS_2018, *SCALARS_2012)))
+_LEADING = ("method", "backend", "dataset")
+_TRAILING = ("setting", "experiment", "version", "evidence")
+_RUN = ("n_features", "n_samples", "repetition", "status", "seconds", "selection")
+_RUN_DETAILS = ("svm_error", "machine", "reason")
+_SUMMARY_DETAILS = (
+    "fits_planned",
+    "fits_finished",
+    *(f"{volume}_{end}" for volume in VOLUMES.values() for end in ("low", "high")),
+    "empty_share",
+    "nogueira",
+    "nogueira_low",
+    "nogueira_high",
+    "kuncheva",
+    "n_exponent",
+    "m_exponent",
+)
+
+
+def write_runs(
+    path: Path, all_series: Sequence[SeriesRecord], read_fits: Callable[[SeriesRecord], Sequence[FitRecord]]
+) -> None:
+    rows = (_run_row(series, fit) for series in all_series for fit in read_fits(series))
+    _write(path, [*_LEADING, *_RUN, *_TRAILING, *_RUN_DETAILS], rows)
+
+
+def write_summary(path: Path, results: Sequence[SeriesResult]) -> None:
+    _write(path, [*_LEADING, *_SCALARS, *_TRAILING, *_SUMMARY_DETAILS], map(_summary_row, results))
+
+
+def sheet_csv(sheet: Sheet) -> str:
+    rows = ([cell.text if cell.value is None else cell.value for cell in row] for row in sheet.cells)
+    text = io.StringIO()
+    _write_rows(text, sheet.headers, rows)
+    return text.getvalue()
+
+
+def _run_row(series: SeriesRecord, fit: FitRecord) -> Row:
+    selection = None if fit.selection is None else " ".join(map(str, fit.selection.tolist()))
+    run = [fit.n_features, fit.n_samples, fit.repetition, fit.status, fit.seconds, selection]
+    return [*_around(series, run), fit.svm_error, fit.machine, fit.reason]
+
+
+def _summary_row(result: SeriesResult) -> Row:
+    return [
+        *_around(result.series, [result.scalars[name] for name in _SCALARS]),
+        result.n_planned,
+        result.n_finished,
+        *(end for interval in result.intervals.values() for end in (interval.low, interval.high)),
+        result.empty_share,
+        *result.nogueira,
+        result.kuncheva,
+        *result.exponents,
+    ]
+
+
+def _around(series: SeriesRecord, middle: Row) -> Row:
+    leading = series.setting.method, series.backend, series.dataset.id
+    return [*leading, *middle, series.setting.id, series.experiment, series.version, series.evidence]
+
+
+def _write(path: Path, headers: Row, rows: Iterable[Row]) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        _write_rows(file, headers, rows)
+
+
+def _write_rows(file: TextIO, headers: Row, rows: Iterable[Row]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_field, headers))
+    writer.writerows(map(_field, row) for row in rows)
+
+
+def _field(value: object) -> object:
+    if isinstance(value, float):
+        return None if math.isnan(value) else int(value) if value.is_integer() else float(value)
+    return spreadsheet_text(value) if isinstance(value, str) else value

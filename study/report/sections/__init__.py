@@ -1,0 +1,1 @@
+"""Decides what each part of the report says."""

@@ -1,0 +1,129 @@
+"""The top of the page: what a reader must be warned of, and what the study found."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import geometric_mean
+
+from fsparity.study.analysis.claims.verdicts import ClaimVerdict
+from fsparity.study.analysis.experiments import Analysis, Experiment, by_family
+from fsparity.study.analysis.published.values import reproductions
+from fsparity.study.analysis.speedups import speedups
+from fsparity.study.analysis.standings import Standing, field_of, standings
+from fsparity.study.records import StudyRecord
+from fsparity.study.report.document import Finding, Findings, Section, Text
+from fsparity.study.report.sections.experiment import experiment_anchor
+from fsparity.study.report.sections.papers import tally
+from fsparity.study.report.sections.speed import speedup_bars
+from fsparity.study.report.wording import (
+    BY,
+    NO_PARITY_CLAIM,
+    contender_label,
+    duration,
+    has_parity_claim,
+    plural,
+    significant,
+)
+
+
+def findings_section(analysis: Analysis, weights: Mapping[str, float], verdicts: Sequence[ClaimVerdict]) -> Section:
+    overall = [_parity(analysis.study), *_speed(analysis), *_papers(analysis, verdicts), _fits(analysis)]
+    leaders = [finding for experiment in analysis.experiments for finding in _leader(experiment, weights)]
+    return Section("findings", "Findings", [*_warnings(analysis), Findings(overall), Findings(leaders)])
+
+
+def _warnings(analysis: Analysis) -> Iterator[Text]:
+    study = analysis.study
+    if study.parity_skipped:
+        yield Text("The parity gate was skipped, so these selections were not checked against the originals.", "bad")
+    if waiting := sum(r.n_planned - r.n_finished - r.failures.total() for r in analysis.results):
+        yield Text(f"Unfinished study. Fits yet to run: {waiting:,}. The same command resumes it.", "caution")
+    if len(analysis.hardware) > 1:
+        kinds = "; ".join(
+            f"{processor}, {cores} cores, {system}" for processor, cores, system in sorted(analysis.hardware)
+        )
+        yield Text(f"These times mix unlike machines, so they may not be comparable: {kinds}.", "caution")
+    if replayed := dict.fromkeys(gate.method for gate in study.parity if gate.mode == "replayed"):
+        yield Text(
+            f"Parity was replayed from recorded outputs, with no tool running, for {', '.join(replayed)}.", "caution"
+        )
+    if unclaimed := dict.fromkeys(r.setting for r in analysis.results if not has_parity_claim(r.series.setting)):
+        yield Text(f"Native only, with {NO_PARITY_CLAIM}: {', '.join(unclaimed)}.", "caution")
+    if study.protocol == "as-published":
+        yield Text(
+            "The as-published protocol repeats what look like the papers' mistakes. Judge no method by it.", "caution"
+        )
+    yield from (Text(note, "caution") for note in study.notes)
+
+
+def _parity(study: StudyRecord) -> Finding:
+    mismatches = len(study.grid_mismatches) + sum(len(gate.mismatches) for gate in study.parity)
+    in_gate = sum(gate.examples for gate in study.parity)
+    unverified = dict.fromkeys(gate.method for gate in study.parity if gate.mode == "unverified")
+    detail = f"{plural(in_gate, 'comparison')} in the gate and {study.pairs_compared:,} on the timed grid."
+    detail += f" Unverified: {', '.join(unverified)}." if unverified else ""
+    if mismatches or not all(gate.passed for gate in study.parity):
+        return Finding(
+            "Parity", plural(mismatches, "mismatch") if mismatches else "Gate failed", detail, "parity", "bad"
+        )
+    if not in_gate + study.pairs_compared:
+        return Finding("Parity", "Not checked", detail, "parity", "caution")
+    whole = not study.parity_skipped and all(gate.mode == "live" for gate in study.parity)
+    return Finding("Parity", "No mismatch", detail, "parity", "good" if whole else "caution")
+
+
+def _speed(analysis: Analysis) -> Iterator[Finding]:
+    if bars := [bar for bar in speedup_bars(speedups(analysis.results)) if bar.against_original]:
+        mean = geometric_mean(bar.ratio for bar in bars)
+        ends = dict.fromkeys(f"{significant(bar.ratio)}{BY} for {bar.name}" for bar in (bars[-1], bars[0]))
+        detail = f"Native against the original code, in the largest cells; geometric mean. {' to '.join(ends)}."
+        yield Finding("Speed", f"{significant(mean)}{BY} as fast", detail, "speed", "good" if mean >= 1 else "bad")
+
+
+def _papers(analysis: Analysis, verdicts: Sequence[ClaimVerdict]) -> Iterator[Finding]:
+    if any(verdict.outcome != "not tested" for verdict in verdicts):
+        yield Finding(
+            "The papers' claims", tally(verdicts), "Each is decided from these results by a stated rule.", "claims"
+        )
+    rows = {row.result: row for row in reproductions(analysis) if row.result.complete}.values()
+    if near := [row.is_near("VuEr" if row.year == 2018 else "VuFs") for row in rows]:
+        detail = f"Volumes under error or F-score, against the published ones; {analysis.study.protocol} protocol."
+        yield Finding("Beside the papers", f"{sum(near)} of {len(near)} within 10%", detail, "published")
+
+
+def _fits(analysis: Analysis) -> Finding:
+    planned, finished = sum(r.n_planned for r in analysis.results), sum(r.n_finished for r in analysis.results)
+    failed = sum(result.failures.total() for result in analysis.results)
+    settings, datasets = {r.setting for r in analysis.results}, {r.dataset for r in analysis.results}
+    detail = f"{plural(len(settings), 'method')} on {plural(len(datasets), 'data set')}."
+    detail += f" {failed:,} failed or were skipped." if failed else " None failed."
+    anchor = "run" if analysis.study.machines or failed else "glossary"
+    if finished == planned > 0:
+        return Finding("Fits", f"All {planned:,} finished", detail, anchor, "good")
+    return Finding("Fits", f"{finished:,} of {planned:,} finished", detail, anchor, "bad" if failed else "caution")
+
+
+def _leader(experiment: Experiment, weights: Mapping[str, float]) -> Iterator[Finding]:
+    field = field_of(experiment.contenders)
+    if field is None or len(field.settings) < 2 or not (ranked := standings(field, weights)):
+        return
+    first = [standing.series.setting.id for standing in ranked if standing.place == 1]
+    fastest = min(ranked, key=lambda standing: standing.levels["time"])
+    sentences = [
+        *_lowest_errors(experiment, weights),
+        f"Fastest: {contender_label(fastest.series)}, {duration(fastest.levels['time'])} a fit.",
+        f"On the Pareto front: {', '.join(s.series.setting.id for s in ranked if s.on_front)}.",
+    ]
+    headline = f"{' and '.join(first)} {'leads' if len(first) == 1 else 'lead'} the fused ranking"
+    yield Finding(f"Experiment {experiment.name}", headline, " ".join(sentences), experiment_anchor(experiment))
+
+
+def _lowest_errors(experiment: Experiment, weights: Mapping[str, float]) -> Iterator[str]:
+    """Family by family, since the errors of rankings and of subsets are different measures."""
+    best: list[Standing] = []
+    for members in by_family(experiment.contenders).values():
+        field = field_of(members)
+        ranked = standings(field, weights) if field and len(field.settings) > 1 else []
+        if ranked and "error" in ranked[0].levels:
+            best.append(min(ranked, key=lambda standing: standing.levels["error"]))
+    if best:
+        named = ", ".join(f"{standing.series.setting.id} ({standing.levels['error']:.2f})" for standing in best)
+        yield f"Lowest mean error in its family: {named}."

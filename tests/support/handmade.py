@@ -1,0 +1,80 @@
+"""Study records made by hand, so that tests of the analysis and the report control every selection and time."""
+
+import zlib
+from contextlib import nullcontext
+from types import SimpleNamespace
+from unittest import mock
+
+import numpy as np
+
+from fsparity.core.catalogue import METHODS
+from fsparity.study.analysis.experiments import analyse
+from fsparity.study.records import DatasetRecord, FitRecord, MachineRecord, SeriesRecord, SettingRecord, StudyRecord
+from fsparity.study.report import build_report
+
+MACHINE = MachineRecord("bench", "Test processor", 2, "Linux", {"fsparity": "0.1.0"})
+
+
+def dataset(name="corral", relevant=range(4), **fields):
+    fields = {"source": name, "scoring": "truth"} | fields
+    return DatasetRecord(name, relevant=tuple((feature,) for feature in relevant), **fields)
+
+
+def series(method="cfs", data=None, *, name=None, params=None, backend="native", **fields):
+    known = METHODS.get(method)
+    setting = SettingRecord(
+        name or method, method, params or {}, known.family if known else "other", known.output if known else "subset"
+    )
+    defaults = {
+        "experiment": "mine",
+        "n_features": (8, 16),
+        "n_samples": (10, 20, 40),
+        "repetitions": 3,
+        "version": "fsparity 0.1.0" if backend == "native" else "Tool 1.0",
+        "evidence": "none" if backend == "native" else "original",
+    }
+    return SeriesRecord(setting=setting, backend=backend, dataset=data or dataset(), **defaults | fields)
+
+
+def study(*all_series, **fields):
+    defaults = {
+        "name": "mine",
+        "preset": None,
+        "protocol": "default",
+        "seed": 0,
+        "machines": {"a": MACHINE},
+        "parity": (),
+    }
+    return StudyRecord(series=all_series, **defaults | fields)
+
+
+def fits(one, choose=None, seconds=lambda m, n: 1e-6 * m * n):
+    """Every fit of a series. `choose(m, n, repetition)` gives a selection; by default noise that fades with n."""
+    choose = choose or _noisy(one)
+    return [
+        FitRecord(m, n, repetition, "ok", seconds(m, n), np.array(choose(m, n, repetition), np.int64), 0.25, "a")
+        for m in one.n_features
+        for n in one.n_samples
+        for repetition in range(one.repetitions)
+    ]
+
+
+def _noisy(one):
+    rng = np.random.default_rng(zlib.crc32(f"{one.setting.id} {one.dataset.id}".encode()))
+    strength = rng.uniform(0.05, 0.5)
+
+    def choose(m, n, _):
+        scores = rng.normal(size=m) + strength * n**0.5 * (np.arange(m) < len(one.dataset.relevant))
+        return np.argsort(-scores) if one.setting.output == "ranking" else np.flatnonzero(scores > 1.5)
+
+    return choose
+
+
+def analysed(one, its_fits, protocol="default"):
+    return analyse(study(one, protocol=protocol), lambda _: its_fits).results[0]
+
+
+def report(folder, record, read_fits=fits, weights=None):
+    store = nullcontext(SimpleNamespace(study=record, fits=read_fits))
+    with mock.patch("fsparity.study.report.build.open_results", return_value=store):
+        return build_report(folder, weights)
