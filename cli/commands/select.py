@@ -48,8 +48,6 @@ def select(
 
     method, params = _setting(method_id, weka_evaluator, weka_search, assignments or [])
     backend = method.resolve_backend(backend, params)
-    if time_limit is not None and not time_limit > 0:
-        raise InputError(f"--time-limit {time_limit:g} is not valid. Give a positive number of seconds.")
     if output is not None:
         check_destination(output, file)
     table = reading.read(file)

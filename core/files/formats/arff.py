@@ -11,7 +11,7 @@ from fsparity.core.files.formats.arff_dates import milliseconds
 from fsparity.core.files.formats.arff_header import Attribute, read_header, without_weight
 from fsparity.core.files.formats.arff_syntax import CLOSE, MISSING, OPEN, as_written, tokens
 from fsparity.core.files.request import Request, Roles
-from fsparity.core.files.text.cells import Cells, Row, load_cells
+from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
 from fsparity.core.files.text.numbers import NumberReader
 from fsparity.core.files.text.source import Lines, parse_text
 
@@ -24,21 +24,26 @@ def read_arff(path: Path, request: Request) -> Contents:
 
 
 def _parse(lines: Lines, request: Request) -> Contents:
-    content = ((number, words) for number, line in enumerate(lines(), start=1) if (words := tokens(line, number)))
-    attributes = read_header(content)
+    attributes, rows = _open(lines)
     names = distinct_names([attribute.name for attribute in attributes])
     roles = request.roles(names)
     textual = {column for column, attribute in enumerate(attributes) if attribute.kind != "numeric"} - roles.dropped
     for column in sorted(textual):
         _check_usable(attributes[column], column, roles)
-    cells = load_cells(_rows(content, attributes), len(names), textual, roles.dropped, NumberReader(None, [MISSING]))
+    cells = load_cells(rows, len(names), textual, roles.dropped, NumberReader(None, [MISSING]))
     for column, (number, word) in cells.strays.items():
         raise InputError(
             f"Line {number} has {quoted(as_written(word))} for the numeric attribute {quoted(names[column])}. "
             "Write a number, or ? for a missing one."
         )
-    levels = {column: found for column in sorted(textual) if (found := _encode(cells, column, attributes[column]))}
-    return Contents(cells.values, names, levels, roles)
+    levels = {column: _encode(cells, column, attributes[column], lines) for column in sorted(textual)}
+    return Contents(cells.values, names, {column: found for column, found in levels.items() if found}, roles)
+
+
+def _open(lines: Lines) -> tuple[list[Attribute], Iterator[Row]]:
+    content = ((number, words) for number, line in enumerate(lines(), start=1) if (words := tokens(line, number)))
+    attributes = read_header(content)
+    return attributes, _rows(content, attributes)
 
 
 def _check_usable(attribute: Attribute, column: int, roles: Roles) -> None:
@@ -85,7 +90,7 @@ def _filled_in(number: int, sparse: list[str], omitted: list[str]) -> list[str]:
     return row
 
 
-def _encode(cells: Cells, column: int, attribute: Attribute) -> Levels:
+def _encode(cells: Cells, column: int, attribute: Attribute, lines: Lines) -> Levels:
     """Put codes or dates in the column, and return its levels."""
     text = cells.text(column)
     found = [word for word in dict.fromkeys(text) if word not in (MISSING, _OMITTED)]
@@ -97,8 +102,9 @@ def _encode(cells: Cells, column: int, attribute: Attribute) -> Levels:
             numbers[word] = milliseconds(word, attribute.date_pattern) if attribute.kind == "date" else codes[word]
         except (KeyError, ValueError) as error:
             wanted = f"the pattern {quoted(attribute.date_pattern)}" if attribute.kind == "date" else "the values"
+            number = find_row(_open(lines)[1], column, word)
             raise InputError(
-                f"Line {cells.row_numbers[text.index(word)]} has {quoted(as_written(word))}, which does not match "
+                f"Line {number} has {quoted(as_written(word))}, which does not match "
                 f"{wanted} declared for {quoted(attribute.name)}. Correct the value or the @attribute line."
             ) from error
     cells.recode(column, text, numbers)

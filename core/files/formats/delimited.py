@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents
@@ -33,7 +34,8 @@ def read_delimited(path: Path, request: Request) -> Contents:
         if request.delimiter is None and delimiter != ",":
             note(f"Cells are separated by {_DELIMITERS.get(delimiter, 'spaces')}.")
         _check_expected_size(path, sample, delimiter, request.transpose)
-        grid = Grid(lambda: _rows(lines(), delimiter), "line", "," if delimiter == ";" else None, plain_text)
+        likely_decimal = "," if delimiter == ";" else None
+        grid = Grid(lambda: _rows(lines(), delimiter), "line", likely_decimal, plain_text, (lines, delimiter))
         return read_grid(grid, request)
 
     return parse_text(path, request.encoding, parse)
@@ -41,7 +43,9 @@ def read_delimited(path: Path, request: Request) -> Contents:
 
 def write_delimited(table: Table, path: Path) -> None:
     with create_text(path) as stream:
-        writer = csv.writer(stream, delimiter="\t" if ending(path) == ".tsv" else ",")
+        # Told to end lines with \n alone, the writer of older Pythons leaves a cell with \r unquoted.
+        unix_lines = SimpleNamespace(write=lambda line: stream.write(line.removesuffix("\r\n") + "\n"))
+        writer = csv.writer(unix_lines, delimiter="\t" if ending(path) == ".tsv" else ",")
         writer.writerow(map(spreadsheet_text, [*table.features, table.target]))
         writer.writerows(spelled_rows(table, spreadsheet_text, missing=""))
 

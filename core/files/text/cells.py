@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, starmap
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Array, Floats
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.numbers import NumberReader
 from fsparity.core.progress import advance
@@ -22,7 +22,6 @@ _CELLS_PER_BLOCK = 1 << 15
 class Cells:
     values: Floats
     """Numbers, or in the columns kept as text, positions in `vocabulary`."""
-    row_numbers: Indices
     vocabulary: Array
     strays: dict[int, tuple[int, str]]
     """For each column that was read as numbers but holds a word: the first one's row number, and the word."""
@@ -41,23 +40,37 @@ def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[
     numeric = np.delete(np.arange(width), list(as_text | skipped))
     vocabulary: dict[str, int] = defaultdict(count().__next__)
     strays: dict[int, tuple[int, str]] = {}
-    blocks, row_numbers = [np.empty((0, width))], [np.empty(0, np.int64)]
-    n_rows = 0
-    for numbered, cells in _blocks(rows, width):
-        check_size(n_rows + len(cells), width, already_held=8 * n_rows * width)
+
+    def convert(row_numbers: list[int], cells: Array) -> Floats:
         block = np.zeros(cells.shape)
         numbers, words = reader.read_all(cells[:, numeric].ravel().tolist())
         block[:, numeric] = numbers.reshape(len(cells), -1)
         for position in words:
             row, at = divmod(position, len(numeric))
-            strays.setdefault(int(numeric[at]), (numbered[row], cells[row, numeric[at]]))
+            strays.setdefault(int(numeric[at]), (row_numbers[row], cells[row, numeric[at]]))
         codes = np.fromiter(map(vocabulary.__getitem__, cells[:, textual].ravel().tolist()), np.float64)
         block[:, textual] = codes.reshape(len(cells), -1)
-        blocks.append(block)
-        row_numbers.append(np.array(numbered))
-        n_rows += len(cells)
+        return block
+
+    values = stacked(starmap(convert, _blocks(rows, width)), width)
+    return Cells(values, np.fromiter(vocabulary, object), strays)
+
+
+def stacked(blocks: Iterable[Floats], width: int) -> Floats:
+    """The blocks as one array, unless they outgrow the limits."""
+    held = [np.empty((0, width))]
+    n_rows = 0
+    for block in blocks:
+        held.append(block)
+        n_rows += len(block)
+        check_size(n_rows, width, already_held=8 * n_rows * width)
         advance("Reading rows", n_rows)
-    return Cells(np.concatenate(blocks), np.concatenate(row_numbers), np.fromiter(vocabulary, object), strays)
+    return np.concatenate(held)
+
+
+def find_row(rows: Iterable[Row], column: int, cell: str) -> int:
+    """The number of the first row with this cell."""
+    return next(number for number, cells in rows if cells[column] == cell)
 
 
 def _blocks(rows: Iterable[Row], width: int) -> Iterator[tuple[list[int], Array]]:

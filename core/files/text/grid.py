@@ -2,17 +2,20 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from fsparity.core.columns import Levels
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents, distinct_names, quoted, some_of, warn
 from fsparity.core.files.request import Request, Roles
-from fsparity.core.files.text.cells import Cells, Row, load_cells
+from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
 from fsparity.core.files.text.layout import Grid, framed, has_header, sample_columns, transposed
 from fsparity.core.files.text.numbers import MISSING_WORDS, NumberReader, guess_decimal, looks_numeric
+from fsparity.core.files.text.quick import load_plain_cells
 from fsparity.core.progress import note
 
 _DRESSED_NUMBER = re.compile(r"[-+(]?[$€£¥]? ?[-+]?\d[\d,. ]*\s?[%$€£¥]?\)?")
@@ -31,7 +34,7 @@ def read_grid(grid: Grid, request: Request) -> Contents:
     if len(names) == 1:
         raise InputError("The table has a single column. Give features and a target, or check --delimiter.")
     if has_header(sample, grid.unit, missing) if request.header is None else request.header:
-        names = list(map(grid.plain, sample.pop(0)[1]))
+        names = list(map(grid.unescape, sample.pop(0)[1]))
         grid = grid.without_first_row()
     else:
         note(f"No header, so the columns are called x0 to x{len(names) - 1}.")
@@ -44,13 +47,14 @@ def read_grid(grid: Grid, request: Request) -> Contents:
     reader = NumberReader(request.decimal or _decimal_mark(sample, grid, names, roles), missing)
     cells, textual = _load(grid, sample, roles, reader)
     free_text = sorted(textual - roles.nominal - {roles.target})
-    mixed = [names[at] for at in free_text if _is_mixed(cells, at, names[at], grid.unit, reader)]
+    mixed = [names[at] for at in free_text if _is_mixed(cells, at, names[at], grid, reader)]
     if mixed:
         warn(
             f"{some_of(mixed)} mixes numbers with words and was read as nominal. "
             "Confirm that with --categorical, or mark the words with --missing."
         )
     levels = {column: _encode(cells, column, grid, reader) for column in textual}
+    _mention_lookalikes({names[column]: levels[column] for column in sorted(textual - roles.nominal)})
     return Contents(cells.values, names, levels, roles, declares_types=False)
 
 
@@ -84,7 +88,11 @@ def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader)
     width = len(sample[0][1])
     textual = {roles.target, *roles.nominal}
     textual.update(load_cells(sample, width, textual, roles.dropped, reader).strays)
-    cells = load_cells(grid.rows(), width, textual, roles.dropped, reader)
+    cells = None
+    if grid.source and reader.agrees_with_numpy:
+        lines, delimiter = grid.source
+        cells = load_plain_cells(islice(lines(), sample[0][0] - 1, None), delimiter, width, textual | roles.dropped)
+    cells = cells or load_cells(grid.rows(), width, textual, roles.dropped, reader)
     if cells.strays:
         textual.update(cells.strays)
         del cells
@@ -92,10 +100,9 @@ def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader)
     return cells, textual
 
 
-def _is_mixed(cells: Cells, column: int, name: str, unit: str, reader: NumberReader) -> bool:
+def _is_mixed(cells: Cells, column: int, name: str, grid: Grid, reader: NumberReader) -> bool:
     """Whether a column with words also holds numbers. Raises if it seems meant to be numeric."""
-    text = cells.text(column)
-    counts = {cell: count for cell, count in Counter(text).items() if cell not in reader.missing}
+    counts = {cell: count for cell, count in Counter(cells.text(column)).items() if cell not in reader.missing}
     words = [cell for cell in counts if reader.read(cell) is None]
     n_word_cells, n_cells = sum(counts[word] for word in words), sum(counts.values())
     # Levels such as 2, 3, 4 and "5more": few numbers, and words too common to be slips.
@@ -107,7 +114,7 @@ def _is_mixed(cells: Cells, column: int, name: str, unit: str, reader: NumberRea
     else:
         return len(words) < len(counts)
     raise InputError(
-        f"{unit.capitalize()} {cells.row_numbers[text.index(words[0])]} has {quoted(words[0])} in column "
+        f"{grid.unit.capitalize()} {find_row(grid.rows(), column, words[0])} has {quoted(words[0])} in column "
         f"{quoted(name)}, which looks numeric. {remedy}, or make the column nominal with --categorical {quoted(name)}."
     )
 
@@ -119,4 +126,19 @@ def _encode(cells: Cells, column: int, grid: Grid, reader: NumberReader) -> Leve
     levels = [cell for cell in codes if cell not in reader.missing]
     codes.update(zip(levels, range(len(levels)), strict=True))
     cells.recode(column, text, codes)
-    return tuple(map(grid.plain, levels))
+    return tuple(map(grid.unescape, levels))
+
+
+def _mention_lookalikes(levels: dict[str, Levels]) -> None:
+    """Point out the first two values that differ only in case, a closing full stop or their Unicode form."""
+    for name, values in levels.items():
+        seen: dict[str, str] = {}
+        for value in values:
+            # Short codes often differ by case on purpose, as the genotypes AA and Aa do.
+            key = unicodedata.normalize("NFKC", value.casefold() if len(value) > 2 else value)
+            if (twin := seen.setdefault(key.rstrip("."), value)) != value:
+                warn(
+                    f"Column {quoted(name)} holds both {twin!a} and {value!a}, which count as different values. "
+                    "Spell them alike if they are one, or confirm them with --categorical."
+                )
+                return

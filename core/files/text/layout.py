@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from fsparity.core.errors import InputError
 from fsparity.core.files.contents import quoted, warn
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.cells import Row
-from fsparity.core.files.text.numbers import MISSING_WORDS, looks_numeric
+from fsparity.core.files.text.numbers import NumberReader, looks_numeric
+from fsparity.core.files.text.source import Lines
 from fsparity.core.progress import note
 
 _SAMPLE_CELLS = 50_000
@@ -26,8 +27,10 @@ class Grid:
     unit: str
     """What the rows' numbers count, for messages."""
     likely_decimal: str | None = None
-    plain: Callable[[str], str] = str
-    """Undoes any escaping of names and levels."""
+    unescape: Callable[[str], str] = str
+    """Applied to names and levels."""
+    source: tuple[Lines, str] | None = None
+    """The lines and their delimiter, if the rows are lines of text."""
 
     def sample(self) -> list[Row]:
         """The first rows, on which the guesses rest."""
@@ -105,7 +108,12 @@ def _count_titles(sample: Sequence[Row], margin: int, end: int) -> int:
             return False
         return filled[0].startswith("#") or len(filled) <= max(1, (end - margin) / 2)
 
-    return next((at for at, (_, cells) in enumerate(sample) if not is_title(cells)), 0)
+    rows = [cells for _, cells in sample]
+    # Whatever they hold, shorter or longer rows above a full row of words over numbers are not the table.
+    first_full = next((at for at, cells in enumerate(rows[:-1]) if _filled_span(cells)[1] == end), 0)
+    if first_full and not any(map(looks_numeric, rows[first_full])) and any(map(looks_numeric, rows[first_full + 1])):
+        return first_full
+    return next((at for at, cells in enumerate(rows) if not is_title(cells)), 0)
 
 
 def _lacks_corner(rows: Sequence[list[str]], end: int) -> bool:
@@ -117,7 +125,9 @@ def _lacks_corner(rows: Sequence[list[str]], end: int) -> bool:
 def transposed(grid: Grid) -> Grid:
     rows = [np.array(cells, np.dtypes.StringDType()) for cells in _within_limits(grid.rows())]
     cells = np.stack(rows, axis=1)
-    return replace(grid, rows=lambda: enumerate((row.tolist() for row in cells), start=1), unit="file column")
+    return replace(
+        grid, rows=lambda: enumerate((row.tolist() for row in cells), start=1), unit="file column", source=None
+    )
 
 
 def _within_limits(rows: Iterable[Row]) -> Iterator[list[str]]:
@@ -127,7 +137,7 @@ def _within_limits(rows: Iterable[Row]) -> Iterator[list[str]]:
         yield cells
 
 
-def has_header(sample: Sequence[Row], unit: str, missing: Set[str] = MISSING_WORDS) -> bool:
+def has_header(sample: Sequence[Row], unit: str, missing: Set[str]) -> bool:
     """Whether the first row is unlike the rest: words above numbers, or words that never come again."""
     (number, first), *rest = sample
     above_numbers: list[str] = []
@@ -159,7 +169,8 @@ def has_header(sample: Sequence[Row], unit: str, missing: Set[str] = MISSING_WOR
 
 def _ascend(numbers: Sequence[str]) -> bool:
     """Numbers that name columns, such as years or wavelengths, come in order."""
-    return all((len(left), left) < (len(right), right) for left, right in pairwise(numbers))
+    values, _ = NumberReader(None, ()).read_all([number.replace(",", ".") for number in numbers])
+    return bool((np.diff(values) > 0).all())
 
 
 def _warn_of_guess(place: str, header: bool) -> None:

@@ -66,6 +66,11 @@ class NumberReader:
         self._decimal = decimal
         self.missing = dict.fromkeys(missing, "nan")
 
+    @property
+    def agrees_with_numpy(self) -> bool:
+        """Whether every cell that NumPy takes for a number means that number here."""
+        return self._decimal != "," and not any(map(looks_numeric, self.missing.keys() - MISSING_WORDS))
+
     def read(self, cell: str) -> float | None:
         """NaN for a missing cell, and None for a word."""
         if cell in self.missing:

@@ -1,0 +1,126 @@
+import json
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+from file_tables import awkward_table
+
+from fsparity.cli.main import main
+from fsparity.core.files import read_table, write_table
+
+ROWS = "".join(f"{at % 3}.5,{'uv'[at % 2]},{at % 5 or '?'},{('yes', 'no')[at % 2]}\n" for at in range(30))
+
+
+@pytest.fixture
+def select(tmp_path, monkeypatch, capsys):
+    """Run the command in a folder that holds data.csv, and return its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data.csv").write_text(f"noise,signal,gaps,class\n{ROWS}1,u,1,\n")
+
+    def select(*words):
+        monkeypatch.setattr(sys, "argv", ["fsparity", "select", *words])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return select
+
+
+def test_json_alone_on_standard_output(select):
+    status, output, messages = select("data.csv", "--method", "infogain", "--json", "--jobs", "2")
+    result = json.loads(output)
+    assert status == 0
+    assert list(result) == ["method", "backend", "features", "subset", "ranking", "scores", "seconds"]
+    assert (result["method"], result["backend"], result["subset"]) == ("infogain", "native", None)
+    assert result["features"] == ["noise", "signal", "gaps"]
+    assert repr(result["ranking"][0]) == "1"
+    assert result["scores"] == pytest.approx([0, 1, 0])
+    assert "30 rows, 3 features (2 numeric, 1 nominal), 6 missing cells" in messages
+    assert "Target 'class' has 2 classes: yes (15), no (15)" in messages
+    assert "Dropped 1 row without a label" in messages
+
+
+def test_output_holds_the_chosen_columns_and_the_target(select):
+    words = ("--method", "chi2", "--set", "n_features_to_select=1", "--output", "out.arff")
+    status, output, _ = select("data.csv", *words)
+    assert (status, output.splitlines()[-1].split()) == (0, ["1", "1", "signal", "30"])
+    reduced = read_table("out.arff")
+    assert (reduced.features, reduced.target, reduced.n_samples) == (("signal",), "class", 30)
+
+
+def test_empty_selection(select, tmp_path):
+    status, output, _ = select("data.csv", "--method", "consistency", "--drop", "signal,gaps", "--output", "out.csv")
+    assert status == 0
+    assert "selected 0 of 1 features" in output
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"class\nyes\nno\n")
+
+
+def test_long_ranking_is_cut_short(select, tmp_path):
+    (tmp_path / "wide.csv").write_text("1," * 300 + "a\n" + "2," * 300 + "b\n")
+    _, output, messages = select("wide.csv", "--method", "infogain")
+    assert len(output.splitlines()) < 60
+    assert "250 more" in output
+    assert "No header" in messages
+
+
+def test_names_stay_text(select):
+    write_table(awkward_table(), "awkward.arff")
+    _, output, _ = select("awkward.arff", "--method", "infogain")
+    assert all(name in output for name in ("[red]", "<script>", "=1+1", "two\\nlines"))
+
+
+def test_collapsed_codes_are_mentioned_until_declared(select, tmp_path):
+    rows = "".join(f"{a},{b},{a ^ b}\n" for a, b in product((0, 1), repeat=2))
+    (tmp_path / "xor.csv").write_text("a,b,y\n" + rows * 10)
+    assert select("xor.csv", "--method", "interact")[2].count("collapses 'a', 'b'") == 1
+    _, output, messages = select("xor.csv", "--method", "interact", "--categorical", "all", "--json")
+    assert json.loads(output)["subset"] == [0, 1]
+    assert "collapses" not in messages
+
+
+def test_weka_options_on_real_weka(select):
+    words = ("--weka-evaluator", "CfsSubsetEval -L -P 1 -E 1", "--weka-search", "GreedyStepwise -N -1")
+    status, output, messages = select("data.csv", *words, "--backend", "original")
+    assert status == 0
+    assert "(cfs, search=greedy, locally_predictive=False, weka) selected 1 of 3" in output
+    assert "Ran on Weka" in messages
+    assert "Evidence: original" in messages
+
+
+def test_fast_solver_claims_no_parity(select):
+    assert "no parity claim" in select("data.csv", "--method", "svm-rfe", "--set", "solver=fast", "--drop", "signal")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "Add --method"),
+        ("--method cfz", "Did you mean 'cfs'"),
+        ("--method cfs --set stale=1", "no parameter 'stale'"),
+        ("--method cfs --backend octave", "does not run on octave"),
+        ("--method cfs --weka-search BestFirst", "one or the other"),
+        ("--method cfs --output out.doc", "End it with"),
+        ("--method cfs", "absent.csv: The file was not found"),
+    ],
+)
+def test_mistakes_come_in_one_line_before_the_file_is_read(select, words, message):
+    status, output, messages = select("absent.csv", *words.split())
+    assert (status, output, len(messages.splitlines())) == (2, "", 1)
+    assert message in messages
+
+
+def test_input_is_never_overwritten(select, tmp_path):
+    before = (tmp_path / "data.csv").read_bytes()
+    assert select("data.csv", "--method", "cfs", "--output", "./data.csv")[0] == 2
+    assert (tmp_path / "data.csv").read_bytes() == before
+
+
+@pytest.mark.usefixtures("select")
+def test_neither_pandas_nor_scikit_learn_is_loaded():
+    script = (
+        "import sys; from fsparity.cli.main import app; "
+        "app(['select', 'data.csv', '--method', 'cfs'], standalone_mode=False); print(*sys.modules)"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert not {"pandas", "sklearn"} & set(run.stdout.split())

@@ -1,0 +1,107 @@
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from file_tables import contents
+from scipy import sparse
+from scipy.io import savemat
+
+from fsparity.core.errors import InputError
+from fsparity.core.files import read_table
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+AS_CSV = "size,ripe,picked,class\n0.1,TRUE,2024-01-02,1\n,FALSE,2024-01-03,2\n3,TRUE,2024-01-02,1\n"
+X = np.array([[1, 0], [0, 5], [7, 9]], np.uint16)
+
+
+def save_workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_sheet_with_title_and_margin_reads_as_its_csv(read, tmp_path):
+    second, third = pd.Timestamp("2024-01-02"), pd.Timestamp("2024-01-03")
+    rows = [AS_CSV.split()[0].split(","), [0.1, True, second, 1], [None, False, third, 2], [" 3 ", True, second, 1.0]]
+    path = save_workbook(tmp_path / "a.xlsx", about=[["Notes"]], data=[["Harvest"], [], *([None, *r] for r in rows)])
+    assert contents(read_table(path)) == contents(read(AS_CSV))
+
+
+def test_old_excel_reads_as_its_csv(read):
+    assert contents(read_table(Path(__file__).with_name("old_excel.xls"))) == contents(read(AS_CSV))
+
+
+def test_choice_of_sheet(tmp_path):
+    rows = [[1, "a"], [2, "b"]]
+    path = save_workbook(tmp_path / "a.xlsx", one=[["p", "y"], *rows], two=[["q", "y"], *rows])
+    with pytest.warns(UserWarning, match="Read the sheet 'one', and not 'two'.*--sheet"):
+        assert read_table(path).features == ("p",)
+    assert read_table(path, sheet="two").features == ("q",)
+    with pytest.raises(InputError, match="no sheet 'three'"):
+        read_table(path, sheet="three")
+
+
+def test_parquet_keeps_declared_order_and_sorts_the_rest(tmp_path):
+    columns = {
+        "declared": pd.Categorical(["a", "z", None], ["z", "unused", "a"]),
+        "text": ["v", "u", None],
+        "nullable": pd.array([1, None, 3], "Int64"),
+        "day": pd.to_datetime(["1970-01-02"] * 3).date,
+        "nested": [[1], [2], []],
+        "class": [1, 0, 1],
+    }
+    pd.DataFrame(columns, index=[5, 3, 9]).to_parquet(path := tmp_path / "a.parquet")
+    with pytest.raises(InputError, match="--drop 'nested'"):
+        read_table(path)
+    table = read_table(path, drop="nested")
+    assert (table.levels, table.classes) == ({0: ("z", "unused", "a"), 1: ("u", "v")}, ("0", "1"))
+    day = 86_400_000
+    np.testing.assert_array_equal(table.values, [[2, 1, 1, day], [0, 0, np.nan, day], [np.nan, np.nan, 3, day]])
+
+
+@pytest.mark.parametrize(
+    ("variables", "classes"),
+    [
+        ({"X": X, "Y": [[1], [-1], [1]]}, ("-1", "1")),
+        ({"X": sparse.csc_array(X.astype(float)), "y": [2.0, 1.0, 2.0]}, ("1", "2")),
+        ({"X": X, "Y": np.array(["well", "ill", "well"], object)}, ("ill", "well")),
+        ({"X": X, "Y": ["well", "ill", "well"]}, ("ill", "well")),
+    ],
+)
+def test_matlab(tmp_path, variables, classes):
+    savemat(tmp_path / "a.mat", variables)
+    table = read_table(tmp_path / "a.mat")
+    assert (table.values.tolist(), table.labels.tolist(), table.classes) == (X.tolist(), [1, 0, 1], classes)
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"fea": X}, "holds 'fea'. Save the features as X"),
+        ({"X": X, "Y": [0, 1]}, "3 samples but Y has 2 labels.*--transpose"),
+        ({"X": X, "Y": np.eye(3)}, "not a vector"),
+        ({"X": X * 1j, "Y": [0, 1, 0]}, "real numbers"),
+    ],
+)
+def test_bad_matlab(tmp_path, variables, message):
+    savemat(tmp_path / "a.mat", variables)
+    with pytest.raises(InputError, match=message):
+        read_table(tmp_path / "a.mat")
+
+
+def test_transposed_matlab(tmp_path):
+    savemat(tmp_path / "a.mat", {"X": X.T, "Y": [0, 1, 0]})
+    assert read_table(tmp_path / "a.mat", transpose=True).values.tolist() == X.tolist()
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "parquet", "mat"])
+def test_file_of_another_format(read, ending):
+    with pytest.raises(InputError, match="damaged"):
+        read(AS_CSV, f"data.{ending}")

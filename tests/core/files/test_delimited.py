@@ -1,0 +1,171 @@
+import gzip
+
+import numpy as np
+import pytest
+from file_tables import contents
+
+from fsparity.core.errors import InputError
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CLEAN = "size,n,café,class\n1.5,7,red,yes\n-2.25,,blue,no\n1234.5,3,red,no\n0.5,3,,yes\n"
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+ORDINARY = {
+    "decimal commas": SEMICOLONS,
+    "thousands points": SEMICOLONS.replace("1234", "1.234"),
+    "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
+    "thousands spaces": SEMICOLONS.replace("1234", "1\u202f234"),
+    "typeset minus": CLEAN.replace("-", "\u2212"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "aligned with spaces": CLEAN.replace(",,", ",?,").replace(",", "   "),
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode("utf-16")),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.rstrip(),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,\n \n"),
+    "title": "Harvest of 2024\n\n" + CLEAN,
+    "padded title": "Harvest;;;\nExported;2024-01-02;;\n;;;\n" + SEMICOLONS,
+    "title with commas": "One, two, three, four, five\n" + CLEAN,
+    "comments": "# made by a script\n# on 2024-01-02\n" + CLEAN,
+    "excel's hint": "sep=;\n" + SEMICOLONS,
+    "spaces round cells": CLEAN.replace(",", " , ").replace("red", '"red"'),
+    "question marks": CLEAN.replace(",,", ",?,"),
+    "NA": CLEAN.replace(",,", ",NA,"),
+    "closing delimiter": CLEAN.replace("\n", ",\n"),
+    "empty first column": "," + CLEAN.replace("\n", "\n,"),
+}
+
+
+def numbered(n_rows, row=lambda at: f"{at % 7}.5,{'ab'[at % 2]}"):
+    return "x,class\n" + "".join(f"{row(at)}\n" for at in range(n_rows))
+
+
+def test_clean_file(read):
+    table = read(CLEAN)
+    assert (table.features, table.target) == (("size", "n", "café"), "class")
+    assert (table.levels, table.classes) == ({2: ("red", "blue")}, ("yes", "no"))
+    np.testing.assert_array_equal(table.values, [[1.5, 7, 0], [-2.25, np.nan, 1], [1234.5, 3, 0], [0.5, 3, np.nan]])
+    assert list(table.y) == ["yes", "no", "no", "yes"]
+
+
+@pytest.mark.parametrize("variant", ORDINARY)
+def test_ordinary_file_reads_as_the_clean_one(read, variant):
+    assert contents(read(ORDINARY[variant])) == contents(read(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("text", "features", "n_rows"),
+    [
+        (CLEAN.partition("\n")[2], ("x0", "x1", "x2"), 4),
+        (SEMICOLONS.partition("\n")[2], ("x0", "x1", "x2"), 4),
+        ("1,2,0\n3,4,1\n", ("x0", "x1"), 2),
+        ("a,u,yes\nb,u,no\na,v,yes\n", ("x0", "x1"), 3),
+        ("p,q,class\na,u,yes\nb,u,no\na,v,yes\n", ("p", "q"), 3),
+        ("0,1,2,3\n5,4,4,1\n6,7,1,0\n", ("0", "1", "2"), 2),
+        ("0,1,2,label\n5,4,4,1\n6,7,1,0\n", ("0", "1", "2"), 2),
+        ("a,class\nr1,1,u\nr2,5,v\nr3,5,v\n", ("x0", "a"), 3),
+    ],
+)
+def test_header_is_guessed(read, text, features, n_rows):
+    table = read(text)
+    assert (table.features, table.n_samples) == (features, n_rows)
+
+
+def test_doubtful_header_warns_until_settled(read):
+    text = "400.5,402,kind\n1,2,a\n3,4,a\n1,1,b\n"
+    with pytest.warns(UserWarning, match="line 1 holds names or data.*--no-header"):
+        assert read(text).features == ("400.5", "402")
+    assert read(text, header=True).n_samples == 3
+    assert read(text, header=False).n_samples == 4
+
+
+@pytest.mark.parametrize("gap", ["1", "?"], ids=["through NumPy", "cell by cell"])
+def test_numbers_are_correctly_rounded(read, gap):
+    hard = ["2.2250738585072011e-308", "9007199254740993", "0.1000000000000000055511151231257827", "8.41e21", "-0"]
+    table = read("x,class\n" + "".join(f"{number},a\n" for number in hard) + f"{gap},b\n")
+    assert [value.hex() for value in table.values[:-1, 0]] == [float(number).hex() for number in hard]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("\n \n", "no rows"),
+        ("a,b\n", "header but no rows"),
+        ("a\n1\n2\n", "single column.*--delimiter"),
+        (CLEAN + "1,2\n", r"Line 6 has 2 cell\(s\), but the table has 4"),
+        (CLEAN + "1,2,red,no,5\n", "Line 6 has 5"),
+        (CLEAN.replace("blue,no", 'blue,"no'), "Line 3 opens a quote"),
+        ("x,class\n1,a\n2,a\n", "only one class"),
+        (CLEAN.replace("1234.5", "-inf"), "'size' holds an infinite value in data row 3"),
+        (CLEAN.replace("1234.5", "oops"), "Line 4 has 'oops' in column 'size'.*--missing 'oops'.*--categorical 'size'"),
+        (CLEAN.replace("1234.5", "1_000"), "Line 4 has '1_000'"),
+        ("x,class\n5%,a\n7%,b\n", "Line 2 has '5%' in column 'x'"),
+        ('x,class\n"1,234",a\n"5,678",b\n', "'.,...' in line ., column 'x' may mark decimals or thousands.*--decimal"),
+        ("x;y;class\n1,5;2.5;a\n2,5;3.5;b\n", "decimal point, but.*decimal comma.*--decimal"),
+        (gzip.compress(CLEAN.encode())[:-12], "cut short"),
+        (b"PK\3\4\0\0", "not a text file"),
+        (CLEAN.encode() + b"\x81", "--encoding"),
+    ],
+)
+def test_bad_file_is_named_with_its_remedy(read, content, message):
+    with pytest.raises(InputError, match=rf"data\.csv: .*{message}"):
+        read(content)
+
+
+def test_word_far_below_the_sampled_rows(read):
+    text = numbered(30_000) + "oops,a\n"
+    with pytest.raises(InputError, match="Line 30002 has 'oops'"):
+        read(text)
+    assert np.isnan(read(text, missing="oops").values[-1, 0])
+    assert read(text, categorical=["x"]).levels[0][-2:] == ("6.5", "oops")
+
+
+def test_text_column_that_starts_empty(read):
+    table = read(numbered(26_000, lambda at: f",{'ab'[at % 2]}") + "red,a\n")
+    assert table.levels == {0: ("red",)}
+
+
+def test_graded_levels_are_nominal_with_a_warning(read):
+    with pytest.warns(UserWarning, match="'x' mixes numbers with words"):
+        table = read(numbered(24, lambda at: f"{['2', '3', '4', '5more'][at % 4]},{'ab'[at % 2]}"))
+    assert table.levels == {0: ("2", "3", "4", "5more")}
+
+
+def test_values_that_look_alike_stay_apart_with_a_warning(read):
+    with pytest.warns(UserWarning, match="'class' holds both 'yes' and 'Yes.'"):
+        assert read(CLEAN + "1,1,red,Yes.\n").classes == ("yes", "no", "Yes.")
+
+
+def test_repeated_names_are_numbered(read):
+    with pytest.warns(UserWarning, match="Several columns are called 'g'"):
+        assert read("g,g,g.1,class\n1,2,3,a\n4,5,6,b\n").features == ("g", "g.2", "g.1")
+
+
+def test_options_override_the_guesses(read):
+    grouped = 'x,class\n"1,234",a\n"5,678",b\n'
+    assert read(grouped, decimal=",").values[0, 0] == 1.234
+    assert read(grouped, decimal=".").values[0, 0] == 1234
+    assert read("x:class\n1:a\n2:b\n", delimiter=":").features == ("x",)
+    assert read("p,q\nx,class\n1,a\n2,b\n", skip_rows=1).features == ("x",)
+    assert read("ř,class\n1,a\n2,b\n".encode("cp1250"), encoding="cp1250").features == ("ř",)
+    assert read("x,class\n1,NA\n2,EU\n", not_missing=["NA"]).classes == ("NA", "EU")
+    assert np.isnan(read("x,class\n-999,a\n2,b\n", missing=[-999]).values[0, 0])
+
+
+@pytest.mark.parametrize("top", ["gene,s1,s2,s3\n", ",s1,s2,s3\n", "s1,s2,s3\n", ""])
+def test_genes_in_rows(read, top):
+    table = read(top + "g1,1.5,2,3\ng2,4,?,6\nclass,ill,well,ill\n", transpose=True)
+    assert contents(table) == contents(read("g1,g2,class\n1.5,4,ill\n2,?,well\n3,6,ill\n"))
+
+
+def test_lines_longer_than_the_csv_module_allows_a_cell(read):
+    width = 40_000
+    rows = [[*(f"g{at}" for at in range(width)), "class"], *(["1,25"] * width + [label] for label in "abab")]
+    table = read("\n".join(map(";".join, rows)))
+    assert table.values.shape == (4, width)
+    assert (table.values == 1.25).all()
