@@ -34,6 +34,11 @@ public final class Interact extends ASSearch {
         threshold = value > 0 ? value : DEFAULT_THRESHOLD;
     }
 
+    /** Weka's AttributeSelection fails on a property that it cannot read. */
+    public double getThreshold() {
+        return threshold;
+    }
+
     /** The surviving features, the largest contribution first. */
     @Override
     public int[] search(ASEvaluation evaluator, Instances data) throws Exception {
