@@ -17,7 +17,7 @@ _ID_NAME = re.compile(r"(?i:(.*[^a-z])?(id|index|row|row.?names?|unnamed: 0))|.*
 _FRACTION = re.compile(r"[.,]0*[1-9]")
 _ENOUGH_ROWS = 10
 """With fewer rows than this, values that all differ may well be chance."""
-_MANY_CLASSES = 20
+_MANY_CLASSES, _MOST_CLASSES = 20, 100
 _ROWS_PER_CLASS = 5
 
 
@@ -53,12 +53,17 @@ def _check_classes(target: str, classes: Levels, n_rows: int) -> None:
             f"{len(classes):,} values in {n_rows:,} rows, and these methods need classes. Name the class column with "
             f"--target, or pass --categorical {quoted(target)} if each value is a class."
         )
+    if numeric and len(classes) > _MANY_CLASSES:
+        warn(
+            f"Each of the {len(classes)} numbers in the target {quoted(target)} counts as a class. "
+            f"If it is a quantity, cut it into classes first; if not, confirm with --categorical {quoted(target)}."
+        )
 
 
 def _is_continuous(classes: Sequence[str], n_rows: int) -> bool:
     if any(map(_FRACTION.search, classes)):
         return len(classes) > _ENOUGH_ROWS or len(classes) > max(3, n_rows / 2)
-    return len(classes) > _MANY_CLASSES and n_rows < _ROWS_PER_CLASS * len(classes)
+    return len(classes) > min(_MOST_CLASSES, max(_MANY_CLASSES, n_rows / _ROWS_PER_CLASS))
 
 
 def _row_ids(table: Table) -> list[str]:

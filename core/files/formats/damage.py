@@ -10,7 +10,7 @@ from fsparity.core.errors import FsparityError, InputError
 def reporting_damage(kind: str) -> Iterator[None]:
     try:
         yield
-    except (FsparityError, PermissionError, ImportError):
+    except (FsparityError, PermissionError, ImportError, Warning):
         raise
     except Exception as error:
         raise InputError(

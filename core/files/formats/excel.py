@@ -4,7 +4,7 @@ import datetime
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cache, partial
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -39,15 +39,35 @@ def read_excel(path: Path, request: Request) -> Contents:
 @contextmanager
 def _xlsx_sheets(path: Path) -> Iterator[_Sheets]:
     import openpyxl
+    from openpyxl.cell.read_only import EMPTY_CELL
+
+    def cells(sheet: Any) -> Any:
+        sheet.reset_dimensions()  # some programs state them wrongly
+        return sheet.iter_rows()
+
+    @cache
+    def formulas(title: str) -> dict[str, Any]:
+        with closing(openpyxl.load_workbook(path, read_only=True)) as book:
+            return {cell.coordinate: cell.value for row in cells(book[title]) for cell in row if cell.data_type == "f"}
+
+    def value(title: str, cell: Any) -> Any:
+        """Scripts save a formula, or a name that starts with =, with no value. It then counts as its text."""
+        may_be_formula = cell.value is None and cell.data_type == "n" and cell is not EMPTY_CELL
+        if may_be_formula and cell.coordinate in formulas(title):
+            unsaved.append(cell.coordinate)
+            return formulas(title)[cell.coordinate]
+        return cell.value
 
     def values(sheet: Any) -> Any:
-        sheet.reset_dimensions()  # some programs state them wrongly
-        return sheet.iter_rows(values_only=True)
+        return ([value(sheet.title, cell) for cell in row] for row in cells(sheet))
 
-    with warnings.catch_warnings(), path.open("rb") as stream:
+    unsaved: list[str] = []
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
-        with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
+        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
             yield {sheet.title: partial(values, sheet) for sheet in book.worksheets}
+    if unsaved:
+        warn(f"The formula in {unsaved[0]} has no saved value and was read as text. Open and save the file to get one.")
 
 
 @contextmanager

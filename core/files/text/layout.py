@@ -65,7 +65,8 @@ def framed(grid: Grid, skip_rows: int | None) -> Grid:
         sample = sample[n_titles:]
         margin, end = _extent([cells for _, cells in sample])
     top = sample[0][0]
-    lacks_corner = _lacks_corner([cells for _, cells in sample], end)
+    if lacks_corner := _lacks_corner([cells for _, cells in sample], end):
+        note("The header is one name short, so the first column is taken to hold row names.")
 
     def rows() -> Iterator[Row]:
         for number, cells in grid.rows():

@@ -38,6 +38,12 @@ def test_old_excel_reads_as_its_csv(read):
     assert contents(read_table(Path(__file__).with_name("old_excel.xls"))) == contents(read(AS_CSV))
 
 
+def test_formula_without_a_saved_value_is_text(tmp_path):
+    path = save_workbook(tmp_path / "a.xlsx", data=[["=1+1", "y"], [1, "a"], [2, "b"]])
+    with pytest.warns(UserWarning, match="formula in A1 has no saved value"):
+        assert read_table(path).features == ("=1+1",)
+
+
 def test_choice_of_sheet(tmp_path):
     rows = [[1, "a"], [2, "b"]]
     path = save_workbook(tmp_path / "a.xlsx", one=[["p", "y"], *rows], two=[["q", "y"], *rows])

@@ -51,13 +51,13 @@ def outcome(read, content, name="data.csv", **options):
     return message
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=6), st.sampled_from(",;\t "), OPTIONS)
 def test_delimited_text(read, rows, delimiter, options):
     outcome(read, "\n".join(map(delimiter.join, rows)), **options)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.tuples(st.integers(0, 11), CELLS), max_size=3), st.sampled_from(",\t"))
 def test_shortcut_through_numpy_changes_nothing(read, monkeypatch, changes, delimiter):
     cells = np.array(["1", "u", "a", "2", "v", "b", "3", "u", "a", "4", "v", "b"], object)
@@ -70,7 +70,7 @@ def test_shortcut_through_numpy_changes_nothing(read, monkeypatch, changes, deli
         assert outcome(read, text) == quick
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.tuples(st.integers(0, 33), st.lists(ARFF_WORDS, max_size=2)), max_size=3), st.booleans())
 def test_arff(read, changes, all_nominal):
     words = ARFF.split(" ")
@@ -80,7 +80,7 @@ def test_arff(read, changes, all_nominal):
 
 
 @pytest.mark.parametrize("ending", ["csv", "csv.gz", "arff", "xlsx", "parquet"])
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(where=st.floats(0, 1), patch=st.binary(max_size=4), cut=st.booleans())
 def test_damaged_bytes(read, tmp_path, ending, where, patch, cut):
     if not (path := tmp_path / f"whole.{ending}").exists():

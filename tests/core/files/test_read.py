@@ -59,18 +59,25 @@ def test_path_that_is_no_file(tmp_path):
         read_table(tmp_path)
 
 
-@pytest.mark.parametrize("labels", [[-1, 1], [1.0, 0.0, 1.0], [0.5, 1.5, 0.5], range(6), [*range(40)] * 10])
+@pytest.mark.parametrize("labels", [[-1, 1], [1.0, 0.0, 1.0], [0.5, 1.5, 0.5], range(6)])
 def test_numbers_can_be_classes(read, labels):
     table = read(two_columns("x", [0] * len(labels), labels))
     assert table.classes == tuple(dict.fromkeys(map(str, labels)))
 
 
-@pytest.mark.parametrize("labels", [[0.1, 2.3, 4.5, 6.7, 8.9], [*range(100, 160)] * 2, [f"s{at}" for at in range(30)]])
+@pytest.mark.parametrize(
+    "labels", [[0.1, 2.3, 4.5, 6.7, 8.9], [*range(100, 160)] * 2, [*range(200)] * 9, [f"s{at}" for at in range(30)]]
+)
 def test_target_without_classes_is_refused_unless_declared(read, labels):
     text = two_columns("x", [0] * len(labels), labels)
     with pytest.raises(InputError, match=r"'y' looks (continuous|like a row id).*--target.*--categorical 'y'"):
         read(text)
     assert read(text, categorical="y").n_classes == len(set(labels))
+
+
+def test_many_numbered_classes_draw_a_warning(read):
+    with pytest.warns(UserWarning, match="40 numbers in the target 'y'"):
+        assert read(two_columns("x", [0] * 400, [*range(40)] * 10)).n_classes == 40
 
 
 @pytest.mark.parametrize(
