@@ -50,7 +50,7 @@ def load_colon(data_dir: str | Path | None = None) -> Table:
             genes, tissues = (_locate(remote, data_dir) for remote in (_COLON_GENES, _COLON_TISSUES))
             values, tumor = _numbers(genes).reshape(-1, 62).T, _numbers(tissues) < 0
         else:
-            frame = pd.read_csv(_in_folder(_COLON_CSV, data_dir), float_precision="round_trip")
+            frame = pd.read_csv(_in_folder(_COLON_CSV, data_dir))
             values, tumor = frame.iloc[:, :-1].to_numpy(np.float64), frame.iloc[:, -1].to_numpy() == "tumor"
     names = tuple(f"g{gene + 1}" for gene in range(values.shape[1]))
     return _checked(

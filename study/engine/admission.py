@@ -36,7 +36,7 @@ class Admission:
         self.parity: dict[GateKey, MethodParity] = {}
         self._plan = plan
         self._pool = pool
-        self._skip_parity = skip_parity
+        self.skips_parity = skip_parity
         self._waiting: dict[str, Surveyed] = {}
         while not self._waiting:
             self._waiting = self._survey()
@@ -58,14 +58,14 @@ class Admission:
             environments[self._environment(found)].append(worker)
         store.commit()
         for workers in environments.values():
-            if self._skip_parity or self._gate(store, workers):
+            if self.skips_parity or self._gate(store, workers):
                 self._pool.admit(workers)
         self._waiting = {}
 
     def _survey(self) -> dict[str, Surveyed]:
         wanted = {(one.setting.id, one.backend): one.setting for one in self._plan.series}
-        for one in () if self._skip_parity else self._plan.series:
-            wanted[one.setting.id, counterpart(one.setting) or one.backend] = one.setting
+        for its_series in () if self.skips_parity else self._by_setting().values():
+            wanted[its_series[0].setting.id, _gate_backend(its_series)] = its_series[0].setting
         job = Survey(tuple((setting, backend) for (_, backend), setting in wanted.items()))
         workers = self._pool.newcomers()
         answers = dict(zip(workers, self._pool.gather([(job, w) for w in workers], "Starting workers"), strict=True))
@@ -123,21 +123,30 @@ class Admission:
                 raise as_error(answer, f"The parity gate for {gates[key].setting.id}")
         return gates.keys() <= self.parity.keys()
 
-    def _gates(self, found: Surveyed) -> Iterator[tuple[GateKey, Gate]]:
+    def _by_setting(self) -> dict[str, list[Series]]:
         by_setting = defaultdict(list)
         for series in self._plan.series:
             by_setting[setting_key(series.setting)].append(series)
-        for key, its_series in by_setting.items():
-            setting = its_series[0].setting
-            other = counterpart(setting)
-            tool = found.tools.get((setting.id, other or "native"))
+        return by_setting
+
+    def _gates(self, found: Surveyed) -> Iterator[tuple[GateKey, Gate]]:
+        for key, its_series in self._by_setting().items():
+            setting, backend = its_series[0].setting, _gate_backend(its_series)
+            tool = next(filter(None, (found.tools.get((one.setting.id, backend)) for one in its_series)), None)
             cells = {_data_key(one.source): list(_small_cells(one)) for one in its_series}
             job = Gate(
                 setting,
-                tuple(cell for own in cells.values() for cell in own) if other else (),
-                allow_replay=all(one.backend != other for one in its_series),
+                tuple(cell for own in cells.values() for cell in own if backend != "native"),
+                backend,
+                allow_replay=all(one.backend == "native" for one in its_series),
             )
             yield GateKey(environment_key(found.machine), key, tool.version if tool else "", frozenset(cells)), job
+
+
+def _gate_backend(series: Sequence[Series]) -> str:
+    """The tool that one setting's series use, or else its original; native if there is none."""
+    tools = [one.backend for one in series if one.backend != "native"]
+    return tools[0] if tools else counterpart(series[0].setting) or "native"
 
 
 def _data_key(source: Source) -> str:

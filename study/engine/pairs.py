@@ -1,10 +1,10 @@
 """Where two backends fit the same table, their selections are compared as the second is stored."""
 
+from collections import Counter
 from collections.abc import Mapping
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.core.selection import Selection
-from fsparity.parity.results import Verdict
+from fsparity.parity.compare import compare_selections
 from fsparity.study.datasets.cells import Draw, Tables
 from fsparity.study.engine.admission import MISMATCH_FOLDER
 from fsparity.study.plan.planner import Series
@@ -21,43 +21,41 @@ class Pairs:
         self._series = series
         self._tables = tables
         self._others = {number: store.other_backends(number) for number in series}
-        self._saved: dict[tuple[int, int], int] = {}
+        self._saved: Counter[tuple[int, int]] = Counter()
 
     def is_paired(self, series: int) -> bool:
         return bool(self._others[series])
 
     def compare(self, fit: Fit) -> None:
         series = self._series[fit.series]
-        for other, backend in self._others[fit.series].items():
-            selection, scores = self._store.choice(other, fit.draw)
-            if selection is None or fit.selection is None:
-                continue
-            scored = scores is not None and fit.scores is not None
-            sides = {
-                fit.series: _selection(series, fit.selection, fit.scores if scored else None),
-                other: _selection(series, selection, scores if scored else None),
-            }
-            native_first = (other, fit.series) if backend < series.backend else (fit.series, other)
-            self._record(native_first, sides, series, fit.draw)
+        for number, backend in self._others[fit.series].items():
+            if fit.status == "ok" and (other := self._store.successful_fit(number, fit.draw)):
+                if backend == "native":
+                    self._record(series, other, fit, series.backend)
+                else:
+                    self._record(series, fit, other, backend)
 
-    def _record(self, pair: tuple[int, int], sides: Mapping[int, Selection], series: Series, draw: Draw) -> None:
-        from fsparity.parity.compare import compare_selections
+    def _record(self, series: Series, first: Fit, second: Fit, backend: str) -> None:
+        """`backend` is the second's. A fit that ran before it had a partner has no scores."""
+        scored = first.scores is not None and second.scores is not None
+        verdict = compare_selections(
+            _selection(series, first, "native", scored), _selection(series, second, backend, scored)
+        )
+        pair, file = (first.series, second.series), None
+        if verdict.outcome == "mismatch" and self._saved[pair] < _MOST_SAVED:
+            self._saved[pair] += 1
+            file = self._save(series, first.draw, verdict.detail, backend)
+        self._store.add_comparison(pair, first.draw, verdict, file)
 
-        verdict = compare_selections(sides[pair[0]], sides[pair[1]])
-        file = None
-        if verdict.outcome == "mismatch" and self._saved.get(pair, 0) < _MOST_SAVED:
-            self._saved[pair] = self._saved.get(pair, 0) + 1
-            file = self._save(series, draw, verdict)
-        self._store.add_comparison(pair, draw, verdict, file)
-
-    def _save(self, series: Series, draw: Draw, verdict: Verdict) -> str | None:
+    def _save(self, series: Series, draw: Draw, detail: str, backend: str) -> str | None:
         from fsparity.parity.mismatches import save_mismatch
 
         table, _ = series.source.draw(draw, self._tables)
-        return save_mismatch(table, *resolve(series.setting), verdict.detail, self._store.folder / MISMATCH_FOLDER).file
+        return save_mismatch(
+            table, *resolve(series.setting), detail, self._store.folder / MISMATCH_FOLDER, backend
+        ).file
 
 
-def _selection(series: Series, columns: Indices, scores: Floats | None) -> Selection:
-    if series.setting.output == "ranking":
-        return Selection(ranking=columns, scores=scores)
-    return Selection(subset=columns, scores=scores)
+def _selection(series: Series, fit: Fit, backend: str, scored: bool) -> Selection:
+    subset, ranking = (None, fit.selection) if series.setting.output == "ranking" else (fit.selection, None)
+    return Selection(subset, ranking, fit.scores if scored else None, fit.merit, backend=backend)

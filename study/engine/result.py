@@ -19,7 +19,7 @@ class StudyResult:
     mismatches: tuple[GridMismatch, ...]
     """Tables of the grid on which two backends chose differently."""
     notes: tuple[str, ...]
-    report: Path | None
+    report: Path | None = None
     """None if the gate failed, or no report was asked for."""
 
     @property

@@ -1,8 +1,8 @@
 """A study from start to end."""
 
-from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,14 @@ from typing import Any
 from fsparity.core import progress
 from fsparity.core.errors import BackendUnavailableError, InputError
 from fsparity.study.engine.admission import Admission, GateFailed
-from fsparity.study.engine.describe import definitions, series_record, with_pseudo_truth
-from fsparity.study.engine.grid import Grid
-from fsparity.study.engine.pseudo_truth import find_pseudo_truths
+from fsparity.study.engine.describe import definitions
 from fsparity.study.engine.result import StudyResult
+from fsparity.study.engine.session import Session
 from fsparity.study.plan.loading import Study
-from fsparity.study.plan.planner import Plan, Series, make_plan
-from fsparity.study.records import Protocol, SeriesRecord, Status
+from fsparity.study.plan.planner import Plan, make_plan
+from fsparity.study.records import Protocol
 from fsparity.study.store import database, open_results
-from fsparity.study.store.writer import Store, open_store
+from fsparity.study.store.writer import open_store
 from fsparity.study.workers.machine import usable_cores
 from fsparity.study.workers.pool import LocalPool, Pool
 
@@ -62,20 +61,16 @@ def run_study(
     plan = make_plan(study, methods, datasets, backends, protocol=protocol, **overrides)
     database.check_usable(folder)
     plan.load_real_data(data_dir)
-    with closing(_open_pool(plan, jobs, scheduler)) as pool:
-        admission = Admission(plan, pool, skip_parity=skip_parity)
-        with database.locked(folder):
-            with open_store(folder, wanted := definitions(plan)) as store:
-                facts = {"name": plan.name, "preset": plan.preset, "notes": plan.notes}
-                store.begin(facts | {"seed": plan.options.seed, "protocol": plan.options.protocol}, wanted)
-                run = _Run(plan, store, pool, admission)
-                for series in plan.series:
-                    run.register(store.register(run.record(series), wanted[series.name]), series)
-                with suppress(GateFailed):
-                    run.fit_all(skip_parity=skip_parity, retry_failed=retry_failed)
-                fits = run.statuses()
-            pool.close()
-            return _conclude(folder, fits, run.new_fits, admission, report=report)
+    with ExitStack() as until_reported:
+        with closing(_open_pool(plan, jobs, scheduler)) as pool:
+            admission = Admission(plan, pool, skip_parity=skip_parity)
+            until_reported.enter_context(database.locked(folder))
+            result = _fit(plan, folder, pool, admission, retry_failed=retry_failed)
+        if not (report and result.gate_passed):
+            return result
+        from fsparity.study.report import build_report
+
+        return replace(result, report=build_report(folder))
 
 
 def local_jobs(plan: Plan, jobs: int | None) -> int:
@@ -102,63 +97,15 @@ def _open_pool(plan: Plan, jobs: int | None, scheduler: Any) -> Pool:
     return ClusterPool(plan.tables, plan.options.threads, scheduler)
 
 
-class _Run:
-    def __init__(self, plan: Plan, store: Store, pool: Pool, admission: Admission) -> None:
-        self._plan = plan
-        self._store = store
-        self._pool = pool
-        self._admission = admission
-        self._series: dict[int, Series] = {}
-        self._grid: Grid | None = None
-
-    @property
-    def new_fits(self) -> int:
-        return self._grid.stored if self._grid else 0
-
-    def record(self, series: Series) -> SeriesRecord:
-        return series_record(series, self._admission.provenance(series), self._plan.tables)
-
-    def register(self, number: int, series: Series) -> None:
-        self._series[number] = series
-        if (truth := self._store.pseudo_truth(number)) is not None:
-            self._adopt(number, truth)
-
-    def _adopt(self, number: int, truth: tuple[int, ...]) -> None:
-        self._series[number] = with_pseudo_truth(self._series[number], truth)
-        self._store.set_pseudo_truth(number, truth, self.record(self._series[number]))
-
-    def fit_all(self, *, skip_parity: bool, retry_failed: bool) -> None:
-        store = self._store
-        store.forget_failed_gates()
-        self._admission.admit(store)
-        for number, series in self._series.items() if retry_failed else ():
-            store.forget_failures(number, series)
-        marked = [number for number, one in self._series.items() if not skip_parity or store.missing(number, one)]
-        store.mark_parity(marked, skipped=skip_parity)
-        store.commit()
-        for number, truth in find_pseudo_truths(self._plan, self._series, store, self._pool).items():
-            self._adopt(number, truth)
-        store.commit()
-        self._grid = Grid(self._plan, self._series, store, self._pool)
-        self._grid.run(lambda: self._admission.admit(store))
-
-    def statuses(self) -> dict[Status, int]:
-        counts: Counter[Status] = Counter()
-        for number, series in self._series.items():
-            for _, status, count in self._store.counts(number, series):
-                counts[status] += count
-        return dict(counts)
-
-
-def _conclude(
-    folder: Path, fits: dict[Status, int], new_fits: int, admission: Admission, *, report: bool
-) -> StudyResult:
-    parity = tuple(admission.parity.values())
+def _fit(plan: Plan, folder: Path, pool: Pool, admission: Admission, *, retry_failed: bool) -> StudyResult:
+    wanted = definitions(plan)
+    with open_store(folder, wanted) as store:
+        session = Session(plan, store, pool, admission)
+        session.enter(wanted)
+        with suppress(GateFailed):
+            session.fit_all(retry_failed=retry_failed)
+        fits = session.statuses()
     with open_results(folder) as results:
         study = results.study
-    page = None
-    if report and all(result.passed for result in parity):
-        from fsparity.study.report import build_report
-
-        page = build_report(folder)
-    return StudyResult(folder, fits, new_fits, parity, study.pairs_compared, study.grid_mismatches, study.notes, page)
+    parity = tuple(admission.parity.values())
+    return StudyResult(folder, fits, session.new_fits, parity, study.pairs_compared, study.grid_mismatches, study.notes)

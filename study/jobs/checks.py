@@ -72,6 +72,7 @@ class Gate:
     timed: ClassVar[bool] = False
     setting: SettingRecord
     cells: tuple[tuple[Source, Draw], ...]
+    backend: str
     allow_replay: bool
 
     @property
@@ -88,7 +89,9 @@ class Gate:
 
         cells = [self._narrowed(source.draw(draw, tables)[0]) for source, draw in self.cells]
         with tempfile.TemporaryDirectory() as folder:
-            (result,) = run_gate([resolve(setting)], cells, allow_replay=self.allow_replay, save_to=Path(folder))
+            (result,) = run_gate(
+                [resolve(setting)], cells, allow_replay=self.allow_replay, save_to=Path(folder), backend=self.backend
+            )
             files = tuple((path.name, path.read_bytes()) for path in Path(folder).iterdir())
         yield Gated(result, folder, files)
 

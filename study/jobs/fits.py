@@ -68,6 +68,7 @@ class Batch:
             svm_error=self._svm_error(task, table, selection.columns, send),
             selection=chosen if selection.subset is None else np.sort(chosen),
             scores=_by_identity(selection.scores, identities) if task.series in self.compared else None,
+            merit=selection.merit,
         )
 
     def _svm_error(self, task: Task, table: Table, on_all_rows: Indices, send: Send) -> float | None:

@@ -21,6 +21,7 @@ _JIT_SECONDS = {"weka": 0.75, "matlab": 0.75}
 _WARM_UP_FITS = 2
 _WARM_UP_SHAPES = {"filter": (256, 16), "wrapper": (32, 6), "embedded": (32, 6)}
 _SHORT_FIT_SECONDS = 1.0
+_RESTART_SECONDS = 0.1
 
 _warm: dict[str, set[str]] = {}
 """For each backend, the settings that this process has warmed up."""
@@ -39,8 +40,8 @@ class Fitter:
         cold = self._warm_up(table, send)
         startup_seconds = time.perf_counter() - started if cold else 0.0
         selection = self.fit(table, send)
-        # A tool restarted, or a kernel was loaded, in the middle of the fit.
-        if selection.startup_seconds and (self.backend != "native" or selection.seconds < _SHORT_FIT_SECONDS):
+        loaded_kernel = self.backend == "native" and selection.startup_seconds > 0
+        if self._restarted(selection) or (loaded_kernel and selection.seconds < _SHORT_FIT_SECONDS):
             self._warm_up(table, send)
             startup_seconds = time.perf_counter() - started
             selection = self.fit(table, send)
@@ -62,9 +63,13 @@ class Fitter:
         method, params = resolve(self.setting)
         fresh = replace(table)  # without what an earlier fit made it cache
         selection = dispatch.run(fresh, method, self.backend, params, n_jobs=self.threads, time_limit=time_limit)
-        if selection.startup_seconds and self.backend != "native":
+        if self._restarted(selection):
             _warm.pop(self.backend, None)
         return selection
+
+    def _restarted(self, selection: Selection) -> bool:
+        """Whether the tool had to be started for this fit, and so is cold."""
+        return self.backend != "native" and selection.startup_seconds > _RESTART_SECONDS
 
     def _warm_up(self, table: Table, send: Send) -> bool:
         """Whether it was needed."""

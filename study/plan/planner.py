@@ -80,7 +80,7 @@ def make_plan(
 
 def _matching(wanted: Sequence[str], known: Mapping[str, str], others: Sequence[str], kind: str) -> dict[str, bool]:
     """The ids that `wanted` names, itself or by its method or source; for each, whether the study lacks it."""
-    found = {}
+    found: dict[str, bool] = {}
     for name in wanted:
         ids = [name] if name in known else [own for own, base in known.items() if base == name]
         if not ids and name not in others:

@@ -12,7 +12,7 @@ from fsparity.core.errors import InputError
 from fsparity.core.parameters import Params
 from fsparity.core.suggest import choose_from
 from fsparity.study.plan.format import MethodEntry, naming
-from fsparity.study.plan.selectors import build_selector, is_selector
+from fsparity.study.plan.selectors import build_selector, check_params, is_selector
 from fsparity.study.records import SettingRecord
 
 _CUTS = ("n_features_to_select", "threshold")
@@ -50,6 +50,7 @@ def _selector_setting(entry: MethodEntry, folder: Path) -> SettingRecord:
     except TypeError as error:
         raise InputError(f'{error}. In params, name an object as {{import = "module.Name"}}.') from error
     selector = build_selector(entry.method, params)
+    check_params(selector)
     if entry.output != "ranking" and not hasattr(selector, "get_support"):
         raise InputError(f'{entry.method} has no get_support. If it sets ranking_ or scores_, add output = "ranking".')
     return SettingRecord(

@@ -17,6 +17,13 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"fspa")
 _LOCK_NAME = ".lock"
 _REPORT_NAMES = ("runs.csv", "summary.csv", "report.html", "figures", "tables")
+# What SQLite's own check cannot see.
+_GARBLED = {
+    "study": "NOT json_valid(value)",
+    "series": "json_type(record, '$.setting') IS NULL OR json_type(definition, '$.study') IS NULL",
+    "gates": "NOT json_valid(result)",
+    "fits": "status = 'ok' AND (typeof(selection) != 'blob' OR length(selection) % 4 OR typeof(seconds) != 'real')",
+}
 
 
 def damaged(path: Path, detail: object) -> InputError:
@@ -54,8 +61,11 @@ def _check(connection: sqlite3.Connection, path: Path) -> None:
         raise damaged(path, verdict.splitlines()[-1])
     with closing(sqlite3.connect(":memory:")) as model:
         model.executescript(_schema())
-        if missing := _columns(model) - _columns(connection):
+        if missing := _columns(model) - _columns(connection) - {("fits", "merit")}:
             raise damaged(path, f"it lacks {'.'.join(min(missing))}")
+    for table, garbled in _GARBLED.items():
+        if connection.execute(f"SELECT 1 FROM {table} WHERE {garbled}").fetchone():
+            raise damaged(path, f"a row of {table} is garbled")
 
 
 def _schema() -> str:

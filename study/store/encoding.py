@@ -30,9 +30,11 @@ def scores_from(blob: bytes | None) -> Floats | None:
 
 
 def series_from(text: str) -> SeriesRecord:
-    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(text).items()}
-    dataset = fields["dataset"] | {"relevant": tuple(map(tuple, fields["dataset"]["relevant"]))}
-    return SeriesRecord(**fields | {"setting": SettingRecord(**fields["setting"]), "dataset": DatasetRecord(**dataset)})
+    fields = json.loads(text)
+    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    fields["dataset"]["relevant"] = tuple(map(tuple, fields["dataset"]["relevant"]))
+    fields |= {"setting": SettingRecord(**fields["setting"]), "dataset": DatasetRecord(**fields["dataset"])}
+    return SeriesRecord(**fields)
 
 
 def setting_key(setting: SettingRecord) -> str:

@@ -37,6 +37,7 @@ CREATE TABLE fits (
     svm_error REAL,
     selection BLOB,
     scores BLOB,
+    merit REAL,
     PRIMARY KEY (series, n_features, n_samples, repetition)
 );
 

@@ -34,6 +34,7 @@ class Fit:
     svm_error: float | None = None
     selection: Indices | None = None
     scores: Floats | None = None
+    merit: float | None = None
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,8 @@ class Store(Ledger):
         outcome = (fit.status, fit.reason, fit.machine, fit.seconds, fit.startup_seconds, fit.transfer_seconds)
         arrays = (to_blob(fit.selection, IDENTITY), to_blob(fit.scores, SCORE))
         self._connection.execute(
-            "INSERT INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (fit.series, *fit.draw, *outcome, fit.svm_error, *arrays),
+            "INSERT INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (fit.series, *fit.draw, *outcome, fit.svm_error, *arrays, fit.merit),
         )
 
     def forget_failures(self, series: int, grid: Grid) -> None:
@@ -129,13 +130,19 @@ class Store(Ledger):
         )
         return dict(rows.fetchall())
 
-    def choice(self, series: int, draw: Draw) -> tuple[Indices | None, Floats | None]:
-        """A fit's selection and scores, as far as they are stored."""
+    def successful_fit(self, series: int, draw: Draw) -> Fit | None:
+        """What the fit chose, without its times."""
         row = self._connection.execute(
-            "SELECT selection, scores FROM fits WHERE (series, n_features, n_samples, repetition) = (?, ?, ?, ?)",
+            "SELECT machine, selection, scores, merit FROM fits"
+            " WHERE (series, n_features, n_samples, repetition, status) = (?, ?, ?, ?, 'ok')",
             (series, *draw),
         ).fetchone()
-        return (None, None) if row is None else (identities_from(row[0]), scores_from(row[1]))
+        if row is None:
+            return None
+        machine, selection, scores, merit = row
+        return Fit(
+            series, draw, "ok", machine, selection=identities_from(selection), scores=scores_from(scores), merit=merit
+        )
 
     def add_comparison(self, pair: tuple[int, int], draw: Draw, verdict: Verdict, file: str | None) -> None:
         self._connection.execute(
