@@ -11,8 +11,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.embedded.vectors import add_row, unordered_dot
-from fsparity.native.runtime.jit import kernel
-from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.steps import driver, step
 
 _VALUE_GRID = 2.0**11
 _ALPHA_GRID = 2.0**18
@@ -105,7 +104,7 @@ def _drop_weakest(machine: _Machine, width: int) -> int:
     return dropped
 
 
-@kernel
+@driver
 def _run_rounds(machine: _Machine, width: int, target: int, ranking: Indices) -> None:
     """Train and drop by turns until `target` columns remain, and train once more."""
     while True:

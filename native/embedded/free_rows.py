@@ -21,7 +21,7 @@ class FreeRows(NamedTuple):
     rows: Indices
     """The row in each seat."""
     arrivals: Indices
-    """Grows with the time at which a seat's row became free, and leaves the row as remainder."""
+    """When each seat's row became free, in the high bits, and the row in the low ones."""
     errors: Floats
     values: Floats
     """Features by seats."""

@@ -11,8 +11,8 @@ from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.embedded.scaling import unit_scaled
 from fsparity.native.embedded.vectors import add_row, ordered_dot, unordered_dot
-from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.wrappers.steps import driver
 
 _CELLS_A_CALL = 2**27
 _EPSILON = sys.float_info.epsilon
@@ -40,7 +40,7 @@ def fit(table: Table, params: Params, workers: Workers) -> Selection:
     return Selection(ranking=np.argsort(-scores, kind="stable")[: params["n_features_to_select"]], scores=scores)
 
 
-@kernel
+@driver
 def _run_epochs(rows: Floats, positive: Mask, n_epochs: int, weights: Floats, scalars: Floats) -> bool:
     """Return True after an epoch without a mistake. `scalars` holds the bias and the number of updates so far."""
     bias, updates = scalars[0], scalars[1]

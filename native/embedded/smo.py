@@ -12,13 +12,14 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.embedded.free_rows import NO_SEAT, FreeRows, leave_seat, line_of, no_free_rows, take_seat
 from fsparity.native.embedded.vectors import add_row, ordered_dot
-from fsparity.native.runtime.jit import kernel
-from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.steps import driver, phase, step, unordered_step
 
 _GAP = 2 * 1e-10  # twice the tolerance
 _LEAST_STEP = 1e-25
 _SNAP = 1000 * 2.0**-1074
-_EFFORT_A_CALL = 2**26
+_EFFORT_A_CALL = 2**27
+_ROW_BITS = 26
+_ROW_MASK = 2**_ROW_BITS - 1
 
 _UP, _LOW = range(2)
 _POSITION, _FULL_SWEEP, _MOVED, _CLOCK = range(4)
@@ -76,7 +77,7 @@ def _challenge_thresholds(machine: _Machine, row: int) -> None:
         machine.thresholds[_LOW], machine.extremes[_LOW] = error, row
 
 
-@step
+@unordered_step
 def _thresholds_of_free_rows(machine: _Machine, free: FreeRows) -> None:
     """The least and the greatest error. Among equals, the row that became free last wins."""
     least, most = math.inf, -math.inf
@@ -88,7 +89,7 @@ def _thresholds_of_free_rows(machine: _Machine, free: FreeRows) -> None:
         error, arrival = free.errors[seat], free.arrivals[seat]
         up, low = max(up, arrival if error == least else 0), max(low, arrival if error == most else 0)
     machine.thresholds[_UP], machine.thresholds[_LOW] = least, most
-    machine.extremes[_UP], machine.extremes[_LOW] = up % len(machine.rows), low % len(machine.rows)
+    machine.extremes[_UP], machine.extremes[_LOW] = up & _ROW_MASK, low & _ROW_MASK
 
 
 @step
@@ -148,13 +149,13 @@ def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     return True
 
 
-@step
+@phase
 def _take_step(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     for row in (i, j):
         if free.seats[row] == NO_SEAT:
             take_seat(free, row, machine.rows[row], machine.errors[row])
             machine.cursor[_CLOCK] += 1
-            free.arrivals[free.seats[row]] = machine.cursor[_CLOCK] * len(machine.rows) + row
+            free.arrivals[free.seats[row]] = machine.cursor[_CLOCK] << _ROW_BITS | row
     moved = _optimise_pair(machine, free, i, j)
     for row in (j, i):
         if not 0 < machine.alphas[row] < 1:
@@ -168,7 +169,7 @@ def _take_step(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     return moved
 
 
-@step
+@phase
 def _visit(machine: _Machine, free: FreeRows, row: int) -> bool:
     """Take a step if the row violates a threshold."""
     is_free = free.seats[row] != NO_SEAT
@@ -188,8 +189,9 @@ def _visit(machine: _Machine, free: FreeRows, row: int) -> bool:
     return bool(violates and partner != row and _take_step(machine, free, partner, row))
 
 
-@step
-def _continue_sweeps(machine: _Machine, free: FreeRows, effort: int) -> bool:
+@driver
+def _sweep(machine: _Machine, free: FreeRows, effort: int) -> bool:
+    """Train on for about `effort` operations. Return True once training is over."""
     cursor, n_samples = machine.cursor, len(machine.rows)
     while True:
         full_sweep = cursor[_FULL_SWEEP]
@@ -210,9 +212,3 @@ def _continue_sweeps(machine: _Machine, free: FreeRows, effort: int) -> bool:
             return True
         effort -= n_samples
         cursor[_POSITION], cursor[_FULL_SWEEP], cursor[_MOVED] = 0, not cursor[_MOVED], 0
-
-
-@kernel
-def _sweep(machine: _Machine, free: FreeRows, effort: int) -> bool:
-    """Train on for about `effort` operations. Return True once training is over."""
-    return _continue_sweeps(machine, free, effort)

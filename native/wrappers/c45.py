@@ -12,17 +12,17 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
-from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.evaluator import CrossValidation, Learner, best_subset
 from fsparity.native.wrappers.folds import Folds, fold_of, training_rows
-from fsparity.native.wrappers.patterns import Patterns
-from fsparity.native.wrappers.steps import routine, step
+from fsparity.native.wrappers.patterns import Patterns, packs
+from fsparity.native.wrappers.steps import driver, phase, routine, step
 from fsparity.native.wrappers.tree.grow import grow
-from fsparity.native.wrappers.tree.nodes import ITEMS_USED, NODES_USED, START, STOP, Tree, empty_tree
+from fsparity.native.wrappers.tree.grow_packed import FEWEST_ROWS, grow_packed
+from fsparity.native.wrappers.tree.nodes import ITEMS_USED, START, STOP, Tree, empty_tree
 from fsparity.native.wrappers.tree.predict import class_scores
-from fsparity.native.wrappers.tree.prune import collapse, prune
+from fsparity.native.wrappers.tree.prune import prune
 from fsparity.native.wrappers.tree.splits import Scores, empty_scores
 from fsparity.native.wrappers.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
 
@@ -41,6 +41,8 @@ def evaluator(table: Table, params: Params, workers: Workers) -> CrossValidation
 class _Memory(NamedTuple):
     trained: Indices
     """1 at the members' slots that training rows have."""
+    ones: Indices
+    """Nodes by members, for `grow_packed`."""
     sums: Floats
     predictions: Indices
 
@@ -49,22 +51,20 @@ class _C45(Learner):
     def __init__(self, columns: Columns, folds: Folds) -> None:
         super().__init__(columns, folds)
         self._scores = empty_scores(columns)
-        self._allocate(n_nodes=256, n_items=8 * len(columns.labels))
+        self._tree = empty_tree(256, 8 * len(columns.labels), columns.n_classes)
+        self._trained = np.zeros(len(columns.values), np.int64)
 
-    def _allocate(self, n_nodes: int, n_items: int) -> None:
-        columns = self.columns
-        self._tree = empty_tree(n_nodes, n_items, columns.n_classes)
-        self._memory = _Memory(
-            trained=np.zeros(len(columns.values), np.int64),
+    def advance(self, batch: Batch, patterns: Patterns) -> None:
+        columns, tree, n_nodes = self.columns, self._tree, len(self._tree.errors)
+        memory = _Memory(
+            trained=self._trained,
+            ones=np.empty((n_nodes, min(len(batch.members), 64)), np.int64),
             sums=np.empty((n_nodes, columns.n_classes)),
             predictions=np.empty(len(columns.labels), np.int64),
         )
-
-    def advance(self, batch: Batch, patterns: Patterns) -> None:
-        tree = self._tree
-        if not _run_trials(self.columns, self.folds, batch, patterns, tree, self._scores, self._memory):
-            n_nodes, n_items = 2 * tree.used[NODES_USED], 2 * tree.used[ITEMS_USED]
-            self._allocate(max(n_nodes, len(tree.errors)), max(n_items, len(tree.weights)))
+        if not _run_trials(columns, self.folds, batch, patterns, tree, self._scores, memory):
+            n_nodes, n_items = np.maximum(2 * tree.used, (n_nodes, len(tree.weights)))
+            self._tree = empty_tree(n_nodes, n_items, columns.n_classes)
 
 
 @step
@@ -128,7 +128,7 @@ def _mistakes(
     return mistakes
 
 
-@step
+@phase
 def _run_trial(
     columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, tree: Tree, scores: Scores, memory: _Memory
 ) -> int:
@@ -138,10 +138,13 @@ def _run_trial(
         incomplete |= columns.incomplete[column]
     _plant_merged(patterns, n_patterns, tree)
     _mark_trained(columns, members, patterns.slots, tree, memory.trained)
-    while grow(columns, members, patterns.slots, tree, scores, memory.trained, in_order):
-        collapse(tree)
-        if not prune(tree, patterns.slots):
-            break
+    while True:
+        if columns.n_classes == 2 and len(columns.labels) >= FEWEST_ROWS and packs(columns, members):
+            grown = grow_packed(columns, members, patterns.words, tree, scores, memory.ones)
+        else:
+            grown = grow(columns, members, patterns.slots, tree, scores, memory.trained, in_order)
+        if not (grown and prune(tree, patterns.slots, incomplete)):
+            return _NO_ROOM
         memory.predictions[:n_patterns] = _UNKNOWN
         held_out = folds.rows[fold_of(folds, trial)]
         mistakes = _mistakes(columns.labels, held_out, patterns, tree, memory, incomplete and not in_order)
@@ -149,10 +152,9 @@ def _run_trial(
             return mistakes
         _plant_in_order(folds, trial, columns.labels, patterns.of_row, tree)
         in_order = True
-    return _NO_ROOM
 
 
-@kernel
+@driver
 def _run_trials(
     columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, tree: Tree, scores: Scores, memory: _Memory
 ) -> bool:

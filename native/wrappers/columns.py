@@ -25,6 +25,8 @@ class Columns(NamedTuple):
     nominal: Mask
     incomplete: Mask
     """Whether any of a column's cells is missing."""
+    two_valued: Mask
+    """Complete columns of at most two values that lie well apart. A subset of these packs into bits."""
     labels: Indices
     n_classes: int
 
@@ -37,7 +39,7 @@ def encode(table: Table, workers: Workers) -> Columns:
 
     def encode_block(span: tuple[int, int]) -> Floats:
         block = slice(*span)
-        cells = np.array(table.values[:, block].T, np.float64, order="C")
+        cells = np.array(table.column_block(*span).T, np.float64, order="C")
         ascending = np.sort(cells, axis=1)
         incomplete[block] = np.isnan(ascending[:, -1])
         values = np.empty(cells.size + len(cells) + n_levels[block].sum())
@@ -45,7 +47,11 @@ def encode(table: Table, workers: Workers) -> Columns:
 
     values = np.concatenate(workers.map(encode_block, spans(table.n_features, _CELLS_A_CALL // table.n_samples)))
     starts = np.concatenate(([0], np.cumsum(widths)))
-    return Columns(codes, starts, values, n_levels > 0, incomplete, np.array(table.labels, np.int64), table.n_classes)
+    with np.errstate(over="ignore"):
+        gaps = values[starts[1:] - 2] - values[starts[:-1]]
+    two_valued = ~incomplete & ((widths == 2) | ((widths == 3) & (gaps > 1e-3) & (gaps < 1e300)))
+    labels = np.array(table.labels, np.int64)
+    return Columns(codes, starts, values, n_levels > 0, incomplete, two_valued, labels, table.n_classes)
 
 
 @kernel

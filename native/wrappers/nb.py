@@ -9,14 +9,13 @@ from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
-from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.wrappers.bayes.factors import FLOOR, bound_factors, replay_factors, sort_as_weka
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.evaluator import CrossValidation, Learner, best_subset
 from fsparity.native.wrappers.folds import Folds, fold_of, training_rows
 from fsparity.native.wrappers.patterns import Patterns
-from fsparity.native.wrappers.steps import routine, step
+from fsparity.native.wrappers.steps import driver, phase, routine, step
 from fsparity.native.wrappers.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
 
 _CACHED_FACTORS = 2**24
@@ -147,7 +146,7 @@ def _mistakes(
     return mistakes
 
 
-@step
+@phase
 def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, memory: _Memory) -> bool:
     """See that the trial's page holds the members' bounds, and say whether they are exact."""
     page, exact = trial % len(memory.owners), True
@@ -167,7 +166,7 @@ def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factor
         replay_factors(columns, column, training, folds.rows[fold_of(folds, trial)], factors)
 
 
-@step
+@phase
 def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> int:
     trial = batch.cursor[TRIAL]
     held_out, page = folds.rows[fold_of(folds, trial)], trial % len(memory.owners)
@@ -181,7 +180,7 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
     return mistakes
 
 
-@kernel
+@driver
 def _run_trials(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> None:
     while begin_trial(columns, folds, batch, patterns):
         mistakes = _run_trial(columns, folds, batch, patterns, memory)

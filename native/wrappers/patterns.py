@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
+from fsparity.core.arrays import Array, Indices, Mask
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.steps import step
 
-_SCATTER = 40_503  # an odd multiplier that spreads neighbouring patterns over the buckets
+_SCATTER, _CODE_SCATTER = 40_503, 7_919  # odd multipliers that spread neighbouring keys over the buckets
+_WORD_BITS = 62
 
 
 class Patterns(NamedTuple):
@@ -17,6 +18,8 @@ class Patterns(NamedTuple):
     first_rows: Indices
     slots: Indices
     """For each pattern, its slot in each of the subset's columns."""
+    words: Indices
+    """The same as one bit a column, where `packs` holds."""
     counts: Indices
     """Rows by pattern and class. During a trial, only the training rows."""
     buckets: Indices
@@ -28,11 +31,11 @@ class Patterns(NamedTuple):
 
 def empty_patterns(columns: Columns, n_members: int) -> Patterns:
     n_samples = len(columns.labels)
-    of_row, first_rows, keys, homes = np.empty((4, n_samples), np.int64)
+    of_row, first_rows, words, keys, homes = np.empty((5, n_samples), np.int64)
     slots = np.empty((n_samples, n_members), np.int64)
     counts = np.empty((n_samples, columns.n_classes), np.int64)
     buckets = np.full(2 << n_samples.bit_length(), -1, np.int64)
-    return Patterns(of_row, first_rows, slots, counts, buckets, keys, homes)
+    return Patterns(of_row, first_rows, slots, words, counts, buckets, keys, homes)
 
 
 @step
@@ -43,7 +46,7 @@ def refine(patterns: Patterns, coarse: Indices, codes: Array, width: int) -> int
     found = 0
     for row in range(len(coarse)):
         code = np.int64(codes[row])
-        key, bucket = coarse[row] * width + code, (coarse[row] * stride + code * 7919) & last_bucket
+        key, bucket = coarse[row] * width + code, (coarse[row] * stride + code * _CODE_SCATTER) & last_bucket
         while buckets[bucket] >= 0 and keys[buckets[bucket]] != key:
             bucket = (bucket + 1) & last_bucket
         if buckets[bucket] < 0:
@@ -56,13 +59,29 @@ def refine(patterns: Patterns, coarse: Indices, codes: Array, width: int) -> int
 
 
 @step
+def all_of(flags: Mask, members: Indices) -> bool:
+    holds = True
+    for column in members:
+        holds &= flags[column]
+    return holds
+
+
+@step
+def packs(columns: Columns, members: Indices) -> bool:
+    return len(members) <= _WORD_BITS and all_of(columns.two_valued, members)
+
+
+@step
 def describe(patterns: Patterns, n_patterns: int, columns: Columns, members: Indices) -> None:
-    """Fill in the slots and counts, once the rows have their patterns."""
+    """Fill in the slots, words and counts, once the rows have their patterns."""
     for pattern in range(n_patterns):
+        word = 0
         for place in range(len(members)):
             column = members[place]
             code = columns.codes[column, patterns.first_rows[pattern]]
             patterns.slots[pattern, place] = columns.starts[column] + code
+            word |= np.int64(code & 1) << min(place, _WORD_BITS)
+        patterns.words[pattern] = word
         for label in range(columns.n_classes):
             patterns.counts[pattern, label] = 0
     for row in range(len(columns.labels)):

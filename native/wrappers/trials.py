@@ -12,7 +12,7 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.folds import MAX_REPEATS, Folds, fold_of, settled_merit
 from fsparity.native.wrappers.patterns import Patterns, describe, recount, refine
-from fsparity.native.wrappers.steps import routine, step
+from fsparity.native.wrappers.steps import phase, routine, step
 
 NO_FLIP = -1
 """Stands for the parent itself."""
@@ -82,7 +82,7 @@ def _begin_subset(columns: Columns, batch: Batch, patterns: Patterns) -> None:
     batch.mistakes[:] = 0
 
 
-@step
+@phase
 def begin_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns) -> bool:
     """Hold out the next fold, unless the batch or the slice is over. A trial that was not ended comes again."""
     cursor = batch.cursor

@@ -8,11 +8,10 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import routine, step
+from fsparity.native.wrappers.steps import phase, routine, step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
     CUT,
-    EMPTY,
     EPSILON,
     FIRST_CHILD,
     FIRST_SLOT,
@@ -25,6 +24,8 @@ from fsparity.native.wrappers.tree.nodes import (
     Tree,
     hand_down,
     majority_weight,
+    make_leaf,
+    set_column,
     tally,
     tally_branches,
     total_of,
@@ -48,8 +49,7 @@ def _cut_between(values: Floats, trained: Indices, below: int, above: int) -> in
 
 @step
 def _set_test(columns: Columns, column: int, place: int, scores: Scores, trained: Indices, fields: Indices) -> None:
-    fields[PLACE], fields[FIRST_SLOT] = place, columns.starts[column]
-    fields[MISSING_SLOT] = columns.starts[column + 1] - 1
+    set_column(fields, columns.starts, column, place)
     if columns.nominal[column]:
         fields[BRANCHES], fields[CUT] = fields[MISSING_SLOT] - fields[FIRST_SLOT], NO_CUT
     else:
@@ -71,7 +71,7 @@ def _sort_rows(values: Floats, slots: Indices, place: int, items: Indices, weigh
         items[item, 0], items[item, 1], weights[item] = unsorted[source, 0], unsorted[source, 1], unsorted[source, 2]
 
 
-@step
+@phase
 def _tally_test(columns: Columns, members: Indices, slots: Indices, tree: Tree, node: int, in_order: bool) -> None:
     """Weka sorts a node's rows by each numeric member in turn, and tallies a test in the order of that moment."""
     fields = tree.nodes[node]
@@ -86,7 +86,7 @@ def _tally_test(columns: Columns, members: Indices, slots: Indices, tree: Tree, 
         tree.classes[node, columns.n_classes] = total_of(tree.inflow, left) + total_of(tree.inflow, left + 1)
 
 
-@step
+@phase
 def grow(
     columns: Columns, members: Indices, slots: Indices, tree: Tree, scores: Scores, trained: Indices, in_order: bool
 ) -> bool:
@@ -96,7 +96,7 @@ def grow(
     while node < tree.used[NODES_USED]:
         tally(tree, node)
         fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT
-        fields[BRANCHES], fields[EMPTY] = 0, total < EPSILON
+        make_leaf(tree, node)
         if node == 0:
             n_training = int(total)
         if not (2 * LEAST_LEAF - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.steps import shared_step, step
 
 EPSILON = 1e-6
 """Weka's tolerance: closer numbers count as equal."""
 
 # A node's fields. A leaf has no branches. PLACE is the tested column's place in the subset, and FIRST_SLOT and
 # MISSING_SLOT are that column's. Slots up to CUT take branch 0; a nominal test has no cut.
-BRANCHES, FIRST_CHILD, PLACE, FIRST_SLOT, MISSING_SLOT, CUT, START, STOP, EMPTY = range(9)
+BRANCHES, FIRST_CHILD, PLACE, FIRST_SLOT, MISSING_SLOT, CUT, START, STOP, EMPTY, REACHED = range(10)
 NO_CUT = -1
 
 NODES_USED, ITEMS_USED = range(2)
@@ -31,6 +31,8 @@ class Tree(NamedTuple):
     inflow: Floats
     """The same for the branch that leads to each node, as its parent tallied it."""
     errors: Floats
+    estimates: Floats
+    """The estimated errors of small leaves by whole total and errors; 0 until needed."""
     shares: Floats
     pending: Indices
     """Two stacks of nodes."""
@@ -42,10 +44,11 @@ class Tree(NamedTuple):
 
 def empty_tree(n_nodes: int, n_items: int, n_classes: int) -> Tree:
     return Tree(
-        nodes=np.empty((2 * n_nodes, EMPTY + 1), np.int64),
+        nodes=np.empty((2 * n_nodes, REACHED + 1), np.int64),
         classes=np.empty((2 * n_nodes, n_classes + 1)),
         inflow=np.empty((2 * n_nodes, n_classes + 1)),
         errors=np.empty(n_nodes),
+        estimates=np.zeros((64, 64)),
         shares=np.empty(2 * n_nodes),
         pending=np.empty((2, n_nodes), np.int64),
         items=np.empty((n_items, 2), np.int64),
@@ -71,6 +74,22 @@ def majority_weight(tree: Tree, node: int) -> float:
 @step
 def branch_of(slot: int, first_slot: int, cut: int) -> int:
     return slot - first_slot if cut == NO_CUT else int(slot > cut)
+
+
+@step
+def make_leaf(tree: Tree, node: int) -> None:
+    tree.nodes[node, BRANCHES] = tree.nodes[node, REACHED] = 0
+    tree.nodes[node, EMPTY] = total_of(tree.classes, node) < EPSILON
+
+
+@step
+def set_column(fields: Indices, starts: Indices, column: int, place: int) -> None:
+    fields[PLACE], fields[FIRST_SLOT], fields[MISSING_SLOT] = place, starts[column], starts[column + 1] - 1
+
+
+@step
+def child_for(tree: Tree, node: int, slot: int) -> int:
+    return int(tree.nodes[node, FIRST_CHILD] + branch_of(slot, tree.nodes[node, FIRST_SLOT], tree.nodes[node, CUT]))
 
 
 @step
@@ -134,7 +153,7 @@ def _append(tree: Tree, child: int, item: int, weight: float) -> None:
     tree.weights[position] = weight
 
 
-@step
+@shared_step
 def hand_down(tree: Tree, slots: Indices, node: int) -> bool:
     """Give the children their rows, after `tally_branches`. Return False if there is no room."""
     fields = tree.nodes[node]

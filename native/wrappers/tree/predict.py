@@ -4,15 +4,13 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.native.wrappers.steps import step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
-    CUT,
     EMPTY,
     EPSILON,
     FIRST_CHILD,
-    FIRST_SLOT,
     MISSING_SLOT,
     PLACE,
     Tree,
-    branch_of,
+    child_for,
     total_of,
 )
 
@@ -31,7 +29,7 @@ def _follow(tree: Tree, slots: Indices, node: int, weight: float, scores: Floats
         slot = slots[tree.nodes[node, PLACE]]
         if slot == tree.nodes[node, MISSING_SLOT]:
             return node
-        child = tree.nodes[node, FIRST_CHILD] + branch_of(slot, tree.nodes[node, FIRST_SLOT], tree.nodes[node, CUT])
+        child = child_for(tree, node, slot)
         if tree.nodes[child, EMPTY]:
             if total_of(tree.inflow, child) <= EPSILON:
                 break

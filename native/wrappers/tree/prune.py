@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fsparity.core.arrays import Indices
-from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.steps import phase, routine, shared_step, step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
     CUT,
@@ -14,9 +14,12 @@ from fsparity.native.wrappers.tree.nodes import (
     FIRST_CHILD,
     ITEMS_USED,
     NODES_USED,
+    PLACE,
+    REACHED,
     START,
     STOP,
     Tree,
+    child_for,
     hand_down,
     majority_weight,
     tally,
@@ -38,7 +41,7 @@ def _errors_below(tree: Tree, node: int) -> float:
 
 
 @step
-def collapse(tree: Tree) -> None:
+def _collapse(tree: Tree) -> None:
     """Drop the subtrees that make no fewer training errors than a leaf."""
     for node in range(tree.used[NODES_USED] - 1, -1, -1):
         own = total_of(tree.classes, node) - majority_weight(tree, node)
@@ -57,16 +60,26 @@ def _allowance(total: float, errors: float) -> float:
     return (rate + _Z * _Z / (2 * total) + _Z * root) / (1 + _Z * _Z / total) * total - errors
 
 
+@routine
+def _estimate(total: float, errors: float) -> float:
+    if errors >= 1:
+        return errors + _allowance(total, errors)
+    base = total * (1 - math.pow(_CONFIDENCE, 1 / total))
+    return base if errors == 0 else errors + (base + errors * (_allowance(total, 1.0) - base))
+
+
 @step
 def _estimate_as_leaf(tree: Tree, node: int) -> float:
     total = total_of(tree.classes, node)
     if total < EPSILON:
         return 0.0
     errors = total - majority_weight(tree, node)
-    if errors >= 1:
-        return errors + _allowance(total, errors)
-    base = total * (1 - math.pow(_CONFIDENCE, 1 / total))
-    return base if errors == 0 else errors + (base + errors * (_allowance(total, 1.0) - base))
+    rows, wrong = int(total), int(errors)
+    if rows >= len(tree.estimates) or rows != total or wrong != errors:
+        return _estimate(total, errors)
+    if tree.estimates[rows, wrong] == 0:
+        tree.estimates[rows, wrong] = _estimate(total, errors)
+    return float(tree.estimates[rows, wrong])
 
 
 @step
@@ -85,7 +98,7 @@ def _copy_test(tree: Tree, source: int, target: int) -> None:
         tree.nodes[target, field] = tree.nodes[source, field]
 
 
-@step
+@shared_step
 def _send_down(tree: Tree, slots: Indices, top: int, shift: int, enough: float) -> float:
     """Pass the rows of `top` through its subtree, or through the shadow that lies `shift` further on.
 
@@ -113,7 +126,7 @@ def _send_down(tree: Tree, slots: Indices, top: int, shift: int, enough: float) 
     return estimate
 
 
-@step
+@phase
 def _estimate_if_raised(tree: Tree, slots: Indices, node: int, child: int, enough: float) -> float:
     shift, items_used = len(tree.errors), tree.used[ITEMS_USED]
     tree.nodes[child + shift, START] = tree.nodes[node, START]
@@ -125,8 +138,34 @@ def _estimate_if_raised(tree: Tree, slots: Indices, node: int, child: int, enoug
 
 
 @step
-def prune(tree: Tree, slots: Indices) -> bool:
+def _estimate_with_siblings(tree: Tree, slots: Indices, node: int, child: int) -> float:
+    """`_estimate_if_raised` where no value is missing: the child's own rows then stay in their leaves."""
+    shift, last, reached, n_reached = len(tree.errors), tree.classes.shape[1] - 1, tree.pending[1], 0
+    for sibling in range(tree.nodes[node, FIRST_CHILD], tree.nodes[node, FIRST_CHILD] + tree.nodes[node, BRANCHES]):
+        if sibling == child:
+            continue
+        for item in range(tree.nodes[sibling, START], tree.nodes[sibling, STOP]):
+            leaf = child
+            while tree.nodes[leaf, BRANCHES]:
+                leaf = child_for(tree, leaf, slots[tree.items[item, 0], tree.nodes[leaf, PLACE]])
+            if not tree.nodes[leaf, REACHED]:
+                tree.nodes[leaf, REACHED], reached[n_reached] = 1, leaf
+                n_reached += 1
+                for label in range(last + 1):
+                    tree.classes[leaf + shift, label] = tree.classes[leaf, label]
+            tree.classes[leaf + shift, tree.items[item, 1]] += tree.weights[item]
+            tree.classes[leaf + shift, last] += tree.weights[item]
+    estimate = float(tree.errors[child])
+    for leaf in reached[:n_reached]:
+        tree.nodes[leaf, REACHED] = 0
+        estimate += _estimate_as_leaf(tree, leaf + shift) - tree.errors[leaf]
+    return estimate
+
+
+@phase
+def prune(tree: Tree, slots: Indices, incomplete: bool) -> bool:
     """Children first. Return False if there is no room."""
+    _collapse(tree)
     pending, waiting = tree.pending[0], 1
     pending[0] = 0
     while waiting > 0:
@@ -143,8 +182,10 @@ def prune(tree: Tree, slots: Indices) -> bool:
         if tree.nodes[node, BRANCHES] == 0:
             continue
         as_tree, child = _errors_below(tree, node), _largest_child(tree, node)
-        if tree.nodes[child, BRANCHES]:
+        if tree.nodes[child, BRANCHES] and incomplete:
             as_raised = _estimate_if_raised(tree, slots, node, child, as_tree + 2 * _LENIENCE)
+        elif tree.nodes[child, BRANCHES]:
+            as_raised = _estimate_with_siblings(tree, slots, node, child)
         if math.isnan(as_raised):
             return False
         if as_leaf - (min(as_tree, as_raised) + _LENIENCE) < EPSILON:

@@ -9,13 +9,13 @@ from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
 from fsparity.native.runtime.bits import lowest_bit
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import step
+from fsparity.native.wrappers.steps import phase, step
 from fsparity.native.wrappers.tree.nodes import EPSILON, START, STOP, Tree, total_of
 
 NO_SPLIT = -1
 LEAST_LEAF = 2.0
 _LEAST_GAP = 1e-5
-_UNUSABLE = -math.inf
+UNUSABLE = -math.inf
 
 
 class Scores(NamedTuple):
@@ -41,8 +41,8 @@ def empty_scores(columns: Columns) -> Scores:
         marks=np.zeros(widest // 64 + 1, np.uint64),
         occupied=np.empty(widest, np.int64),
         sides=np.empty((2, columns.n_classes)),
-        gains=np.empty(n_features),
-        ratios=np.empty(n_features),
+        gains=np.zeros(n_features),
+        ratios=np.zeros(n_features),
         neighbours=np.empty((n_features, 2), np.int64),
         xlogx=xlogx_table(len(columns.labels)),
     )
@@ -121,7 +121,7 @@ def _score_nominal(scores: Scores, count: int, total: float) -> tuple[float, flo
         terms, branch_terms = terms - term, branch_terms - term
         large_branches += int(LEAST_LEAF - branch < EPSILON)
     if large_branches < 2:
-        return _UNUSABLE, 0.0
+        return UNUSABLE, 0.0
     gain = _gain(before, terms, known, total)
     return gain, _ratio(scores, gain, branch_terms, known, total)
 
@@ -138,10 +138,15 @@ def _cut_terms(scores: Scores, left: float, right: float) -> float:
 
 
 @step
+def least_side(known: float, n_classes: int) -> float:
+    least = 0.1 * known / n_classes
+    return LEAST_LEAF if least - LEAST_LEAF < EPSILON else 25.0 if least - 25 > EPSILON else least
+
+
+@step
 def _score_numeric(scores: Scores, count: int, total: float, values: Floats, place: int) -> tuple[float, float]:
     known, before = _weigh_known(scores, count)
-    least = 0.1 * known / scores.sides.shape[1]
-    least = LEAST_LEAF if least - LEAST_LEAF < EPSILON else 25.0 if least - 25 > EPSILON else least
+    least = least_side(known, scores.sides.shape[1])
     left = best = best_left = 0.0
     candidates = 0
     for index in range(count - 1):
@@ -158,11 +163,11 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
     if candidates > 1:
         best -= math.log(candidates) / LN2 / total
     if best < EPSILON:
-        return _UNUSABLE, 0.0
+        return UNUSABLE, 0.0
     return best, _ratio(scores, best, -_xlogx(scores, best_left) - _xlogx(scores, known - best_left), known, total)
 
 
-@step
+@phase
 def score_members(columns: Columns, members: Indices, slots: Indices, tree: Tree, node: int, scores: Scores) -> None:
     """Fill in each member's gain and gain ratio at this node."""
     for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
@@ -174,7 +179,7 @@ def score_members(columns: Columns, members: Indices, slots: Indices, tree: Tree
         first, missing = columns.starts[members[place]], columns.starts[members[place] + 1] - 1
         count = _list_occupied(tree, slots, node, place, first, missing, scores)
         if count < 2:
-            scores.gains[place] = _UNUSABLE
+            scores.gains[place] = UNUSABLE
         elif columns.nominal[members[place]]:
             scores.gains[place], scores.ratios[place] = _score_nominal(scores, count, total)
         else:
@@ -199,13 +204,17 @@ def best_place(columns: Columns, members: Indices, scores: Scores, n_training: i
         all_many_valued &= _many_valued(columns, column, n_training)
     total, averaged = 0.0, 0
     for place in range(len(members)):
-        if scores.gains[place] != _UNUSABLE and (
+        if scores.gains[place] != UNUSABLE and (
             all_many_valued or not _many_valued(columns, members[place], n_training)
         ):
             total, averaged = total + scores.gains[place], averaged + 1
-    best, best_ratio = NO_SPLIT, 0.0
-    if averaged > 0:
-        for place in range(len(members)):
-            if scores.gains[place] >= total / averaged - 1e-3 and scores.ratios[place] - best_ratio > EPSILON:
-                best, best_ratio = place, scores.ratios[place]
+    return best_ratio(scores, len(members), total / averaged) if averaged else NO_SPLIT
+
+
+@step
+def best_ratio(scores: Scores, n_members: int, average_gain: float) -> int:
+    best, highest = NO_SPLIT, 0.0
+    for place in range(n_members):
+        better = (scores.gains[place] >= average_gain - 1e-3) & (scores.ratios[place] - highest > EPSILON)
+        best, highest = place if better else best, scores.ratios[place] if better else highest
     return best
