@@ -11,8 +11,8 @@ from fsparity import dispatch
 from fsparity.core.arrays import Indices
 from fsparity.core.catalogue import Method
 from fsparity.core.errors import TimeLimitError
-from fsparity.core.progress import listening
 from fsparity.core.table import Table
+from fsparity.native.runtime.jit import compiler_clock
 from fsparity.study.measures import kept_by_ranker, nogueira_index
 from fsparity.study.measures.svm_error import count_mistakes, stratified_folds
 
@@ -44,7 +44,11 @@ class Allowance:
     def __init__(self, seconds: float, budget_end: float) -> None:
         self._started = time.monotonic()
         self._seconds, self._budget_end = seconds, budget_end
-        self.compiling = 0.0
+        self._compiled_before = compiler_clock.seconds
+
+    @property
+    def compiling(self) -> float:
+        return compiler_clock.seconds - self._compiled_before
 
     @property
     def used(self) -> float:
@@ -65,9 +69,7 @@ def run_trial(sample: Table, method: Method, seed: int, allowance: Allowance) ->
     subsets, seconds, mistakes, n_tested = [], [], 0, 0
     for held_out in folds:
         train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)[:_MOST_SVM_ROWS]
-        with listening(None):
-            selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=allowance.left())
-        allowance.compiling += selection.startup_seconds
+        selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=allowance.left())
         allowance.left()
         subsets.append(np.sort(selection.columns))
         seconds.append(selection.seconds)

@@ -51,6 +51,10 @@ class Experiment:
     name: str
     results: Sequence[SeriesResult]
 
+    @property
+    def settings(self) -> list[str]:
+        return list(grouped(self.results, lambda result: result.setting))
+
     @cached_property
     def contenders(self) -> list[SeriesResult]:
         """What may be ranked. A pseudo ground truth measures a method's agreement with itself, so it is left out."""

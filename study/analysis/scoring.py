@@ -60,7 +60,8 @@ class CellScorer:
             "distance": _pair_mean((spearman + kendall) / 2),
         }
         if self._groups:
-            scores["error"] = _mean(np.mean(ranking_losses(rankings, self._groups), axis=0))
+            ranking_loss, average_error = ranking_losses(rankings, self._groups)
+            scores["error"] = _mean((ranking_loss + average_error) / 2)
         return scores
 
     def _score_subsets(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:

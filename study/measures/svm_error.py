@@ -63,7 +63,7 @@ def _encode(table: Table, columns: Indices, train: Mask) -> Floats:
     """Indicators for nominal columns, means for missing values, the training range as [0, 1], and no constants."""
     nominal = table.n_levels[columns] > 2
     parts = [table.values[:, columns[~nominal]], *(_indicators(table.values[:, c], train) for c in columns[nominal])]
-    inputs = np.hstack(parts, dtype=np.float64)
+    inputs: Floats = np.hstack(parts, dtype=np.float64)
     seen = inputs[train]
     low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
     varies = high > low

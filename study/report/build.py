@@ -12,7 +12,7 @@ from fsparity.study.report.figures.canvas import render
 from fsparity.study.report.output.files import publish
 from fsparity.study.report.output.latex import sheet_latex
 from fsparity.study.report.output.page import page_html
-from fsparity.study.report.output.spreadsheets import sheet_csv, write_runs, write_summary
+from fsparity.study.report.output.spreadsheets import feature_names_csv, sheet_csv, write_runs, write_summary
 from fsparity.study.report.sections.evidence import parity_section, run_section
 from fsparity.study.report.sections.experiment import experiment_section
 from fsparity.study.report.sections.findings import findings_section
@@ -35,6 +35,8 @@ def build_report(folder: str | Path, weights: Mapping[str, float] | None = None)
     write_summary(folder / "summary.csv", analysis.results)
     sections = _sections(analysis, weights)
     files = _figures_and_tables(sections)
+    if any(series.feature_names for series in analysis.study.series):
+        files["tables/feature-names.csv"] = feature_names_csv(analysis.study.series).encode()
     files["report.html"] = page_html(analysis.study, sections, files).encode()
     publish(folder, files)
     return folder / "report.html"

@@ -78,3 +78,43 @@ def report(folder, record, read_fits=fits, weights=None):
     store = nullcontext(SimpleNamespace(study=record, fits=read_fits))
     with mock.patch("fsparity.study.report.build.open_results", return_value=store):
         return build_report(folder, weights)
+
+
+def paper_series(repetitions):
+    """Every series of both papers, on their grids."""
+    filters = ["chi2", "infogain", "relieff", "mrmr", "fcbf", "cfs", "consistency", "interact"]
+    wrappers = ["wrapper-c45", "wrapper-knn", "wrapper-nb"]
+    classic = [dataset(name) for name in ("corral", "led", "monk1", "monk2", "monk3", "xor", "parity")]
+    redundancy = [
+        dataset(f"redundancy-{r}", source="redundancy", options={"rho": r}) for r in (0.0, 0.2, 0.4, 0.6, 0.8)
+    ]
+    colon, kdd = ([dataset(name, (), scoring="svm")] for name in ("colon", "kddcup99"))
+    pseudo = [dataset("colon-pseudo", (), scoring="pseudo-truth")]
+    sizes = tuple(2**power for power in range(3, 15))
+    parts = [
+        ("2012", ["cfs", "consistency", "interact"], classic[:2], sizes[:5], sizes[:8]),
+        ("classic", filters, classic, sizes[:5], sizes),
+        ("microarray", [*filters, "fsp"], [dataset(f"sd{i}") for i in (1, 2, 3)], sizes[3:10], (9, 27, 81, 243)),
+        ("redundancy", filters, redundancy, (100,), (2000, 5000, 10000)),
+        ("wrappers", wrappers, classic[:2] + classic[4:], sizes[:5], sizes[:10]),
+        ("embedded", ["fsp"], classic, sizes[:5], sizes),
+        ("embedded", ["svm-rfe"], classic[:1], sizes[:5], sizes),
+        ("colon", filters, colon + pseudo, (*sizes[3:8], 2000), (9, 27, 62)),
+        ("kddcup99", [*filters, "fsp", "svm-rfe"], kdd, (8, 16, 41), sizes),
+        ("kddcup99", wrappers, kdd, (8, 16, 41), sizes[:8]),
+    ]
+    return [
+        series(
+            method,
+            data,
+            params={"solver": "fast"} if method == "svm-rfe" else {},
+            experiment=experiment,
+            n_features=n_features,
+            n_samples=n_samples,
+            repetitions=repetitions,
+            pseudo_relevant=(0, 1) if data.scoring == "pseudo-truth" else (),
+        )
+        for experiment, methods, datasets, n_features, n_samples in parts
+        for method in methods
+        for data in datasets
+    ]

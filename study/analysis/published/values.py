@@ -25,7 +25,7 @@ def _doubling(first: int, last: int) -> tuple[int, ...]:
 
 
 _CLASSIC_GRID = (_doubling(8, 128), _doubling(8, 16384))
-_GRIDS = {
+_GRIDS: dict[str, list[tuple[tuple[int, ...], ...]]] = {
     "2012": [(_doubling(8, 128), _doubling(8, 1024))],
     "classic": [_CLASSIC_GRID],
     "microarray": [(_doubling(64, 4096), (9, 27, 81, 243))],

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib.style
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -93,9 +92,10 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
 
 
-def legend_beside(axes: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
-    handles, names = [handle for handle, _ in entries], [f" {label(name)}" for _, name in entries]
-    axes.legend(handles, names, loc="upper left", bbox_to_anchor=(1.02, 1.03), labelspacing=0.35, handletextpad=0.3)
+def legend_beside(axes: Axes, names: Sequence[str]) -> None:
+    """Names the lines in the order in which they were drawn."""
+    texts = [f" {label(name)}" for name in names]  # Matplotlib hides a label that starts with an underscore
+    axes.legend(axes.lines, texts, loc="upper left", bbox_to_anchor=(1.02, 1.03), labelspacing=0.35, handletextpad=0.3)
 
 
 def decade_ticks(axis: Axis, text: Callable[[float], str]) -> None:

@@ -25,26 +25,29 @@ _LEGEND_ROW = 0.185
 _FEWEST_ROWS_SHOWN = 2000
 
 
-def time_growth(results: Sequence[SeriesResult]) -> Figure:
-    """Time against n at the largest m, and against m at the largest n: geometric means over data sets of one grid."""
+def time_growth(results: Sequence[SeriesResult], settings: Sequence[str]) -> Figure:
+    """Time against n and against m, with the other at the largest size that all grids reach.
+
+    A line is the geometric mean over the data sets. A setting's place in `settings` gives it its colour.
+    """
     lines = grouped(results, lambda result: contender_label(result.series))
-    settings = list(grouped(results, lambda result: result.setting))
+    top_m, top_n = (min(max(result.grid[axis]) for result in results) for axis in range(2))
     size = (3.0, max(2.4, _LEGEND_ROW * len(lines)))
     figure, (by_rows, by_features) = panels(1, 2, size, Margins(right=room_for(list(lines)) + 0.75), yscale="log")
-    entries = []
-    for name, members in lines.items():
+    for members in lines.values():
         series = members[0].series
         times = [member.surfaces["time"] for member in members if member.grid == members[0].grid]
         seconds = np.exp(np.log(np.maximum(times, 1e-9)).mean(axis=0))
         style = line_style(settings.index(series.setting.id)) | {"ls": "-" if series.backend == "native" else "--"}
-        by_rows.plot(series.n_samples, seconds[-1], **style)
-        entries.append((by_features.plot(series.n_features, seconds[:, -1], **style)[0], name))
-    for axes, axis, title, at in ((by_rows, 1, "rows, n", "m"), (by_features, 0, "features, m", "n")):
+        by_rows.plot(series.n_samples, seconds[np.searchsorted(series.n_features, top_m)], **style)
+        by_features.plot(series.n_features, seconds[:, np.searchsorted(series.n_samples, top_n)], **style)
+    by_rows.set_title(f"Time of a fit, at m = {top_m:,}")
+    by_features.set_title(f"Time of a fit, at n = {top_n:,}")
+    for axes, axis, title in ((by_rows, 1, "rows, n"), (by_features, 0, "features, m")):
         size_axis(axes, sorted({size for result in results for size in result.grid[axis]}), title)
         decade_ticks(axes.yaxis, duration)
         axes.grid(axis="y")
-        axes.set_title(f"Time of a fit, at the largest {at}")
-    legend_beside(by_features, entries)
+    legend_beside(by_features, list(lines))
     return figure
 
 
@@ -59,9 +62,9 @@ def distances_against_rows(results: Sequence[SeriesResult]) -> Figure:
             dashes = "--" if result.series.dataset.source == "redundancy" else "-"
             axes.plot(sizes, result.on_grid(measure, result.grid[0], sizes)[-1], ls=dashes, **line_style(index))
         size_axis(axes, [2048, 4096, 8192, 16384], "rows, n")
-        axes.set(title=f"{measure.capitalize()} distance", ylim=(0, None))
+        axes.set_title(f"{measure.capitalize()} distance")
         axes.grid(axis="y")
-    legend_beside(pair[1], list(zip(pair[1].lines, names, strict=True)))
+    legend_beside(pair[1], names)
     return figure
 
 

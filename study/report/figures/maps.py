@@ -80,7 +80,7 @@ def redundancy_maps(results: Sequence[SeriesResult], scales: Scales) -> Figure:
         _Row(title, Normalize(0, scales.distance), [_Panel(_cells_by_rho(column, measure)) for column in columns])
         for measure, title in measures.items()
     ]
-    return _draw(rows, [_column_title(column[0]) for column in columns], "redundancy")
+    return _draw(rows, [_column_title(column[0]) for column in columns], "redundancy", with_values=True)
 
 
 def _values(results: Iterable[SeriesResult], measure: str) -> Floats:
@@ -111,22 +111,23 @@ def _tool_note(result: SeriesResult) -> str:
     return "" if series.backend == "native" else f"{label(series.version, 20)}, {series.evidence}"
 
 
-def _draw(rows: Sequence[_Row], titles: Sequence[str], up_title: str) -> Figure:
+def _draw(rows: Sequence[_Row], titles: Sequence[str], up_title: str, *, with_values: bool = False) -> Figure:
     points = [point for row in rows for panel in row.panels for point in panel.cells]
     up, across = (sorted({point[axis] for point in points}) for axis in range(2))
     figure, flat = panels(len(rows), len(titles), _PANEL, _MARGINS, xticks=[], yticks=[], frame_on=False)
     grid = [flat[start : start + len(titles)] for start in range(0, len(flat), len(titles))]
     for row, line in zip(rows, grid, strict=True):
-        colours = ScalarMappable(row.scale, "magma" if isinstance(row.scale, LogNorm) else "viridis")
         for panel, axes in zip(row.panels, line, strict=True):
-            _paint(axes, panel, up, across, colours)
+            _paint(axes, panel, up, across, row.scale)
+            if with_values:
+                _write_values(axes, panel, up, across, row.scale)
         shown = thinned(len(up), 7)
         line[0].set_yticks([i + 0.5 for i in shown], [f"{up[i]:,.10g}" for i in shown])
         line[0].set_ylabel(up_title, size=8)
         line[0].text(
             -0.46, 0.5, row.title, transform=line[0].transAxes, rotation=90, va="center", ha="center", weight="bold"
         )
-        _colour_bar(figure, line[-1], colours)
+        _colour_bar(figure, line[-1], row.scale)
     for title, top, bottom in zip(titles, grid[0], grid[-1], strict=True):
         top.set_title(title, weight="bold", pad=4)
         shown = thinned(len(across), 4)
@@ -135,9 +136,9 @@ def _draw(rows: Sequence[_Row], titles: Sequence[str], up_title: str) -> Figure:
     return figure
 
 
-def _paint(axes: Axes, panel: _Panel, up: Sequence[float], across: Sequence[float], colours: ScalarMappable) -> None:
+def _paint(axes: Axes, panel: _Panel, up: Sequence[float], across: Sequence[float], scale: Normalize) -> None:
     values = np.array([[panel.cells.get((y, x), np.nan) for x in across] for y in up])
-    axes.pcolormesh(values, norm=colours.norm, cmap=colours.cmap)
+    axes.pcolormesh(values, norm=scale, cmap=_palette(scale))
     holes = [(across.index(x) + 0.5, up.index(y) + 0.5) for (y, x), value in panel.cells.items() if math.isnan(value)]
     if holes:
         axes.plot(*zip(*holes, strict=True), "x", color=INK, markeredgewidth=0.7, scalex=False, scaley=False)
@@ -147,12 +148,24 @@ def _paint(axes: Axes, panel: _Panel, up: Sequence[float], across: Sequence[floa
         axes.set_title(panel.note, size=7.5, pad=3)
 
 
-def _colour_bar(figure: Figure, beside: Axes, colours: ScalarMappable) -> None:
+def _write_values(axes: Axes, panel: _Panel, up: Sequence[float], across: Sequence[float], scale: Normalize) -> None:
+    for (y, x), value in panel.cells.items():
+        if not math.isnan(value):
+            place, colour = (across.index(x) + 0.5, up.index(y) + 0.5), INK if scale(value) > 0.6 else "white"
+            axes.text(*place, f"{value:.2f}", color=colour, size=7.5, ha="center", va="center")
+
+
+def _palette(scale: Normalize) -> str:
+    return "magma" if isinstance(scale, LogNorm) else "viridis"
+
+
+def _colour_bar(figure: Figure, beside: Axes, scale: Normalize) -> None:
+    colours = ScalarMappable(scale, _palette(scale))
     box, inch = beside.get_position(), 1 / figure.get_figwidth()
     bar = figure.colorbar(colours, figure.add_axes((box.x1 + 0.14 * inch, box.y0, 0.11 * inch, box.height)))
     bar.outline.set_visible(False)
-    if isinstance(colours.norm, LogNorm):
+    if isinstance(scale, LogNorm):
         decade_ticks(bar.ax.yaxis, duration)
     else:
-        top = float(colours.norm.vmax or 1)
+        top = scale.vmax or 1
         bar.set_ticks([0, top / 2, top], labels=["0", f"{top / 2:g}", f"{top:g}"])

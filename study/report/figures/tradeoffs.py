@@ -27,14 +27,14 @@ class SpeedupBar(NamedTuple):
     against_original: bool
 
 
-def pareto_chart(standings: Sequence[Standing]) -> Figure:
-    """Error against time and against distance. Methods on the front are filled."""
+def pareto_chart(standings: Sequence[Standing], settings: Sequence[str]) -> Figure:
+    """Error against time and against distance. Methods on the front are filled; colours go by `settings`."""
     names = [contender_label(standing.series) for standing in standings]
     margins = Margins(right=room_for(names) + 0.75, top=0.15)
     figure, pair = panels(1, 2, (3.0, max(2.4, 0.185 * len(names))), margins)
     for axes, measure in zip(pair, ("time", "distance"), strict=True):
-        for index, standing in enumerate(standings):
-            style = line_style(index) | {
+        for standing in standings:
+            style = line_style(settings.index(standing.series.setting.id)) | {
                 "markersize": 8,
                 "ls": "",
                 "fillstyle": "full" if standing.on_front else "none",
@@ -46,7 +46,7 @@ def pareto_chart(standings: Sequence[Standing]) -> Figure:
         axes.grid()
     pair[0].set_xscale("log")
     decade_ticks(pair[0].xaxis, duration)
-    legend_beside(pair[1], list(zip(pair[1].lines, names, strict=True)))
+    legend_beside(pair[1], names)
     return figure
 
 

@@ -48,8 +48,19 @@ def write_summary(path: Path, results: Sequence[SeriesResult]) -> None:
 
 def sheet_csv(sheet: Sheet) -> str:
     rows = ([cell.text if cell.value is None else cell.value for cell in row] for row in sheet.cells)
+    return _as_text(sheet.headers, rows)
+
+
+def feature_names_csv(all_series: Sequence[SeriesRecord]) -> str:
+    """The name behind each number in the selections on real data, whose columns a study puts in a seeded order."""
+    names = {(s.experiment, s.dataset.id, s.setting.id): s.feature_names for s in all_series if s.feature_names}
+    rows = ([*key, number, name] for key, features in names.items() for number, name in enumerate(features))
+    return _as_text(["experiment", "dataset", "setting", "feature", "name"], rows)
+
+
+def _as_text(headers: Row, rows: Iterable[Row]) -> str:
     text = io.StringIO()
-    _write_rows(text, sheet.headers, rows)
+    _write_rows(text, headers, rows)
     return text.getvalue()
 
 

@@ -32,7 +32,7 @@ def experiment_section(experiment: Experiment, weights: Mapping[str, float]) -> 
         contenders = [result for result in results if result in experiment.contenders]
         panes[title] = [*_maps(name, results, scales), *_scalars(name, results), *_tests(name, field_of(contenders))]
     if timed := [result for result in experiment.results if np.any(result.surfaces["time"] > 0)]:
-        panes["Growth of time"] = _growth(experiment.name, timed)
+        panes["Growth of time"] = _growth(experiment, timed)
     blocks = [Text(_outline(experiment.results)), *_ranking(experiment, weights), Tabs(panes)]
     return Section(experiment_anchor(experiment), f"Experiment: {experiment.name}", blocks)
 
@@ -68,7 +68,9 @@ def _ranking(experiment: Experiment, weights: Mapping[str, float]) -> list[Block
             "Lower left is better. Filled marks are on the Pareto front: "
             "no other method is as good in error, distance and time at once."
         )
-        blocks.append(Picture(file_name(experiment.name, "pareto"), caption, partial(pareto_chart, ranked)))
+        blocks.append(
+            Picture(file_name(experiment.name, "pareto"), caption, partial(pareto_chart, ranked, experiment.settings))
+        )
     return blocks
 
 
@@ -89,7 +91,7 @@ def _maps(name: str, results: Sequence[SeriesResult], scales: Scales) -> list[Bl
         caption = "The 2012 paper's surfaces. Higher is better for F-score and Jaccard index; time is logarithmic."
         panes["surfaces"] = [Picture(f"{name}_surfaces", caption, partial(surface_plots, done))]
     for dataset, members in grouped((r for r in results if r not in redundant), lambda r: r.dataset).items():
-        caption = f"{dataset}: dark is better. The maps of this experiment share their scales; time's is logarithmic."
+        caption = f"{dataset}: dark is better. All maps of this experiment share their scales; time is logarithmic."
         if any(np.isnan(member.surfaces[measure]).any() for member in members for measure in VOLUMES):
             caption += f" {_HOLES}"
         draw = partial(surface_maps, members, scales)
@@ -127,7 +129,10 @@ def _tests(name: str, field: Field | None) -> list[Block]:
     return [Heading("Comparison"), *_left_out(field), *untested, Tabs(panes)]
 
 
-def _growth(experiment: str, results: Sequence[SeriesResult]) -> list[Block]:
+def _growth(experiment: Experiment, results: Sequence[SeriesResult]) -> list[Block]:
     caption = "Geometric means over the data sets, on logarithmic axes. Dashed lines are tools; a hole ends a line."
-    name = file_name(experiment, "time-growth")
-    return [Picture(name, caption, partial(time_growth, results)), tables.exponents_sheet(name, results)]
+    name = file_name(experiment.name, "time-growth")
+    return [
+        Picture(name, caption, partial(time_growth, results, experiment.settings)),
+        tables.exponents_sheet(name, results),
+    ]

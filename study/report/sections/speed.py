@@ -6,7 +6,7 @@ from statistics import geometric_mean
 
 from fsparity.study.analysis.experiments import Analysis
 from fsparity.study.analysis.speedups import Speedup, speedups
-from fsparity.study.report.document import Cell, Picture, Section, Sheet
+from fsparity.study.report.document import Block, Cell, Picture, Section, Sheet
 from fsparity.study.report.figures.tradeoffs import SpeedupBar, speedup_chart
 from fsparity.study.report.wording import BY, contender_label, rounded
 
@@ -17,7 +17,9 @@ def speed_section(analysis: Analysis) -> Section:
         "Speed-up of the native method, as a geometric mean over the data sets, on a logarithmic axis. "
         "Blue: against the original code. Grey: against our own second implementation, which no headline counts."
     )
-    blocks = [Picture("speedup", caption, partial(speedup_chart, speedup_bars(found))), _sheet(found)] if found else []
+    blocks: list[Block] = (
+        [Picture("speedup", caption, partial(speedup_chart, speedup_bars(found))), _sheet(found)] if found else []
+    )
     return Section("speed", "Native against original", blocks)
 
 
