@@ -12,7 +12,7 @@ _ROWS_GLANCED_AT = 32
 
 
 def collapsed_columns(table: Table) -> Indices:
-    """Numeric columns of a few repeated values that MDL leaves in one bin. As nominal ones they might still interact."""
+    """Numeric columns of a few repeated values that MDL leaves in one bin. As nominal ones they might interact."""
     glance = _n_distinct(table.values[:_ROWS_GLANCED_AT])
     columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
     n_distinct = _n_distinct(table.values[:, columns])
@@ -21,7 +21,7 @@ def collapsed_columns(table: Table) -> Indices:
         return columns
     with Workers() as workers:
         codes = discretise(table.take_columns(columns), workers)
-    return columns[codes.by_column(codes.n_levels, constant=1) == 1]
+    return np.delete(columns, codes.columns[codes.n_levels > 1])
 
 
 def _n_distinct(values: Array) -> Indices:

@@ -73,7 +73,7 @@ class _ProgressDisplay:
         now = time.monotonic()
         if self._stage != (stage, total) or done < self._stage_start[1]:
             self._stage, self._stage_start = (stage, total), (now, done)
-        if now < self._next_display:
+        if now < self._next_display or (done == total and self._task is None):
             return
         state = self._describe(now, done, total)
         if err.is_terminal:
@@ -89,7 +89,7 @@ class _ProgressDisplay:
     def _describe(self, now: float, done: float, total: float | None) -> str:
         since, done_before = self._stage_start
         if not total:
-            return f"step {done:,.0f}, {_duration(now - since)} so far"
+            return f"{_duration(now - since)} so far"
         if done <= done_before:
             return f"{done / total:.0%}"
         return f"{done / total:.0%}, about {_duration((now - since) * (total - done) / (done - done_before))} left"

@@ -1,24 +1,28 @@
 """The `fsparity` command: registers the subcommands and turns errors into one line and an exit status."""
 
+import io
 import sys
 import warnings
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from fsparity import __version__
+from fsparity.cli.commands.compare import compare
+from fsparity.cli.commands.diff import diff
+from fsparity.cli.commands.doctor import doctor
+from fsparity.cli.commands.parity import parity
+from fsparity.cli.commands.report import report
+from fsparity.cli.commands.select import select
+from fsparity.cli.commands.study import study
 from fsparity.cli.console import err, out, printable
 from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
 
 FAILED, BAD_INPUT = 1, 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _name in ("select", "compare", "parity", "study", "report", "diff", "doctor"):
-    try:
-        app.command(_name)(getattr(import_module(f"fsparity.cli.commands.{_name}"), _name))
-    except ModuleNotFoundError:
-        pass  # TEMPORARY
+for _command in (select, compare, parity, study, report, diff, doctor):
+    app.command()(_command)
 
 
 def _print_version(asked: bool) -> None:
@@ -45,6 +49,8 @@ def _fail(message: object, status: int) -> None:
 
 def main() -> None:
     warnings.showwarning = _print_warning
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a column's name may not fit the terminal's encoding
     try:
         app(prog_name="fsparity")
     except (BackendUnavailableError, RefusedError) as error:

@@ -8,4 +8,4 @@ import platformdirs
 
 def cache_folder() -> Path:
     chosen = os.environ.get("FSPARITY_CACHE_DIR")
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("fsparity")
+    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("fsparity", appauthor=False)

@@ -122,9 +122,7 @@ _EPOCHS = Parameter("max_epochs", int, 100, "Most passes through the rows", mini
 _WRAPPER = (
     *_SEARCH,
     Parameter("folds", int, 5, "Folds of the cross-validation", minimum=2),
-    Parameter(
-        "threshold", float, 0.01, "Repeat, up to 5 times, while the errors' deviation over their mean exceeds this"
-    ),
+    Parameter("threshold", float, 0.01, "Repeat, up to 5 times, while the errors vary by a larger share"),
     _SEED,
 )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fsparity.core.catalogue import Method, find_method
+from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
 from fsparity.core.parameters import Params
 from fsparity.core.suggest import choose_from
@@ -114,11 +114,11 @@ _SEARCHES = ("Ranker", *_SUBSET_SEARCHES, "FCBFSearch", "INTERACT")
 _LEARNERS = {"J48": "wrapper-c45", "IBk": "wrapper-knn", "NaiveBayes": "wrapper-nb"}
 
 
-def from_weka(evaluator: str | None, search: str | None = None) -> tuple[Method, Params]:
-    """The method, and those of its parameters that the strings change. The search defaults to the evaluator's usual.
+def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Params]:
+    """The method's id, and those of its parameters that the strings change. The search defaults to the usual one.
 
     >>> method, params = from_weka("CfsSubsetEval -L -P 1 -E 1", "weka.attributeSelection.BestFirst -D 0 -N 5")
-    >>> method.id, params
+    >>> method, params
     ('cfs', {'locally_predictive': False, 'direction': 'backward'})
     """
     search_name, search_words = _split(search, "search", _SEARCHES) if search is not None else (None, [])
@@ -135,10 +135,10 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[Method,
     return _checked(method_id, params | _read_search(search_name, search_words, method_id))
 
 
-def _checked(method_id: str, params: Params) -> tuple[Method, Params]:
+def _checked(method_id: str, params: Params) -> tuple[str, Params]:
     method = find_method(method_id)
     method.resolve(params)
-    return method, method.changed(params)
+    return method_id, method.changed(params)
 
 
 def _split(text: str, role: str, known: tuple[str, ...]) -> tuple[str, list[str]]:

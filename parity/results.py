@@ -15,7 +15,7 @@ Mode = Literal["live", "replayed", "unverified"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """One comparison. "rounding" is a difference among scores tied within rounding, on a processor other than x86-64."""
+    """One comparison. "rounding": a difference among scores tied within rounding, on other processors than x86-64."""
 
     outcome: Outcome
     detail: str = ""
@@ -67,7 +67,8 @@ class MethodParity:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "MethodParity":
         fields = {name: value for name, value in stored.items() if name != "passed"}
-        return cls(**fields | {"mismatches": [Mismatch(**mismatch) for mismatch in stored["mismatches"]]})
+        fields["mismatches"] = [Mismatch(**mismatch) for mismatch in stored["mismatches"]]
+        return cls(**fields)
 
 
 def passed_together(results: Sequence[MethodParity]) -> bool:

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -15,4 +16,12 @@ def shared_data():
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def weka_samples():
+    """The ARFF files of Debian's weka package, which `make test` installs."""
+    folder = Path(os.environ.get("FSPARITY_WEKA_SAMPLES", "/usr/share/doc/weka/examples"))
+    assert folder.is_dir(), "Install Debian's weka package, or name Weka's data folder in FSPARITY_WEKA_SAMPLES."
     return folder

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -32,6 +33,19 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.selection_ = selection
         return self
+
+    def transform(self, X: Any) -> Any:
+        """The selected columns of `X`, in their order there."""
+        output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
+        if not hasattr(X, "iloc") or output != "default":
+            return super().transform(X)
+        # scikit-learn would first make one array of the whole frame, which fails for nullable beside text columns.
+        kept = self.get_support()
+        validate_data(self, X, reset=False, skip_check_array=True)
+        frame = X.loc[:, kept]
+        if all(isinstance(dtype, np.dtype) for dtype in frame.dtypes):
+            return frame.to_numpy()
+        return frame.to_numpy(float if all(dtype.kind in "fiub" for dtype in frame.dtypes) else object, na_value=np.nan)
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)

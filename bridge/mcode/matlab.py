@@ -19,7 +19,7 @@ class MatlabService(MService):
         except (ImportError, OSError, RuntimeError):  # the last two where the package has lost its MATLAB
             raise BackendUnavailableError(
                 "Backend 'matlab' needs MATLAB and the matlabengine release that matches it. "
-                "Install both (pip install 'fsparity[matlab]'), or use backend 'octave' or 'native'."
+                "Install both (pip install matlabengine), or use backend 'octave' or 'native'."
             ) from None
         self._matlab = matlab
         try:

@@ -25,7 +25,7 @@ class OctaveService(MService):
             import oct2py
         except ModuleNotFoundError:
             raise BackendUnavailableError(
-                "Backend 'octave' needs oct2py. Run pip install 'fsparity[octave]', or use backend 'native'."
+                "Backend 'octave' needs oct2py. Run pip install oct2py, or use backend 'native'."
             ) from None
         if not hasattr(oct2py, "octave"):
             raise BackendUnavailableError(

@@ -51,7 +51,7 @@ def bundled_jars() -> list[Path]:
         folder = Path(str(metadata.distribution("python-weka-wrapper3").locate_file("weka/lib")))
     except metadata.PackageNotFoundError:
         raise BackendUnavailableError(
-            "Backend 'weka' needs python-weka-wrapper3. Run pip install 'fsparity[weka]', or use backend 'native'."
+            "Backend 'weka' needs python-weka-wrapper3. Run pip install python-weka-wrapper3, or use backend 'native'."
         ) from None
     return [jar for jar in sorted(folder.glob("*.jar")) if not jar.stem.endswith("-src")]
 

@@ -6,10 +6,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from fsparity.bridge.environment import named_path
 from fsparity.bridge.weka.schemes import Line, line_for
+from fsparity.core.cache import cache_folder
 from fsparity.core.errors import BackendUnavailableError, InputError
 
 INSTALL_JDK = "Install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)"
@@ -27,10 +26,6 @@ class JavaSettings:
 def read_settings(method_id: str) -> JavaSettings:
     authors_interact = named_path("FSPARITY_INTERACT_PATH") if method_id == "interact" else None
     return JavaSettings(line_for(method_id), _launcher(), _heap(), cache_folder(), authors_interact)
-
-
-def cache_folder() -> Path:
-    return named_path("FSPARITY_CACHE_DIR") or platformdirs.user_cache_path("fsparity", appauthor=False)
 
 
 def _launcher() -> Path:

@@ -73,7 +73,8 @@ def _setting(
         raise InputError("--method and the --weka options both name a method. Give one or the other.")
     if method_id is None and not uses_weka_options:
         raise InputError(f"No method was given. Add --method with one of: {', '.join(METHODS)}.")
-    method, given = from_weka(evaluator, search) if method_id is None else (find_method(method_id), {})
+    method_id, given = from_weka(evaluator, search) if method_id is None else (method_id, {})
+    method = find_method(method_id)
     return method, method.resolve(given | method.parse(assignments))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.table import Table
 from fsparity.native.discrete.mdl import CutFinder
+from fsparity.native.discrete.screening import columns_worth_cutting
 from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by_class
 from fsparity.native.runtime.jit import kernel
@@ -44,9 +45,9 @@ class Codes:
         slots[self.columns] = np.arange(len(self.columns))
         return slots
 
-    def by_column(self, of_slots: Array, constant: float = 0.0) -> Floats:
-        """Spread one number a slot over all the columns."""
-        spread = np.full(self.n_features, constant)
+    def by_column(self, of_slots: Array) -> Floats:
+        """Spread one number a slot over all the columns, with 0 for the constant ones."""
+        spread = np.zeros(self.n_features)
         spread[self.columns] = of_slots
         return spread
 
@@ -88,9 +89,9 @@ def discretise(table: Table, workers: Workers) -> Codes:
 
     def encode_piece(piece: tuple[int, int]) -> list[tuple[Array, Indices, Indices, Mask]]:
         parts, finder = [], None
-        for first, block in column_blocks(table, rows, piece):
+        for columns, block in column_blocks(table, rows, columns_worth_cutting(table, piece, class_starts, xlogx)):
             finder = finder or CutFinder(labels, class_starts, xlogx, len(block))
-            levels = declared[first : first + len(block)]
+            levels = declared[columns]
             numeric = levels == 0
             n_cuts, n_missing = finder.find(block, numeric)
             (kept,) = (levels + n_cuts + n_missing).nonzero()
@@ -99,7 +100,7 @@ def discretise(table: Table, workers: Workers) -> Codes:
                 codes = np.empty((len(kept), len(rows)), code_type(n_levels.max() + 1))
                 has_missing = np.empty(len(kept), bool)
                 _encode(block, kept, numeric, finder.cuts, n_levels, codes, has_missing)
-                parts.append((codes, first + kept, n_levels, has_missing))
+                parts.append((codes, columns[kept], n_levels, has_missing))
         return parts
 
     nothing = (np.empty((0, len(rows)), np.uint8), np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, bool))

@@ -9,7 +9,7 @@ from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.discrete.codes import code_type
 from fsparity.native.discrete.counting_sort import sort_by_code
 from fsparity.native.runtime.bits import popcount
-from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.jit import inline, kernel, variable
 from fsparity.native.runtime.workers import Workers, spans
 
 _MOST_PACKED_STATES = 8  # with more, one bit a state would take more room than the codes
@@ -81,7 +81,7 @@ def _count(
     n_samples, capacity = codes.shape[1], 1
     for slot in slots:
         capacity += min(n_samples, pivot.n_states * n_states[slot])
-    cells, starts, filled = np.empty((capacity, 3), np.uint32), np.zeros(len(slots) + 1, np.int64), np.int64(0)
+    cells, starts, filled = np.empty((capacity, 3), np.uint32), np.zeros(len(slots) + 1, np.int64), variable(0)
     pivot_planes = pivot.planes
     for place in range(len(slots)):
         slot = slots[place]

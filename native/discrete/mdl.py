@@ -1,10 +1,10 @@
-"""Fayyad and Irani's MDL cut points, with Weka's "better encoding", for a block of columns with rows grouped by class."""
+"""Fayyad and Irani's MDL cut points, with Weka's "better encoding", for columns whose rows are grouped by class."""
 
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.numerics.logarithm import LN2, exact_log
-from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.jit import inline, kernel, variable
 
 _LARGEST_KEY = 2**63 - 1
 _MOST_CLASSES = 646  # 3 to a higher power overflows, and Weka then accepts no cut
@@ -31,7 +31,16 @@ class CutFinder:
             keys.sort()
         while len(pending):
             pending = _cut_sorted(
-                block, pending, keys, self._row_mask, self._labels, self._xlogx, self.cuts, n_cuts, n_missing
+                block,
+                pending,
+                keys,
+                self._row_mask,
+                self._labels,
+                self._class_starts,
+                self._xlogx,
+                self.cuts,
+                n_cuts,
+                n_missing,
             )
             if len(pending):  # these have values that differ only in the borrowed bits
                 keys = block[pending].argsort().astype(np.int64, copy=False)
@@ -64,7 +73,8 @@ def _split_entropy(left: Indices, totals: Indices, xlogx: Floats) -> float:
 
 
 @kernel
-def _accepts(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats) -> bool:
+def accepts_cut(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats) -> bool:
+    """The MDL test for a cut with these class counts on its left and in all."""
     right = np.empty(len(left), np.int64)
     size = 0
     for label in range(len(left)):
@@ -131,7 +141,7 @@ def _cut_two_valued(
             n_pending += 1
             continue
         n_missing[column] = missing
-        if high == high and _accepts(left, totals, np.int64(1), xlogx):
+        if high == high and accepts_cut(left, totals, variable(1), xlogx):
             cuts[column, 0], n_cuts[column] = (low + high) / 2, 1
     return pending[:n_pending]
 
@@ -162,10 +172,10 @@ def _estimate_splits(
         right[label] = totals[label]
     running, best, n_gaps = xlogx[size], -np.inf, 0
     for row in range(size - 1):
-        label = np.uint64(labels[row])
-        remaining = right[label] - 1
-        right[label] = remaining
-        moved = totals[label] - remaining
+        own = np.uint64(labels[row])
+        remaining = right[own] - 1
+        right[own] = remaining
+        moved = totals[own] - remaining
         running += (xlogx[np.uint64(moved)] - xlogx[np.uint64(moved - 1)]) - (
             xlogx[np.uint64(remaining + 1)] - xlogx[np.uint64(remaining)]
         )
@@ -192,12 +202,19 @@ def _hopeless(gain: float, n_gaps: int, size: int, totals: Indices, xlogx: Float
 
 @kernel
 def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats) -> int:
-    """How many of these sorted rows lie left of the accepted cut; 0 if there is none."""
+    """How many of these sorted rows lie left of the accepted cut; 0 if there is none.
+
+    `counts` has three rows of scratch space, then the class sizes of the whole table.
+    """
     totals, left, best_left = counts[0], counts[1], counts[2]
     size = len(values)
-    totals[:] = 0
-    for row in range(size):
-        totals[np.uint64(labels[row])] += 1
+    if size < len(estimates):
+        totals[:] = 0
+        for row in range(size):
+            totals[np.uint64(labels[row])] += 1
+    else:
+        for label in range(len(totals)):
+            totals[label] = counts[3, label]
     best_estimate, n_gaps = _estimate_splits(values, labels, totals, xlogx, left, estimates)
     slack = 1e-15 * (size + len(totals) + 16) * xlogx[size]  # exceeds the rounding of estimate and formula together
     if n_gaps == 0 or _hopeless(best_estimate + slack, n_gaps, size, totals, xlogx):
@@ -212,7 +229,7 @@ def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, e
                 lowest, n_left = entropy, row + 1
                 for label in range(len(left)):
                     best_left[label] = left[label]
-    return n_left if _accepts(best_left, totals, n_gaps, xlogx) else 0
+    return n_left if accepts_cut(best_left, totals, n_gaps, xlogx) else 0
 
 
 @kernel
@@ -222,6 +239,7 @@ def _cut_sorted(
     keys: Indices,
     row_mask: int,
     labels: Indices,
+    class_starts: Indices,
     xlogx: Floats,
     cuts: Floats,
     n_cuts: Indices,
@@ -230,7 +248,9 @@ def _cut_sorted(
     """Cut each column in the row order of its keys, and return those that the keys did not quite sort."""
     n_samples = len(labels)
     values, estimates, sorted_labels = np.empty(n_samples), np.empty(n_samples), np.empty(n_samples, np.int64)
-    counts, stops = np.empty((3, labels[-1] + 1), np.int64), np.empty(n_samples + 1, np.int64)
+    counts, stops = np.empty((4, len(class_starts) - 1), np.int64), np.empty(n_samples + 1, np.int64)
+    for label in range(len(class_starts) - 1):
+        counts[3, label] = class_starts[label + 1] - class_starts[label]
     unsorted, n_unsorted = np.empty(len(columns), np.int64), 0
     for place in range(len(columns)):
         column = columns[place]

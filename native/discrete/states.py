@@ -67,8 +67,8 @@ def state_table(table: Table, discretize: str, workers: Workers) -> Table:
     fractional, wide = np.zeros(table.n_features, bool), np.zeros(table.n_features, bool)
 
     def encode_piece(piece: tuple[int, int]) -> None:
-        for first, block in column_blocks(table, rows, piece):
-            span = slice(first, first + len(block))
+        for columns, block in column_blocks(table, rows, np.arange(*piece)):
+            span = slice(columns[0], columns[-1] + 1)
             _encode(block, states[span], fractional[span], wide[span])
 
     workers.map(encode_piece, column_pieces(table), "Coding")

@@ -123,4 +123,6 @@ class Uncertainty:
 
     def _measure(self, pivot: Variable, pivot_levels: int, slots: Indices, split: int) -> Floats:
         settings = (self._codes.n_levels, pivot_levels, split, self._missing_separate, self._codes.xlogx)
-        return self._counter.measure(pivot, slots, split, lambda *counted: _uncertainties(*counted, *settings))
+        return self._counter.measure(
+            pivot, slots, split, lambda of, cells, at: _uncertainties(of, cells, at, *settings)
+        )

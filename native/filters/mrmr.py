@@ -9,7 +9,7 @@ from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
-from fsparity.native.discrete.joint_counts import JointCounter, Variable
+from fsparity.native.discrete.joint_counts import JointCounter
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
@@ -63,19 +63,17 @@ def fit(table: Table, params: Params, workers: Workers) -> Selection:
     counter = JointCounter(states, n_states, table.labels, table.n_classes, workers)
     shares, most_states = np.arange(table.n_samples + 1) / table.n_samples, max(int(n_states.max()), table.n_classes)
 
-    def information(pivot: Variable, columns: Indices, split: int) -> Floats:
-        return counter.measure(
-            pivot, columns, split, lambda _, *cells: _mutual_information(*cells, shares, most_states)
-        )
+    def of_counts(_columns: Indices, cells: Array, starts: Indices) -> Floats:
+        return _mutual_information(cells, starts, shares, most_states)
 
-    relevance = information(counter.target, np.arange(table.n_features), table.n_features)
+    relevance = counter.measure(counter.target, np.arange(table.n_features), table.n_features, of_counts)
     ranking = np.argsort(-relevance, kind="stable")
     wanted = params["n_features_to_select"] or table.n_features
     candidates = ranking[1 : params["pool"]].copy()
     relevance, redundancy, quotient = relevance[candidates], np.zeros(len(candidates)), params["scheme"] == "miq"
     n_pooled = len(candidates) + 1
     for step in range(1, min(wanted, n_pooled)):
-        latest = information(counter.variable(ranking[step - 1]), candidates[: n_pooled - step], 0)
+        latest = counter.measure(counter.variable(ranking[step - 1]), candidates[: n_pooled - step], 0, of_counts)
         ranking[step] = _take_best(candidates, relevance, redundancy, latest, step, quotient)
         progress.advance("Ranking", step + 1, min(wanted, n_pooled))
     return Selection(ranking=ranking[:wanted].copy())

@@ -17,13 +17,18 @@ from fsparity.native.runtime.workers import Workers, spans
 _SLOTS_PER_BATCH = 1 << 20
 _CELLS_PER_CHUNK = 1 << 16
 _FEWEST_COLUMNS_PER_CHUNK = 64
+_ANY, _PLAIN, _TWO_VALUED = range(3)
 
 
 @inline
 def _add_neighbour(
-    own: Floats, other: Floats, plain: bool, missing_cost: Floats, n_filled: float, factor: float, weights: Floats
+    own: Floats, other: Floats, kind: int, missing_cost: Floats, n_filled: float, factor: float, weights: Floats
 ) -> None:
-    if plain:
+    if kind == _TWO_VALUED:
+        step = factor * (1 / n_filled)
+        for column in range(len(weights)):
+            weights[column] += step * abs(own[column] - other[column])
+    elif kind == _PLAIN:
         for column in range(len(weights)):
             weights[column] += factor * (abs(own[column] - other[column]) / n_filled)
     else:
@@ -34,7 +39,7 @@ def _add_neighbour(
 @kernel
 def _update(
     scaled: Floats,
-    plain: bool,
+    kind: int,
     missing_cost: Floats,
     queries: Indices,
     labels: Indices,
@@ -56,7 +61,7 @@ def _update(
                 continue
             factor = -1.0 if turn == 0 else 1.0 if n_classes == 2 else (size / n_samples) / (1 - own_prior)
             for slot in range(slot_starts[label], slot_starts[label] + n_filled):
-                _add_neighbour(own, scaled[neighbours[place, slot]], plain, missing_cost, n_filled, factor, weights)
+                _add_neighbour(own, scaled[neighbours[place, slot]], kind, missing_cost, n_filled, factor, weights)
 
 
 def _add_batch(
@@ -66,9 +71,10 @@ def _add_batch(
 
     def work(span: tuple[int, int]) -> None:
         columns = scaling.varying[slice(*span)]
-        scaled, plain = scaling.scaled(layout.rows, columns), bool(scaling.plain[columns].all())
+        scaled = scaling.scaled(layout.rows, columns)
+        kind = _TWO_VALUED if scaling.two_valued[columns].all() else _PLAIN if scaling.plain[columns].all() else _ANY
         sums, starts = weights[columns], (layout.class_starts, layout.slot_starts)
-        _update(scaled, plain, scaling.missing_cost[columns], queries, labels, neighbours, *starts, sums)
+        _update(scaled, kind, scaling.missing_cost[columns], queries, labels, neighbours, *starts, sums)
         weights[columns] = sums
 
     width = max(_FEWEST_COLUMNS_PER_CHUNK, _CELLS_PER_CHUNK // len(layout.rows) // 32 * 32)

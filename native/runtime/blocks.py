@@ -9,23 +9,26 @@ from fsparity.core.table import Table
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import spans
 
-_CELLS_PER_BLOCK = 1 << 15
+_CELLS_PER_BLOCK = 1 << 16
 _CELLS_PER_PIECE = 1 << 21
 _LINE = 8  # the float64 values in one cache line
 
 
 @kernel
-def _gather(values: Array, rows: Indices, first: int, block: Floats) -> None:
-    width = len(block)
-    in_lines = width - width % _LINE if values.strides[1] < values.strides[0] else 0
-    for column in range(0, in_lines, _LINE):
-        for place in range(len(rows)):
-            row = np.uint64(rows[place])  # unsigned indices spare the check for negative ones
-            for lane in range(_LINE):
-                block[np.uint64(column + lane), place] = values[row, np.uint64(first + column + lane)]
-    for column in range(in_lines, width):
-        for place in range(len(rows)):
-            block[np.uint64(column), place] = values[np.uint64(rows[place]), np.uint64(first + column)]
+def _gather(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
+    together = _LINE if values.strides[1] < values.strides[0] else 1
+    for first in range(0, len(columns), together):
+        if together == _LINE and first + _LINE <= len(columns) and columns[first + _LINE - 1] - columns[first] < _LINE:
+            leftmost = columns[first]
+            for place in range(len(rows)):
+                row = np.uint64(rows[place])  # unsigned indices spare the check for negative ones
+                for lane in range(_LINE):
+                    block[np.uint64(first + lane), place] = values[row, np.uint64(leftmost + lane)]
+        else:
+            for at in range(first, min(first + together, len(columns))):
+                column, gathered = np.uint64(columns[at]), block[at]
+                for place in range(len(rows)):
+                    gathered[place] = values[np.uint64(rows[place]), column]
 
 
 def read_only(array: Array) -> Array:
@@ -47,16 +50,16 @@ def column_pieces(table: Table) -> list[tuple[int, int]]:
     return spans(table.n_features, _whole_lines(_CELLS_PER_PIECE // table.n_samples))
 
 
-def column_blocks(table: Table, rows: Indices, piece: tuple[int, int]) -> Iterator[tuple[int, Floats]]:
-    """Each block's first column, and its values as columns by `rows`. The next block overwrites them."""
-    start, stop = piece
-    values, offset = (table.column_block(start, stop), start) if table.is_sparse else (table.values, 0)
-    values = read_only(values)
-    buffer = np.empty((min(_whole_lines(_CELLS_PER_BLOCK // len(rows)), stop - start), len(rows)))
-    for first in range(start, stop, len(buffer)):
-        block = buffer[: stop - first]
-        _gather(values, rows, first - offset, block)
-        yield first, block
+def column_blocks(table: Table, rows: Indices, columns: Indices) -> Iterator[tuple[Indices, Floats]]:
+    """Some of the ascending `columns`, and their values as columns by `rows`. The next block overwrites them."""
+    if len(columns) == 0:
+        return
+    offset = columns[0] if table.is_sparse else 0
+    values = read_only(table.column_block(offset, columns[-1] + 1) if table.is_sparse else table.values)
+    buffer = np.empty((min(_whole_lines(_CELLS_PER_BLOCK // len(rows)), len(columns)), len(rows)))
+    for start, stop in spans(len(columns), len(buffer)):
+        _gather(values, rows, columns[start:stop] - offset, buffer[: stop - start])
+        yield columns[start:stop], buffer[: stop - start]
 
 
 def _whole_lines(width: int) -> int:

@@ -6,9 +6,14 @@ import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from fsparity.core import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+variable = cast(Callable[[int], int], np.int64)
+"""Marks a constant argument as variable. Numba would otherwise compile the callee once more for that very value."""
 
 try:
     import numba

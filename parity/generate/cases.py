@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -16,7 +17,7 @@ from fsparity.parity.generate.options import options
 from fsparity.parity.generate.storage import storage_in_cache
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 
-_LARGEST_BATCH = 250
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 250
 _DEEP_BATCH = 25
 
 # Shapes with their weights. The limits are what the original finishes in a moment, or in a deep run in minutes.
@@ -26,7 +27,11 @@ _FILTER_SHAPES = {
     Shape((3, 24), (25, 70)): 4,
     Shape((150, 600), (2, 24)): 3,
 }
-_LARGE_FILTER_SHAPES = {Shape((2048, 2600), (4, 12)): 1, Shape((130, 260), (130, 600)): 1}
+_LARGE_FILTER_SHAPES = {
+    Shape((2048, 2600), (4, 12)): 1,
+    Shape((512, 800), (16, 24)): 1,
+    Shape((130, 260), (130, 600)): 1,
+}
 _LEARNER_SHAPES = {
     Shape((1, 30), (1, 6)): 12,
     Shape((20, 80), (2, 7)): 10,
@@ -90,7 +95,7 @@ def distinct_cases(
 ) -> Iterator[Case]:
     """`expected` is about how many will be taken."""
     seen = set()
-    size = _DEEP_BATCH if deep else min(max(expected + expected // 2, 30), _LARGEST_BATCH)
+    size = _DEEP_BATCH if deep else min(max(2 * expected, _SMALLEST_BATCH), _LARGEST_BATCH)
     for batch in itertools.count():
         for case in _draw_batch(cases(method, fixed, deep), f"{method.id} {seed} {batch}", size):
             if (fingerprint := case.fingerprint()) not in seen:
@@ -117,4 +122,6 @@ def _draw_batch(strategy: st.SearchStrategy[Case], seed: str, size: int) -> list
 
     with storage_in_cache():
         collect()
-    return drawn[::-1]  # Hypothesis starts with its simplest inputs, and a short run should not get only those
+    # Hypothesis starts simple and then varies one input several times; a short run should get a cross-section.
+    random.Random(seed).shuffle(drawn)
+    return drawn

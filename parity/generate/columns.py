@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
+from fsparity.core.arrays import Array, Indices
 
 NOMINAL_KINDS = ("nominal", "nominal-binary", "nominal-many")
 NUMERIC_KINDS = ("binary", "integers", "spread-integers", "rounded", "continuous", "adjacent-floats")
 DERIVED_KINDS = ("duplicate", "mirror", "completes-xor", "constant")
 
-Column = tuple[Floats, int]
+Column = tuple[Array, int]
 """Values, and the number of declared levels; 0 for a numeric column."""
 
 
@@ -42,10 +42,10 @@ def _states(n_states: int, signal: float, labels: Indices, rng: np.random.Genera
     return np.where(rng.random(len(labels)) < signal, of_class, rng.integers(n_states, size=len(labels)))
 
 
-def _numeric(recipe: Recipe, labels: Indices, rng: np.random.Generator) -> Floats:
+def _numeric(recipe: Recipe, labels: Indices, rng: np.random.Generator) -> Array:
     if recipe.kind in ("continuous", "rounded"):
         values = rng.normal(size=len(labels)) + 4 * recipe.signal * rng.permutation(labels.max() + 1)[labels]
-        return (values.round(recipe.n_values % 2) if recipe.kind == "rounded" else values) * recipe.scale
+        return np.asarray(values.round(recipe.n_values % 2) if recipe.kind == "rounded" else values) * recipe.scale
     if recipe.kind == "adjacent-floats":
         return 1.5 + _states(3, recipe.signal, labels, rng) * 2.0**-52
     if recipe.kind == "spread-integers":

@@ -48,7 +48,7 @@ def _values(method: Method, table: Table) -> dict[str, st.SearchStrategy[Any]]:
 @st.composite
 def options(draw: st.DrawFn, method: Method, table: Table) -> Params:
     """The defaults for a third of the inputs, and otherwise any valid mix of other values."""
-    if draw(st.sampled_from([True, False, False])):
+    if draw(st.sampled_from([False, False, True])):
         return {}
     names = {parameter.name for parameter in method.parameters}
     optional = {name: values for name, values in _values(method, table).items() if name in names}

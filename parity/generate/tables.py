@@ -1,5 +1,6 @@
 """Tables with ties, duplicate and constant columns, missing values, unseen levels, tiny classes and few rows."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,21 +61,22 @@ def _table(columns: list[Column], labels: Indices, n_classes: int) -> Table:
 @st.composite
 def recipe_tables(draw: st.DrawFn, shape: Shape, many_levels: bool = True) -> Table:
     """Without `many_levels`, nominal columns have at most two."""
-    n_samples, n_features = draw(st.integers(*shape.rows)), draw(st.integers(*shape.columns))
     n_classes = draw(st.sampled_from([2, 3, 2, 4, 2, 3, 10]))
     balance = draw(st.sampled_from(["even", "skewed", "rotating", "tiny", "even", "one unseen"]))
     kinds = tuple(
         kind if many_levels or kind not in NOMINAL_KINDS else "nominal-binary" for kind in draw(st.sampled_from(_MIXES))
     )
-    n_recipes = min(n_features, _MOST_RECIPES)
+    n_recipes = min(shape.columns[1], _MOST_RECIPES)
     recipes = draw(st.lists(_recipes(kinds, draw(st.booleans())), min_size=n_recipes, max_size=n_recipes))
-    rng = np.random.default_rng([draw(st.integers(0, 2**32)), n_samples, n_features])
+    # Hypothesis often changes just one draw. Seeding from all of them makes each such variant a wholly new table.
+    rng = np.random.default_rng([draw(st.integers(0, 2**32)), zlib.crc32(repr((recipes, n_classes, balance)).encode())])
+    n_samples, n_features = (int(rng.integers(*bounds, endpoint=True)) for bounds in (shape.rows, shape.columns))
     labels = _labels(n_samples, n_classes, balance, rng)
     columns: list[Column] = []
     for position in range(n_features):
         columns.append(make_column(recipes[position % n_recipes], labels, columns, rng))
     table = _table(columns, labels, n_classes)
-    if draw(st.sampled_from([False, False, False, True])):
+    if rng.random() < 0.2:
         table = table.take_rows(rng.integers(max(1, n_samples // 3), size=n_samples))  # duplicate rows
     return table
 

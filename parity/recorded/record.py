@@ -23,7 +23,8 @@ _SETTINGS: dict[str, list[Params]] = {
 
 
 def record(method: Method) -> Recording:
-    settings: list[tuple[Params, list[Answer]]] = [(params, []) for params in ({}, *_SETTINGS.get(method.id, ()))]
+    settings: list[tuple[Params, list[Answer]]] = [({}, [])]
+    settings += [(params, []) for params in _SETTINGS.get(method.id, ())]
     tables: list[Table] = []
     cases = distinct_cases(method, 0, 200, fixed={})
     while len(tables) < gate_examples(method):

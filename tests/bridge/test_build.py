@@ -7,8 +7,8 @@ import pytest
 from bridge_kit import Listener, find_planted, fit, planted, worker_processes
 
 from fsparity.bridge.weka import build
-from fsparity.bridge.weka.settings import cache_folder
 from fsparity.core import progress
+from fsparity.core.cache import cache_folder
 from fsparity.core.errors import BackendUnavailableError, InputError
 
 
@@ -135,5 +135,5 @@ def test_an_octave_that_does_not_run(programs):
 def test_no_oct2py(no_workers, monkeypatch, tmp_path):
     (tmp_path / "oct2py.py").write_text("raise ModuleNotFoundError('oct2py')")
     monkeypatch.syspath_prepend(tmp_path)
-    assert "pip install 'fsparity[octave]'" in complaint("octave")
+    assert "pip install oct2py" in complaint("octave")
     assert not worker_processes()

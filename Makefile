@@ -1,0 +1,61 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements/pinned.txt
+FILTERS := $(addprefix --method ,chi2 infogain relieff mrmr cfs fcbf interact consistency)
+LEARNERS := $(addprefix --method ,svm-rfe fsp wrapper-c45 wrapper-knn wrapper-nb)
+SEED ?= 0
+# Without cached bytecode, every worker process would spend seconds on its imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint dev tools parity-deep record test-install test-oldest bench bench-short pins
+
+demo: $(BIN)/uv
+	$(INSTALL) --editable '.[weka]'
+	@scripts/install-tools java maven || echo "Going on without Weka: native only, on recorded parity."
+	$(BIN)/fsparity study quick --out demo
+
+test: tools lint
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	scripts/check-install wheel
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+dev: $(BIN)/uv
+	$(INSTALL) --editable '.[weka,octave,cluster]' --requirement requirements/dev.in
+
+tools: dev
+	scripts/install-tools java maven octave chromium weka-samples
+	$(BIN)/fsparity doctor --install
+
+parity-deep: tools
+	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 2000 $(FILTERS)
+	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 300 $(LEARNERS)
+
+record: tools
+	$(BIN)/python -m fsparity.parity.recorded.record parity/recorded
+
+test-install: tools
+	scripts/check-install wheel extras git
+
+test-oldest: tools
+	scripts/check-install oldest
+
+bench bench-short: tools
+	$(INSTALL) --requirement requirements/bench.in
+	$(BIN)/python -m benchmarks.speed $(if $(findstring short,$@),--short)
+
+pins: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra weka --extra octave --extra cluster pyproject.toml requirements/dev.in requirements/bench.in \
+		--output-file requirements/pinned.txt
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "fsparity needs Python 3.11 or later. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)" >&2; exit 2; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/install-tools python-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements/pinned.txt uv

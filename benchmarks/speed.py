@@ -1,0 +1,77 @@
+"""Times native, the original tools and the Python peers in one run: `make bench`, or `make bench-short`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from benchmarks.cells import CELLS, Cell
+from benchmarks.peers import PEERS, Peer, as_codes
+from benchmarks.speed_report import Row, draw_chart, missed_targets, print_report
+from benchmarks.trial import Trial, run_trial, through_select
+from benchmarks.workloads import DATA, WORKLOADS, Workload
+from fsparity import dispatch
+from fsparity.bridge.backend import shutdown
+from fsparity.core.catalogue import METHODS
+
+_ORIGINAL_SECONDS, _PEER_SECONDS, _SHORT_SECONDS = 60.0, 10.0, 5.0
+_RELIEFF_SECONDS = 1200.0  # its ranking of `tall` is worth the wait
+_NATIVE_SECONDS = 600.0
+
+
+def _time_peer(peer: Peer, workload: Workload, limit: float, threads: int) -> Trial:
+    given = as_codes(workload) if peer.needs_codes else workload
+    return run_trial(lambda data: (peer.fit(data.X, data.y, threads), None), given, limit, threads)
+
+
+def measure(cell: Cell, workload: Workload, short: bool) -> Row:
+    def native(threads: int) -> Trial:
+        return run_trial(
+            through_select(cell.method, threads=threads, **cell.params), workload, _NATIVE_SECONDS, threads
+        )
+
+    method = METHODS[cell.method]
+    row = Row(cell, native(1))
+    enough = 1.5 * cell.target * row.native.seconds  # to show the target even if the other side is stopped
+    if method.has_counterpart(cell.params):
+        row.provenance = dispatch.provenance(method, "original", cell.params)
+        shutdown()
+        limit = _SHORT_SECONDS if short else _RELIEFF_SECONDS if cell.method == "relieff" else _ORIGINAL_SECONDS
+        limit = limit if short or cell.against != "original" else max(limit, enough)
+        row.original = run_trial(through_select(cell.method, "original", **cell.params), workload, limit)
+    for peer in () if cell.general else PEERS.get(cell.method, ()):
+        if short and not (peer.threaded or peer.name == cell.against):
+            continue
+        limit = _ORIGINAL_SECONDS if peer.threaded or peer.name == cell.against else _PEER_SECONDS
+        limit = _SHORT_SECONDS if short else limit
+        row.peers.append((peer.name, 1, row.native, _time_peer(peer, workload, limit, 1)))
+        if peer.threaded and not short:
+            row.peers.append((peer.name, 2, native(2), _time_peer(peer, workload, limit, 2)))
+    return row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--short", action="store_true", help="the main cells only, stopping others after 5 s")
+    parser.add_argument("--method", action="append", choices=METHODS)
+    parser.add_argument("--workload", action="append", choices=WORKLOADS)
+    parser.add_argument("--data-dir", type=Path, default=DATA, help="holds madelon.mat and KDD Cup's file")
+    parser.add_argument("--chart", type=Path, help="write the chart here")
+    options = parser.parse_args()
+    rows = []
+    for cell in CELLS:
+        wanted = cell.method in (options.method or METHODS) and cell.workload in (options.workload or WORKLOADS)
+        if not wanted or (options.short and cell.general):
+            continue
+        if cell.workload.startswith("madelon") and not (options.data_dir / "madelon.mat").is_file():
+            print(f"Left out {cell.workload}: give --data-dir a folder with madelon.mat.", file=sys.stderr)
+            continue
+        rows.append(measure(cell, WORKLOADS[cell.workload](options.data_dir), options.short))
+        print(rows[-1].summary(), file=sys.stderr)
+    print_report(rows)
+    if options.chart:
+        draw_chart(rows, options.chart)
+    sys.exit(bool(missed_targets(rows)))
+
+
+if __name__ == "__main__":
+    main()

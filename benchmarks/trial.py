@@ -1,0 +1,91 @@
+"""Times one contestant in a process of its own, which can be stopped and whose memory can be read."""
+
+import multiprocessing
+import os
+import resource
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import Any
+
+import numba
+import psutil
+from threadpoolctl import threadpool_limits
+
+import fsparity
+from benchmarks.workloads import Workload, part
+from fsparity.bridge.backend import shutdown
+
+Fit = Callable[[Workload], tuple[Any, float | None]]
+"""Gives the selection, and the seconds to count if they are not those of the whole call."""
+
+_MOST_RUNS = 7
+_REPEAT_SECONDS = 6.0
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True)
+class Trial:
+    seconds: float
+    stopped: bool = False
+    """If so, `seconds` is a lower bound."""
+    columns: list[int] | None = None
+    peak_bytes: int | None = None
+    """The growth of the resident set during the fits, plus the whole of a tool's process."""
+
+
+def through_select(method: str, backend: str = "native", threads: int = 1, **params: Any) -> Fit:
+    """Native is charged the whole call, input checks included; a tool only its fit, without the transfer."""
+
+    def fit(workload: Workload) -> tuple[Any, float | None]:
+        X, y, categorical = workload
+        result = fsparity.select(X, y, method, backend=backend, categorical=categorical, n_jobs=threads, **params)
+        return result.columns, None if backend == "native" else result.seconds
+
+    return fit
+
+
+def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: Connection) -> None:
+    warnings.simplefilter("ignore")
+    numba.set_num_threads(threads)
+    with threadpool_limits(threads):
+        fit(warm_up)
+        before = psutil.Process().memory_info().rss
+        pipe.send("warm")
+        times: list[float] = []
+        while len(times) < _MOST_RUNS and sum(times) < _REPEAT_SECONDS:
+            started = time.perf_counter()
+            columns, seconds = fit(workload)
+            times.append(time.perf_counter() - started if seconds is None else seconds)
+            if len(times) == 1:
+                pipe.send("finished once")
+    shutdown()
+    own, tool = (
+        resource.getrusage(who).ru_maxrss * _RSS_UNIT for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    pipe.send(Trial(min(times), False, [int(column) for column in columns], max(0, own - before) + tool))
+
+
+def run_trial(fit: Fit, workload: Workload, limit: float, threads: int = 1, warm_up: Workload | None = None) -> Trial:
+    """The best of up to seven runs, after one on a corner of the table. Stopped if the first passes `limit` seconds."""
+    if warm_up is None:
+        width = workload.X.shape[1] if isinstance(workload.categorical, list) else 16
+        warm_up = part(workload, min(len(workload.y), 96), slice(width))
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_serve, args=(fit, workload, warm_up, min(threads, os.cpu_count() or 1), sender))
+    process.start()
+    sender.close()
+    try:
+        receiver.recv()
+        if not receiver.poll(limit + 1):  # the extra second covers a tool's transfer
+            return Trial(limit, stopped=True)
+        receiver.recv()
+        trial: Trial = receiver.recv()
+        return trial
+    finally:
+        process.kill()
+        process.join()

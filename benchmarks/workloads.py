@@ -1,0 +1,75 @@
+"""The tables that are timed."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fsparity import read_table
+from fsparity.study import load_kddcup99, make_corral, make_led, make_monk1, make_sd3
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+KDD_NOMINAL = [1, 2, 3, 6, 11, 20, 21]
+
+
+class Workload(NamedTuple):
+    X: Any
+    y: Any
+    categorical: Any = "auto"
+
+
+def generated(make: Callable[..., Any], n_samples: int, n_features: int, categorical: str = "auto") -> Workload:
+    return Workload(*make(n_samples, n_features, random_state=0)[:2], categorical)
+
+
+def dense(n_samples: int, n_features: int, missing: float = 0.0) -> Workload:
+    """Gaussian, two classes, ten columns shifted by 0.8."""
+    rng = np.random.default_rng(0)
+    y, X = rng.integers(2, size=n_samples), rng.normal(size=(n_samples, n_features))
+    X[:, :10] += 0.8 * y[:, None]
+    X[rng.random(X.shape) < missing] = np.nan
+    return Workload(X, y)
+
+
+def million(n_features: int = 1_000_000) -> Workload:
+    """The generator of `wide`, 200 rows of float32. It wants thirds, so 201 rows are drawn."""
+    X, y, _ = make_sd3(201, n_features, random_state=0)
+    return Workload(X[:200].astype(np.float32), y[:200])
+
+
+@cache
+def kdd(data: Path) -> Workload:
+    table = load_kddcup99(data if data.is_dir() else None)
+    return Workload(table.values, table.labels, KDD_NOMINAL)
+
+
+def madelon(data: Path) -> Workload:
+    table = read_table(data / "madelon.mat")
+    return Workload(table.as_float64(), table.labels)
+
+
+def part(workload: Workload, n_samples: int, columns: slice = slice(None)) -> Workload:
+    rows = np.random.default_rng(0).choice(len(workload.y), n_samples, replace=False)
+    return workload._replace(X=np.ascontiguousarray(workload.X[rows, columns]), y=workload.y[rows])
+
+
+WORKLOADS: dict[str, Callable[[Path], Workload]] = {
+    "tall": lambda _: generated(make_corral, 16_384, 128),
+    "wide": lambda _: generated(make_sd3, 243, 4096),
+    "dense": lambda _: dense(4096, 128),
+    "small": lambda _: generated(make_corral, 512, 32),
+    "nominal": lambda _: generated(make_corral, 1024, 128, "all"),
+    "wide-1024": lambda _: generated(make_sd3, 243, 1024),
+    "monk": lambda _: generated(make_monk1, 4096, 128),
+    "led": lambda _: generated(make_led, 4096, 128),
+    "kdd": lambda data: part(kdd(data), 8192),
+    "madelon": madelon,
+    "missing": lambda _: dense(4096, 128, missing=0.05),
+    "monk-small": lambda _: generated(make_monk1, 256, 24),
+    "led-small": lambda _: generated(make_led, 256, 24),
+    "kdd-small": lambda data: part(kdd(data), 256),
+    "madelon-small": lambda data: part(madelon(data), 256, slice(432, 456)),
+    "missing-small": lambda _: dense(256, 24, missing=0.05),
+}

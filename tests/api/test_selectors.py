@@ -1,0 +1,96 @@
+import pickle
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import load_iris
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import fsparity as fs
+from fsparity.core.catalogue import METHODS
+
+SELECTORS = {
+    "chi2": fs.ChiSquared(),
+    "infogain": fs.InfoGain(),
+    "relieff": fs.ReliefF(),
+    "mrmr": fs.MRMR(),
+    "cfs": fs.CFS(),
+    "fcbf": fs.FCBF(),
+    "interact": fs.Interact(),
+    "consistency": fs.Consistency(),
+    "svm-rfe": fs.SVMRFE(),
+    "fsp": fs.FSP(),
+    "wrapper-c45": fs.Wrapper(),
+    "wrapper-knn": fs.Wrapper("knn"),
+    "wrapper-nb": fs.Wrapper("nb"),
+}
+X, Y = load_iris(return_X_y=True, as_frame=True)
+
+
+@pytest.mark.filterwarnings("ignore:No features were selected")
+@parametrize_with_checks([*SELECTORS.values(), fs.SVMRFE(solver="fast")])
+def test_scikit_learn_checks(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
+    check(estimator)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_selector_has_its_methods_parameters_and_defaults(method):
+    params = SELECTORS[method].get_params()
+    shared = {"backend", "categorical", "n_jobs", "learner"}
+    assert {name: value for name, value in params.items() if name not in shared} == METHODS[method].resolve({})
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_grid_search_clone_and_pickle_on_both_backends(method):
+    selector, rows = clone(SELECTORS[method]), slice(None, None, 4)
+    if METHODS[method].output == "ranking":
+        selector.set_params(n_features_to_select=2)
+    pipeline = make_pipeline(selector, GaussianNB())
+    name = pipeline.steps[0][0]
+    search = GridSearchCV(pipeline, {f"{name}__backend": ["original", "native"]}, cv=2, error_score="raise")
+    original, native = search.fit(X[rows], Y[rows]).cv_results_["mean_test_score"]
+    assert original == native
+    restored = pickle.loads(pickle.dumps(search.best_estimator_[0]))
+    assert restored.selection_.backend == METHODS[method].original
+    assert restored.get_feature_names_out().tolist() == X.columns[np.sort(restored.selection_.columns)].tolist()
+
+
+@pytest.mark.parametrize("container", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("output", ["default", "pandas", "polars"])
+def test_frames_with_text_are_transformed(container, output):
+    frame = container({"noise": [1.5, None, 1.5, 2.0], "word": ["u", "u", "v", "v"]})
+    kept = fs.InfoGain(1).set_output(transform=output).fit_transform(frame, ["a", "a", "b", "b"])
+    assert np.asarray(kept).tolist() == [["u"], ["u"], ["v"], ["v"]]
+    assert output == "default" or list(kept.columns) == ["word"]
+
+
+def test_nullable_and_categorical_columns_are_transformed():
+    frame = pd.DataFrame({"count": pd.array([1, None, 3, 4]), "kind": pd.Categorical(["u", "u", "v", None])})
+    assert fs.InfoGain().fit_transform(frame, [0, 0, 1, 1]).shape == (4, 2)
+    pd.testing.assert_frame_equal(
+        fs.InfoGain().set_output(transform="pandas").fit_transform(frame, [0, 0, 1, 1]), frame
+    )
+
+
+def test_a_wrapper_takes_any_classifier_but_only_natively():
+    assert fs.Wrapper(GaussianNB(), threshold=-1).fit(X, Y).subset_.tolist()[-1] == 3
+    with pytest.raises(fs.InputError, match="native only, with no parity claim"):
+        fs.Wrapper(GaussianNB(), backend="weka").fit(X, Y)
+    with pytest.raises(fs.InputError, match="Unknown learner 'j48'"):
+        fs.Wrapper("j48").fit(X, Y)
+
+
+def test_the_plot_shows_the_scores_best_first():
+    matplotlib.use("Agg")
+    ranker = fs.InfoGain(2).fit(X.rename(columns={"petal length (cm)": "$\\bad{$"}), Y)
+    axes = ranker.plot_scores(top=3)
+    axes.figure.canvas.draw()
+    assert [bar.get_width() for bar in axes.patches] == sorted(ranker.scores_, reverse=True)[:3]
+    assert axes.get_yticklabels()[0].get_text() == "$\\bad{$"

@@ -1,0 +1,83 @@
+import json
+import shlex
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from fsparity.cli.main import main
+from fsparity.native import ranker
+
+
+@pytest.fixture
+def parity(tmp_path, monkeypatch, capsys):
+    """Run the command in a folder that holds data.csv, and return its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    rows = "".join(f"{'abc'[at % 3]},1,1,{at % 4}.5,{'yn'[at % 2]}\n" for at in range(12))
+    (tmp_path / "data.csv").write_text(f"word,one,same,number,class\n{rows}")
+
+    def parity(*words):
+        monkeypatch.setattr(sys, "argv", ["fsparity", "parity", *words])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return parity
+
+
+def test_the_table_names_what_was_compared(parity):
+    status, output, _ = parity("--method", "chi2", "--method", "mrmr", "--examples", "3")
+    header, _, chi2, mrmr = (line.split() for line in output.splitlines()[:4])
+    assert status == 0
+    assert header == ["method", "backend", "version", "evidence", "examples", "refusals", "mismatches"]
+    assert chi2 == ["chi2", "weka", "Weka", "3.9.7", "original", "3", "0", "0"]
+    assert mrmr[:3] + mrmr[4:] == ["mrmr", "octave", "Octave", "recorded", "3", "0", "0"]
+
+
+def test_a_file_goes_through_all_thirteen_and_one_refusal_is_shown_but_tolerated(parity):
+    status, output, _ = parity("data.csv", "--json", "--junit", "out.xml")
+    results = json.loads(output)["methods"]
+    assert (status, len(results)) == (0, 13)
+    assert [result["method"] for result in results if not result["examples"]] == ["svm-rfe"]
+    suite = ElementTree.parse("out.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == ("13", "0", "1")
+    assert parity("data.csv", "--method", "svm-rfe")[0] == 1
+
+
+def test_a_mismatch_exits_1_with_a_command_that_repeats_it(parity, monkeypatch):
+    with monkeypatch.context() as planted:
+        planted.setattr(ranker, "descending_order", lambda scores: np.argsort(-scores, kind="stable"))
+        status, output, _ = parity(
+            "data.csv", "--method", "chi2", "--set", "missing_separate=true", "--junit", "out.xml"
+        )
+        repeat = shlex.split(output.split("To repeat it: ")[1].splitlines()[0])[2:]
+        assert (status, parity(*repeat)[0]) == (1, 1)
+    assert repeat[-2:] == ["--set", "missing_separate=True"]
+    assert "the ranking is" in ElementTree.parse("out.xml").find(".//failure").get("message")
+    assert parity(*repeat)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["absent.csv"], "absent.csv"),
+        (["--method", "gini"], "Unknown method 'gini'"),
+        (["--examples", "0"], "at least 1"),
+        (["data.csv", "--examples", "5"], "for generated inputs"),
+        (["--backend", "native"], "another backend"),
+        (["--junit", "nowhere/out.xml"], "does not exist"),
+        (["--method", "svm-rfe", "--set", "solver=fast"], "no parity claim"),
+    ],
+)
+def test_bad_input_is_one_line(parity, words, message):
+    status, output, messages = parity(*words)
+    assert (status, output, messages.count("\n")) == (2, "", 1)
+    assert message in messages
+
+
+def test_a_missing_java_is_an_error_not_a_skip(parity, monkeypatch, tmp_path):
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    status, _, messages = parity("--method", "cfs")
+    assert (status, messages.count("\n")) == (2, 1)
+    assert "JAVA_HOME" in messages

@@ -1,0 +1,39 @@
+import math
+
+import numpy as np
+import plain_filters as plain
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fsparity.native.numerics.logarithm import exact_log, xlogx_table
+from fsparity.native.numerics.quicksort import ascending_order, descending_order
+
+
+def test_counts_get_correctly_rounded_logarithms():
+    counts = [*range(300), *range(9100, 9200), *range(16_384, 500_000, 997)]
+    assert xlogx_table(500_000)[counts].tolist() == [plain.f(count) for count in counts]
+
+
+def test_fractions_get_correctly_rounded_logarithms():
+    fractions = np.exp(np.random.default_rng(0).normal(0, 5, 5000)).tolist()
+    assert [exact_log(x) for x in fractions] == [plain.ln(x) for x in fractions]
+    assert exact_log(2.0) == math.log(2)
+
+
+@pytest.mark.parametrize(
+    ("scores", "ranking"),
+    [
+        ([0] * 4, [3, 2, 1, 0]),
+        ([0] * 5, [4, 1, 2, 3, 0]),
+        ([0] * 10, [9, 2, 1, 8, 3, 4, 5, 6, 7, 0]),
+        ([2, 1, 2, 0, 1, 0, 2, 0, 0], [0, 2, 6, 1, 4, 3, 7, 5, 8]),
+    ],
+)
+def test_ties_fall_as_in_weka(scores, ranking):
+    assert descending_order(np.array(scores, float)).tolist() == ranking
+
+
+@given(st.lists(st.integers(0, 5), max_size=200))
+def test_the_sort_equals_its_twin(scores):
+    assert ascending_order(np.array(scores, float)).tolist() == plain.quicksorted(scores)

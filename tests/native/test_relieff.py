@@ -1,0 +1,61 @@
+"""Each way of finding neighbours, at a size that calls for it, against the plain twin and real Weka."""
+
+import numpy as np
+import plain_filters as plain
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fsparity import InputError, assert_parity, select
+from fsparity.core.convert import as_table
+from fsparity.native.numerics.java_random import draw_rows, seeded
+from fsparity.native.relieff import neighbours, weights
+from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
+
+
+def bits(rng):
+    return rng.integers(2, size=(700, 150))
+
+
+def mostly_bits(rng):
+    return rng.integers([2, 4, 2, 2, 7, 2, 2, 2, 4, 2, 2, 2], size=(2100, 12)) / 10
+
+
+def wide(rng):
+    return rng.normal(size=(90, 1700)).round(1)
+
+
+def gappy(rng):
+    return np.where(rng.random((600, 21)) < 0.05 * (np.arange(21) > 10), np.nan, rng.integers(4, size=(600, 21)))
+
+
+@given(recipe_tables(Shape((1, 90), (1, 20))) | cell_tables(1), st.integers(1, 12))
+def test_weights_equal_the_twin(table, k):
+    result = select(table, method="relieff", n_neighbors=k)
+    assert result.scores.tolist() == plain.relieff(table, k, range(table.n_samples)).tolist()
+
+
+@pytest.mark.parametrize(
+    ("make", "finder"),
+    [(bits, "_BitFinder"), (mostly_bits, "_BitFinder"), (wide, "_WideFinder"), (gappy, "_PanelFinder")],
+)
+def test_every_finder(make, finder, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = make(rng)
+    table, used = as_table(X, rng.integers(3, size=len(X))), []
+
+    def spy(*arguments):
+        used.append(neighbours.choose_finder(*arguments))
+        return used[-1]
+
+    monkeypatch.setattr(weights, "choose_finder", spy)
+    monkeypatch.setattr(weights, "_SLOTS_PER_BATCH", 1000)
+    expected = plain.relieff(table, 10, draw_rows(seeded(1), 80, len(X)))
+    assert select(table, method="relieff", sample_size=80).scores.tolist() == expected.tolist()
+    assert type(used[0]).__name__ == finder
+    assert_parity(table, method="relieff")
+
+
+def test_a_range_beyond_the_largest_float_is_refused():
+    with pytest.raises(InputError, match=r"'x0' is too large.*Rescale"):
+        select([[-1.7e308], [1.7e308]], [0, 1], "relieff")

@@ -1,0 +1,49 @@
+"""Threads, memory orders, time limits and progress."""
+
+import numpy as np
+import pytest
+
+from fsparity import TimeLimitError, select
+from fsparity.core import progress
+from fsparity.core.catalogue import METHODS
+
+FILTERS = [method.id for method in METHODS.values() if method.family == "filter"]
+
+
+@pytest.fixture(scope="module")
+def large():
+    """Enough columns for several pieces of work."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=120)
+    X = rng.normal(size=(120, 40_000)).astype(np.float32)
+    X[:, ::500] += y[:, None]
+    return X, y
+
+
+@pytest.mark.parametrize("method", FILTERS)
+def test_threads_type_and_memory_order_change_nothing(method, large):
+    X, y = large
+    params = {"n_features_to_select": 5, "pool": None} if method == "mrmr" else {}
+    one, two = select(X, y, method, **params), select(np.asfortranarray(X, float), y, method, n_jobs=2, **params)
+    assert one.columns.tolist() == two.columns.tolist()
+    assert np.array_equal(one.scores, two.scores)
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_a_time_limit_stops_a_fit(n_jobs, large):
+    with pytest.raises(TimeLimitError, match="Raise the limit"):
+        select(*large, "mrmr", pool=None, time_limit=0.05, n_jobs=n_jobs)
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+@pytest.mark.parametrize("method", FILTERS)
+def test_a_listener_hears_progress_and_can_interrupt(method, n_jobs, large):
+    class Interrupter:
+        def advance(self, stage, done, total):
+            raise KeyboardInterrupt
+
+        def note(self, message):
+            pass
+
+    with progress.listening(Interrupter()), pytest.raises(KeyboardInterrupt):
+        select(*large, method, n_jobs=n_jobs)

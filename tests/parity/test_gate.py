@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from fsparity import BackendUnavailableError
+from fsparity.core.catalogue import METHODS
+from fsparity.core.convert import as_table
+from fsparity.native import ranker
+from fsparity.parity.gate import gate_examples, replay, run_gate
+from fsparity.parity.recorded.archive import read_recording
+
+CELL = as_table(np.eye(6), [0, 1] * 3)
+
+
+@pytest.fixture
+def no_java(monkeypatch, tmp_path):
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+
+
+def gate(method, params, allow_replay):
+    [result] = run_gate([(METHODS[method], params)], [CELL, CELL], allow_replay=allow_replay, save_to=None)
+    return result
+
+
+def test_the_gate_runs_the_setting_on_cells_and_generated_inputs():
+    result = gate("chi2", {"n_features_to_select": 20}, allow_replay=True)
+    assert (result.passed, result.mode, result.examples) == (True, "live", 51)
+    assert result.params == {"n_features_to_select": 20}
+
+
+def test_a_setting_without_a_counterpart_is_unverified():
+    result = gate("svm-rfe", {"solver": "fast"}, allow_replay=False)
+    assert (result.mode, result.evidence, result.examples) == ("unverified", "none", 0)
+
+
+def test_without_the_tool_recorded_outputs_stand_in_only_if_allowed(no_java):
+    assert gate("cfs", {"direction": "backward"}, allow_replay=True).mode == "replayed"
+    uncovered = gate("cfs", {"stale_limit": 3}, allow_replay=True)
+    assert uncovered.mode == "unverified"
+    assert "do not cover stale_limit=3" in uncovered.note
+    with pytest.raises(BackendUnavailableError):
+        gate("cfs", {}, allow_replay=False)
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_native_reproduces_every_recorded_output(method):
+    for params, _ in read_recording(method).settings:
+        result = replay(method, method.resolve(params))
+        assert (result.mismatches, result.mode, result.examples) == ([], "replayed", gate_examples(method))
+
+
+def test_a_replay_catches_a_planted_tie_rule(monkeypatch):
+    monkeypatch.setattr(ranker, "descending_order", lambda scores: np.argsort(-scores, kind="stable"))
+    assert not replay(METHODS["relieff"], {}).passed

@@ -1,0 +1,64 @@
+"""The strategies must reach the inputs on which implementations part ways."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from fsparity.core.catalogue import METHODS
+from fsparity.core.convert import as_table
+from fsparity.parity.generate.cases import distinct_cases
+from fsparity.parity.generate.options import options
+
+
+def class_sizes(table):
+    return np.bincount(table.labels, minlength=table.n_classes)
+
+
+TRAITS = {
+    "duplicate columns": lambda table: len({column.tobytes() for column in table.values.T}) < table.n_features,
+    "duplicate rows": lambda table: table.n_features > 8 and len(np.unique(table.values, axis=0)) < table.n_samples,
+    "constant column": lambda table: table.n_samples > 9 and (np.ptp(table.values, axis=0) == 0).any(),
+    "missing values": lambda table: np.isnan(table.values).any(),
+    "empty column": lambda table: np.isnan(table.values).all(axis=0).any(),
+    "unseen level": lambda table: any(len(set(table.values[:, at])) < len(table.levels[at]) for at in table.levels),
+    "mixed columns": lambda table: 0 < len(table.levels) < table.n_features,
+    "unseen class": lambda table: (class_sizes(table) == 0).any(),
+    "tiny class": lambda table: table.n_samples > 20 and (class_sizes(table) == 1).any(),
+    "more columns than rows": lambda table: table.n_features > table.n_samples > 2,
+    "hundreds of rows": lambda table: table.n_samples >= 200,
+}
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    return list(islice(distinct_cases(METHODS["cfs"], 0, 300), 300))
+
+
+@pytest.mark.parametrize("trait", TRAITS)
+def test_tables_reach(trait, drawn):
+    assert sum(bool(TRAITS[trait](case.table)) for case in drawn) >= 3
+
+
+def test_inputs_are_distinct(drawn):
+    assert len({case.fingerprint() for case in drawn}) == len(drawn)
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_every_parameter_is_varied(method):
+    drawn = set()
+
+    @settings(max_examples=300)
+    @given(options(method, as_table(np.eye(12), np.arange(12) % 2)))
+    def collect(params):
+        drawn.update(method.changed(method.resolve(params)))
+
+    collect()
+    assert drawn == {parameter.name for parameter in method.parameters} - {"solver"}
+
+
+def test_deep_inputs_reach_the_sizes_of_the_study():
+    tables = [case.table for case in islice(distinct_cases(METHODS["infogain"], 0, 25, deep=True), 25)]
+    assert max(table.n_samples for table in tables) == 16_384
+    assert max(table.n_features for table in tables) == 2000

@@ -1,0 +1,39 @@
+"""Every method against real Weka or real Octave."""
+
+import numpy as np
+import pytest
+
+from fsparity import assert_parity, read_table
+from fsparity.core.catalogue import METHODS
+from fsparity.parity import check_generated
+
+SAMPLES = """breast-cancer contact-lenses credit-g diabetes glass ionosphere iris iris.2D labor segment-challenge
+segment-test soybean supermarket unbalanced vote weather.nominal weather.numeric""".split()  # noqa: SIM905
+WEKA_FILTERS = [method.id for method in METHODS.values() if (method.family, method.original) == ("filter", "weka")]
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_generated_inputs(method):
+    examples = 120 if method.family == "filter" else 25
+    result = check_generated(method.id, examples)
+    assert result.mismatches == []
+    assert (result.passed, result.examples, result.rounding_ties) == (True, examples, 0)
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_wekas_samples(sample, weka_samples):
+    table = read_table(weka_samples / f"{sample}.arff")
+    for method in WEKA_FILTERS:
+        assert_parity(table, method=method, **({"sample_size": 200} if method == "relieff" else {}))
+
+
+@pytest.mark.parametrize("method", WEKA_FILTERS)
+def test_colon(method, shared_data):
+    assert_parity(read_table(shared_data / "colon.csv.gz"), method=method)
+
+
+@pytest.mark.parametrize("method", ["infogain", "fcbf"])
+def test_a_count_whose_logarithm_the_c_library_misrounds(method):
+    y = np.arange(16_384) >= 9170
+    X = np.column_stack((y, ~y, np.arange(16_384) % 7, y))
+    assert_parity(X, y, method)
