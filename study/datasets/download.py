@@ -6,9 +6,9 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from fsparity.bridge.weka.settings import cache_folder
 from fsparity.core import progress
 from fsparity.core.atomic import replacing
+from fsparity.core.cache import cache_folder
 from fsparity.core.errors import InputError
 
 _TIMEOUT_SECONDS = 30

@@ -13,8 +13,8 @@ from fsparity.core.provenance import Provenance
 from fsparity.parity.results import MethodParity, Mismatch
 from fsparity.study.datasets.cells import Draw, Source
 from fsparity.study.jobs.checks import Gate, Gated, Survey, Surveyed
+from fsparity.study.plan.backends import counterpart
 from fsparity.study.plan.planner import Plan, Series
-from fsparity.study.plan.settings import counterpart
 from fsparity.study.store.encoding import setting_key, to_json
 from fsparity.study.store.writer import GateKey, Store
 from fsparity.study.workers.machine import environment_key, machine_key, this_machine

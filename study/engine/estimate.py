@@ -10,10 +10,10 @@ from typing import Any
 from fsparity.study.engine.costs import total_seconds
 from fsparity.study.engine.describe import definitions, with_pseudo_truth
 from fsparity.study.engine.run import local_jobs
+from fsparity.study.plan.backends import counterpart
 from fsparity.study.plan.loading import Study
 from fsparity.study.plan.planner import Plan, Series, make_plan
 from fsparity.study.plan.selectors import is_selector
-from fsparity.study.plan.settings import counterpart
 from fsparity.study.store import database
 from fsparity.study.store.definitions import check_compatible
 from fsparity.study.store.ledger import Cell, Ledger

@@ -7,8 +7,8 @@ from fsparity.core.selection import Selection
 from fsparity.parity.compare import compare_selections
 from fsparity.study.datasets.cells import Draw, Tables
 from fsparity.study.engine.admission import MISMATCH_FOLDER
+from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.planner import Series
-from fsparity.study.plan.settings import resolve
 from fsparity.study.store.writer import Fit, Store
 
 _MOST_SAVED = 5

@@ -14,8 +14,8 @@ from fsparity.core.provenance import Provenance
 from fsparity.core.table import Table
 from fsparity.parity.results import MethodParity
 from fsparity.study.datasets.cells import Draw, Source, Tables
+from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import is_selector, selector_version
-from fsparity.study.plan.settings import resolve
 from fsparity.study.records import MachineRecord, SettingRecord
 from fsparity.study.workers.machine import this_machine
 from fsparity.study.workers.messages import Send

@@ -11,8 +11,8 @@ from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.study.datasets.synthetic import make_corral
 from fsparity.study.jobs.selector import fit_selector
+from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import build_selector, is_selector
-from fsparity.study.plan.settings import resolve
 from fsparity.study.records import SettingRecord
 from fsparity.study.workers.limits import Limits
 from fsparity.study.workers.messages import Send

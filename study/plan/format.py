@@ -16,16 +16,10 @@ from pydantic import (
     model_validator,
 )
 
-from fsparity.core.catalogue import BACKENDS
 from fsparity.core.errors import InputError
 from fsparity.core.suggest import choose_from
+from fsparity.study.plan.backends import check_backend
 from fsparity.study.records import Protocol, Scoring
-
-
-def _known_backend(name: str) -> str:
-    if name not in BACKENDS:
-        raise ValueError(f"Unknown backend {name!r}. {choose_from(name, BACKENDS)}")
-    return name
 
 
 def _plain(name: str) -> str:
@@ -44,7 +38,7 @@ def _bytes(size: Any) -> int:
 
 
 Name = Annotated[str, Field(max_length=100), AfterValidator(_plain)]
-Backends = Annotated[list[Annotated[str, AfterValidator(_known_backend)]], Field(min_length=1)]
+Backends = Annotated[list[Annotated[str, AfterValidator(check_backend)]], Field(min_length=1)]
 Sizes = Annotated[
     list[Annotated[int, Field(ge=2, lt=2**31)]], Field(min_length=1), AfterValidator(lambda sizes: sorted(set(sizes)))
 ]

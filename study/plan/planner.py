@@ -11,10 +11,11 @@ from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 from fsparity.study.datasets.cells import Source
 from fsparity.study.datasets.real import REAL_DATA
+from fsparity.study.plan.backends import concrete_backend, counterpart, parse_backends, serving
 from fsparity.study.plan.data import SOURCES, Dataset, DatasetMaker, dataset_id
 from fsparity.study.plan.format import DatasetEntry, MethodEntry, StudyFile, check_study, naming
 from fsparity.study.plan.loading import Block, LoadedStudy, Study, load_study
-from fsparity.study.plan.settings import concrete_backend, counterpart, make_setting, parse_backends, serving
+from fsparity.study.plan.settings import make_setting
 from fsparity.study.records import SettingRecord
 
 DEFAULT_REPETITIONS = 10

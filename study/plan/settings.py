@@ -1,18 +1,14 @@
-"""From a study file's method entry to a checked setting, and the backends that it runs on."""
+"""From a study file's method entry to a checked setting."""
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.catalogue import BACKENDS, Method, find_method
+from fsparity.core.catalogue import Method, find_method
 from fsparity.core.errors import InputError
-from fsparity.core.parameters import Params
-from fsparity.core.suggest import choose_from
 from fsparity.study.plan.format import MethodEntry, naming
-from fsparity.study.plan.selectors import build_selector, check_params, is_selector
+from fsparity.study.plan.selectors import build_selector, check_params
 from fsparity.study.records import SettingRecord
 
 _CUTS = ("n_features_to_select", "threshold")
@@ -56,46 +52,3 @@ def _selector_setting(entry: MethodEntry, folder: Path) -> SettingRecord:
     return SettingRecord(
         entry.id or entry.method.rpartition(".")[2], entry.method, params, "other", entry.output or "subset"
     )
-
-
-def resolve(setting: SettingRecord) -> tuple[Method, Params]:
-    """The catalogue's method, with all its parameters."""
-    method = find_method(setting.method)
-    return method, method.resolve(setting.params)
-
-
-def counterpart(setting: SettingRecord) -> str | None:
-    """The backend that the gate compares the setting with."""
-    if is_selector(setting):
-        return None
-    method, params = resolve(setting)
-    return method.original if method.has_counterpart(params) else None
-
-
-def concrete_backend(setting: SettingRecord, backend: str) -> str:
-    if not is_selector(setting):
-        method, params = resolve(setting)
-        return method.resolve_backend(backend, params)
-    if backend != "native":
-        raise InputError(f"{setting.id} is a scikit-learn selector and does not run on {backend}. Use native.")
-    return backend
-
-
-def serving(setting: SettingRecord, backends: Iterable[str]) -> list[str]:
-    """Those of the backends that can run the setting."""
-    found = []
-    for backend in backends:
-        with suppress(InputError):
-            found.append(concrete_backend(setting, backend))
-    return found
-
-
-def parse_backends(words: Iterable[str]) -> Mapping[str, list[str]]:
-    """B and ID=B, by id. The empty id stands for every method."""
-    chosen: dict[str, list[str]] = {}
-    for word in words:
-        name, _, backend = word.rpartition("=")
-        if backend not in BACKENDS:
-            raise InputError(f"Unknown backend {backend!r}. {choose_from(backend, BACKENDS)}")
-        chosen.setdefault(name, []).append(backend)
-    return chosen

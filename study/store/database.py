@@ -17,6 +17,8 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"fspa")
 _LOCK_NAME = ".lock"
 _REPORT_NAMES = ("runs.csv", "summary.csv", "report.html", "figures", "tables")
+_NOT_DAMAGE = ("SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_FULL", "SQLITE_READONLY")
+_REMEDIES = {"SQLITE_BUSY": "Close the program that has it open", "SQLITE_READONLY": "Make it writable"}
 # What SQLite's own check cannot see.
 _GARBLED = {
     "study": "NOT json_valid(value)",
@@ -36,13 +38,15 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     path = folder / FILE_NAME
     if not path.is_file():
         raise InputError(f"{folder} holds no {FILE_NAME}. Name the folder that `fsparity study --out` wrote.")
+    # A driver killed as it changed the journal mode leaves a journal, which SQLite must roll back before it can read.
+    mode = "rw" if path.with_name(f"{FILE_NAME}-journal").exists() else "ro"
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=30)) as connection:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=30)) as connection:
             connection.execute("BEGIN")
             _check(connection, path)
             yield connection
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_BUSY")):
+        if getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
             raise InputError(f"Cannot read {path}: {error}. Check its permissions and the free space.") from error
         raise damaged(path, error) from error
 
@@ -122,9 +126,8 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
                     connection.rollback()
                     connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
     except sqlite3.OperationalError as error:
-        raise InputError(
-            f"Cannot write {path}: {error}. Free some disk space and run the same command; stored fits are kept."
-        ) from error
+        remedy = _REMEDIES.get(error.sqlite_errorname, "Free some disk space")
+        raise InputError(f"Cannot write {path}: {error}. {remedy} and run the same command to continue.") from error
 
 
 def _create(path: Path) -> None:

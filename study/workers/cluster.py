@@ -14,7 +14,7 @@ from fsparity.core import progress
 from fsparity.core.errors import BackendError, BackendUnavailableError, InputError
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.workers import plugins
-from fsparity.study.workers.messages import Ended, Job
+from fsparity.study.workers.messages import Ended, Job, Stranger
 from fsparity.study.workers.pool import Pool
 
 _CONNECT_SECONDS = 10
@@ -89,8 +89,10 @@ class ClusterPool(Pool):
             raise _lost(error) from error
         if not self._workers:
             progress.note("The cluster has no workers. Waiting for one.")
-        for ticket, (_, worker) in self._futures.items():
-            if worker is not None and worker not in self._workers:  # Dask would wait for it for ever
+        for ticket, (future, worker) in self._futures.items():
+            if future.cancelled():
+                self._inbox.put((ticket, Ended("crashed", "The Dask task was cancelled.")))
+            elif worker is not None and worker not in self._workers:  # Dask would wait for it for ever
                 self._inbox.put((ticket, Ended("crashed", f"The Dask worker {worker} is gone.")))
 
     def _start(self, ticket: int, job: Job, worker: str | None) -> None:
@@ -107,7 +109,7 @@ class ClusterPool(Pool):
         self._inbox.put((ticket, pickle.loads(message)))
 
     def _finish(self, ticket: int, future: Any) -> None:
-        if future.cancelled():  # by the loss of the scheduler, which is no fit's fault; the roll call reports it
+        if future.cancelled():  # the roll call tells this from the loss of the scheduler, which is no fit's fault
             return
         try:
             messages = future.result()
@@ -116,6 +118,8 @@ class ClusterPool(Pool):
         except Exception as error:
             messages = [Ended("crashed", f"The Dask task failed: {error!r}.")]
         for message in messages:
+            if isinstance(message, Stranger):  # perhaps a new worker at an old one's address
+                self._admitted.discard(message.worker)
             self._inbox.put((ticket, message))
 
 

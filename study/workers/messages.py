@@ -42,3 +42,5 @@ class Ended:
 @dataclass(frozen=True)
 class Stranger:
     """The job reached a worker that has not passed the gate, and did not run."""
+
+    worker: str

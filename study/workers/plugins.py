@@ -59,7 +59,7 @@ def run_job(study: str, ticket: int, job: Job) -> list[object]:
     if plugin is None:
         return [Ended("crashed", "The study is not set up on the Dask worker.")]
     if job.timed and not plugin.admitted:
-        return [Stranger(), Ended()]
+        return [Stranger(worker.address), Ended()]
     messages = []
 
     def send(message: object) -> None:

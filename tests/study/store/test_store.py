@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,14 @@ def test_a_newer_or_damaged_store_is_refused_and_left_as_it_is(store, damage):
         with pytest.raises(InputError, match="Upgrade fsparity" if damage == "newer" else "is damaged"):
             use(store.parent)
     assert store.read_bytes() == before
+
+
+def test_a_write_that_a_kill_cut_short_is_rolled_back(store):
+    dying = "import os, sqlite3, sys; c = sqlite3.connect(sys.argv[1]); c.execute('PRAGMA cache_size = 1')"
+    dying += "; c.execute('UPDATE fits SET reason = zeroblob(50000)'); os._exit(0)"
+    subprocess.run([sys.executable, "-c", dying, store], check=True)
+    assert store.read_bytes() != VERSION_1.read_bytes()
+    assert {fit.reason for fit in all_fits(store.parent).values()} == {""}
 
 
 def test_a_folder_without_a_store(tmp_path):
