@@ -31,7 +31,7 @@ class Assessment:
     stability: float | None = None
     """Nogueira's index over the folds' selections; None if they are all empty or all full."""
     n_selected: float | None = None
-    """The mean number of features kept. A ranker keeps its top tenth, and at least two."""
+    """The mean number of features kept. A ranker keeps its top tenth, but from 2 to 100."""
     seconds: float | None = None
     """One fit, on four fifths of the sample."""
     predicted_seconds: float | None = None

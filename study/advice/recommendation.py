@@ -16,7 +16,7 @@ def recommend(trials: Mapping[str, Trial], majority_error: float) -> tuple[str |
     # An error from few rows may be luck, so the best is the lowest once its uncertainty is added.
     best_method, best = min(selecting.items(), key=lambda item: item[1].error + item[1].standard_error)
     limit = best.error + best.standard_error
-    if limit >= majority_error:
+    if best.error + 2 * best.standard_error >= majority_error:
         return None, (
             f"No selection lets a linear SVM clearly beat guessing the commonest class ({majority_error:.1%} error); "
             f"the nearest is {best_method} with {best.error:.1%}. The features may be weak, or matter only together."

@@ -15,7 +15,9 @@ from fsparity.study.advice.trial import Allowance, Trial, run_trial
 
 _FIRST_SAMPLE = 100
 _GROWTH = 3
+_RETRY_MARGIN = 1.25
 _QUADRATIC_IN_ROWS = ("relieff", "wrapper-knn", "svm-rfe")
+_NEARLY_LINEAR = 1.2  # sorting and cache misses; anything steeper is noise in the timing
 
 
 @dataclass
@@ -32,12 +34,13 @@ class Contender:
         return n_samples if 1.5 * size >= n_samples else size
 
     def exponent(self) -> float:
-        """How a fit's time grows with the rows: measured on the last two samples, and kept between 1 and 2."""
+        """How a fit's time grows with the rows: measured on the last three samples, within the method's bounds."""
+        steepest = 2.0 if self.method.id in _QUADRATIC_IN_ROWS else _NEARLY_LINEAR
         if len(self.trials) < 2:
-            return 2.0 if self.method.id in _QUADRATIC_IN_ROWS else 1.0
-        smaller, larger = self.trials[-2:]
+            return steepest
+        smaller, larger = self.trials[-3:][0], self.trials[-1]
         growth = max(larger.fit_seconds, 1e-9) / max(smaller.fit_seconds, 1e-9)
-        return min(max(math.log(growth, larger.n_trained / smaller.n_trained), 1.0), 2.0)
+        return min(max(math.log(growth, larger.n_trained / smaller.n_trained), 1.0), steepest)
 
 
 def spend(budget: float, table: Table, methods: list[Method], seed: int) -> list[Contender]:
@@ -49,9 +52,8 @@ def spend(budget: float, table: Table, methods: list[Method], seed: int) -> list
         contender = min(contenders, key=lambda contender: contender.expected_seconds)
         if contender.expected_seconds > left:
             break
-        # A first attempt gets a share only, so that one slow method cannot starve those that have not started.
-        untried = sum(other.expected_seconds == 0 for other in contenders)
-        share = left / (untried + 1) if untried and len(contenders) > 1 else left
+        # A first attempt gets half only, so that one slow method cannot starve those that have not started.
+        share = left / 2 if contender.expected_seconds == 0 and len(contenders) > 1 else left
         _attempt(contender, table, order, seed, Allowance(share, end))
     return contenders
 
@@ -61,7 +63,7 @@ def _attempt(contender: Contender, table: Table, order: Indices, seed: int, allo
     try:
         contender.trials.append(run_trial(table.take_rows(order[:size]), contender.method, seed, allowance))
     except TimeLimitError:
-        contender.expected_seconds = max(2 * allowance.used, 2 * contender.expected_seconds, 1e-3)
+        contender.expected_seconds = _RETRY_MARGIN * allowance.seconds
     except FsparityError as error:
         contender.expected_seconds, contender.failure = math.inf, str(error)
     else:

@@ -18,6 +18,8 @@ from fsparity.study.measures.svm_error import count_mistakes, stratified_folds
 
 # The SVM's time is quadratic in its rows, and the budget is for the selection.
 _MOST_SVM_ROWS = 2000
+# A tenth of a very wide table is nearly all noise, under which every ranker looks equally bad.
+_MOST_RANKED = 100
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Allowance:
 
     def __init__(self, seconds: float, budget_end: float) -> None:
         self._started = time.monotonic()
-        self._seconds, self._budget_end = seconds, budget_end
+        self.seconds, self._budget_end = seconds, budget_end
         self._compiled_before = compiler_clock.seconds
 
     @property
@@ -55,7 +57,7 @@ class Allowance:
         return time.monotonic() - self._started - self.compiling
 
     def left(self) -> float:
-        seconds = min(self._seconds - self.used, self._budget_end - time.monotonic())
+        seconds = min(self.seconds - self.used, self._budget_end - time.monotonic())
         if seconds <= 0:
             raise TimeLimitError("The trial ran out of time. Raise the budget.")
         return seconds
@@ -63,13 +65,15 @@ class Allowance:
 
 def run_trial(sample: Table, method: Method, seed: int, allowance: Allowance) -> Trial:
     """Selects inside each training fold. The sample's rows must be in random order."""
-    given = {"n_features_to_select": kept_by_ranker(sample.n_features)} if method.output == "ranking" else {}
-    params = method.resolve(given)
+    kept = min(kept_by_ranker(sample.n_features), _MOST_RANKED)
+    params = method.resolve({"n_features_to_select": kept} if method.output == "ranking" else {})
     folds = stratified_folds(sample.labels, seed)
     subsets, seconds, mistakes, n_tested = [], [], 0, 0
-    for held_out in folds:
+    for done, held_out in enumerate(folds):
         train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)[:_MOST_SVM_ROWS]
-        selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=allowance.left())
+        # A fit that takes twice its part of the time dooms the trial, so it is stopped there.
+        time_limit = allowance.left() * min(1, 2 / (len(folds) - done))
+        selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=time_limit)
         allowance.left()
         subsets.append(np.sort(selection.columns))
         seconds.append(selection.seconds)

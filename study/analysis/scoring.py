@@ -67,7 +67,7 @@ class CellScorer:
     def _score_subsets(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
         chosen = membership([selection_of(fit) for fit in fits], fits[0].n_features)
         distances = jaccard_distances(chosen)
-        scores = {"jaccard": _pair_mean(1 - distances), "empty": _mean(1.0 - chosen.any(axis=1))}
+        scores = {"jaccard": _pair_mean(1 - distances), "empty": _mean(np.where(chosen.any(axis=1), 0.0, 1.0))}
         if self._as_published and self._series.setting.family == "wrapper":
             distances = (1 + distances) / 2
         elif self._as_published:

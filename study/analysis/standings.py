@@ -108,9 +108,12 @@ def checked_weights(weights: Mapping[str, float] | None) -> dict[str, float]:
 
 
 def standings(field: Field, weights: Mapping[str, float]) -> list[Standing]:
-    """The fused ranking, best first, on the criteria that were measured: one repetition has no distance."""
+    """The fused ranking, best first, on the criteria that were measured: one repetition has no distance.
+
+    Empty where there is nothing to rank, or nothing to rank by.
+    """
     levels = {name: table for name in VOLUMES if np.isfinite(table := field.level(name)).all()}
-    if not any(weights[name] for name in levels):
+    if len(field.settings) < 2 or not any(weights[name] for name in levels):
         return []
     scores = measures.fused_scores(list(levels.values()), [weights[name] for name in levels]).round(9)
     ranks = {name: measures.mean_ranks(table) for name, table in levels.items()}

@@ -63,13 +63,14 @@ def _encode(table: Table, columns: Indices, train: Mask) -> Floats:
     """Indicators for nominal columns, means for missing values, the training range as [0, 1], and no constants."""
     nominal = table.n_levels[columns] > 2
     parts = [table.values[:, columns[~nominal]], *(_indicators(table.values[:, c], train) for c in columns[nominal])]
-    inputs: Floats = np.hstack(parts, dtype=np.float64)
+    inputs = np.hstack(parts, dtype=np.float64)
     seen = inputs[train]
     low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
     varies = high > low
-    inputs = (inputs[:, varies] - low[varies]) / (high - low)[varies]
-    missing = np.isnan(inputs)
-    return np.where(missing, np.nanmean(inputs[train], axis=0), inputs) if missing.any() else inputs
+    scaled: Floats = (inputs[:, varies] - low[varies]) / (high - low)[varies]
+    if (missing := np.isnan(scaled)).any():
+        np.copyto(scaled, np.nanmean(scaled[train], axis=0), where=missing)
+    return scaled
 
 
 def _indicators(codes: Floats, train: Mask) -> Mask:

@@ -36,7 +36,7 @@ class Heading:
 class Finding:
     topic: str
     headline: str
-    detail: str
+    details: Sequence[str]
     anchor: str
     tone: Tone = ""
 

@@ -41,7 +41,8 @@ INDEPENDENT, REDUNDANT = REDUNDANCY.only("rho 0"), REDUNDANCY.only("rho 0.8")
 MIN_ER, VU_ER, VU_DI, MAX_TT, VU_TT = map(scalar, ("MinEr", "VuEr", "VuDi", "MaxTt", "VuTt"))
 ERROR, DISTANCE = level("error"), level("distance")
 STEADY = Quantity("the share of surfaces that reach distance 0", lambda result: result.scalars["MinDi"] < 1e-12)
-ERROR_RANGE = of_surface("the error's range along m at the largest n", "error", lambda error: np.ptp(error[:, -1]))
+# Not the error: Hamming loss is divided by m, so it moves along m even where the selection does not.
+FSCORE_RANGE = of_surface("the F-score's range along m at the largest n", "fscore", lambda f: np.ptp(f[:, -1]))
 FSCORE_DROP = of_surface("the F-score's drop along m at the largest n", "fscore", lambda f: f[0, -1] - f[-1, -1])
 STEADIED = of_surface("the distance's fall from 2,000 to 10,000 rows", "distance", lambda d: d[0, 0] - d[0, -1])
 ERROR_LEFT = of_surface(
@@ -98,7 +99,7 @@ CLAIMS: dict[str, list[Rule]] = {
         lowest(VU_TT, ["cfs"], OF_2012, CLASSIC),
     ],
     "On Corral, consistency is unaffected by added irrelevant features once n is large.": [
-        at_most(ERROR_RANGE, 0.05, ["consistency"], CLASSIC.only("corral")),
+        at_most(FSCORE_RANGE, 0.05, ["consistency"], CLASSIC.only("corral")),
     ],
     "On SD, mRMR has the lowest ranker error, 0, and the largest distance; the univariate rankers are stable; "
     "FCBF is the best subset filter in error and time, and all four are unstable.": [

@@ -18,6 +18,12 @@ from fsparity.study.report.sections import tables
 from fsparity.study.report.wording import contender_label, plural, span
 
 _HOLES = "A cross marks a cell without a value: unfinished, failed, or not measured."
+_SCORING_NOTES = {
+    "svm": "On real data, error is a linear SVM's. Repetitions draw from one table, so they overlap more as n grows: "
+    "where a cell takes all its rows, distance and the stability indices show only how ties are broken.",
+    "pseudo-truth": "A pseudo ground truth is a method's own choice on the whole table. It measures the method's "
+    "agreement with itself, so those results are shown but never ranked.",
+}
 
 
 def experiment_anchor(experiment: Experiment) -> str:
@@ -33,7 +39,9 @@ def experiment_section(experiment: Experiment, weights: Mapping[str, float]) -> 
         panes[title] = [*_maps(name, results, scales), *_scalars(name, results), *_tests(name, field_of(contenders))]
     if timed := [result for result in experiment.results if np.any(result.surfaces["time"] > 0)]:
         panes["Growth of time"] = _growth(experiment, timed)
-    blocks = [Text(_outline(experiment.results)), *_ranking(experiment, weights), Tabs(panes)]
+    scorings = dict.fromkeys(result.series.dataset.scoring for result in experiment.results)
+    notes = [Text(_SCORING_NOTES[scoring], "quiet") for scoring in scorings if scoring in _SCORING_NOTES]
+    blocks = [Text(_outline(experiment.results)), *notes, *_ranking(experiment, weights), Tabs(panes)]
     return Section(experiment_anchor(experiment), f"Experiment: {experiment.name}", blocks)
 
 
@@ -42,13 +50,13 @@ def _outline(results: Sequence[SeriesResult]) -> str:
     n_features, n_samples = ([size for result in results for size in result.grid[axis]] for axis in range(2))
     return (
         f"{plural(len(settings), 'method')} on {', '.join(datasets)}, with {span(n_features)} features (m) and "
-        f"{span(n_samples)} rows (n). Repetitions in a cell: {span([r.series.repetitions for r in results])}."
+        f"{span(n_samples)} rows (n), and {span([r.series.repetitions for r in results])} repetition(s) a cell."
     )
 
 
 def _ranking(experiment: Experiment, weights: Mapping[str, float]) -> list[Block]:
     field = field_of(experiment.contenders)
-    ranked = standings(field, weights) if field and len(field.settings) > 1 else []
+    ranked = standings(field, weights) if field else []
     if field is None or not ranked:
         return [
             Text(

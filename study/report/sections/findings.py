@@ -7,12 +7,11 @@ from fsparity.study.analysis.claims.verdicts import ClaimVerdict
 from fsparity.study.analysis.experiments import Analysis, Experiment, by_family
 from fsparity.study.analysis.published.values import reproductions
 from fsparity.study.analysis.speedups import speedups
-from fsparity.study.analysis.standings import Standing, field_of, standings
+from fsparity.study.analysis.standings import field_of, standings
 from fsparity.study.records import StudyRecord
 from fsparity.study.report.document import Finding, Findings, Section, Text
 from fsparity.study.report.sections.experiment import experiment_anchor
 from fsparity.study.report.sections.papers import tally
-from fsparity.study.report.sections.speed import speedup_bars
 from fsparity.study.report.wording import (
     BY,
     NO_PARITY_CLAIM,
@@ -57,73 +56,77 @@ def _warnings(analysis: Analysis) -> Iterator[Text]:
 def _parity(study: StudyRecord) -> Finding:
     mismatches = len(study.grid_mismatches) + sum(len(gate.mismatches) for gate in study.parity)
     in_gate = sum(gate.examples for gate in study.parity)
-    unverified = dict.fromkeys(gate.method for gate in study.parity if gate.mode == "unverified")
-    detail = f"{plural(in_gate, 'comparison')} in the gate and {study.pairs_compared:,} on the timed grid."
-    detail += f" Unverified: {', '.join(unverified)}." if unverified else ""
+    details = [f"{plural(in_gate, 'comparison')} in the gate and {study.pairs_compared:,} on the timed grid."]
+    if unverified := dict.fromkeys(gate.method for gate in study.parity if gate.mode == "unverified"):
+        details.append(f"Unverified: {', '.join(unverified)}.")
     if mismatches or not all(gate.passed for gate in study.parity):
-        return Finding(
-            "Parity", plural(mismatches, "mismatch") if mismatches else "Gate failed", detail, "parity", "bad"
-        )
+        headline = plural(mismatches, "mismatch") if mismatches else "Gate failed"
+        return Finding("Parity", headline, details, "parity", "bad")
     if not in_gate + study.pairs_compared:
-        return Finding("Parity", "Not checked", detail, "parity", "caution")
+        return Finding("Parity", "Not checked", details, "parity", "caution")
     whole = not study.parity_skipped and all(gate.mode == "live" for gate in study.parity)
-    return Finding("Parity", "No mismatch", detail, "parity", "good" if whole else "caution")
+    return Finding("Parity", "No mismatch", details, "parity", "good" if whole else "caution")
 
 
 def _speed(analysis: Analysis) -> Iterator[Finding]:
-    if bars := [bar for bar in speedup_bars(speedups(analysis.results)) if bar.against_original]:
-        mean = geometric_mean(bar.ratio for bar in bars)
-        ends = dict.fromkeys(f"{significant(bar.ratio)}{BY} for {bar.name}" for bar in (bars[-1], bars[0]))
-        detail = f"Native against the original code, in the largest cells; geometric mean. {' to '.join(ends)}."
-        yield Finding("Speed", f"{significant(mean)}{BY} as fast", detail, "speed", "good" if mean >= 1 else "bad")
+    if found := [speedup for speedup in speedups(analysis.results) if speedup.tool.series.evidence == "original"]:
+        found.sort(key=lambda speedup: speedup.in_largest_cell)
+        mean = geometric_mean(speedup.in_largest_cell for speedup in found)
+        low, high = (
+            f"{significant(end.in_largest_cell)}{BY} ({end.tool.setting}, {end.tool.dataset})"
+            for end in (found[0], found[-1])
+        )
+        details = ["Native against the original code: the geometric mean over the largest cells."]
+        details += [f"From {low} to {high}."] if len(found) > 1 else []
+        yield Finding("Speed", f"{significant(mean)}{BY} as fast", details, "speed", "good" if mean >= 1 else "bad")
 
 
 def _papers(analysis: Analysis, verdicts: Sequence[ClaimVerdict]) -> Iterator[Finding]:
     if any(verdict.outcome != "not tested" for verdict in verdicts):
-        yield Finding(
-            "The papers' claims", tally(verdicts), "Each is decided from these results by a stated rule.", "claims"
-        )
+        detail = "Each is decided from these results by a stated rule."
+        yield Finding("The papers' claims", tally(verdicts), [detail], "claims")
     rows = {row.result: row for row in reproductions(analysis) if row.result.complete}.values()
     if near := [row.is_near("VuEr" if row.year == 2018 else "VuFs") for row in rows]:
         detail = f"Volumes under error or F-score, against the published ones; {analysis.study.protocol} protocol."
-        yield Finding("Beside the papers", f"{sum(near)} of {len(near)} within 10%", detail, "published")
+        yield Finding("Beside the papers", f"{sum(near)} of {len(near)} within 10%", [detail], "published")
 
 
 def _fits(analysis: Analysis) -> Finding:
     planned, finished = sum(r.n_planned for r in analysis.results), sum(r.n_finished for r in analysis.results)
     failed = sum(result.failures.total() for result in analysis.results)
     settings, datasets = {r.setting for r in analysis.results}, {r.dataset for r in analysis.results}
-    detail = f"{plural(len(settings), 'method')} on {plural(len(datasets), 'data set')}."
-    detail += f" {failed:,} failed or were skipped." if failed else " None failed."
+    details = [
+        f"{plural(len(settings), 'method')} on {plural(len(datasets), 'data set')}.",
+        f"Failed or skipped: {failed:,}." if failed else "None failed.",
+    ]
     anchor = "run" if analysis.study.machines or failed else "glossary"
     if finished == planned > 0:
-        return Finding("Fits", f"All {planned:,} finished", detail, anchor, "good")
-    return Finding("Fits", f"{finished:,} of {planned:,} finished", detail, anchor, "bad" if failed else "caution")
+        return Finding("Fits", f"All {planned:,} finished", details, anchor, "good")
+    return Finding("Fits", f"{finished:,} of {planned:,} finished", details, anchor, "bad" if failed else "caution")
 
 
 def _leader(experiment: Experiment, weights: Mapping[str, float]) -> Iterator[Finding]:
     field = field_of(experiment.contenders)
-    if field is None or len(field.settings) < 2 or not (ranked := standings(field, weights)):
+    if field is None or not (ranked := standings(field, weights)):
         return
     first = [standing.series.setting.id for standing in ranked if standing.place == 1]
     fastest = min(ranked, key=lambda standing: standing.levels["time"])
-    sentences = [
-        *_lowest_errors(experiment, weights),
+    details = [
+        *_lowest_errors(experiment),
         f"Fastest: {contender_label(fastest.series)}, {duration(fastest.levels['time'])} a fit.",
-        f"On the Pareto front: {', '.join(s.series.setting.id for s in ranked if s.on_front)}.",
+        f"Pareto front: {', '.join(s.series.setting.id for s in ranked if s.on_front)}.",
+        *([f"Not counted: {', '.join(field.left_out)}."] if field.left_out else []),
     ]
     headline = f"{' and '.join(first)} {'leads' if len(first) == 1 else 'lead'} the fused ranking"
-    yield Finding(f"Experiment {experiment.name}", headline, " ".join(sentences), experiment_anchor(experiment))
+    yield Finding(f"Experiment {experiment.name}", headline, details, experiment_anchor(experiment))
 
 
-def _lowest_errors(experiment: Experiment, weights: Mapping[str, float]) -> Iterator[str]:
+def _lowest_errors(experiment: Experiment) -> Iterator[str]:
     """Family by family, since the errors of rankings and of subsets are different measures."""
-    best: list[Standing] = []
-    for members in by_family(experiment.contenders).values():
+    for family, members in by_family(experiment.contenders).items():
         field = field_of(members)
-        ranked = standings(field, weights) if field and len(field.settings) > 1 else []
-        if ranked and "error" in ranked[0].levels:
-            best.append(min(ranked, key=lambda standing: standing.levels["error"]))
-    if best:
-        named = ", ".join(f"{standing.series.setting.id} ({standing.levels['error']:.2f})" for standing in best)
-        yield f"Lowest mean error in its family: {named}."
+        if field is None or len(field.settings) < 2:
+            continue
+        errors = field.level("error").mean(axis=0)
+        if best := [setting for setting, error in zip(field.settings, errors, strict=True) if error == errors.min()]:
+            yield f"Lowest mean error of the {family.lower()}: {', '.join(best)}, {errors.min():.3f}."

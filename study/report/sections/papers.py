@@ -9,7 +9,7 @@ from fsparity.study.analysis.experiments import Analysis
 from fsparity.study.analysis.published.values import CITATIONS, SCALARS, Reproduction, paper_results, reproductions
 from fsparity.study.report.document import Block, Cell, Disclosure, Heading, Picture, Section, Sheet, Tabs, Text, Tone
 from fsparity.study.report.figures.curves import distances_against_rows
-from fsparity.study.report.wording import contender_label, count, scalar_cell
+from fsparity.study.report.wording import backend_label, contender_label, count, scalar_cell
 
 _TONES: dict[Outcome, Tone] = {"held": "good", "failed": "bad", "not tested": "quiet"}
 _COMPARED_VOLUMES = ("VuEr", "VuDi", "VuFs", "VuJi")
@@ -30,7 +30,7 @@ def published_section(analysis: Analysis) -> Section:
         blocks = [
             Text(_PROTOCOL_NOTES[analysis.study.protocol]),
             Text("Published times come from another machine and other code: compare their shape only."),
-            Tabs({f"{year}, Table {table}": [_table_sheet(rows)] for (year, table), rows in by_table.items()}),
+            Tabs({_tab_title(*table): [_table_sheet(rows)] for table, rows in by_table.items()}),
         ]
     return Section("published", "Beside the papers", [*blocks, *_relieff_figure(analysis)])
 
@@ -38,10 +38,11 @@ def published_section(analysis: Analysis) -> Section:
 def claims_section(analysis: Analysis, verdicts: Sequence[ClaimVerdict]) -> Section:
     if analysis.study.preset is None and not paper_results(analysis):
         return Section("claims", "", [])
+    backends = dict.fromkeys(backend_label(result.series) for result in paper_results(analysis))
     introduction = (
         f"{tally(verdicts)}. A claim fails if one of its parts does, and holds only if all were tested. The papers "
-        "give no thresholds, so the rules are ours; open a claim to see them. A claim about time is judged on the "
-        "native methods wherever they ran, and their costs differ from the originals'."
+        "give no thresholds, so the rules are ours; open a claim to see them. Their figures are means over the data "
+        f"sets named. Times are those of: {'; '.join(backends)}. Native costs differ from the originals'."
     )
     blocks: list[Block] = [Text(introduction)]
     if not paper_results(analysis):
@@ -76,6 +77,10 @@ def _all_claims(verdicts: Sequence[ClaimVerdict]) -> Disclosure:
 
 def _badge(outcome: Outcome) -> Cell:
     return Cell(outcome, tone=_TONES[outcome])
+
+
+def _tab_title(year: int, table: int) -> str:
+    return f"Table {table}" if year == 2018 else f"{year} paper"
 
 
 def _table_sheet(reproduced: Sequence[Reproduction]) -> Sheet:

@@ -18,12 +18,12 @@ def speed_section(analysis: Analysis) -> Section:
         "Blue: against the original code. Grey: against our own second implementation, which no headline counts."
     )
     blocks: list[Block] = (
-        [Picture("speedup", caption, partial(speedup_chart, speedup_bars(found))), _sheet(found)] if found else []
+        [Picture("speedup", caption, partial(speedup_chart, _bars(found))), _sheet(found)] if found else []
     )
     return Section("speed", "Native against original", blocks)
 
 
-def speedup_bars(found: Sequence[Speedup]) -> list[SpeedupBar]:
+def _bars(found: Sequence[Speedup]) -> list[SpeedupBar]:
     """One for each setting and tool, the largest first."""
     ratios: dict[tuple[str, bool], list[float]] = {}
     for speedup in found:

@@ -95,7 +95,7 @@ def ranking_sheet(name: str, ranked: Sequence[Standing], weights: Mapping[str, f
     headers = [
         *("Place", "Method", "Backend", "Fused rank"),
         *(f"{criterion.capitalize()} rank" for criterion in criteria),
-        *(f"Mean {criterion}" + (", s" if criterion == "time" else "") for criterion in criteria),
+        *("Mean seconds" if criterion == "time" else f"Mean {criterion}" for criterion in criteria),
         "Pareto front",
     ]
     caption = (
