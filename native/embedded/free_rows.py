@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.steps import step
 
 NO_SEAT = -1
@@ -15,7 +16,8 @@ _PADDING = 8  # keeps the columns of a matrix out of the same cache lines
 class FreeRows(NamedTuple):
     """Each free row has a seat, and the seats in use come first."""
 
-    count: Indices
+    taken: Indices
+    """The number of seats in use, as an array so that kernels can change it."""
     seats: Indices
     """The seat of each row."""
     rows: Indices
@@ -23,6 +25,8 @@ class FreeRows(NamedTuple):
     arrivals: Indices
     """When each seat's row became free, in the high bits, and the row in the low ones."""
     errors: Floats
+    error_bits: Indices
+    """The same memory."""
     values: Floats
     """Features by seats."""
     products: Floats
@@ -31,12 +35,14 @@ class FreeRows(NamedTuple):
 
 def no_free_rows(n_samples: int, n_features: int) -> FreeRows:
     lines = min(n_samples, _CACHED_PRODUCTS // n_samples) + 2
+    errors = np.empty(n_samples)
     return FreeRows(
-        count=np.zeros(1, np.int64),
+        taken=np.zeros(1, np.int64),
         seats=np.full(n_samples, NO_SEAT, np.int64),
         rows=np.empty(n_samples, np.int64),
         arrivals=np.empty(n_samples, np.int64),
-        errors=np.empty(n_samples),
+        errors=errors,
+        error_bits=errors.view(np.int64),
         values=np.empty((n_features, n_samples + _PADDING)),
         products=np.empty((lines, n_samples + _PADDING)),
     )
@@ -45,7 +51,7 @@ def no_free_rows(n_samples: int, n_features: int) -> FreeRows:
 @step
 def _multiply(free: FreeRows, seat: int, line: int, n_features: int) -> None:
     """Dot products of one seat with all, each summed in feature order."""
-    products = free.products[line, : free.count[0]]
+    products = free.products[line, : free.taken[0]]
     products[:] = 0.0
     for feature in range(n_features):
         values = free.values[feature]
@@ -67,8 +73,8 @@ def line_of(free: FreeRows, seat: int, spare: int, n_features: int) -> int:
 
 @step
 def take_seat(free: FreeRows, row: int, values: Floats, error: float) -> None:
-    seat, cached = free.count[0], len(free.products) - 2
-    free.count[0], free.seats[row], free.rows[seat], free.errors[seat] = seat + 1, seat, row, error
+    seat, cached = free.taken[0], len(free.products) - 2
+    free.taken[0], free.seats[row], free.rows[seat], free.errors[seat] = seat + 1, seat, row, error
     for feature in range(len(values)):
         free.values[feature, seat] = values[feature]
     line = min(seat, cached)
@@ -80,7 +86,7 @@ def take_seat(free: FreeRows, row: int, values: Floats, error: float) -> None:
 @step
 def leave_seat(free: FreeRows, row: int, n_features: int) -> None:
     """The row in the last seat moves into the gap."""
-    seat, last, cached = free.seats[row], free.count[0] - 1, len(free.products) - 2
+    seat, last, cached = free.seats[row], free.taken[0] - 1, len(free.products) - 2
     if seat != last:
         free.rows[seat], free.arrivals[seat], free.errors[seat] = (
             free.rows[last],
@@ -91,9 +97,9 @@ def leave_seat(free: FreeRows, row: int, n_features: int) -> None:
         for feature in range(n_features):
             free.values[feature, seat] = free.values[feature, last]
         if seat < cached:
-            moved = free.products[line_of(free, last, np.int64(0), n_features)]
+            moved = free.products[line_of(free, last, variable(0), n_features)]
             for other in range(last + 1):
                 free.products[seat, other] = moved[other]
         for other in range(min(last, cached)):
             free.products[other, seat] = free.products[other, last]
-    free.seats[row], free.count[0] = NO_SEAT, last
+    free.seats[row], free.taken[0] = NO_SEAT, last

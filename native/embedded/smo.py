@@ -12,12 +12,14 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.embedded.free_rows import NO_SEAT, FreeRows, leave_seat, line_of, no_free_rows, take_seat
 from fsparity.native.embedded.vectors import add_row, ordered_dot
-from fsparity.native.wrappers.steps import driver, phase, step, unordered_step
+from fsparity.native.runtime.jit import variable
+from fsparity.native.wrappers.steps import driver, phase, step
 
 _GAP = 2 * 1e-10  # twice the tolerance
 _LEAST_STEP = 1e-25
 _SNAP = 1000 * 2.0**-1074
 _EFFORT_A_CALL = 2**27
+_MAGNITUDE = 2**63 - 1
 _ROW_BITS = 26
 _ROW_MASK = 2**_ROW_BITS - 1
 
@@ -48,7 +50,7 @@ def eliminate(rows: Floats, targets: Floats, ranking: Indices) -> Iterator[int]:
     while len(remaining) > 1:
         alphas, weights, cursor = np.zeros(n_samples), np.zeros(len(remaining)), np.array([0, 1, 0, 0], np.int64)
         machine = _Machine(rows, targets, alphas, weights, -targets, np.array([-1.0, 1.0]), extremes.copy(), cursor)
-        free.count[0], free.seats[:] = 0, NO_SEAT
+        free.taken[0], free.seats[:] = 0, NO_SEAT
         while not _sweep(machine, free, _EFFORT_A_CALL):
             yield n_features - len(remaining)
         weakest = int(np.argmin(weights * weights))
@@ -77,19 +79,28 @@ def _challenge_thresholds(machine: _Machine, row: int) -> None:
         machine.thresholds[_LOW], machine.extremes[_LOW] = error, row
 
 
-@unordered_step
+@step
 def _thresholds_of_free_rows(machine: _Machine, free: FreeRows) -> None:
     """The least and the greatest error. Among equals, the row that became free last wins."""
-    least, most = math.inf, -math.inf
-    for seat in range(free.count[0]):
-        error = free.errors[seat]
-        least, most = error if error < least else least, error if error > most else most
-    up = low = 0
-    for seat in range(free.count[0]):
-        error, arrival = free.errors[seat], free.arrivals[seat]
-        up, low = max(up, arrival if error == least else 0), max(low, arrival if error == most else 0)
-    machine.thresholds[_UP], machine.thresholds[_LOW] = least, most
-    machine.extremes[_UP], machine.extremes[_LOW] = up & _ROW_MASK, low & _ROW_MASK
+    machine.thresholds[_UP], machine.thresholds[_LOW] = math.inf, -math.inf
+    if free.taken[0] == 0:
+        return
+    # Integer minima vectorise and float ones do not. No error is -0.0, so equal errors have equal bits.
+    bits, least, most = free.error_bits, _MAGNITUDE, -_MAGNITUDE
+    for seat in range(free.taken[0]):
+        least, most = min(least, _sortable(bits[seat])), max(most, _sortable(bits[seat]))
+    least, most, up, low = _sortable(least), _sortable(most), 0, 0
+    for seat in range(free.taken[0]):
+        arrival = free.arrivals[seat]
+        up, low = max(up, arrival if bits[seat] == least else 0), max(low, arrival if bits[seat] == most else 0)
+    for side, row in ((_UP, up & _ROW_MASK), (_LOW, low & _ROW_MASK)):
+        machine.thresholds[side], machine.extremes[side] = free.errors[free.seats[row]], row
+
+
+@step
+def _sortable(bits: int) -> int:
+    """Turns a float's bits into an integer that sorts as the float does, and back."""
+    return bits ^ (bits >> 63 & _MAGNITUDE)
 
 
 @step
@@ -128,8 +139,8 @@ def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     if low >= high:
         return False
     seat_i, seat_j = free.seats[i], free.seats[j]
-    with_i = free.products[line_of(free, seat_i, np.int64(0), len(machine.weights))]
-    with_j = free.products[line_of(free, seat_j, np.int64(1), len(machine.weights))]
+    with_i = free.products[line_of(free, seat_i, variable(0), len(machine.weights))]
+    with_j = free.products[line_of(free, seat_j, variable(1), len(machine.weights))]
     k_ii, k_ij, k_jj = with_i[seat_i], with_i[seat_j], with_j[seat_j]
     curvature = 2 * k_ij - k_ii - k_jj
     if curvature < 0:
@@ -144,7 +155,7 @@ def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     change_i, change_j = t_i * (new_i - alpha_i), t_j * (new_j - alpha_j)
     add_row(machine.weights, change_i, machine.rows, i)
     add_row(machine.weights, change_j, machine.rows, j)
-    for seat in range(free.count[0]):
+    for seat in range(free.taken[0]):
         free.errors[seat] += change_i * with_i[seat] + change_j * with_j[seat]
     return True
 
@@ -203,8 +214,8 @@ def _sweep(machine: _Machine, free: FreeRows, effort: int) -> bool:
                 return False
             clock = cursor[_CLOCK]
             cursor[_MOVED] |= _visit(machine, free, row)
-            multiplied = clock != cursor[_CLOCK] or free.count[0] > len(free.products) - 2
-            effort -= 32 + len(machine.weights) + free.count[0] * (1 + multiplied * len(machine.weights) // 4)
+            multiplied = clock != cursor[_CLOCK] or free.taken[0] > len(free.products) - 2
+            effort -= 32 + len(machine.weights) + free.taken[0] * (1 + multiplied * len(machine.weights) // 4)
             if not full_sweep and machine.thresholds[_UP] > machine.thresholds[_LOW] - _GAP:
                 cursor[_MOVED] = 0
                 break

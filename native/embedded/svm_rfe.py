@@ -15,9 +15,9 @@ from fsparity.native.runtime.workers import Workers
 
 def fit(table: Table, params: Params, workers: Workers) -> Selection:
     rows = unit_scaled(table, nominal_modes=True)
-    solver = smo
+    eliminate = smo.eliminate
     if params["solver"] == "fast":
-        solver, rows = descent, descent.on_grid(rows)
+        eliminate, rows = descent.eliminate, descent.on_grid(rows)
     n_features, labels = table.n_features, range(1 if table.n_classes == 2 else table.n_classes)
     removed = [0] * len(labels)
 
@@ -26,7 +26,7 @@ def fit(table: Table, params: Params, workers: Workers) -> Selection:
         ranking = np.arange(n_features, dtype=np.int64)[::-1].copy()  # all weights are 0 if one side has no rows
         if positive.any() and not positive.all():
             order = _training_order(positive)
-            for count in solver.eliminate(rows[order], np.where(positive[order], 1.0, -1.0), ranking):
+            for count in eliminate(rows[order], np.where(positive[order], 1.0, -1.0), ranking):
                 workers.checkpoint()
                 removed[label] = count
                 progress.advance("Eliminating features", sum(removed), len(labels) * n_features)

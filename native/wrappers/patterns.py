@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Array, Indices, Mask
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.steps import step
 
@@ -80,7 +81,7 @@ def describe(patterns: Patterns, n_patterns: int, columns: Columns, members: Ind
             column = members[place]
             code = columns.codes[column, patterns.first_rows[pattern]]
             patterns.slots[pattern, place] = columns.starts[column] + code
-            word |= np.int64(code & 1) << min(place, _WORD_BITS)
+            word |= variable(code & 1) << min(place, _WORD_BITS)
         patterns.words[pattern] = word
         for label in range(columns.n_classes):
             patterns.counts[pattern, label] = 0

@@ -28,8 +28,8 @@ def shared_step(function: Function) -> Function:
 
 
 def unordered_step(function: Function) -> Function:
-    """A step free of NaN whose sums and minima may be regrouped, and so vectorise. That must not change a result."""
-    return _part(function, _nrt=False, forceinline=True, fastmath={"reassoc", "nnan", "nsz"})
+    """A step whose sums may be regrouped, and so vectorise. That must not change a result."""
+    return _part(function, _nrt=False, forceinline=True, fastmath={"reassoc"})
 
 
 def routine(function: Function) -> Function:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.folds import MAX_REPEATS, Folds, fold_of, settled_merit
 from fsparity.native.wrappers.patterns import Patterns, describe, recount, refine
@@ -91,7 +92,7 @@ def begin_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns
     if not cursor[_BEGUN]:
         if cursor[TRIAL] == 0:
             _begin_subset(columns, batch, patterns)
-        recount(patterns, columns.labels, folds.rows[fold_of(folds, cursor[TRIAL])], -1)
+        recount(patterns, columns.labels, folds.rows[fold_of(folds, cursor[TRIAL])], variable(-1))
         cursor[_BEGUN] = 1
     return True
 
@@ -99,7 +100,7 @@ def begin_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns
 @step
 def end_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, mistakes: int) -> None:
     cursor = batch.cursor
-    recount(patterns, columns.labels, folds.rows[fold_of(folds, cursor[TRIAL])], 1)
+    recount(patterns, columns.labels, folds.rows[fold_of(folds, cursor[TRIAL])], variable(1))
     repeat = cursor[TRIAL] // folds.n_folds
     batch.mistakes[repeat] += mistakes
     cursor[EFFORT] -= len(columns.labels) * (len(batch.members) + 1) * columns.n_classes

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from fsparity import dispatch
+from fsparity.core.catalogue import find_method
 from fsparity.core.table import Table
 
 KINDS = ("bits", "few", "nominal", "continuous", "mixed", "scales")
@@ -56,3 +58,19 @@ def corral(n_samples, n_features, seed=0, nominal=False):
     labels = bits[:, 0] & bits[:, 1] | bits[:, 2] & bits[:, 3]
     bits[:, 5] = labels ^ (rng.random(n_samples) < 0.25)
     return make_table(bits, labels, levels=dict.fromkeys(range(n_features), 2) if nominal else None)
+
+
+def noise(n_samples, n_features, seed=0, n_classes=2):
+    """Random bits and labels, which make large trees and close votes."""
+    rng = np.random.default_rng(seed)
+    return make_table(rng.integers(2, size=(n_samples, n_features)), rng.integers(n_classes, size=n_samples), n_classes)
+
+
+def fit(table, method_id, backend="native", n_jobs=1, time_limit=None, **params):
+    method = find_method(method_id)
+    return dispatch.run(table, method, backend, method.resolve(params), n_jobs=n_jobs, time_limit=time_limit)
+
+
+def merits(table, method_id, subsets, backend="native", **params):
+    method = find_method(method_id)
+    return dispatch.merits(table, method, backend, method.resolve(params), subsets).tolist()

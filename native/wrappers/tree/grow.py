@@ -7,6 +7,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.quicksort import sort_together
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.steps import phase, routine, step
 from fsparity.native.wrappers.tree.nodes import (
@@ -92,7 +93,7 @@ def grow(
 ) -> bool:
     """Return False if there is no room. `trained` is not 0 at the slots that training rows have."""
     tree.used[NODES_USED] = 1
-    node = n_training = 0
+    node = n_training = variable(0)
     while node < tree.used[NODES_USED]:
         tally(tree, node)
         fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT

@@ -7,6 +7,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.logarithm import LN2
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.steps import phase, step
 from fsparity.native.wrappers.tree.nodes import (
@@ -101,7 +102,7 @@ def _divide(tree: Tree, words: Indices, node: int, place: int, left: int) -> Non
 @phase
 def grow_packed(columns: Columns, members: Indices, words: Indices, tree: Tree, scores: Scores, ones: Indices) -> bool:
     """Return False if there is no room."""
-    tree.used[NODES_USED], node = 1, np.int64(0)
+    tree.used[NODES_USED], node = 1, variable(0)
     tally(tree, node)
     _count_ones(tree, words, node, ones)
     while node < tree.used[NODES_USED]:

@@ -89,7 +89,16 @@ def set_column(fields: Indices, starts: Indices, column: int, place: int) -> Non
 
 @step
 def child_for(tree: Tree, node: int, slot: int) -> int:
-    return int(tree.nodes[node, FIRST_CHILD] + branch_of(slot, tree.nodes[node, FIRST_SLOT], tree.nodes[node, CUT]))
+    at = np.uint64(node)
+    return int(tree.nodes[at, FIRST_CHILD] + branch_of(slot, tree.nodes[at, FIRST_SLOT], tree.nodes[at, CUT]))
+
+
+@step
+def descend(tree: Tree, slots: Indices, node: int) -> int:
+    """The leaf that a complete pattern reaches. Unsigned indices spare the check for negative ones."""
+    while tree.nodes[np.uint64(node), BRANCHES]:
+        node = child_for(tree, node, slots[np.uint64(tree.nodes[np.uint64(node), PLACE])])
+    return node
 
 
 @step

@@ -1,6 +1,7 @@
 """The class scores that a tree gives a pattern."""
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.steps import step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
@@ -44,7 +45,7 @@ def _follow(tree: Tree, slots: Indices, node: int, weight: float, scores: Floats
 def class_scores(tree: Tree, slots: Indices, sums: Floats) -> None:
     """Leave the scores in `sums[0]`. Each missing value forks the walk, and each open fork sums in a row of its own."""
     forks, next_branches, weights = tree.pending[0], tree.pending[1], tree.shares
-    node, depth = 0, 0
+    node, depth = variable(0), 0
     weights[0] = 1.0
     while True:
         forks[depth], next_branches[depth] = _follow(tree, slots, node, weights[depth], sums[depth]), 0

@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
-
 from fsparity.core.arrays import Indices
+from fsparity.native.runtime.jit import variable
 from fsparity.native.wrappers.steps import phase, routine, shared_step, step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
@@ -14,12 +13,11 @@ from fsparity.native.wrappers.tree.nodes import (
     FIRST_CHILD,
     ITEMS_USED,
     NODES_USED,
-    PLACE,
     REACHED,
     START,
     STOP,
     Tree,
-    child_for,
+    descend,
     hand_down,
     majority_weight,
     tally,
@@ -145,9 +143,7 @@ def _estimate_with_siblings(tree: Tree, slots: Indices, node: int, child: int) -
         if sibling == child:
             continue
         for item in range(tree.nodes[sibling, START], tree.nodes[sibling, STOP]):
-            leaf = child
-            while tree.nodes[leaf, BRANCHES]:
-                leaf = child_for(tree, leaf, slots[tree.items[item, 0], tree.nodes[leaf, PLACE]])
+            leaf = descend(tree, slots[tree.items[item, 0]], child)
             if not tree.nodes[leaf, REACHED]:
                 tree.nodes[leaf, REACHED], reached[n_reached] = 1, leaf
                 n_reached += 1
@@ -192,7 +188,7 @@ def prune(tree: Tree, slots: Indices, incomplete: bool) -> bool:
             tree.nodes[node, BRANCHES] = 0
         elif as_raised - (as_tree + _LENIENCE) < EPSILON:
             _copy_test(tree, child, node)
-            if math.isnan(_send_down(tree, slots, node, np.int64(0), math.inf)):
+            if math.isnan(_send_down(tree, slots, node, variable(0), math.inf)):
                 return False
             pending[waiting] = node
             waiting += 1

@@ -1,0 +1,98 @@
+"""Every path through the three learners gives Weka's merits, and those of the plain twins, bit for bit."""
+
+import numpy as np
+import pytest
+from learner_tables import KINDS, make_table, merits, noise, random_subsets, random_table
+from plain_learners import plain_knn, plain_merit, plain_nb
+from plain_tree import plain_c45
+
+from fsparity.native.wrappers import evaluator, nb
+
+TWINS = {"wrapper-c45": plain_c45, "wrapper-knn": plain_knn, "wrapper-nb": plain_nb}
+every_learner = pytest.mark.parametrize("method", TWINS)
+
+
+def assert_as_in_weka(table, method, subsets, **params):
+    assert merits(table, method, subsets, **params) == merits(table, method, subsets, "weka", **params)
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [("wrapper-c45", 0.375), ("wrapper-knn", 0.025000000000000022), ("wrapper-nb", 0.17500000000000004)],
+)
+def test_known_merits_of_alternating_classes(method, expected):
+    table = make_table(np.arange(8)[:, None], np.arange(8) % 2)
+    assert merits(table, method, [np.arange(0), np.arange(1)]) == [0.375, expected]
+
+
+@every_learner
+@pytest.mark.parametrize("missing", [0, 0.25])
+@pytest.mark.parametrize("kind", KINDS)
+def test_merits_equal_those_of_the_plain_twin(method, kind, missing):
+    for seed, n_samples in enumerate([3, 11, 30]):
+        table, subsets = random_table(seed, kind, n_samples, 4, missing), random_subsets(seed, 4, 3)
+        expected = [plain_merit(table, subset, TWINS[method], folds=3) for subset in subsets]
+        assert merits(table, method, subsets, folds=3) == expected
+
+
+@every_learner
+def test_packed_patterns_equal_the_plain_twin(method):
+    table, subsets = noise(120, 14), [np.arange(6), np.arange(14)]
+    expected = [plain_merit(table, subset, TWINS[method], threshold=-1) for subset in subsets]
+    assert merits(table, method, subsets, threshold=-1) == expected
+
+
+@every_learner
+@pytest.mark.parametrize("missing", [0, 0.05, 0.3])
+@pytest.mark.parametrize("kind", KINDS)
+def test_merits_equal_wekas(method, kind, missing):
+    for seed, n_samples in enumerate([5, 9, 14, 25, 40, 70, 200], start=100 * KINDS.index(kind)):
+        assert_as_in_weka(random_table(seed, kind, n_samples, 6, missing), method, random_subsets(seed, 6, 5))
+
+
+@every_learner
+@pytest.mark.parametrize(
+    "params", [{"folds": 2}, {"folds": 37}, {"seed": -7}, {"threshold": -1.0}, {"threshold": 0.0}, {"threshold": 0.2}]
+)
+def test_options_of_the_cross_validation_act_as_in_weka(method, params):
+    assert_as_in_weka(random_table(3, "mixed", 37, 6, 0.05), method, random_subsets(3, 6, 6), **params)
+
+
+@every_learner
+@pytest.mark.parametrize("n_classes", [2, 10])
+def test_large_trees_and_sparse_patterns_equal_wekas(method, n_classes):
+    subsets = [np.arange(size) for size in (3, 9, 12, 20, 62, 63, 70)]
+    assert_as_in_weka(noise(600, 70, n_classes=n_classes), method, subsets, threshold=-1.0)
+
+
+@every_learner
+def test_two_values_at_any_distance_equal_wekas(method):
+    bits = noise(80, 6)
+    table = make_table(bits.values * [1e-7, 1e-5, 2e-3, 0.3, 7, 1e12] + [0, 0, 1, -5, 1e9, 0], bits.labels)
+    assert_as_in_weka(table, method, random_subsets(0, 6, 16))
+
+
+@every_learner
+def test_one_class_present_and_an_empty_column_equal_wekas(method):
+    table = random_table(1, "mixed", 20, 3)
+    table.values[:, 1] = np.nan
+    assert_as_in_weka(table, method, random_subsets(0, 3, 6))
+    table.labels[:] = 1
+    assert_as_in_weka(table, method, random_subsets(0, 3, 6))
+
+
+def test_products_far_below_the_smallest_float_equal_wekas():
+    rng = np.random.default_rng(0)
+    for n_classes in (2, 3):
+        table = make_table(rng.standard_cauchy((40, 300)) * 1e6, rng.integers(n_classes, size=40), n_classes)
+        assert_as_in_weka(table, "wrapper-nb", random_subsets(0, 300, 4))
+
+
+@every_learner
+@pytest.mark.parametrize("kind", ["bits", "continuous"])
+def test_short_slices_and_a_small_cache_change_nothing(method, kind, monkeypatch):
+    table, subsets = random_table(5, kind, 150, 14), random_subsets(5, 14, 5)
+    expected = merits(table, method, subsets)
+    monkeypatch.setattr(evaluator, "_EFFORT_A_SLICE", 1)
+    monkeypatch.setattr(nb, "_CACHED_FACTORS", 1)
+    assert merits(table, method, subsets) == expected
