@@ -12,6 +12,8 @@ import tempfile
 import time
 from typing import Any
 
+from printing import print_machine
+
 LEAST_SPEED_UP = 1.7
 MOST_SECONDS_A_FIT = 0.002
 MOST_MEMORY_GROWTH = 1.1
@@ -78,6 +80,7 @@ def main() -> None:
     if options.drive:
         print(json.dumps(drive(options.drive)))
         return
+    print_machine()
     met = [check(options.short) for check in (cost_and_memory, two_workers)]
     sys.exit(0 if all(met) or options.short else 1)
 

@@ -109,9 +109,13 @@ def _gate_lines(result: "StudyResult") -> Iterator[str]:
 
 
 def _passed_parts(parity: "tuple[MethodParity, ...]") -> Iterator[str]:
-    for mode, against in (("live", ""), ("replayed", "recorded outputs of ")):
-        if checked := [one for one in parity if one.mode == mode]:
-            tools = " and ".join(sorted({one.version for one in checked}))
-            yield f"passed on {sum(one.examples for one in checked):,} examples against {against}{tools}"
+    sides: dict[tuple[bool, bool], list[MethodParity]] = {}
+    for one in parity:
+        if one.mode != "unverified":
+            sides.setdefault((one.mode == "replayed", one.evidence == "original"), []).append(one)
+    for (replayed, original), checked in sides.items():
+        tools = " and ".join(sorted({one.version for one in checked}))
+        other = "recorded outputs of " * replayed + ("the originals" if original else "our second implementations")
+        yield f"passed on {sum(one.examples for one in checked):,} examples against {other} in {tools}"
     if unverified := sorted({one.method for one in parity if one.mode == "unverified"}):
         yield f"unverified: {', '.join(unverified)}"

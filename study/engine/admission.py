@@ -34,9 +34,9 @@ class Admission:
     def __init__(self, plan: Plan, pool: Pool, *, skip_parity: bool) -> None:
         """Surveys the workers. Optional series whose tool is missing leave the plan; other missing tools raise."""
         self.parity: dict[GateKey, MethodParity] = {}
+        self.skips_parity = skip_parity
         self._plan = plan
         self._pool = pool
-        self.skips_parity = skip_parity
         self._waiting: dict[str, Surveyed] = {}
         while not self._waiting:
             self._waiting = self._survey()

@@ -21,25 +21,25 @@ class _Law(NamedTuple):
         return float(self.fixed + self.unit * (n / 1000) ** self.rows * (m / 100) ** self.columns)
 
 
-# Fitted to the presets' grids on one AMD EPYC core, transfer included: the native law, then the original tool's.
+# Rough costs on one AMD EPYC core over the presets' grids, transfer included: native, then the original tool.
 _LAWS = {
-    "chi2": (_Law(4e-4, 1e-3), _Law(4e-3, 0.03)),
-    "infogain": (_Law(4e-4, 1e-3), _Law(4e-3, 0.03)),
-    "relieff": (_Law(4e-4, 4e-3, 1.7), _Law(4e-3, 1.0, 2)),
-    "mrmr": (_Law(5e-4, 2e-3, 0.7, 1.7), _Law(0.05, 1.5, 0.3, 2)),
-    "cfs": (_Law(1e-3, 2e-3), _Law(4e-3, 0.05)),
-    "fcbf": (_Law(5e-4, 1e-3), _Law(4e-3, 0.05)),
-    "interact": (_Law(5e-4, 2e-3), _Law(4e-3, 0.3, 1, 1.5)),
-    "consistency": (_Law(1e-3, 5e-3), _Law(4e-3, 0.3, 1, 1.2)),
-    "svm-rfe": (_Law(2e-3, 20, 1.8, 1.5), _Law(0.02, 100, 1.8, 1.5)),
-    "fsp": (_Law(4e-4, 8e-3), _Law(0.05, 2.0, 1, 0.1)),
-    "wrapper-c45": (_Law(5e-3, 0.3), _Law(0.05, 10)),
-    "wrapper-knn": (_Law(5e-3, 0.4, 1.3), _Law(0.05, 170, 2)),
-    "wrapper-nb": (_Law(5e-3, 0.3), _Law(0.05, 15)),
+    "chi2": (_Law(4e-4, 1.5e-3, 0.7), _Law(3e-3, 0.02)),
+    "infogain": (_Law(4e-4, 1.5e-3, 0.7), _Law(3e-3, 0.025)),
+    "relieff": (_Law(7e-4, 6e-3, 1.6, 0.5), _Law(3e-3, 0.9, 2)),
+    "mrmr": (_Law(5e-4, 1.7e-3, 0.2, 1.9), _Law(0.03, 0.4, 0.5, 2)),
+    "cfs": (_Law(5e-4, 3e-3, 0.4, 0.6), _Law(3e-3, 0.04, 0.9, 1.3)),
+    "fcbf": (_Law(4e-4, 2e-3, 0.6, 0.8), _Law(3e-3, 0.04)),
+    "interact": (_Law(4e-4, 2.5e-3, 0.5, 0.7), _Law(3e-3, 0.25, 1, 1.3)),
+    "consistency": (_Law(4e-4, 2.6e-3, 0.7, 0.7), _Law(3e-3, 0.25, 1, 1.1)),
+    "svm-rfe": (_Law(2e-3, 10, 1.8, 1.5), _Law(0.02, 50, 1.8, 1.5)),
+    "fsp": (_Law(4e-4, 2.5e-3, 1.15), _Law(0.03, 1.2, 1, 0.1)),
+    "wrapper-c45": (_Law(1e-3, 0.5, 0.9, 1.3), _Law(0.05, 20, 1.1, 1.2)),
+    "wrapper-knn": (_Law(1e-3, 0.06, 0.7, 1.1), _Law(0.05, 170, 2)),
+    "wrapper-nb": (_Law(1e-3, 0.09, 0.7, 1.4), _Law(0.05, 13)),
 }
-_FAST_SVM_RFE = _Law(2e-3, 0.2)
+_FAST_SVM_RFE = _Law(7e-4, 3e-3, 1.2, 1.1)
 _UNKNOWN = _Law(5e-3, 0.05)
-_SVM = _Law(8e-3, 0.01, 1.3, 0.5)
+_SVM = _Law(8e-3, 7e-3, 1.2, 0.5)
 _FOLD_FITS = 4.0  # five, on four fifths of the rows
 _PRIOR_SECONDS = 0.5
 

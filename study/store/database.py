@@ -65,7 +65,7 @@ def _check(connection: sqlite3.Connection, path: Path) -> None:
         raise damaged(path, verdict.splitlines()[-1])
     with closing(sqlite3.connect(":memory:")) as model:
         model.executescript(_schema())
-        if missing := _columns(model) - _columns(connection) - {("fits", "merit")}:
+        if missing := _columns(model) - _columns(connection):
             raise damaged(path, f"it lacks {'.'.join(min(missing))}")
     for table, garbled in _GARBLED.items():
         if connection.execute(f"SELECT 1 FROM {table} WHERE {garbled}").fetchone():

@@ -26,7 +26,7 @@ def test_one_process_two_processes_and_dask_agree(tmp_path, cluster):
     assert not cluster.fitting_processes()
     for other in ("two", "dask"):
         assert outcomes(tmp_path / other) == outcomes(tmp_path / "one")
-        assert scalars(tmp_path / other) == scalars(tmp_path / "one")
+        np.testing.assert_equal(scalars(tmp_path / other), scalars(tmp_path / "one"))
 
 
 def scalars(folder):
