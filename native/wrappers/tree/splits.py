@@ -44,7 +44,7 @@ def empty_scores(columns: Columns) -> Scores:
         gains=np.zeros(n_features),
         ratios=np.zeros(n_features),
         neighbours=np.empty((n_features, 2), np.int64),
-        xlogx=xlogx_table(len(columns.labels)),
+        xlogx=xlogx_table(len(columns.labels) + 1),
     )
 
 
@@ -138,6 +138,25 @@ def _cut_terms(scores: Scores, left: float, right: float) -> float:
 
 
 @step
+def _chord(scores: Scores, weight: float) -> float:
+    """x ln x interpolated between whole numbers: never too low, and too high by at most 1 / (8 (x - 1))."""
+    whole = int(weight)
+    below = scores.xlogx[np.uint64(whole)]
+    return float(below + (weight - whole) * (scores.xlogx[np.uint64(whole + 1)] - below))
+
+
+@step
+def _cut_terms_at_most(scores: Scores, left: float, right: float) -> float:
+    """A bound on `_cut_terms` that takes no logarithm, which rules out most cuts."""
+    terms = 0.25 / (min(left, right) - 1) - _chord(scores, left) - _chord(scores, right)
+    for label in range(scores.sides.shape[1]):
+        terms += _chord(scores, scores.sides[1, label]) + _chord(
+            scores, scores.sides[0, label] - scores.sides[1, label]
+        )
+    return terms
+
+
+@step
 def least_side(known: float, n_classes: int) -> float:
     least = 0.1 * known / n_classes
     return LEAST_LEAF if least - LEAST_LEAF < EPSILON else 25.0 if least - 25 > EPSILON else least
@@ -148,7 +167,7 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
     known, before = _weigh_known(scores, count)
     least = least_side(known, scores.sides.shape[1])
     left = best = best_left = 0.0
-    candidates = 0
+    candidates, best_terms = 0, -before * LN2
     for index in range(count - 1):
         slot, following = scores.occupied[index], scores.occupied[index + 1]
         for label in range(scores.sides.shape[1]):
@@ -156,9 +175,12 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
             left += scores.histogram[slot, label]
         if values[slot] + _LEAST_GAP < values[following] and least - min(left, known - left) < EPSILON:
             candidates += 1
-            gain = _gain(before, _cut_terms(scores, left, known - left), known, total)
+            if _cut_terms_at_most(scores, left, known - left) < best_terms:
+                continue
+            terms = _cut_terms(scores, left, known - left)
+            gain = _gain(before, terms, known, total)
             if gain - best > EPSILON:
-                best, best_left = gain, left
+                best, best_left, best_terms = gain, left, terms
                 scores.neighbours[place, 0], scores.neighbours[place, 1] = slot, following
     if candidates > 1:
         best -= math.log(candidates) / LN2 / total
