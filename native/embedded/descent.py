@@ -11,7 +11,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.embedded.vectors import add_row, unordered_dot
-from fsparity.native.wrappers.steps import driver, step
+from fsparity.native.runtime.steps import driver, step
 
 _VALUE_GRID = 2.0**11
 _ALPHA_GRID = 2.0**18

@@ -6,7 +6,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.runtime.jit import variable
-from fsparity.native.wrappers.steps import step
+from fsparity.native.runtime.steps import step
 
 NO_SEAT = -1
 _CACHED_PRODUCTS = 2**24

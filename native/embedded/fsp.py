@@ -11,8 +11,8 @@ from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.embedded.scaling import unit_scaled
 from fsparity.native.embedded.vectors import add_row, ordered_dot, unordered_dot
+from fsparity.native.runtime.steps import driver
 from fsparity.native.runtime.workers import Workers
-from fsparity.native.wrappers.steps import driver
 
 _CELLS_A_CALL = 2**27
 _EPSILON = sys.float_info.epsilon

@@ -13,7 +13,7 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.native.embedded.free_rows import NO_SEAT, FreeRows, leave_seat, line_of, no_free_rows, take_seat
 from fsparity.native.embedded.vectors import add_row, ordered_dot
 from fsparity.native.runtime.jit import variable
-from fsparity.native.wrappers.steps import driver, phase, step
+from fsparity.native.runtime.steps import driver, phase, step
 
 _GAP = 2 * 1e-10  # twice the tolerance
 _LEAST_STEP = 1e-25

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats
-from fsparity.native.wrappers.steps import step, unordered_step
+from fsparity.native.runtime.steps import step, unordered_step
 
 
 @step

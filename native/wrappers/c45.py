@@ -12,12 +12,12 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.native.runtime.steps import driver, phase, routine, step
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.evaluator import CrossValidation, Learner, best_subset
 from fsparity.native.wrappers.folds import Folds, fold_of, training_rows
 from fsparity.native.wrappers.patterns import Patterns, packs
-from fsparity.native.wrappers.steps import driver, phase, routine, step
 from fsparity.native.wrappers.tree.grow import grow
 from fsparity.native.wrappers.tree.grow_packed import FEWEST_ROWS, grow_packed
 from fsparity.native.wrappers.tree.nodes import ITEMS_USED, START, STOP, Tree, empty_tree

@@ -10,8 +10,8 @@ from fsparity.core.errors import InputError
 from fsparity.core.parameters import Params
 from fsparity.native.numerics.java_random import seeded, shuffle
 from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.steps import routine, step
 from fsparity.native.runtime.workers import Workers
-from fsparity.native.wrappers.steps import routine, step
 
 MAX_REPEATS = 5
 

@@ -8,6 +8,7 @@ from fsparity.core.arrays import Indices, Mask
 from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.native.runtime.steps import driver, phase, step
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.evaluator import CrossValidation, Learner, best_subset
@@ -23,7 +24,6 @@ from fsparity.native.wrappers.neighbours.votes import (
     winner,
 )
 from fsparity.native.wrappers.patterns import Patterns, all_of, packs
-from fsparity.native.wrappers.steps import driver, phase, step
 from fsparity.native.wrappers.trials import EFFORT, N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
 
 _SAFE_GAP = 1e-9  # as a share of the range; closer values might scale to the same number

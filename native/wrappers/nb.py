@@ -9,13 +9,13 @@ from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.native.runtime.steps import driver, phase, routine, step
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.wrappers.bayes.factors import FLOOR, bound_factors, replay_factors, sort_as_weka
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.evaluator import CrossValidation, Learner, best_subset
 from fsparity.native.wrappers.folds import Folds, fold_of, training_rows
 from fsparity.native.wrappers.patterns import Patterns
-from fsparity.native.wrappers.steps import driver, phase, routine, step
 from fsparity.native.wrappers.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
 
 _CACHED_FACTORS = 2**24

@@ -6,8 +6,8 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Indices, Mask
 from fsparity.native.runtime.jit import variable
+from fsparity.native.runtime.steps import step
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import step
 
 _SCATTER, _CODE_SCATTER = 40_503, 7_919  # odd multipliers that spread neighbouring keys over the buckets
 _WORD_BITS = 62

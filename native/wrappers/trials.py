@@ -10,10 +10,10 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.runtime.jit import variable
+from fsparity.native.runtime.steps import phase, routine, step
 from fsparity.native.wrappers.columns import Columns
 from fsparity.native.wrappers.folds import MAX_REPEATS, Folds, fold_of, settled_merit
 from fsparity.native.wrappers.patterns import Patterns, describe, recount, refine
-from fsparity.native.wrappers.steps import phase, routine, step
 
 NO_FLIP = -1
 """Stands for the parent itself."""

@@ -11,9 +11,9 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.quicksort import sort_together
+from fsparity.native.runtime.steps import routine, step
 from fsparity.native.wrappers.bayes.normal import normal_integral
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import routine, step
 
 FLOOR = 1e-75
 _LARGEST = sys.float_info.max

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from fsparity.core.arrays import Floats
-from fsparity.native.wrappers.steps import routine, step
+from fsparity.native.runtime.steps import routine, step
 
 _ROOT_HALF = math.sqrt(0.5)
 _LARGEST_EXPONENT = 7.09782712893383996732e2

@@ -6,9 +6,9 @@ import numpy as np
 
 from fsparity.core.arrays import Indices
 from fsparity.native.runtime.bits import popcount
+from fsparity.native.runtime.steps import step
 from fsparity.native.wrappers.neighbours.votes import Ballot, add_votes, winner
 from fsparity.native.wrappers.patterns import Patterns
-from fsparity.native.wrappers.steps import step
 
 
 class Words(NamedTuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.steps import step
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import step
 
 
 class Space(NamedTuple):

@@ -8,8 +8,8 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.runtime.jit import variable
+from fsparity.native.runtime.steps import phase, routine, step
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import phase, routine, step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
     CUT,

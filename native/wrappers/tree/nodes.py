@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.wrappers.steps import shared_step, step
+from fsparity.native.runtime.steps import shared_step, step
 
 EPSILON = 1e-6
 """Weka's tolerance: closer numbers count as equal."""

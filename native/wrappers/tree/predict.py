@@ -2,7 +2,7 @@
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.runtime.jit import variable
-from fsparity.native.wrappers.steps import step
+from fsparity.native.runtime.steps import step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
     EMPTY,

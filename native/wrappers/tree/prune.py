@@ -4,7 +4,7 @@ import math
 
 from fsparity.core.arrays import Indices
 from fsparity.native.runtime.jit import variable
-from fsparity.native.wrappers.steps import phase, routine, shared_step, step
+from fsparity.native.runtime.steps import phase, routine, shared_step, step
 from fsparity.native.wrappers.tree.nodes import (
     BRANCHES,
     CUT,

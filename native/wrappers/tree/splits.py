@@ -8,8 +8,8 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
 from fsparity.native.runtime.bits import lowest_bit
+from fsparity.native.runtime.steps import phase, step
 from fsparity.native.wrappers.columns import Columns
-from fsparity.native.wrappers.steps import phase, step
 from fsparity.native.wrappers.tree.nodes import EPSILON, START, STOP, Tree, total_of
 
 NO_SPLIT = -1
