@@ -1,7 +1,8 @@
 """The scalability study. Each name is imported on first use, so that a worker loads only what it needs."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fsparity.core.lazy import exports
 
 if TYPE_CHECKING:
     from fsparity.study.advice import compare as compare
@@ -14,28 +15,22 @@ if TYPE_CHECKING:
     from fsparity.study.report import build_report as build_report
     from fsparity.study.store import open_results as open_results
 
-_PROBLEMS = ("corral", "led", "monk1", "monk2", "monk3", "xor", "parity", "sd1", "sd2", "sd3", "redundancy")
+_GENERATORS = "corral led monk1 monk2 monk3 xor parity sd1 sd2 sd3 redundancy"
 _HOMES = {
-    "build_report": "report",
-    "compare": "advice",
-    "diff": "differences",
-    "estimate_study": "engine.estimate",
-    "load_colon": "datasets.real",
-    "load_kddcup99": "datasets.real",
-    "open_results": "store",
-    "run_study": "engine.run",
-    **{f"make_{problem}": "datasets.synthetic" for problem in _PROBLEMS},
+    "advice": "compare",
+    "datasets.real": "load_colon load_kddcup99",
+    "datasets.synthetic": " ".join(f"make_{name}" for name in _GENERATORS.split()),
+    "differences": "diff",
+    "engine.estimate": "estimate_study",
+    "engine.run": "run_study",
+    "measures": "",
+    "report": "build_report",
+    "store": "open_results",
 }
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
+    __all__ = sorted(" ".join(_HOMES.values()).split())
+    __getattr__ = exports(__name__, _HOMES)
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    def __dir__() -> list[str]:
+        return __all__

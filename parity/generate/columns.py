@@ -45,7 +45,7 @@ def _states(n_states: int, signal: float, labels: Indices, rng: np.random.Genera
 def _numeric(recipe: Recipe, labels: Indices, rng: np.random.Generator) -> Array:
     if recipe.kind in ("continuous", "rounded"):
         values = rng.normal(size=len(labels)) + 4 * recipe.signal * rng.permutation(labels.max() + 1)[labels]
-        return np.asarray(values.round(recipe.n_values % 2) if recipe.kind == "rounded" else values) * recipe.scale
+        return np.asarray((values.round(recipe.n_values % 2) if recipe.kind == "rounded" else values) * recipe.scale)
     if recipe.kind == "adjacent-floats":
         return 1.5 + _states(3, recipe.signal, labels, rng) * 2.0**-52
     if recipe.kind == "spread-integers":

@@ -91,7 +91,7 @@ def _open_pool(plan: Plan, jobs: int | None, scheduler: Any) -> Pool:
     if jobs is not None:
         raise InputError("--jobs is for this machine, and --scheduler for a cluster. Give only one of them.")
     if find_spec("distributed") is None:
-        raise BackendUnavailableError("--scheduler needs Dask. Install it with: pip install 'fsparity[cluster]'")
+        raise BackendUnavailableError("--scheduler needs Dask. Install it with: pip install distributed")
     from fsparity.study.workers.cluster import ClusterPool
 
     return ClusterPool(plan.tables, plan.options.threads, scheduler)
