@@ -125,12 +125,10 @@ _WRAPPER = (
     Parameter("threshold", float, 0.01, "Repeat, up to 5 times, while the errors vary by a larger share"),
     _SEED,
 )
-
-# fmt: off
-METHODS = {method.id: method for method in (
-    Method("chi2", "Chi-squared", "filter", "ranking", "nm", "weka", "filters.chi2", (_COUNT, _THRESHOLD, _MISSING), True),
-    Method("infogain", "Information gain", "filter", "ranking", "nm", "weka", "filters.infogain",
-           (_COUNT, _THRESHOLD, _MISSING), True),
+_BY_TABLE = (_COUNT, _THRESHOLD, _MISSING)
+_METHODS = (
+    Method("chi2", "Chi-squared", "filter", "ranking", "nm", "weka", "filters.chi2", _BY_TABLE, True),
+    Method("infogain", "Information gain", "filter", "ranking", "nm", "weka", "filters.infogain", _BY_TABLE, True),
     Method("relieff", "ReliefF", "filter", "ranking", "n²m", "weka", "relieff.weights", _RELIEFF),
     Method("mrmr", "mRMR", "filter", "ranking", "nm²", "octave", "filters.mrmr", _MRMR),
     Method("cfs", "CFS", "filter", "subset", "nm²", "weka", "filters.cfs", _CFS, True),
@@ -142,8 +140,8 @@ METHODS = {method.id: method for method in (
     Method("wrapper-c45", "Wrapper, C4.5", "wrapper", "subset", "not stated", "weka", "wrappers.c45", _WRAPPER),
     Method("wrapper-knn", "Wrapper, k-NN", "wrapper", "subset", "not stated", "weka", "wrappers.knn", _WRAPPER),
     Method("wrapper-nb", "Wrapper, naive Bayes", "wrapper", "subset", "not stated", "weka", "wrappers.nb", _WRAPPER),
-)}
-# fmt: on
+)
+METHODS = {method.id: method for method in _METHODS}
 
 CUSTOM_WRAPPER = Method(
     "wrapper",
