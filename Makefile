@@ -7,7 +7,8 @@ SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint dev tools parity-deep record test-install test-oldest bench bench-short pins
+.PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins
+.PHONY: bench bench-short bench-limits bench-studies peers
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -44,9 +45,20 @@ test-install: tools
 test-oldest: tools
 	scripts/check-install oldest
 
-bench bench-short: tools
+bench: peers
+	$(BIN)/python -m benchmarks.speed --chart docs/speed.png
+
+bench-short: peers
+	$(BIN)/python -m benchmarks.speed --short
+
+bench-limits: dev
+	$(BIN)/python -m benchmarks.limits
+
+bench-studies: dev
+	$(BIN)/python benchmarks/studies.py
+
+peers: tools
 	$(INSTALL) --requirement requirements/bench.in
-	$(BIN)/python -m benchmarks.speed $(if $(findstring short,$@),--short)
 
 pins: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fsparity.core.lazy import exports
+from fsparity.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from fsparity.bridge.backend import shutdown
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
     from fsparity.parity.checks import assert_parity
     from fsparity.selectors.rankers import FSP, MRMR, SVMRFE, ChiSquared, InfoGain, ReliefF
     from fsparity.selectors.subsets import CFS, FCBF, Consistency, Interact, Wrapper
-
-__version__ = "0.1.0"
 
 __all__ = [
     "CFS", "FCBF", "FSP", "MRMR", "SVMRFE", "BackendError", "BackendUnavailableError", "ChiSquared", "Consistency",

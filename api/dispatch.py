@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fsparity import __version__
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.catalogue import Method
 from fsparity.core.errors import InputError
@@ -12,6 +11,7 @@ from fsparity.core.parameters import Parameter, Params
 from fsparity.core.provenance import Provenance
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.core.version import __version__
 
 _N_JOBS = Parameter("n_jobs", int, 1, "Threads; -1 for every core", minimum=-1024, maximum=1024, optional=True)
 _TIME_LIMIT = Parameter("time_limit", float, None, "Seconds", optional=True)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from importlib import metadata
 
-from fsparity import __version__
 from fsparity.bridge.backend import provenance
 from fsparity.bridge.weka.adapter import java_version
 from fsparity.bridge.weka.build import build_folder, is_intact
@@ -12,6 +11,7 @@ from fsparity.bridge.weka.settings import read_settings
 from fsparity.core.catalogue import METHODS, Method
 from fsparity.core.errors import BackendUnavailableError, FsparityError
 from fsparity.core.provenance import Evidence
+from fsparity.core.version import __version__
 
 
 @dataclass(frozen=True)

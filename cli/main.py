@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from fsparity import __version__
 from fsparity.cli.commands.compare import compare
 from fsparity.cli.commands.diff import diff
 from fsparity.cli.commands.doctor import doctor
@@ -17,6 +16,7 @@ from fsparity.cli.commands.select import select
 from fsparity.cli.commands.study import study
 from fsparity.cli.console import err, out, printable
 from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
+from fsparity.core.version import __version__
 
 FAILED, BAD_INPUT = 1, 2
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol
 
-from fsparity import __version__
+from fsparity.core.version import __version__
 from fsparity.study.records import Status
 from fsparity.study.store.reader import SeriesName
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from fsparity import __version__
 from fsparity.core.arrays import Floats, Indices
+from fsparity.core.version import __version__
 from fsparity.parity.results import MethodParity, Verdict
 from fsparity.study.datasets.cells import Draw
 from fsparity.study.records import MachineRecord, SeriesRecord, Status

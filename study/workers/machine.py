@@ -8,7 +8,7 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-import fsparity
+from fsparity.core.version import __version__
 from fsparity.study.records import MachineRecord
 
 
@@ -22,7 +22,7 @@ def usable_cores() -> int:
 
 @cache
 def this_machine() -> MachineRecord:
-    versions = {"fsparity": fsparity.__version__, "python": platform.python_version()}
+    versions = {"fsparity": __version__, "python": platform.python_version()}
     for package in ("numpy", "numba", "scipy", "scikit-learn"):
         with suppress(PackageNotFoundError):
             versions[package] = version(package)

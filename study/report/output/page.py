@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from fsparity import __version__
+from fsparity.core.version import __version__
 from fsparity.study.records import StudyRecord
 from fsparity.study.report.document import Picture, Section
 from fsparity.study.report.figures.canvas import DOTS_PER_INCH
