@@ -13,7 +13,7 @@ from fsparity import dispatch
 from fsparity.bridge.backend import shutdown
 from fsparity.core.catalogue import METHODS
 
-_ORIGINAL_SECONDS, _PEER_SECONDS, _SHORT_SECONDS = 60.0, 10.0, 5.0
+_ORIGINAL_SECONDS, _PEER_SECONDS, _SHORT_SECONDS = 30.0, 5.0, 3.0
 _RELIEFF_SECONDS = 1200.0  # its ranking of `tall` is worth the wait
 _NATIVE_SECONDS = 600.0
 
@@ -51,7 +51,7 @@ def measure(cell: Cell, workload: Workload, short: bool) -> Row:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--short", action="store_true", help="the main cells only, stopping others after 5 s")
+    parser.add_argument("--short", action="store_true", help="the main cells only, stopping others after 3 s")
     parser.add_argument("--method", action="append", choices=METHODS)
     parser.add_argument("--workload", action="append", choices=WORKLOADS)
     parser.add_argument("--data-dir", type=Path, default=DATA, help="holds madelon.mat and KDD Cup's file")

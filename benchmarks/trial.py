@@ -23,7 +23,7 @@ Fit = Callable[[Workload], tuple[Any, float | None]]
 """Gives the selection, and the seconds to count if they are not those of the whole call."""
 
 _MOST_RUNS = 7
-_REPEAT_SECONDS = 6.0
+_REPEAT_SECONDS = 2.0
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 

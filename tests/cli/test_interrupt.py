@@ -18,7 +18,6 @@ def test_a_long_fit_shows_progress_and_stops_on_ctrl_c_without_a_traceback(tmp_p
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     ) as process:
         assert any(line.startswith("Finding neighbours: ") for line in process.stderr)
         process.send_signal(signal.SIGINT)
