@@ -3,14 +3,19 @@
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.native.relieff.scaling import NUMERIC, difference
+from fsparity.native.relieff.scaling import NUMERIC, Scaling, difference
 from fsparity.native.runtime.bits import popcount
 from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.workers import spans
 
 _ROWS_PER_TILE = 256
 _GROUP = 8
+CELLS_PER_CHUNK = 1 << 16
 LANES = 32
 """Rows are padded to a multiple of this, which spares the vector loops their remainders."""
+
+Panel = tuple[Floats, Mask, Floats]
+"""Scaled values as columns by padded rows; whether each column is plain; and its cost of a missing value."""
 
 
 def padded(n_samples: int) -> int:
@@ -25,11 +30,18 @@ def aligned_zeros(n_rows: int, n_columns: int) -> Floats:
 
 
 @kernel
-def transpose_into(scaled: Floats, panel: Floats) -> None:
+def _transpose_into(scaled: Floats, panel: Floats) -> None:
     for first in range(0, len(scaled), 8):
         for column in range(scaled.shape[1]):
             for row in range(first, min(first + 8, len(scaled))):
                 panel[column, np.uint64(row)] = scaled[np.uint64(row), column]
+
+
+def make_panel(scaling: Scaling, rows: Indices, columns: Indices) -> Panel:
+    values = aligned_zeros(len(columns), padded(len(rows)))
+    for start, stop in spans(len(columns), max(8, CELLS_PER_CHUNK // len(rows))):
+        _transpose_into(scaling.scaled(rows, columns[start:stop]), values[start:stop])
+    return values, scaling.plain[columns], scaling.missing_cost[columns]
 
 
 @kernel
@@ -82,20 +94,20 @@ def _add_column(values: Floats, own: float, plain: bool, missing_cost: float, su
 
 
 @kernel
-def add_distances(panel: Floats, plain: Mask, missing_cost: Floats, queries: Indices, distances: Floats) -> None:
-    """Add the differences over `panel`, columns by rows, to `distances`, queries by rows."""
-    for start in range(0, panel.shape[1], _ROWS_PER_TILE):
-        stop, column = start + _ROWS_PER_TILE, 0
-        while column < len(panel):
+def add_distances(panel: Panel, queries: Indices, distances: Floats, first_row: int, last_row: int) -> None:
+    """Add the panel's differences to `distances`, queries by rows, for the rows from the first to before the last."""
+    values, plain, missing_cost = panel
+    for start in range(first_row, last_row, _ROWS_PER_TILE):
+        stop, column = min(start + _ROWS_PER_TILE, last_row), 0
+        while column < len(values):
             n_plain = 0
-            while n_plain < _GROUP and column + n_plain < len(panel) and plain[column + n_plain]:
+            while n_plain < _GROUP and column + n_plain < len(values) and plain[column + n_plain]:
                 n_plain += 1
             for place in range(len(queries)):
                 sums, query = distances[place, start:stop], queries[place]
                 if n_plain == _GROUP:
-                    _add_plain_group(panel, column, query, start, sums)
+                    _add_plain_group(values, column, query, start, sums)
                 else:
-                    _add_column(
-                        panel[column, start:stop], panel[column, query], plain[column], missing_cost[column], sums
-                    )
+                    own = values[column, query]
+                    _add_column(values[column, start:stop], own, plain[column], missing_cost[column], sums)
             column += _GROUP if n_plain == _GROUP else 1

@@ -1,44 +1,38 @@
 """Finds each query row's neighbours, by whichever way of measuring distance suits the table.
 
-Rows are numbered in class order here. No way holds more than a bounded strip of the distance matrix.
+No way holds more than a bounded strip of the distance matrix.
 """
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.relieff.distances import (
+    CELLS_PER_CHUNK,
+    Panel,
     add_distances,
     aligned_zeros,
     count_differing_bits,
+    make_panel,
     pack_bits,
     padded,
-    transpose_into,
 )
+from fsparity.native.relieff.mirror import MirrorFinder
 from fsparity.native.relieff.scaling import Scaling
-from fsparity.native.relieff.slots import fill_slots
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.relieff.slots import Layout, fill_slots
+from fsparity.native.runtime.jit import kernel, variable
 from fsparity.native.runtime.workers import Workers, spans
 
 _STEPS_PER_PIECE = 1 << 28
 _FEWEST_STEPS_PER_THREAD = 1 << 22
 _QUERIES_PER_STRIP = 16
 _CELLS_PER_STRIP = 1 << 15
-_CELLS_PER_CHUNK = 1 << 16
 _MOST_ROWS_OF_WIDE = 1024
 _FEWEST_ROWS_TO_RECHECK = 2048
+_MOST_SLOTS_TO_MIRROR = 1 << 22
 _NO_RECHECK = (np.empty((0, 0)), np.empty(0))
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    rows: Indices
-    """The table's rows, grouped by class."""
-    class_starts: Indices
-    slot_starts: Indices
 
 
 class Finder(Protocol):
@@ -46,24 +40,19 @@ class Finder(Protocol):
         """Fill `neighbours`, queries by slots. `done` of `total` queries came before, for the progress display."""
 
 
-def choose_finder(scaling: Scaling, layout: Layout) -> Finder:
+def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
     n_samples, n_varying = len(layout.rows), len(scaling.varying)
     n_bits = int(scaling.two_valued[scaling.varying].sum())
+    n_slots = max(layout.slot_starts[-1], len(layout.class_starts))
     # Measuring again pays only where the rows ruled out far outnumber those that come close.
     mostly_bits = n_bits >= 3 * (n_varying - n_bits) and n_samples >= _FEWEST_ROWS_TO_RECHECK
     if n_bits and (n_bits == n_varying or mostly_bits):
         return _BitFinder(scaling, layout)
-    if n_samples <= _MOST_ROWS_OF_WIDE and n_samples * n_varying > _CELLS_PER_CHUNK:
+    if n_samples <= _MOST_ROWS_OF_WIDE and n_samples * n_varying > CELLS_PER_CHUNK:
         return _WideFinder(scaling, layout)
+    if n_queries == n_samples > _MOST_ROWS_OF_WIDE and n_samples * n_slots <= _MOST_SLOTS_TO_MIRROR:
+        return MirrorFinder(scaling, layout)
     return _PanelFinder(scaling, layout)
-
-
-def _panel(scaling: Scaling, rows: Indices, columns: Indices) -> tuple[Floats, Mask, Floats]:
-    """What `add_distances` needs of these columns."""
-    panel = aligned_zeros(len(columns), padded(len(rows)))
-    for start, stop in spans(len(columns), max(8, _CELLS_PER_CHUNK // len(rows))):
-        transpose_into(scaling.scaled(rows, columns[start:stop]), panel[start:stop])
-    return panel, scaling.plain[columns], scaling.missing_cost[columns]
 
 
 def _query_pieces(n_queries: int, steps_per_query: int, workers: Workers) -> list[tuple[int, int]]:
@@ -82,7 +71,7 @@ class _PanelFinder:
     """Keeps all scaled columns, and takes a few queries at a time."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
-        self._layout, self._panel = layout, _panel(scaling, layout.rows, scaling.varying)
+        self._layout, self._panel = layout, make_panel(scaling, layout.rows, scaling.varying)
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
         n_columns, n_rows = self._panel[0].shape
@@ -93,7 +82,7 @@ class _PanelFinder:
             for start in range(*span, len(strip)):
                 part = slice(start, min(start + len(strip), span[1]))
                 strip.fill(0)
-                add_distances(*self._panel, queries[part], strip)
+                add_distances(self._panel, queries[part], strip, 0, n_rows)
                 _fill_strip(strip, queries[part], starts, neighbours[part])
             progress.advance("Finding neighbours", done + span[1], total)
 
@@ -112,8 +101,10 @@ class _WideFinder:
         def work(span: tuple[int, int]) -> None:
             part = slice(*span)
             strip = aligned_zeros(span[1] - span[0], padded(len(rows)))
-            for start, stop in spans(len(columns), _CELLS_PER_CHUNK // len(rows)):
-                add_distances(*_panel(self._scaling, rows, columns[start:stop]), queries[part], strip)
+            for start, stop in spans(len(columns), CELLS_PER_CHUNK // len(rows)):
+                add_distances(
+                    make_panel(self._scaling, rows, columns[start:stop]), queries[part], strip, 0, strip.shape[1]
+                )
                 workers.checkpoint()
                 if span[0] == 0:
                     progress.advance("Finding neighbours", done + len(queries) * stop / len(columns), total)
@@ -125,7 +116,7 @@ class _WideFinder:
 @kernel
 def _find_by_bits(
     words: Array,
-    others: tuple[Floats, Mask, Floats],
+    others: Panel,
     recheck: tuple[Floats, Floats],
     queries: Indices,
     starts: tuple[Indices, Indices],
@@ -134,7 +125,7 @@ def _find_by_bits(
 ) -> None:
     for place in range(len(queries)):
         count_differing_bits(words, queries[place], strip[0])
-        add_distances(others[0], others[1], others[2], queries[place : place + 1], strip)
+        add_distances(others, queries[place : place + 1], strip, variable(0), strip.shape[1])
         fill_slots(strip[0], queries[place], starts[0], starts[1], recheck[0], recheck[1], neighbours[place])
 
 
@@ -148,9 +139,10 @@ class _BitFinder:
         self._words = aligned_zeros(2 * -(-len(bits) // 128), padded(len(rows))).view(np.uint64)
         for start, stop in spans(len(bits), 64):
             pack_bits(scaling.scaled(rows, bits[start:stop]), self._words[start // 64 : start // 64 + 1])
-        self._others, self._recheck = _panel(scaling, rows, others), _NO_RECHECK
+        self._others, self._recheck = make_panel(scaling, rows, others), _NO_RECHECK
         if len(others):
-            self._recheck = scaling.scaled(rows, scaling.varying), scaling.missing_cost[scaling.varying]
+            costs = np.empty(0) if scaling.plain[others].all() else scaling.missing_cost[scaling.varying]
+            self._recheck = scaling.scaled(rows, scaling.varying), costs
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
         n_words, n_rows = self._words.shape

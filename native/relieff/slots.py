@@ -1,5 +1,7 @@
 """Weka's neighbour slots. With ties they are not simply the k nearest rows, and their order shows in the weights."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
@@ -10,16 +12,27 @@ from fsparity.native.runtime.jit import inline, kernel
 _ROUNDING = 2.0**-51
 
 
+@dataclass(frozen=True, eq=False)
+class Layout:
+    rows: Indices
+    """The table's rows, grouped by class. Neighbours and queries are places in this order."""
+    class_starts: Indices
+    slot_starts: Indices
+
+
 @inline
 def _ordered_distance(scaled: Floats, missing_cost: Floats, a: int, b: int) -> float:
-    distance = 0.0
+    distance, own, other = 0.0, np.uint64(a), np.uint64(b)
+    if len(missing_cost) == 0:
+        for column in range(scaled.shape[1]):
+            distance += abs(scaled[own, column] - scaled[other, column])
     for column in range(len(missing_cost)):
-        distance += difference(scaled[np.uint64(a), column], scaled[np.uint64(b), column], missing_cost[column])
+        distance += difference(scaled[own, column], scaled[other, column], missing_cost[column])
     return distance
 
 
 @inline
-def _first_farthest(held: Floats, n_slots: int) -> tuple[int, float]:
+def first_farthest(held: Floats, n_slots: int) -> tuple[int, float]:
     slot, farthest = 0, held[0]
     for other in range(1, n_slots):
         slot = other if held[other] > farthest else slot
@@ -28,7 +41,7 @@ def _first_farthest(held: Floats, n_slots: int) -> tuple[int, float]:
 
 
 @inline
-def _closer_than(limit: float, distances: Floats, start: int, count: int) -> np.uint64:
+def closer_than(limit: float, distances: Floats, start: int, count: int) -> np.uint64:
     bits = np.uint64(0)
     for bit in range(count):
         bits |= np.uint64(distances[np.uint64(start + bit)] < limit) << np.uint64(bit)
@@ -48,10 +61,10 @@ def fill_slots(
     """Offer each class's rows in order; a strictly closer one overwrites the first of the farthest.
 
     If `scaled` has rows, `distances` were summed in another order than Weka's. They then only rule rows out, with a
-    margin for rounding, and the remaining rows are measured again.
+    margin for rounding, and the remaining rows are measured again. `missing_cost` is empty if all columns are plain.
     """
     recheck = len(scaled) > 0
-    margin = 1 + len(missing_cost) * _ROUNDING if recheck else 1.0
+    margin = 1 + scaled.shape[1] * _ROUNDING if recheck else 1.0
     held = np.empty(slot_starts[-1])
     for label in range(len(class_starts) - 1):
         row, stop, first_slot = class_starts[label], class_starts[label + 1], slot_starts[label]
@@ -64,12 +77,12 @@ def fill_slots(
             row += 1
         if row == stop:
             continue
-        slot, farthest = _first_farthest(held, n_slots)
+        slot, farthest = first_farthest(held, n_slots)
         for start in range(row, stop, 64):
             if stop - start >= 64:  # a constant length lets the compiler unroll
-                closer = _closer_than(farthest * margin, distances, start, 64)
+                closer = closer_than(farthest * margin, distances, start, 64)
             else:
-                closer = _closer_than(farthest * margin, distances, start, stop - start)
+                closer = closer_than(farthest * margin, distances, start, stop - start)
             while closer:
                 row = start + lowest_bit(closer)
                 closer &= closer - np.uint64(1)
@@ -78,4 +91,4 @@ def fill_slots(
                     distance = _ordered_distance(scaled, missing_cost, query, row)
                 if distance < farthest and row != query:
                     held[np.uint64(slot)], neighbours[np.uint64(first_slot + slot)] = distance, row
-                    slot, farthest = _first_farthest(held, n_slots)
+                    slot, farthest = first_farthest(held, n_slots)

@@ -8,8 +8,9 @@ from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.numerics.java_random import draw_rows, seeded
 from fsparity.native.ranker import ranked
-from fsparity.native.relieff.neighbours import Layout, choose_finder
+from fsparity.native.relieff.neighbours import choose_finder
 from fsparity.native.relieff.scaling import Scaling, difference, survey
+from fsparity.native.relieff.slots import Layout
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.native.runtime.jit import inline, kernel
 from fsparity.native.runtime.workers import Workers, spans
@@ -94,7 +95,7 @@ def fit(table: Table, params: Params, workers: Workers) -> Selection:
     places = np.empty_like(rows)
     places[rows] = np.arange(len(rows))
     queries = places[_sampled_rows(table.n_samples, params)]
-    finder, weights = choose_finder(scaling, layout), np.zeros(table.n_features)
+    finder, weights = choose_finder(scaling, layout, len(queries)), np.zeros(table.n_features)
     for start, stop in spans(len(queries), _SLOTS_PER_BATCH // int(slot_starts[-1])):
         neighbours = np.empty((stop - start, slot_starts[-1]), np.uint32)
         finder.find(queries[start:stop], neighbours, workers, start, len(queries))

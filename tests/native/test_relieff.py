@@ -21,6 +21,10 @@ def mostly_bits(rng):
     return rng.integers([2, 4, 2, 2, 7, 2, 2, 2, 4, 2, 2, 2], size=(2100, 12)) / 10
 
 
+def mostly_bits_with_gaps(rng):
+    return np.where(rng.random((2100, 12)) < 0.1 * (np.arange(12) == 4), np.nan, mostly_bits(rng))
+
+
 def wide(rng):
     return rng.normal(size=(90, 1700)).round(1)
 
@@ -37,7 +41,13 @@ def test_weights_equal_the_twin(table, k):
 
 @pytest.mark.parametrize(
     ("make", "finder"),
-    [(bits, "_BitFinder"), (mostly_bits, "_BitFinder"), (wide, "_WideFinder"), (gappy, "_PanelFinder")],
+    [
+        (bits, "_BitFinder"),
+        (mostly_bits, "_BitFinder"),
+        (mostly_bits_with_gaps, "_BitFinder"),
+        (wide, "_WideFinder"),
+        (gappy, "_PanelFinder"),
+    ],
 )
 def test_every_finder(make, finder, monkeypatch):
     rng = np.random.default_rng(0)
@@ -53,6 +63,16 @@ def test_every_finder(make, finder, monkeypatch):
     expected = plain.relieff(table, 10, draw_rows(seeded(1), 80, len(X)))
     assert select(table, method="relieff", sample_size=80).scores.tolist() == expected.tolist()
     assert type(used[0]).__name__ == finder
+    assert_parity(table, method="relieff")
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_distances_measured_once_for_both_rows(n_jobs):
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((1100, 11)) < 0.05 * (np.arange(11) > 8), np.nan, rng.integers(4, size=(1100, 11)))
+    table = as_table(X, np.append(rng.integers(3, size=1096), [3] * 4), [10])
+    expected = plain.relieff(table, 10, range(table.n_samples))
+    assert select(table, method="relieff", n_jobs=n_jobs).scores.tolist() == expected.tolist()
     assert_parity(table, method="relieff")
 
 
