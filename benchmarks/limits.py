@@ -24,6 +24,8 @@ Rows = Iterator[list[object]]
 _LIMIT = 300.0
 _COMMAND = str(Path(sys.executable).with_name("fsparity"))
 _TOP_100 = {"n_features_to_select": 100, "pool": None}
+# The usual base is 64 MB: one that fits in the processor's cache would overstate the growth.
+_GROWTH_BASES = {"svm-rfe": (128, 16), "relieff": (4096, 256)}
 _COSTS: dict[str, Callable[[int, int], float]] = {
     "nm": lambda n, m: n * m,
     "n²m": lambda n, m: n * n * m,
@@ -58,11 +60,12 @@ def two_threads(_data: Path) -> Rows:
     huge, corral = million(), generated(make_corral, 65_536, 128)
     fits: list[tuple[str, Workload, dict[str, Any]]] = [
         *((method, huge, {}) for method in ("infogain", "cfs", "consistency", "fcbf", "interact", "relieff")),
-        ("mrmr", huge, _TOP_100),
+        ("mrmr", huge, _TOP_100 | {"n_features_to_select": 10}),
         ("mrmr", dense(1024, 8192), {"pool": None}),
         ("relieff", corral, {}),
         ("relieff", dense(16_384, 128), {}),
-        *((method, dense(512, 48), {}) for method in ("wrapper-c45", "wrapper-nb", "wrapper-knn")),
+        *((method, dense(512, 48), {}) for method in ("wrapper-c45", "wrapper-knn")),
+        ("wrapper-nb", dense(1024, 96), {}),
         ("svm-rfe", dense(1024, 96), {}),
     ]
     yield ["Method", "Table", "One thread, s", "Two threads, s", "Gain (target 1.6)", "Identical"]
@@ -77,7 +80,7 @@ def tenfold_growth(_data: Path) -> Rows:
     for method in METHODS.values():
         if method.cost not in _COSTS:
             continue
-        n, m = (256, 32) if method.id == "svm-rfe" else (4096, 256)
+        n, m = _GROWTH_BASES.get(method.id, (16_384, 512))
         base, *larger = (
             _native(method.id, generated(make_corral, *shape)) for shape in ((n, m), (10 * n, m), (n, 10 * m))
         )

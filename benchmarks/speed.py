@@ -31,7 +31,7 @@ def measure(cell: Cell, workload: Workload, short: bool) -> Row:
 
     method = METHODS[cell.method]
     row = Row(cell, native(1))
-    enough = 1.5 * cell.target * row.native.seconds  # to show the target even if the other side is stopped
+    enough = 1.2 * cell.target * row.native.seconds  # to show the target even if the other side is stopped
     if method.has_counterpart(cell.params):
         row.provenance = dispatch.provenance(method, "original", cell.params)
         shutdown()

@@ -33,6 +33,7 @@ def dense(n_samples: int, n_features: int, missing: float = 0.0) -> Workload:
     return Workload(X, y)
 
 
+@cache
 def million(n_features: int = 1_000_000) -> Workload:
     """The generator of `wide`, 200 rows of float32. It wants thirds, so 201 rows are drawn."""
     X, y, _ = make_sd3(201, n_features, random_state=0)
@@ -62,11 +63,11 @@ WORKLOADS: dict[str, Callable[[Path], Workload]] = {
     "small": lambda _: generated(make_corral, 512, 32),
     "nominal": lambda _: generated(make_corral, 1024, 128, "all"),
     "wide-1024": lambda _: generated(make_sd3, 243, 1024),
-    "monk": lambda _: generated(make_monk1, 4096, 128),
-    "led": lambda _: generated(make_led, 4096, 128),
-    "kdd": lambda data: part(kdd(data), 8192),
+    "monk": lambda _: generated(make_monk1, 2048, 64),
+    "led": lambda _: generated(make_led, 2048, 64),
+    "kdd": lambda data: part(kdd(data), 4096),
     "madelon": madelon,
-    "missing": lambda _: dense(4096, 128, missing=0.05),
+    "missing": lambda _: dense(2048, 64, missing=0.05),
     "monk-small": lambda _: generated(make_monk1, 256, 24),
     "led-small": lambda _: generated(make_led, 256, 24),
     "kdd-small": lambda data: part(kdd(data), 256),

@@ -39,21 +39,26 @@ def _mutual_information(cells: Array, starts: Indices, shares: Floats, most_stat
 
 @kernel
 def _take_best(
-    candidates: Indices, relevance: Floats, redundancy: Floats, latest: Floats, n_selected: int, quotient: bool
+    candidates: Indices, ranks: Indices, relevance: Floats, redundancy: Floats, n_selected: int, quotient: bool
 ) -> int:
-    """Add the latest redundancies, then remove the best candidate, the first of equals, by closing the gap."""
+    """Remove the best candidate, the more relevant of equals, by closing the gap. The rest is indexed by column."""
     best, best_score = 0, -np.inf
-    for place in range(len(latest)):
-        redundancy[place] += latest[place]
-        mean = redundancy[place] / n_selected
-        score = relevance[place] / (mean + _QUOTIENT_OFFSET) if quotient else relevance[place] - mean
-        if score > best_score:
+    for place in range(len(candidates)):
+        column = np.uint64(candidates[place])
+        mean = redundancy[column] / n_selected
+        score = relevance[column] / (mean + _QUOTIENT_OFFSET) if quotient else relevance[column] - mean
+        if score > best_score or (score == best_score and ranks[column] < ranks[candidates[best]]):
             best, best_score = place, score
     chosen = candidates[best]
-    for place in range(best, len(latest) - 1):
-        candidates[place], relevance[place] = candidates[place + 1], relevance[place + 1]
-        redundancy[place] = redundancy[place + 1]
+    for place in range(best, len(candidates) - 1):
+        candidates[np.uint64(place)] = candidates[np.uint64(place + 1)]
     return int(chosen)
+
+
+@kernel
+def _add_at(totals: Floats, columns: Indices, values: Floats) -> None:
+    for place in range(len(columns)):
+        totals[np.uint64(columns[place])] += values[place]
 
 
 def fit(table: Table, params: Params, workers: Workers) -> Selection:
@@ -69,11 +74,11 @@ def fit(table: Table, params: Params, workers: Workers) -> Selection:
     relevance = counter.measure(counter.target, np.arange(table.n_features), table.n_features, of_counts)
     ranking = np.argsort(-relevance, kind="stable")
     wanted = params["n_features_to_select"] or table.n_features
-    candidates = ranking[1 : params["pool"]].copy()
-    relevance, redundancy, quotient = relevance[candidates], np.zeros(len(candidates)), params["scheme"] == "miq"
-    n_pooled = len(candidates) + 1
-    for step in range(1, min(wanted, n_pooled)):
-        latest = counter.measure(counter.variable(ranking[step - 1]), candidates[: n_pooled - step], 0, of_counts)
-        ranking[step] = _take_best(candidates, relevance, redundancy, latest, step, quotient)
-        progress.advance("Ranking", step + 1, min(wanted, n_pooled))
+    pool = np.sort(ranking[1 : params["pool"]])  # in column order, which reads memory in order
+    ranks, redundancy, n_steps = np.argsort(ranking), np.zeros(table.n_features), min(wanted, len(pool) + 1)
+    for step in range(1, n_steps):
+        candidates = pool[: len(pool) + 1 - step]
+        _add_at(redundancy, candidates, counter.measure(counter.variable(ranking[step - 1]), candidates, 0, of_counts))
+        ranking[step] = _take_best(candidates, ranks, relevance, redundancy, step, params["scheme"] == "miq")
+        progress.advance("Ranking", step + 1, n_steps)
     return Selection(ranking=ranking[:wanted].copy())

@@ -4,9 +4,10 @@ Python sees Ctrl-C and reports progress only between kernel calls, so no call sh
 """
 
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextvars import copy_context
+from itertools import chain
 from typing import TypeVar
 
 from fsparity.core import progress
@@ -57,10 +58,12 @@ class Workers:
     def map(self, work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
         """Results in the order of the pieces. Progress is reported if `stage` names it. Do not nest calls."""
         if self._pool is None or len(pieces) == 1:
-            pending = map(work, pieces)
+            pending: Iterable[Result] = map(work, pieces)
         else:
-            futures = [self._pool.submit(copy_context().run, work, piece) for piece in pieces]
-            pending = map(lambda future: future.result(), futures)  # noqa: C417
+            # With a piece for each thread, the caller does the first: waking a thread takes as long as small pieces.
+            own = int(len(pieces) <= self.n_jobs)
+            futures = [self._pool.submit(copy_context().run, work, piece) for piece in pieces[own:]]
+            pending = chain(map(work, pieces[:own]), map(Future.result, futures))
         results = []
         for result in pending:
             results.append(result)
