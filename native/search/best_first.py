@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from fsparity.core import progress
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.runtime.jit import kernel
-from fsparity.native.search.evaluator import SubsetEvaluator, children, flipped
+from fsparity.native.search.evaluator import SubsetEvaluator, children, flipped, report_searching
 
 _MARGIN = 1e-5
 _MOVES = {"forward": (True,), "backward": (False,), "bidirectional": (True, False)}
@@ -45,7 +44,7 @@ def _leaders(merits: Floats, count: int) -> Indices:
 def best_first(evaluator: SubsetEvaluator, start: Indices, direction: str, stale_limit: int) -> Indices:
     best, best_merit = start, evaluator.merit(start)
     open_list = [(best_merit, start)]  # as in Weka, with no closed list and no check for duplicates
-    stale = expansions = 0
+    stale = 0
     while stale < stale_limit and open_list:
         _, parent = open_list.pop(0)
         stale += 1
@@ -57,6 +56,5 @@ def best_first(evaluator: SubsetEvaluator, start: Indices, direction: str, stale
             leaders = _leaders(merits, min(stale_limit, len(merits)))
             open_list += [(float(merits[child]), flipped(parent, columns[child])) for child in leaders]
             open_list = sorted(open_list, key=lambda entry: -entry[0])[:stale_limit]
-        expansions += 1
-        progress.advance("Searching subsets", expansions)
+        report_searching()
     return best

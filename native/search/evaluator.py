@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
+from fsparity.core import progress
 from fsparity.core.arrays import Floats, Indices
 
 
@@ -19,6 +20,11 @@ class SubsetEvaluator(Protocol):
 
     def merits_after_removing(self, members: Indices) -> Floats:
         """The merit of `members` with each one of them left out in turn."""
+
+
+def report_searching() -> None:
+    """Show that the search is alive. Its length cannot be known."""
+    progress.advance("Searching subsets", 0)
 
 
 def flipped(members: Indices, column: int) -> Indices:

@@ -11,7 +11,7 @@ from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.runtime.workers import Workers, spans
-from fsparity.native.search.evaluator import SubsetEvaluator
+from fsparity.native.search.evaluator import SubsetEvaluator, report_searching
 from fsparity.native.search.run import search
 from fsparity.native.wrappers.columns import Columns, encode
 from fsparity.native.wrappers.folds import Folds, make_folds
@@ -83,4 +83,5 @@ class CrossValidation:
             batch.cursor[EFFORT] = _EFFORT_A_SLICE
             self._thread.learner.advance(batch, patterns)
             self._workers.checkpoint()
+            report_searching()
         return batch.merits

@@ -1,29 +1,19 @@
 import json
 import shlex
-import sys
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from fsparity.cli.main import main
 from fsparity.native import ranker
 
 
 @pytest.fixture
-def parity(tmp_path, monkeypatch, capsys):
-    """Run the command in a folder that holds data.csv, and return its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
+def parity(run_command, tmp_path):
     rows = "".join(f"{'abc'[at % 3]},1,1,{at % 4}.5,{'yn'[at % 2]}\n" for at in range(12))
     (tmp_path / "data.csv").write_text(f"word,one,same,number,class\n{rows}")
-
-    def parity(*words):
-        monkeypatch.setattr(sys, "argv", ["fsparity", "parity", *words])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return parity
+    return partial(run_command, "parity")
 
 
 def test_the_table_names_what_was_compared(parity):

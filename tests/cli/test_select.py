@@ -1,30 +1,21 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from itertools import product
 
 import pytest
 from file_tables import awkward_table
 
-from fsparity.cli.main import main
 from fsparity.core.files import read_table, write_table
 
 ROWS = "".join(f"{at % 3}.5,{'uv'[at % 2]},{at % 5 or '?'},{('yes', 'no')[at % 2]}\n" for at in range(30))
 
 
 @pytest.fixture
-def select(tmp_path, monkeypatch, capsys):
-    """Run the command in a folder that holds data.csv, and return its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
+def select(run_command, tmp_path):
     (tmp_path / "data.csv").write_text(f"noise,signal,gaps,class\n{ROWS}1,u,1,\n")
-
-    def select(*words):
-        monkeypatch.setattr(sys, "argv", ["fsparity", "select", *words])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return select
+    return partial(run_command, "select")
 
 
 def test_json_alone_on_standard_output(select):
