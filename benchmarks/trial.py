@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 import fsparity
 from benchmarks.workloads import Workload, part
 from fsparity.bridge.backend import shutdown
+from fsparity.native.runtime.jit import compiler_clock
 
 Fit = Callable[[Workload], tuple[Any, float | None]]
 """Gives the selection, and the seconds to count if they are not those of the whole call."""
@@ -56,7 +57,8 @@ def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: 
         before = psutil.Process().memory_info().rss
         pipe.send("warm")
         times: list[float] = []
-        while len(times) < _MOST_RUNS and sum(times) < _REPEAT_SECONDS:
+        compiled = compiler_clock.seconds  # the full size may need kernels that the warm-up did not
+        while len(times) < _MOST_RUNS and sum(times) < _REPEAT_SECONDS + compiler_clock.seconds - compiled:
             started = time.perf_counter()
             columns, seconds = fit(workload)
             times.append(time.perf_counter() - started if seconds is None else seconds)

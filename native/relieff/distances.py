@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.relieff.scaling import NUMERIC, Scaling, difference
-from fsparity.native.runtime.bits import popcount
 from fsparity.native.runtime.jit import inline, kernel
-from fsparity.native.runtime.workers import spans
+from fsparity.native.runtime.workers import Workers, spans
 
 _ROWS_PER_TILE = 256
 _GROUP = 8
+_STEPS_PER_PIECE = 1 << 28
+_FEWEST_STEPS_PER_THREAD = 1 << 22
+_FEWEST_QUERIES_PER_PIECE = 16
 CELLS_PER_CHUNK = 1 << 16
 LANES = 32
 """Rows are padded to a multiple of this, which spares the vector loops their remainders."""
@@ -20,6 +22,11 @@ Panel = tuple[Floats, Mask, Floats]
 
 def padded(n_samples: int) -> int:
     return -(-n_samples // LANES) * LANES
+
+
+def query_pieces(n_queries: int, steps_per_query: int, workers: Workers) -> list[tuple[int, int]]:
+    share = max(-(-n_queries // workers.n_jobs), _FEWEST_STEPS_PER_THREAD // steps_per_query)
+    return spans(n_queries, min(share, max(_FEWEST_QUERIES_PER_PIECE, _STEPS_PER_PIECE // steps_per_query)))
 
 
 def aligned_zeros(n_rows: int, n_columns: int) -> Floats:
@@ -42,28 +49,6 @@ def make_panel(scaling: Scaling, rows: Indices, columns: Indices) -> Panel:
     for start, stop in spans(len(columns), max(8, CELLS_PER_CHUNK // len(rows))):
         _transpose_into(scaling.scaled(rows, columns[start:stop]), values[start:stop])
     return values, scaling.plain[columns], scaling.missing_cost[columns]
-
-
-@kernel
-def pack_bits(scaled: Floats, words: Array) -> None:
-    """Write columns of 0 and 1 as words by rows."""
-    for row in range(len(scaled)):
-        for word in range(len(words)):
-            bits = np.uint64(0)
-            for bit in range(min(64, scaled.shape[1] - 64 * word)):
-                bits |= np.uint64(scaled[row, np.uint64(64 * word + bit)] > 0) << np.uint64(bit)
-            words[word, row] = bits
-
-
-@kernel
-def count_differing_bits(words: Array, query: int, distances: Floats) -> None:
-    """`words` has an even number of rows: taking two at a time halves the stores."""
-    for word in range(0, len(words), 2):
-        first, second = words[word], words[word + 1]
-        own_first, own_second = first[query], second[query]
-        for row in range(len(first)):
-            differing = popcount(first[row] ^ own_first) + popcount(second[row] ^ own_second)
-            distances[row] = distances[row] + differing if word else float(differing)
 
 
 @inline

@@ -58,7 +58,7 @@ def _offer_to_strip(distances: Floats, strip: Indices, class_starts: Indices, st
         for label in range(len(class_starts) - 1):
             last = class_starts[label + 1]
             for start in range(max(first, class_starts[label]), last, 64):
-                closer = closer_than(farthest[label, query], offered, start, min(64, last - start))
+                closer = closer_than(farthest[label, query], offered, start, last)
                 while closer:
                     row = start + lowest_bit(closer)
                     closer &= closer - np.uint64(1)

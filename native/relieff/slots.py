@@ -6,7 +6,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.relieff.scaling import difference
-from fsparity.native.runtime.bits import lowest_bit
+from fsparity.native.runtime.bits import bits_below, lowest_bit
 from fsparity.native.runtime.jit import inline, kernel
 
 _ROUNDING = 2.0**-51
@@ -41,16 +41,19 @@ def first_farthest(held: Floats, n_slots: int) -> tuple[int, float]:
 
 
 @inline
-def closer_than(limit: float, distances: Floats, start: int, count: int) -> np.uint64:
+def closer_than(limit: float, distances: Array, start: int, stop: int) -> np.uint64:
+    """A bit for each of the next 64 rows before `stop`."""
+    if stop - start >= 64:
+        return bits_below(distances, start, limit)
     bits = np.uint64(0)
-    for bit in range(count):
+    for bit in range(stop - start):
         bits |= np.uint64(distances[np.uint64(start + bit)] < limit) << np.uint64(bit)
     return bits
 
 
 @kernel
 def fill_slots(
-    distances: Floats,
+    distances: Array,
     query: int,
     class_starts: Indices,
     slot_starts: Indices,
@@ -79,10 +82,7 @@ def fill_slots(
             continue
         slot, farthest = first_farthest(held, n_slots)
         for start in range(row, stop, 64):
-            if stop - start >= 64:  # a constant length lets the compiler unroll
-                closer = closer_than(farthest * margin, distances, start, 64)
-            else:
-                closer = closer_than(farthest * margin, distances, start, stop - start)
+            closer = closer_than(farthest * margin, distances, start, stop)
             while closer:
                 row = start + lowest_bit(closer)
                 closer &= closer - np.uint64(1)

@@ -28,13 +28,22 @@ def _add_neighbour(
     if kind == _TWO_VALUED:
         step = factor * (1 / n_filled)
         for column in range(len(weights)):
-            weights[column] += step * abs(own[column] - other[column])
+            weights[column] += step * (own[column] != other[column])
     elif kind == _PLAIN:
         for column in range(len(weights)):
             weights[column] += factor * (abs(own[column] - other[column]) / n_filled)
     else:
         for column in range(len(weights)):
             weights[column] += factor * (difference(own[column], other[column], missing_cost[column]) / n_filled)
+
+
+@inline
+def _add_five_two_valued(own: Array, scaled: Array, rows: Array, step: float, weights: Floats) -> None:
+    """The same sums in the same order as one neighbour at a time, with a fifth of the stores."""
+    a, b, c, d, e = scaled[rows[0]], scaled[rows[1]], scaled[rows[2]], scaled[rows[3]], scaled[rows[4]]
+    for at in range(len(weights)):
+        total = weights[at] + step * (own[at] != a[at]) + step * (own[at] != b[at]) + step * (own[at] != c[at])
+        weights[at] = total + step * (own[at] != d[at]) + step * (own[at] != e[at])
 
 
 @kernel
@@ -61,7 +70,11 @@ def _update(
             if n_filled == 0:
                 continue
             factor = -1.0 if turn == 0 else 1.0 if n_classes == 2 else (size / n_samples) / (1 - own_prior)
-            for slot in range(slot_starts[label], slot_starts[label] + n_filled):
+            first, stop = slot_starts[label], slot_starts[label] + n_filled
+            while kind == _TWO_VALUED and first + 5 <= stop:
+                _add_five_two_valued(own, scaled, neighbours[place, first:], factor * (1 / n_filled), weights)
+                first += 5
+            for slot in range(first, stop):
                 _add_neighbour(own, scaled[neighbours[place, slot]], kind, missing_cost, n_filled, factor, weights)
 
 
@@ -74,6 +87,8 @@ def _add_batch(
         columns = scaling.varying[slice(*span)]
         scaled = scaling.scaled(layout.rows, columns)
         kind = _TWO_VALUED if scaling.two_valued[columns].all() else _PLAIN if scaling.plain[columns].all() else _ANY
+        if kind == _TWO_VALUED:
+            scaled = scaled.astype(np.uint8)  # neighbours are read at random, so it pays to fit the cache
         sums, starts = weights[columns], (layout.class_starts, layout.slot_starts)
         _update(scaled, kind, scaling.missing_cost[columns], queries, labels, neighbours, *starts, sums)
         weights[columns] = sums

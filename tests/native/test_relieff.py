@@ -42,9 +42,9 @@ def test_weights_equal_the_twin(table, k):
 @pytest.mark.parametrize(
     ("make", "finder"),
     [
-        (bits, "_BitFinder"),
-        (mostly_bits, "_BitFinder"),
-        (mostly_bits_with_gaps, "_BitFinder"),
+        (bits, "BitFinder"),
+        (mostly_bits, "BitFinder"),
+        (mostly_bits_with_gaps, "BitFinder"),
         (wide, "_WideFinder"),
         (gappy, "_PanelFinder"),
     ],
@@ -74,6 +74,14 @@ def test_distances_measured_once_for_both_rows(n_jobs):
     expected = plain.relieff(table, 10, range(table.n_samples))
     assert select(table, method="relieff", n_jobs=n_jobs).scores.tolist() == expected.tolist()
     assert_parity(table, method="relieff")
+
+
+@pytest.mark.parametrize("n_features", [65_535, 65_536])
+def test_bit_distances_at_the_edge_of_16_bits(n_features):
+    flips = np.random.default_rng(0).random((70, n_features)) < 0.001
+    X = np.vstack([np.zeros(n_features), flips[1:-1] ^ (np.arange(68)[:, None] < 10), np.ones(n_features)])
+    table = as_table(X, np.arange(70) // 69)
+    assert_parity(table, method="relieff", n_neighbors=2)
 
 
 def test_a_range_beyond_the_largest_float_is_refused():
