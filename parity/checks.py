@@ -1,7 +1,7 @@
 """Parity runs: on generated inputs, or on a user's table."""
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -40,16 +40,20 @@ def _record(result: MethodParity, method: Method, case: Case, verdict: Verdict, 
         result.mismatches.append(shrunk_mismatch(case, method, result.backend, verdict.detail, folder))
 
 
+def _is_over(result: MethodParity, wanted: int) -> bool:
+    return result.examples >= wanted or result.refusals >= wanted or len(result.mismatches) >= _MOST_MISMATCHES
+
+
 def compare_cases(
-    result: MethodParity, method: Method, cases: Iterable[Case], wanted: int, save_to: Path | None
+    result: MethodParity, method: Method, cases: Iterable[Case], wanted: int, save_to: Path | None, stage: str = ""
 ) -> None:
     """Add to `result` until it holds `wanted` examples, or the run has plainly failed."""
     for case in cases:
         with progress.listening(None):
             verdict = compare_table(case.table, method, case.params, result.backend)
         _record(result, method, case, verdict, save_to)
-        progress.advance(f"Parity of {method.id}", result.examples, wanted)
-        if result.examples >= wanted or result.refusals >= wanted or len(result.mismatches) >= _MOST_MISMATCHES:
+        progress.advance(f"Parity of {method.id}{stage}", result.examples, wanted)
+        if _is_over(result, wanted):
             return
 
 
@@ -74,12 +78,12 @@ def check_generated(
     if wanted < 1:
         raise InputError(f"examples={examples} would compare nothing. Ask for at least 1.")
     result = start_result(found, backend, fixed)
-    cases: Iterable[Case] = distinct_cases(found, seed, wanted, fixed)
-    if deep:
-        n_deep = max(3, wanted // _EXAMPLES_PER_DEEP_CASE)
-        large = distinct_cases(found, seed, n_deep, fixed, deep=True)
-        cases = chain((next(large) for _ in range(n_deep)), cases)
-    compare_cases(result, found, cases, wanted, save_to)
+    if deep:  # a stage of their own, or their pace would put the time left at days
+        n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))
+        large = islice(distinct_cases(found, seed, n_deep, fixed, deep=True), n_deep)
+        compare_cases(result, found, large, n_deep, save_to, " on large inputs")
+    if not _is_over(result, wanted):
+        compare_cases(result, found, distinct_cases(found, seed, wanted, fixed), wanted, save_to)
     return result
 
 

@@ -20,6 +20,12 @@ def test_generated_inputs(method):
     assert (result.passed, result.examples, result.rounding_ties) == (True, examples, 0)
 
 
+@pytest.mark.parametrize("examples", [2, 5])
+def test_large_inputs_count_among_the_examples(examples):
+    result = check_generated("infogain", examples, deep=True)
+    assert (result.passed, result.examples) == (True, examples)
+
+
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_wekas_samples(sample, weka_samples):
     table = read_table(weka_samples / f"{sample}.arff")
