@@ -3,6 +3,7 @@
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.native.discrete.key_sort import sort_keys
 from fsparity.native.numerics.logarithm import LN2, exact_log
 from fsparity.native.runtime.jit import inline, kernel, variable
 
@@ -26,9 +27,9 @@ class CutFinder:
         pending = _cut_two_valued(block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing)
         keys = self._keys[: len(pending)]
         if len(pending):
-            # An argsort at the price of a vectorised sort: the row rides in the value's lowest bits.
+            # An argsort at the price of a plain sort: the row rides in the value's lowest bits.
             _make_keys(block, block.view(np.int64), pending, self._row_mask, keys, n_missing)
-            keys.sort()
+            sort_keys(keys)
         while len(pending):
             pending = _cut_sorted(
                 block,

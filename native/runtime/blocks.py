@@ -16,19 +16,22 @@ _LINE = 8  # the float64 values in one cache line
 
 @kernel
 def _gather(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
+    """From a row-major table, in squares: each cache line is then read, and written, in one go."""
     together = _LINE if values.strides[1] < values.strides[0] else 1
     for first in range(0, len(columns), together):
-        if together == _LINE and first + _LINE <= len(columns) and columns[first + _LINE - 1] - columns[first] < _LINE:
-            leftmost = columns[first]
-            for place in range(len(rows)):
-                row = np.uint64(rows[place])  # unsigned indices spare the check for negative ones
-                for lane in range(_LINE):
-                    block[np.uint64(first + lane), place] = values[row, np.uint64(leftmost + lane)]
-        else:
-            for at in range(first, min(first + together, len(columns))):
-                column, gathered = np.uint64(columns[at]), block[at]
-                for place in range(len(rows)):
-                    gathered[place] = values[np.uint64(rows[place]), column]
+        stop, tiled = min(first + together, len(columns)), 0
+        if stop - first == _LINE:
+            tiled = len(rows) - len(rows) % _LINE
+            for top in range(0, tiled, _LINE):
+                for at in range(first, stop):
+                    column = np.uint64(columns[at])  # unsigned indices spare the check for negative ones
+                    for step in range(_LINE):
+                        place = np.uint64(top + step)
+                        block[np.uint64(at), place] = values[np.uint64(rows[place]), column]
+        for at in range(first, stop):
+            column, gathered = np.uint64(columns[at]), block[at]
+            for rest in range(tiled, len(rows)):
+                gathered[np.uint64(rest)] = values[np.uint64(rows[np.uint64(rest)]), column]
 
 
 def read_only(array: Array) -> Array:

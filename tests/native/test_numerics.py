@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fsparity.native.discrete.key_sort import sort_keys
 from fsparity.native.numerics.logarithm import exact_log, xlogx_table
 from fsparity.native.numerics.quicksort import ascending_order, descending_order
 
@@ -37,3 +38,13 @@ def test_ties_fall_as_in_weka(scores, ranking):
 @given(st.lists(st.integers(0, 5), max_size=200))
 def test_the_sort_equals_its_twin(scores):
     assert ascending_order(np.array(scores, float)).tolist() == plain.quicksorted(scores)
+
+
+@pytest.mark.parametrize("n_keys", [1023, 1024, 5000])
+def test_keys_sort_however_many_of_their_upper_bits_agree(n_keys):
+    rng = np.random.default_rng(0)
+    keys = rng.integers(-(2**63), 2**63 - 1, size=(64, n_keys)) >> np.arange(64)[:, None]
+    keys[0, :2] = 2**63 - 1, -(2**63)
+    expected = np.sort(keys)
+    sort_keys(keys)
+    assert (keys == expected).all()

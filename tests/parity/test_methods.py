@@ -38,6 +38,14 @@ def test_colon(method, shared_data):
     assert_parity(read_table(shared_data / "colon.csv.gz"), method=method)
 
 
+@pytest.mark.parametrize("offset", [0, 1e5, 1e12], ids=["radix", "insertion", "NumPy"])
+def test_each_way_of_sorting_a_long_column(offset):
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=1500)
+    X = offset + 50 * (rng.normal(size=(1500, 6)) + np.outer(y - 1, np.arange(6)))
+    assert_parity(np.where(rng.random(X.shape) < 0.05, np.nan, X), y, "infogain")
+
+
 @pytest.mark.parametrize("method", ["infogain", "fcbf"])
 def test_a_count_whose_logarithm_the_c_library_misrounds(method):
     y = np.arange(16_384) >= 9170
