@@ -10,16 +10,17 @@ from fsparity.core import progress
 from fsparity.study.analysis.series import SeriesResult, analyse_series
 from fsparity.study.records import FitRecord, SeriesRecord, SettingRecord, StudyRecord
 
+Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 _FAMILIES = ("Ranker filters", "Subset filters", "Embedded methods", "Wrappers")
 
 
-def grouped(results: Iterable[SeriesResult], key: Callable[[SeriesResult], Key]) -> dict[Key, list[SeriesResult]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     """Groups in order of first appearance."""
-    groups: defaultdict[Key, list[SeriesResult]] = defaultdict(list)
-    for result in results:
-        groups[key(result)].append(result)
+    groups: defaultdict[Key, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
     return dict(groups)
 
 

@@ -31,23 +31,24 @@ def time_growth(results: Sequence[SeriesResult], settings: Sequence[str]) -> Fig
     A line is the geometric mean over the data sets. A setting's place in `settings` gives it its colour.
     """
     lines = grouped(results, lambda result: contender_label(result.series))
-    top_m, top_n = (min(max(result.grid[axis]) for result in results) for axis in range(2))
+    tops = [min(max(result.grid[axis]) for result in results) for axis in range(2)]
+    sizes = [sorted({size for result in results for size in result.grid[axis]}) for axis in range(2)]
+    varied = [axis for axis in (1, 0) if len(sizes[axis]) > 1] or [1]
     size = (3.0, max(2.4, _LEGEND_ROW * len(lines)))
-    figure, (by_rows, by_features) = panels(1, 2, size, Margins(right=room_for(list(lines)) + 0.75), yscale="log")
-    for members in lines.values():
-        series = members[0].series
-        times = [member.surfaces["time"] for member in members if member.grid == members[0].grid]
-        seconds = np.exp(np.log(np.maximum(times, 1e-9)).mean(axis=0))
-        style = line_style(settings.index(series.setting.id)) | {"ls": "-" if series.backend == "native" else "--"}
-        by_rows.plot(series.n_samples, seconds[np.searchsorted(series.n_features, top_m)], **style)
-        by_features.plot(series.n_features, seconds[:, np.searchsorted(series.n_samples, top_n)], **style)
-    by_rows.set_title(f"Time of a fit, at m = {top_m:,}")
-    by_features.set_title(f"Time of a fit, at n = {top_n:,}")
-    for axes, axis, title in ((by_rows, 1, "rows, n"), (by_features, 0, "features, m")):
-        size_axis(axes, sorted({size for result in results for size in result.grid[axis]}), title)
+    figure, shown = panels(1, len(varied), size, Margins(right=room_for(list(lines)) + 0.75), yscale="log")
+    for axes, axis in zip(shown, varied, strict=True):
+        held = 1 - axis
+        for members in lines.values():
+            series, grid = members[0].series, members[0].grid
+            times = [member.surfaces["time"] for member in members if member.grid == grid]
+            seconds = np.exp(np.log(np.maximum(times, 1e-9)).mean(axis=0))
+            style = line_style(settings.index(series.setting.id)) | {"ls": "-" if series.backend == "native" else "--"}
+            axes.plot(grid[axis], seconds.take(np.searchsorted(grid[held], tops[held]), axis=held), **style)
+        axes.set_title(f"Time of a fit, at {'mn'[held]} = {tops[held]:,}")
+        size_axis(axes, sizes[axis], ("features, m", "rows, n")[axis])
         decade_ticks(axes.yaxis, duration)
         axes.grid(axis="y")
-    legend_beside(by_features, list(lines))
+    legend_beside(shown[-1], list(lines))
     return figure
 
 

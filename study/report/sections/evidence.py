@@ -4,7 +4,7 @@ from collections import Counter
 
 from fsparity.core.provenance import EVIDENCE_MEANING
 from fsparity.parity.results import MethodParity
-from fsparity.study.analysis.experiments import Analysis
+from fsparity.study.analysis.experiments import Analysis, grouped
 from fsparity.study.records import StudyRecord
 from fsparity.study.report.document import Block, Cell, Heading, Section, Sheet, Text
 from fsparity.study.report.wording import BY, NO_PARITY_CLAIM, backend_label, count, parameters_text, plural
@@ -24,6 +24,8 @@ def parity_section(analysis: Analysis) -> Section:
         blocks.append(Text("The gate was skipped for some or all settings (--skip-parity).", "bad"))
     if study.parity:
         blocks.append(_gate_sheet(study))
+    for note, gates in grouped([gate for gate in study.parity if gate.note], lambda gate: gate.note).items():
+        blocks.append(Text(f"{', '.join(dict.fromkeys(gate.method for gate in gates))}: {note}", "quiet"))
     if study.pairs_compared:
         pairs, differing = plural(study.pairs_compared, "pair"), len(study.grid_mismatches)
         blocks.append(
@@ -69,8 +71,6 @@ def _gate_sheet(study: StudyRecord) -> Sheet:
         ]
         for gate in study.parity
     ]
-    if any(gate.note for gate in study.parity):
-        headers, rows = [*headers, "Note"], [[*row, gate.note] for row, gate in zip(rows, study.parity, strict=True)]
     return Sheet("parity", "The gate's comparisons.", headers, rows)
 
 

@@ -50,7 +50,7 @@ def _outline(results: Sequence[SeriesResult]) -> str:
     n_features, n_samples = ([size for result in results for size in result.grid[axis]] for axis in range(2))
     return (
         f"{plural(len(settings), 'method')} on {', '.join(datasets)}, with {span(n_features)} features (m) and "
-        f"{span(n_samples)} rows (n), and {span([r.series.repetitions for r in results])} repetition(s) a cell."
+        f"{span(n_samples)} rows (n). Repetitions of each cell: {span([r.series.repetitions for r in results])}."
     )
 
 

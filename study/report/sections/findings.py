@@ -56,7 +56,8 @@ def _warnings(analysis: Analysis) -> Iterator[Text]:
 def _parity(study: StudyRecord) -> Finding:
     mismatches = len(study.grid_mismatches) + sum(len(gate.mismatches) for gate in study.parity)
     in_gate = sum(gate.examples for gate in study.parity)
-    details = [f"{plural(in_gate, 'comparison')} in the gate and {study.pairs_compared:,} on the timed grid."]
+    on_grid = f" and {study.pairs_compared:,} on the timed grid" if study.pairs_compared else ""
+    details = [f"{plural(in_gate, 'comparison')} in the gate{on_grid}."]
     if unverified := dict.fromkeys(gate.method for gate in study.parity if gate.mode == "unverified"):
         details.append(f"Unverified: {', '.join(unverified)}.")
     if mismatches or not all(gate.passed for gate in study.parity):

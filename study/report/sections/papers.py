@@ -62,7 +62,8 @@ def tally(verdicts: Sequence[ClaimVerdict]) -> str:
 def _claim(verdict: ClaimVerdict) -> Disclosure:
     rows: list[list[Cell | str]] = [[check.rule, _badge(check.outcome), check.evidence] for check in verdict.checks]
     sheet = Sheet(None, f"Parts that held: {verdict.parts_held}.", ["Rule", "Outcome", "Evidence"], rows)
-    return Disclosure(_badge(verdict.outcome), f"{verdict.number}. {verdict.claim}", [sheet])
+    in_part = f" ({verdict.parts_held} parts held)" if verdict.outcome == "failed" and len(rows) > 1 else ""
+    return Disclosure(_badge(verdict.outcome), f"{verdict.number}. {verdict.claim}{in_part}", [sheet])
 
 
 def _all_claims(verdicts: Sequence[ClaimVerdict]) -> Disclosure:
