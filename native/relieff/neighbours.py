@@ -19,6 +19,7 @@ from fsparity.native.relieff.distances import (
     query_pieces,
 )
 from fsparity.native.relieff.mirror import MirrorFinder
+from fsparity.native.relieff.rounded_finder import RoundedFinder, distances_seldom_tie
 from fsparity.native.relieff.scaling import Scaling
 from fsparity.native.relieff.slots import Layout, fill_slots
 from fsparity.native.runtime.jit import kernel
@@ -29,6 +30,8 @@ _CELLS_PER_STRIP = 1 << 15
 _MOST_ROWS_OF_WIDE = 1024
 _FEWEST_ROWS_TO_RECHECK = 2048
 _MOST_SLOTS_TO_MIRROR = 1 << 22
+_FEWEST_ROWS_TO_ROUND, _FEWEST_STEPS_TO_ROUND = 128, 1 << 22
+_COLUMNS_TO_ROUND = range(16, 1 << 16)
 
 
 class Finder(Protocol):
@@ -44,11 +47,24 @@ def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
     mostly_bits = n_bits >= 3 * (n_varying - n_bits) and n_samples >= _FEWEST_ROWS_TO_RECHECK
     if n_bits and (n_bits == n_varying or mostly_bits):
         return BitFinder(scaling, layout)
+    if _rounding_pays(scaling, layout, n_queries):
+        return RoundedFinder(scaling, layout)
     if n_samples <= _MOST_ROWS_OF_WIDE and n_samples * n_varying > CELLS_PER_CHUNK:
         return _WideFinder(scaling, layout)
     if n_queries == n_samples > _MOST_ROWS_OF_WIDE and n_samples * n_slots <= _MOST_SLOTS_TO_MIRROR:
         return MirrorFinder(scaling, layout)
     return _PanelFinder(scaling, layout)
+
+
+def _rounding_pays(scaling: Scaling, layout: Layout, n_queries: int) -> bool:
+    n_samples, n_varying = len(layout.rows), len(scaling.varying)
+    return bool(
+        n_samples >= _FEWEST_ROWS_TO_ROUND
+        and n_varying in _COLUMNS_TO_ROUND
+        and n_queries * n_samples * n_varying >= _FEWEST_STEPS_TO_ROUND
+        and scaling.plain[scaling.varying].all()
+        and distances_seldom_tie(scaling, layout.rows)
+    )
 
 
 @kernel

@@ -29,6 +29,15 @@ def wide(rng):
     return rng.normal(size=(90, 1700)).round(1)
 
 
+def continuous(rng):
+    return rng.normal(size=(601, 141)).astype(np.float32)
+
+
+def nearly_tied(rng):
+    """Copies of a few rows, so slightly moved that rounding cannot order their distances."""
+    return rng.normal(size=(20, 141))[rng.integers(20, size=640)] + rng.normal(0, 1e-6, size=(640, 141))
+
+
 def gappy(rng):
     return np.where(rng.random((600, 21)) < 0.05 * (np.arange(21) > 10), np.nan, rng.integers(4, size=(600, 21)))
 
@@ -46,6 +55,8 @@ def test_weights_equal_the_twin(table, k):
         (mostly_bits, "BitFinder"),
         (mostly_bits_with_gaps, "BitFinder"),
         (wide, "_WideFinder"),
+        (continuous, "RoundedFinder"),
+        (nearly_tied, "RoundedFinder"),
         (gappy, "_PanelFinder"),
     ],
 )
@@ -64,6 +75,19 @@ def test_every_finder(make, finder, monkeypatch):
     assert select(table, method="relieff", sample_size=80).scores.tolist() == expected.tolist()
     assert type(used[0]).__name__ == finder
     assert_parity(table, method="relieff")
+
+
+@given(
+    st.integers(0, 2**32), st.integers(2, 60), st.integers(1, 12), st.integers(1, 12), st.sampled_from([0, 1e-15, 3e-7])
+)
+def test_rounded_distances_settle_ties_exactly(seed, n_samples, n_features, k, jitter):
+    rng, shape = np.random.default_rng(seed), (n_samples, n_features)
+    X = rng.integers(4, size=shape) * 0.7 + jitter * rng.integers(3, size=shape)
+    table = as_table(X, np.append([0, 1], rng.integers(3, size=n_samples - 2)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(weights, "choose_finder", lambda scaling, layout, _: neighbours.RoundedFinder(scaling, layout))
+        result = select(table, method="relieff", n_neighbors=k)
+    assert result.scores.tolist() == plain.relieff(table, k, range(n_samples)).tolist()
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
