@@ -30,6 +30,12 @@ _FILTER_TARGETS = {
 }
 _LEARNER_TARGETS = {"wrapper-c45": 20, "wrapper-nb": 30, "wrapper-knn": 200, "svm-rfe": 5}
 
+
+def _small(method: str, name: str) -> str:
+    """Weka's SVM-RFE refuses KDD Cup's nominal columns, so it gets them as numbers."""
+    return "kdd-numeric" if (method, name) == ("svm-rfe", "kdd") else f"{name}-small"
+
+
 CELLS = [
     *(Cell(method, *pair) for method, targets in _FILTER_TARGETS.items() for pair in zip(MAIN, targets, strict=True)),
     *(Cell("mrmr", workload, 10, "fast-select", {"pool": None}) for workload in MAIN),
@@ -45,5 +51,5 @@ CELLS = [
         for method in _FILTER_TARGETS
         for name in GENERAL
     ),
-    *(Cell(method, f"{name}-small", 5, general=True) for method in _LEARNER_TARGETS for name in GENERAL),
+    *(Cell(method, _small(method, name), 5, general=True) for method in _LEARNER_TARGETS for name in GENERAL),
 ]

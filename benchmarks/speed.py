@@ -1,6 +1,7 @@
 """Times native, the original tools and the Python peers in one run: `make bench`, or `make bench-short`."""
 
 import argparse
+import pickle
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from benchmarks.trial import Trial, run_trial, through_select
 from benchmarks.workloads import DATA, WORKLOADS, Workload
 from fsparity import dispatch
 from fsparity.bridge.backend import shutdown
+from fsparity.core.atomic import replacing
 from fsparity.core.catalogue import METHODS
 
 _ORIGINAL_SECONDS, _PEER_SECONDS, _SHORT_SECONDS = 30.0, 5.0, 3.0
@@ -56,8 +58,10 @@ def main() -> None:
     parser.add_argument("--workload", action="append", choices=WORKLOADS)
     parser.add_argument("--data-dir", type=Path, default=DATA, help="holds madelon.mat and KDD Cup's file")
     parser.add_argument("--chart", type=Path, help="write the chart here")
+    parser.add_argument("--resume", type=Path, help="keep finished cells in this file, and skip those that it holds")
     options = parser.parse_args()
-    rows = []
+    rows: list[Row] = []
+    kept: list[Row] = pickle.loads(options.resume.read_bytes()) if options.resume and options.resume.exists() else []
     for cell in CELLS:
         wanted = cell.method in (options.method or METHODS) and cell.workload in (options.workload or WORKLOADS)
         if not wanted or (options.short and cell.general):
@@ -65,7 +69,12 @@ def main() -> None:
         if cell.workload.startswith("madelon") and not (options.data_dir / "madelon.mat").is_file():
             print(f"Left out {cell.workload}: give --data-dir a folder with madelon.mat.", file=sys.stderr)
             continue
-        rows.append(measure(cell, WORKLOADS[cell.workload](options.data_dir), options.short))
+        if all(row.cell != cell for row in kept):
+            kept.append(measure(cell, WORKLOADS[cell.workload](options.data_dir), options.short))
+        if options.resume:
+            with replacing(options.resume) as scratch:
+                scratch.write_bytes(pickle.dumps(kept))
+        rows.append(next(row for row in kept if row.cell == cell))
         print(rows[-1].summary(), file=sys.stderr)
     print_report(rows)
     if options.chart:

@@ -106,7 +106,7 @@ def _original_row(row: Row) -> list[object]:
 
 
 def _general_row(rows: list[Row]) -> list[object]:
-    cells = {row.cell.workload.removesuffix("-small"): str(row.speed_up) for row in rows}
+    cells = {row.cell.workload.partition("-")[0]: str(row.speed_up) for row in rows}
     same = "/".join(sorted({row.agrees(row.native) for row in rows}, reverse=True))
     name = rows[0].name + ("" if rows[0].ran_weka else " (against ours)")
     return [name, *(cells.get(workload, "") for workload in GENERAL), f"{rows[0].cell.target}x", same]

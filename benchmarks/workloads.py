@@ -71,6 +71,7 @@ WORKLOADS: dict[str, Callable[[Path], Workload]] = {
     "monk-small": lambda _: generated(make_monk1, 256, 24),
     "led-small": lambda _: generated(make_led, 256, 24),
     "kdd-small": lambda data: part(kdd(data), 256),
+    "kdd-numeric": lambda data: part(kdd(data), 256)._replace(categorical="auto"),
     "madelon-small": lambda data: part(madelon(data), 256, slice(432, 456)),
     "missing-small": lambda _: dense(256, 24, missing=0.05),
 }
