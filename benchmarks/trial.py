@@ -1,7 +1,9 @@
 """Times one contestant in a process of its own, which can be stopped and whose memory can be read."""
 
+import ctypes
 import multiprocessing
 import os
+import re
 import resource
 import sys
 import time
@@ -9,6 +11,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -49,11 +52,20 @@ def through_select(method: str, backend: str = "native", threads: int = 1, **par
     return fit
 
 
+def _peak_bytes(process: psutil.Process) -> int:
+    """Not `getrusage`, which would count the copy of this process that the tool was forked from."""
+    if sys.platform != "linux":
+        return int(process.memory_info().rss)
+    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    return 1024 * int(peak[1]) if peak else 0
+
+
 def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: Connection) -> None:
     warnings.simplefilter("ignore")
     numba.set_num_threads(threads)
     with threadpool_limits(threads):
         fit(warm_up)
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # or the fit would reuse freed memory, unseen
         before = psutil.Process().memory_info().rss
         pipe.send("warm")
         times: list[float] = []
@@ -64,10 +76,9 @@ def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: 
             times.append(time.perf_counter() - started if seconds is None else seconds)
             if len(times) == 1:
                 pipe.send("finished once")
+    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT
+    tool = sum(map(_peak_bytes, psutil.Process().children(recursive=True)))
     shutdown()
-    own, tool = (
-        resource.getrusage(who).ru_maxrss * _RSS_UNIT for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
     pipe.send(Trial(min(times), False, [int(column) for column in columns], max(0, own - before) + tool))
 
 
