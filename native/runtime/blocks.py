@@ -10,7 +10,8 @@ from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import spans
 
 _CELLS_PER_BLOCK = 1 << 16
-_CELLS_PER_PIECE = 1 << 21
+_CELLS_PER_PIECE, _MOST_CELLS_PER_PIECE = 1 << 21, 1 << 24
+_COLUMNS_WORTH_A_PASS = 128
 _LINE = 8  # the float64 values in one cache line
 
 
@@ -49,8 +50,9 @@ def rows_by_class(table: Table) -> tuple[Indices, Indices]:
 
 
 def column_pieces(table: Table) -> list[tuple[int, int]]:
-    """Ranges of columns, each a fraction of a second's work."""
-    return spans(table.n_features, _whole_lines(_CELLS_PER_PIECE // table.n_samples))
+    """Ranges of columns, each a fraction of a second's work. Tall tables get larger ones: thin strips read slowly."""
+    tall_width = 0 if table.is_sparse else min(_COLUMNS_WORTH_A_PASS, _MOST_CELLS_PER_PIECE // table.n_samples)
+    return spans(table.n_features, _whole_lines(max(_CELLS_PER_PIECE // table.n_samples, tall_width)))
 
 
 def column_blocks(table: Table, rows: Indices, columns: Indices) -> Iterator[tuple[Indices, Floats]]:
