@@ -51,5 +51,16 @@ class OctaveService(MService):
     def _feval(self, function: str, arguments: Sequence[object], n_outputs: int) -> Any:
         try:
             return self._oct2py.octave.feval(function, *arguments, nout=n_outputs)
-        except self._oct2py.Oct2PyError as error:
-            raise (self._death() if "Session died" in str(error) else self._failure(error)) from None
+        except Exception as error:
+            if _follows_from_death(error):
+                raise self._death() from None
+            if isinstance(error, self._oct2py.Oct2PyError):
+                raise self._failure(error) from None
+            raise
+
+
+def _follows_from_death(error: BaseException | None) -> bool:
+    """oct2py wraps the end of Octave's output in some places, and lets it through in others."""
+    from pexpect import EOF  # comes with oct2py
+
+    return error is not None and (isinstance(error, EOF) or _follows_from_death(error.__context__))

@@ -124,4 +124,4 @@ def test_no_worker_outlives_a_caller_that_is_ended_during_a_fit(script, tmp_path
         assert eventually(lambda: not any(map(is_alive, workers)))
     finally:
         kill(workers)
-    assert not list((tmp_path / "tmp").iterdir())
+    assert eventually(lambda: not list((tmp_path / "tmp").iterdir()))  # an interrupted caller clears it afterwards

@@ -2,12 +2,15 @@
 
 import signal
 import tempfile
+from unittest.mock import Mock
 
 import numpy as np
+import pexpect
 import pytest
 from bridge_kit import during_the_fit, endless_fit, find_planted, fit, make_table, planted, worker_processes
 
 from fsparity.bridge import backend
+from fsparity.bridge.mcode.octave import OctaveService
 from fsparity.bridge.worker.processes import is_alive, kill
 from fsparity.core.errors import BackendError, MemoryLimitError, TimeLimitError
 
@@ -50,6 +53,13 @@ def test_each_mishap_in_turn(tool, scratch):
         assert not worker_processes()
         assert not list(scratch.iterdir())
         assert find_planted(tool, 3) == 3
+
+
+def test_an_end_of_output_that_oct2py_lets_through_is_a_death():
+    service = OctaveService.__new__(OctaveService)
+    service._oct2py = Mock(**{"octave.feval.side_effect": pexpect.EOF("End Of File")})
+    with pytest.raises(BackendError, match="Octave was killed"):
+        service._feval("sum", [], 1)
 
 
 def test_a_tool_killed_while_idle_is_replaced_without_an_error(tool, scratch):
