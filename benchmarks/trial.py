@@ -52,6 +52,13 @@ def through_select(method: str, backend: str = "native", threads: int = 1, **par
     return fit
 
 
+def _forget_peak() -> None:
+    """Hand freed memory back, or the fit would reuse it unseen, and start the peak from what is left."""
+    if sys.platform == "linux":
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+        Path("/proc/self/clear_refs").write_text("5")
+
+
 def _peak_bytes(process: psutil.Process) -> int:
     """Not `getrusage`, which would count the copy of this process that the tool was forked from."""
     if sys.platform != "linux":
@@ -65,7 +72,7 @@ def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: 
     numba.set_num_threads(threads)
     with threadpool_limits(threads):
         fit(warm_up)
-        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # or the fit would reuse freed memory, unseen
+        _forget_peak()
         before = psutil.Process().memory_info().rss
         pipe.send("warm")
         times: list[float] = []
