@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.arrays import Floats
 from fsparity.core.catalogue import Method, find_method
 from fsparity.core.convert import Categorical, as_table

@@ -10,7 +10,7 @@ from benchmarks.peers import PEERS, Peer, as_codes
 from benchmarks.speed_report import Row, draw_chart, missed_targets, print_report
 from benchmarks.trial import Trial, run_trial, through_select
 from benchmarks.workloads import DATA, WORKLOADS, Workload
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.bridge.backend import shutdown
 from fsparity.core.atomic import replacing
 from fsparity.core.catalogue import METHODS

@@ -1,22 +1,17 @@
-"""Public names that are imported on first use, so that importing a package stays quick."""
+"""Public names that are imported on first use, so that `fsparity --help` loads no NumPy and `select` no scikit-learn.
 
-import sys
-from collections.abc import Callable, Mapping
-from importlib import import_module
+A package lists them in its `__init__.pyi`, and nowhere else. Type checkers and editors read the same file.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+import lazy_loader
 
-def exports(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
-    """A module `__getattr__`. `homes` maps each submodule to its public names, separated by spaces."""
 
-    def find(name: str) -> Any:
-        if name in homes:
-            return import_module(f"{package}.{name}")
-        for home, names in homes.items():
-            if name in names.split():
-                value = getattr(import_module(f"{package}.{home}"), name)
-                setattr(sys.modules[package], name, value)
-                return value
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
-
-    return find
+def exports(package: str, init_file: str) -> tuple[Callable[[str], Any], Callable[[], list[str]], list[str]]:
+    """The package's `__getattr__`, `__dir__` and `__all__`. The last leaves out subpackages and `__version__`."""
+    find, listing, names = lazy_loader.attach_stub(package, init_file)
+    folder = Path(init_file).parent
+    return find, listing, [name for name in names if not name.startswith("_") and not (folder / name).is_dir()]

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core import progress
 from fsparity.core.catalogue import Method, find_method
 from fsparity.core.convert import Categorical, as_table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.catalogue import Method
 from fsparity.core.errors import RefusedError

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import fsparity
-import fsparity.functions
+import fsparity.api.functions
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -45,4 +45,4 @@ def test_every_public_name_is_listed():
 
 
 def test_the_docstring_of_select_runs():
-    assert doctest.testmod(fsparity.functions) == (0, 1)
+    assert doctest.testmod(fsparity.api.functions) == (0, 1)

@@ -43,7 +43,7 @@ def select(
     reading: TableOptions,
 ) -> None:
     """Select or rank the features of a table."""
-    from fsparity import dispatch
+    from fsparity.api import dispatch
     from fsparity.core.files import check_destination, write_table
 
     method, params = _setting(method_id, weka_evaluator, weka_search, assignments or [])
@@ -79,8 +79,8 @@ def _setting(
 
 
 def _mention_collapsed_columns(table: "Table") -> None:
+    from fsparity.api.hints import collapsed_columns
     from fsparity.core.files.contents import some_of
-    from fsparity.hints import collapsed_columns
 
     if names := [table.features[column] for column in collapsed_columns(table)]:
         err.print(
@@ -90,7 +90,7 @@ def _mention_collapsed_columns(table: "Table") -> None:
 
 
 def _mention_evidence(method: Method, backend: str, params: Params) -> None:
-    from fsparity import dispatch
+    from fsparity.api import dispatch
 
     if backend != "native":
         ran = dispatch.provenance(method, backend, params)

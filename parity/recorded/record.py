@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.catalogue import METHODS, Method
 from fsparity.core.errors import RefusedError
 from fsparity.core.parameters import Params

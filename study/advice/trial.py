@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.arrays import Indices
 from fsparity.core.catalogue import Method
 from fsparity.core.errors import TimeLimitError

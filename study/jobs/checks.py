@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.errors import BackendUnavailableError
 from fsparity.core.provenance import Provenance
 from fsparity.core.table import Table

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.errors import InputError, RefusedError, TimeLimitError
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table

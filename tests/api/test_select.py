@@ -10,9 +10,9 @@ from sklearn.feature_selection import SelectKBest
 
 import fsparity
 from fsparity import InputError, select
+from fsparity.api.hints import collapsed_columns
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
-from fsparity.hints import collapsed_columns
 
 X, Y = load_iris(return_X_y=True)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.catalogue import find_method
 from fsparity.core.table import Table
 

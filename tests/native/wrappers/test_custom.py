@@ -6,7 +6,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-from fsparity import dispatch
+from fsparity.api import dispatch
 from fsparity.core.catalogue import CUSTOM_WRAPPER
 from fsparity.core.errors import InputError
 

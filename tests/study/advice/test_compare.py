@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fsparity import InputError, Selection, TimeLimitError, dispatch
+from fsparity import InputError, Selection, TimeLimitError
+from fsparity.api import dispatch
 from fsparity.study.advice import compare, schedule, trial
 from fsparity.study.advice.recommendation import recommend
 from fsparity.study.advice.trial import Trial

@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from fsparity.api.functions import select_with
 from fsparity.core.arrays import Mask
 from fsparity.core.catalogue import METHODS, Method
 from fsparity.core.parameters import Params
-from fsparity.functions import select_with
 
 
 class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from fsparity.api.estimators.base import Selector
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.convert import Categorical
-from fsparity.selectors.base import Selector
 
 _LONGEST_LABEL = 40
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
+from fsparity.api.estimators.base import Selector
 from fsparity.core.arrays import Indices
 from fsparity.core.catalogue import CUSTOM_WRAPPER, METHODS, Method
 from fsparity.core.convert import Categorical
 from fsparity.core.errors import InputError
 from fsparity.core.parameters import Params
-from fsparity.selectors.base import Selector
 
 
 class SubsetSelector(Selector):
