@@ -1,14 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements/pinned.txt
-FILTERS := $(addprefix --method ,chi2 infogain relieff mrmr cfs fcbf interact consistency)
-LEARNERS := $(addprefix --method ,svm-rfe fsp wrapper-c45 wrapper-knn wrapper-nb)
+METHODS_WHERE = $$($(BIN)/python -c 'from fsparity.core.catalogue import METHODS as all; print(*(f"--method={each.id}" for each in all.values() if each.family $(1)))')
 SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins
-.PHONY: bench bench-short bench-limits bench-studies peers
+.PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables
+.PHONY: bench bench-short bench-release bench-limits bench-studies peers
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -33,11 +32,11 @@ tools: dev
 	$(BIN)/fsparity doctor --install
 
 parity-deep: tools
-	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 2000 $(FILTERS)
-	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 300 $(LEARNERS)
+	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 2000 $(call METHODS_WHERE,== "filter")
+	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 300 $(call METHODS_WHERE,!= "filter")
 
 record: tools
-	$(BIN)/python -m fsparity.parity.recorded.record parity/recorded
+	$(BIN)/python -m fsparity.parity.recorded.record parity/recorded $(METHODS)
 
 test-install: tools
 	scripts/check-install wheel extras git
@@ -51,6 +50,9 @@ bench: peers
 bench-short: peers
 	$(BIN)/python -m benchmarks.speed --short
 
+bench-release: dev
+	$(BIN)/python -m benchmarks.release --all
+
 bench-limits: dev
 	$(BIN)/python -m benchmarks.limits
 
@@ -59,6 +61,9 @@ bench-studies: dev
 
 peers: tools
 	$(INSTALL) --requirement requirements/bench.in
+
+tables: dev
+	$(BIN)/python scripts/write_tables.py
 
 pins: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,20 +1,100 @@
-"""The one place where a backend is chosen. A backend that was named runs or raises; none stands in for another."""
+"""The one way to a fit. An implementation that was named runs or raises; none stands in for another."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from pkgutil import resolve_name
 
+from fsparity.api.admission import admitted
 from fsparity.core.arrays import Floats, Indices
-from fsparity.core.catalogue import Method
+from fsparity.core.catalogue import BACKENDS
 from fsparity.core.errors import InputError
-from fsparity.core.parameters import Parameter, Params
+from fsparity.core.model.implementation import Implementation
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Parameter, Params
 from fsparity.core.provenance import Provenance
 from fsparity.core.selection import Selection
+from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
-from fsparity.core.version import __version__
+from fsparity.native.implementation import Timed, prepare
 
+Backend = str | Implementation
+"""An implementation, or one of the names in `BACKENDS`."""
+
+_HOMES = {
+    "native": "fsparity.native.implementation:NATIVE",
+    "weka": "fsparity.bridge.weka.implementation:WEKA",
+    "octave": "fsparity.bridge.mcode.implementation:OCTAVE",
+    "matlab": "fsparity.bridge.mcode.implementation:MATLAB",
+}
 _N_JOBS = Parameter("n_jobs", int, 1, "Threads; -1 for every core", minimum=-1024, maximum=1024, optional=True)
 _TIME_LIMIT = Parameter("time_limit", float, None, "Seconds", optional=True)
+
+
+@cache
+def _named(name: str) -> Implementation:
+    found: Implementation = resolve_name(_HOMES[name])
+    return found
+
+
+def implementation(method: Method, backend: Backend, params: Params) -> Implementation:
+    """The implementation that `backend` stands for, if it can run this setting. Starts nothing."""
+    if not hasattr(backend, "objection"):
+        if backend not in BACKENDS:
+            raise InputError(f"Unknown backend {backend!r}. {choose_from(backend, BACKENDS)}")
+        backend = _named(method.original or "weka") if backend == "original" else _named(backend)
+    assert not isinstance(backend, str)
+    if objection := backend.objection(method, params):
+        tools = [name for name in _HOMES if name != "native" and not _named(name).objection(method, params)]
+        remedy = f"native, original or {' or '.join(tools)}" if tools else "backend 'native'"
+        raise InputError(f"{objection} Use {remedy}.")
+    return backend
+
+
+def run(
+    table: Table,
+    method: Method,
+    backend: Backend,
+    params: Params,
+    *,
+    n_jobs: int | None = 1,
+    time_limit: float | None = None,
+) -> Selection:
+    """Fit once. `params` come from `method.resolve`. The limit is in seconds of fitting."""
+    chosen = implementation(method, backend, params)
+    n_jobs, time_limit = _n_threads(n_jobs), _TIME_LIMIT.check(time_limit)
+    if time_limit is not None and time_limit <= 0:
+        raise InputError(f"time_limit={time_limit:g} is not valid. Give a positive number of seconds, or None.")
+    prepared = _prepared(table, method, chosen, params, n_jobs)
+    selection = chosen.fit(prepared.result, method, params, n_jobs, time_limit)
+    return replace(
+        selection,
+        method=method.id,
+        backend=chosen.name,
+        dropped_rows=prepared.result.dropped_rows,
+        seconds=selection.seconds + prepared.seconds,
+        startup_seconds=selection.startup_seconds + prepared.compiling_seconds,
+    )
+
+
+def merits(table: Table, method: Method, backend: Backend, params: Params, subsets: Sequence[Indices]) -> Floats:
+    """The merit of each ascending subset, for a method whose evaluator gives merits."""
+    chosen = implementation(method, backend, params)
+    return chosen.merits(_prepared(table, method, chosen, params, 1).result, method, params, subsets)
+
+
+def provenance(method: Method, backend: Backend, params: Params) -> Provenance:
+    """What runs for this setting. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
+    return implementation(method, backend, params).provenance(method)
+
+
+def _prepared(table: Table, method: Method, chosen: Implementation, params: Params, n_jobs: int) -> Timed[Table]:
+    """A preparation that the original expects is made here, so every backend gets the same and is charged its time."""
+    table, preparation = admitted(table, method, params, chosen.reads_sparse), method.evaluator.preparation
+    if preparation is None or not preparation.for_every_backend:
+        return Timed(table, 0.0, 0.0)
+    return prepare(table, preparation, params, n_jobs)
 
 
 def _n_threads(n_jobs: int | None) -> int:
@@ -26,71 +106,3 @@ def _n_threads(n_jobs: int | None) -> int:
         return asked or 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, cores + 1 + asked)
-
-
-def run(
-    table: Table,
-    method: Method,
-    backend: str,
-    params: Params,
-    *,
-    n_jobs: int | None = 1,
-    time_limit: float | None = None,
-) -> Selection:
-    """Fit once. `params` come from `method.resolve`. The limit is in seconds of fitting."""
-    backend = method.resolve_backend(backend, params)
-    n_jobs, time_limit = _n_threads(n_jobs), _TIME_LIMIT.check(time_limit)
-    if time_limit is not None and time_limit <= 0:
-        raise InputError(f"time_limit={time_limit:g} is not valid. Give a positive number of seconds, or None.")
-    if (params.get("n_features_to_select") or 0) > table.n_features:
-        raise InputError(
-            f"n_features_to_select={params['n_features_to_select']} is more than the table's "
-            f"{table.n_features} feature(s). Ask for at most {table.n_features}."
-        )
-    coding_seconds = compiling_seconds = 0.0
-    if method.id == "mrmr":
-        # The original takes ready-made codes, so every backend gets the same ones and is charged their time.
-        from fsparity.native.backend import timed
-        from fsparity.native.discrete.states import state_table
-
-        raw = table
-        table, coding_seconds, compiling_seconds = timed(
-            lambda workers: state_table(raw, params["discretize"], workers), n_jobs
-        )
-    if backend == "native":
-        from fsparity.native import backend as native
-
-        selection = native.fit(table, method, params, n_jobs, time_limit)
-    else:
-        from fsparity.bridge import backend as bridge
-
-        selection = bridge.fit(table, method, backend, params, time_limit)
-    return replace(
-        selection,
-        method=method.id,
-        backend=backend,
-        dropped_rows=table.dropped_rows,
-        seconds=selection.seconds + coding_seconds,
-        startup_seconds=selection.startup_seconds + compiling_seconds,
-    )
-
-
-def merits(table: Table, method: Method, backend: str, params: Params, subsets: Sequence[Indices]) -> Floats:
-    """The merit of each ascending subset, for a method that searches."""
-    if method.resolve_backend(backend, params) == "native":
-        from fsparity.native import backend as native
-
-        return native.merits(table, method, params, subsets)
-    from fsparity.bridge import backend as bridge
-
-    return bridge.merits(table, method, params, subsets)
-
-
-def provenance(method: Method, backend: str, params: Params) -> Provenance:
-    """What runs for this setting. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
-    backend = method.resolve_backend(backend, params)
-    if backend == "native":
-        return Provenance(backend, f"fsparity {__version__}", "none")
-    from fsparity.bridge import backend as bridge
-
-    return bridge.provenance(method, backend)

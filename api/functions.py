@@ -4,9 +4,10 @@ from typing import Any
 
 from fsparity.api import dispatch
 from fsparity.core.arrays import Floats
-from fsparity.core.catalogue import Method, find_method
-from fsparity.core.convert import Categorical, as_table
+from fsparity.core.catalogue import find_method
+from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError
+from fsparity.core.model.method import Method
 from fsparity.core.selection import Selection
 
 
@@ -30,8 +31,7 @@ def select(
     y : labels of any type
         Rows without a label are dropped. Leave `y` out if `X` is a `Table`.
     method : str
-        chi2, infogain, relieff, mrmr, cfs, fcbf, interact, consistency, svm-rfe, fsp, wrapper-c45, wrapper-knn or
-        wrapper-nb.
+        An id such as "infogain", "cfs" or "wrapper-c45". `fsparity select --help` lists them all.
     backend : "native", "weka", "octave", "matlab" or "original"
         It runs or raises; no backend stands in for another.
     categorical : "auto", "all" or a list of positions or names
@@ -64,9 +64,8 @@ def select_with(
     given: dict[str, Any],
 ) -> Selection:
     params = method.resolve(given)
-    reads_in_blocks = method.resolve_backend(backend, params) == "native" and method.discretises
-    table = as_table(X, y, categorical, keep_sparse=reads_in_blocks)
-    return dispatch.run(table, method, backend, params, n_jobs=n_jobs, time_limit=time_limit)
+    chosen = dispatch.implementation(method, backend, params)
+    return dispatch.run(table_as_given(X, y, categorical), method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
 
 
 def _scores(X: Any, y: Any, method: str, options: dict[str, Any]) -> Floats:
@@ -92,7 +91,7 @@ def relieff_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 def mrmr_scores(X: Any, y: Any, **options: Any) -> Floats:
     """Each column's place in mRMR's ranking, counted from the worst. `options` are those of `select`."""
-    table = as_table(X, y, options.pop("categorical", "auto"))
+    table = table_as_given(X, y, options.pop("categorical", "auto"))
     return select(table, method="mrmr", **options).places(table.n_features)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Indices
 from fsparity.core.table import Table
-from fsparity.native.discrete.codes import discretise
+from fsparity.native.preparations.mdl.codes import discretise
 from fsparity.native.runtime.workers import Workers
 
 _FEW_VALUES = 5
@@ -20,7 +20,7 @@ def collapsed_columns(table: Table) -> Indices:
     if len(columns) == 0:
         return columns
     with Workers() as workers:
-        codes = discretise(table.take_columns(columns), workers)
+        codes = discretise(table.take_columns(columns), {}, workers)
     return np.delete(columns, codes.columns[codes.n_levels > 1])
 
 

@@ -78,17 +78,17 @@ def two_threads(_data: Path) -> Rows:
 def tenfold_growth(_data: Path) -> Rows:
     yield ["Method", "Stated cost", "From", "Rows x 10: time, memory (allowed)", "Columns x 10: time, memory (allowed)"]
     for method in METHODS.values():
-        if method.cost not in _COSTS:
+        if method.cost.stated not in _COSTS:
             continue
         n, m = _GROWTH_BASES.get(method.id, (16_384, 512))
         base, *larger = (
             _native(method.id, generated(make_corral, *shape)) for shape in ((n, m), (10 * n, m), (n, 10 * m))
         )
-        cost, growth = _COSTS[method.cost], []
+        cost, growth = _COSTS[method.cost.stated], []
         for trial, allowed in zip(larger, (cost(10 * n, m), cost(n, 10 * m)), strict=True):
             memory = ((trial.peak_bytes or 0) + 80 * n * m) / ((base.peak_bytes or 0) + 8 * n * m)
             growth.append(f"{figure(trial.seconds / base.seconds)}, {figure(memory)} ({figure(allowed / cost(n, m))})")
-        yield [method.id, method.cost, f"{n:,} x {m:,}", *growth]
+        yield [method.id, method.cost.stated, f"{n:,} x {m:,}", *growth]
 
 
 def _command_seconds(*words: str) -> float:

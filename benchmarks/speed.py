@@ -7,11 +7,12 @@ from pathlib import Path
 
 from benchmarks.cells import CELLS, Cell
 from benchmarks.peers import PEERS, Peer, as_codes
+from benchmarks.release import compare_with_release
 from benchmarks.speed_report import Row, draw_chart, missed_targets, print_report
 from benchmarks.trial import Trial, run_trial, through_select
 from benchmarks.workloads import DATA, WORKLOADS, Workload
 from fsparity.api import dispatch
-from fsparity.bridge.backend import shutdown
+from fsparity.bridge.tools import shutdown
 from fsparity.core.atomic import replacing
 from fsparity.core.catalogue import METHODS
 
@@ -79,7 +80,8 @@ def main() -> None:
     print_report(rows)
     if options.chart:
         draw_chart(rows, options.chart)
-    sys.exit(bool(missed_targets(rows)))
+    slower = compare_with_release([row.cell for row in rows], options.data_dir)
+    sys.exit(bool(missed_targets(rows) or slower))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 
 import fsparity
 from benchmarks.workloads import Workload, part
-from fsparity.bridge.backend import shutdown
+from fsparity.bridge.tools import shutdown
 from fsparity.native.runtime.jit import compiler_clock
 
 Fit = Callable[[Workload], tuple[Any, float | None]]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.bridge.worker.pool import Answer
+from fsparity.bridge.tools import Answer
 from fsparity.core.arrays import Array, Indices
 from fsparity.core.errors import BackendError
 from fsparity.core.selection import Selection

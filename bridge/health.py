@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from importlib import metadata
 
-from fsparity.bridge.backend import provenance
-from fsparity.bridge.weka.adapter import java_version
+from fsparity.bridge.mcode.implementation import MATLAB, OCTAVE
 from fsparity.bridge.weka.build import build_folder, is_intact
+from fsparity.bridge.weka.implementation import WEKA
 from fsparity.bridge.weka.jvm import bundled_jars
 from fsparity.bridge.weka.settings import read_settings
-from fsparity.core.catalogue import METHODS, Method
+from fsparity.core.catalogue import METHODS
 from fsparity.core.errors import BackendUnavailableError, FsparityError
+from fsparity.core.model.implementation import Implementation
+from fsparity.core.model.method import Method
 from fsparity.core.provenance import Evidence
 from fsparity.core.version import __version__
 
@@ -33,8 +35,9 @@ class BackendStatus:
 def check_backends(*, install: bool = False) -> list[BackendStatus]:
     """Start each tool and say how it stands. Nothing is downloaded or built unless `install` is true."""
     statuses = [BackendStatus("native", tuple(METHODS), f"fsparity {__version__}, {_numba_version()}")]
-    for backend, original in (("weka", "weka"), ("octave", "octave"), ("matlab", "octave")):
-        statuses += _check(backend, [method for method in METHODS.values() if method.original == original], install)
+    for backend in (WEKA, OCTAVE, MATLAB):
+        served = [method for method in METHODS.values() if not backend.objection(method, {})]
+        statuses += _check(backend, served, install)
     return statuses
 
 
@@ -45,10 +48,10 @@ def _numba_version() -> str:
         return "slow without Numba"
 
 
-def _check(backend: str, methods: list[Method], install: bool) -> list[BackendStatus]:
+def _check(backend: Implementation, methods: list[Method], install: bool) -> list[BackendStatus]:
     """One status for each group of methods that stand alike."""
-    # A user's own code can break only INTERACT and mRMR. If any other method fails, the tool itself is missing.
-    plain = next(method for method in methods if method.id not in ("interact", "mrmr"))
+    # A user's own code can break only its own method. If any other fails, the tool itself is missing.
+    plain = next(method for method in methods if method.authors_variable is None)
     tool = _probe(backend, plain, install)
     groups: dict[BackendStatus, list[str]] = {}
     for method in methods:
@@ -56,19 +59,19 @@ def _check(backend: str, methods: list[Method], install: bool) -> list[BackendSt
     return [replace(status, methods=tuple(ids)) for status, ids in groups.items()]
 
 
-def _probe(backend: str, method: Method, install: bool) -> BackendStatus:
+def _probe(backend: Implementation, method: Method, install: bool) -> BackendStatus:
     try:
-        if backend == "weka" and not install:
+        if backend is WEKA and not install:
             _require_build(method)
-        found = provenance(method, backend)
-        version = f"{found.version}, {java_version(method)}" if backend == "weka" else found.version
+        found = backend.provenance(method)
+        version = f"{found.version}, {WEKA.java_version(method)}" if backend is WEKA else found.version
     except FsparityError as error:
-        return BackendStatus(backend, (), problem=str(error))
-    return BackendStatus(backend, (), version, found.evidence)
+        return BackendStatus(backend.name, (), problem=str(error))
+    return BackendStatus(backend.name, (), version, found.evidence)
 
 
 def _require_build(method: Method) -> None:
-    cache = read_settings(method.id).cache
+    cache = read_settings(method).cache
     bundled_jars()  # names a missing extra, which building would not cure
     if not is_intact(build_folder(cache)):
         raise BackendUnavailableError(

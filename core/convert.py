@@ -1,6 +1,6 @@
 """Turns arrays, frames and sparse matrices into a checked `Table`, without changing or needlessly copying them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -15,14 +15,15 @@ from fsparity.core.table import Table
 Categorical = str | Iterable[int | str]
 
 _CELLS_PER_CHECK = 1 << 18
-_LARGEST_DENSE_COPY = 1 << 29
 
 
-def as_table(X: Any, y: Any, categorical: Categorical = "auto", *, keep_sparse: bool = False) -> Table:
-    """`X` may also be a `Table`, which holds its own labels and column types.
+def as_table(X: Any, y: Any, categorical: Categorical = "auto") -> Table:
+    """A dense table of the labelled rows."""
+    return table_as_given(X, y, categorical).labelled().dense()
 
-    `keep_sparse` is for methods that read the table through `Table.column_block` alone.
-    """
+
+def table_as_given(X: Any, y: Any, categorical: Categorical = "auto") -> Table:
+    """With its unlabelled rows, and sparse if `X` is. `X` may also be a `Table`, which holds its own target."""
     if isinstance(X, Table):
         if not (isinstance(categorical, str) and categorical == "auto"):
             raise InputError("A Table already has its column types. Pass categorical to read_table instead.")
@@ -36,67 +37,52 @@ def as_table(X: Any, y: Any, categorical: Categorical = "auto", *, keep_sparse: 
     if len(labels) != source.shape[0]:
         raise InputError(f"X has {source.shape[0]} rows but y has {len(labels)} labels. Give one label for each row.")
     if hasattr(source, "tocsc"):
-        source = source.tocsc().astype(float_type_for([source.dtype]), copy=False)
-        if keep_sparse and not listed:
-            return checked_table(source, labels, classes, {})
-        source = _densified(source)
+        sparse = Table(source.tocsc().astype(float_type_for([source.dtype]), copy=False), labels, classes)
+        if not listed:
+            return checked(sparse)
+        source = sparse.dense().values
     values, levels = _encode_features(source, names, listed)
-    target = getattr(y, "name", None)
-    return checked_table(
-        values, labels, classes, levels, names, target if isinstance(target, str) and target else "class"
-    )
+    name = getattr(y, "name", None)
+    target = name if isinstance(name, str) and name else "class"
+    return checked(Table(values, labels, classes, levels, names, target, dates=_date_columns(source) - set(levels)))
 
 
-def checked_table(
-    values: Array,
-    labels: Array,
-    classes: Sequence[str],
-    levels: Mapping[int, Levels],
-    names: Sequence[str] | None = None,
-    target: str = "class",
-) -> Table:
-    """Drop the rows whose label is -1, and refuse what no method can use."""
-    n_samples, n_features = values.shape
-    if n_features == 0:
+def checked(table: Table) -> Table:
+    """Refuse what no method can use."""
+    if table.n_features == 0:
         raise InputError(
-            f"The table has 0 feature(s) (shape=({n_samples}, 0)) while a minimum of 1 is required. "
+            f"The table has 0 feature(s) (shape=({table.n_samples}, 0)) while a minimum of 1 is required. "
             "Give at least one column besides the target."
         )
-    labelled = labels >= 0
-    n_labelled = int(np.count_nonzero(labelled))
-    if n_labelled == 0:
+    if not table.is_labelled.any():
         raise InputError(
-            f"The table has no row with a label in {target!r}. Give labelled rows, or name another target."
+            f"The table has no row with a label in {table.target!r}. Give labelled rows, or name another target."
         )
-    if len(classes) < 2:
+    if table.n_classes == 1:
         raise InputError(
-            f"The target {target!r} has only one class, {classes[0]!r}. "
+            f"The target {table.target!r} has only one class, {table.classes[0]!r}. "
             "Give rows of at least two classes, or name another target."
         )
-    table = Table(
-        values,
-        labels.astype(np.int64, copy=False),
-        tuple(classes),
-        dict(levels),
-        None if names is None else tuple(names),
-        target,
-        n_samples - n_labelled,
-    )
-    if n_labelled < n_samples:
-        table = table.take_rows(np.flatnonzero(labelled))
-    _refuse_infinities(table, labelled)
+    _refuse_infinities(table)
     return table
 
 
-def _refuse_infinities(table: Table, labelled: Array) -> None:
-    cells = table.values.data if table.is_sparse else table.values.ravel(order="K")
+def _refuse_infinities(table: Table) -> None:
+    cells = table.stored_values
     if not any(np.isinf(cells[at : at + _CELLS_PER_CHECK]).any() for at in range(0, len(cells), _CELLS_PER_CHECK)):
         return
     rows, columns = (abs(table.values) == np.inf).nonzero()
-    raise InputError(
-        f"Column {table.features[columns[0]]!r} holds an infinite value in data row "
-        f"{np.flatnonzero(labelled)[rows[0]] + 1}. Replace it with a finite number, or mark it as missing (NaN)."
-    )
+    for cell in np.flatnonzero(table.is_labelled[rows])[:1]:
+        raise InputError(
+            f"Column {table.features[columns[cell]]!r} holds an infinite value in data row {rows[cell] + 1}. "
+            "Replace it with a finite number, or mark it as missing (NaN)."
+        )
+
+
+def _date_columns(source: Any) -> frozenset[int]:
+    if not hasattr(source, "iloc"):
+        return frozenset(range(source.shape[1] if source.dtype.kind == "M" else 0))
+    return frozenset(column for column, dtype in enumerate(source.dtypes.tolist()) if dtype.kind == "M")
 
 
 def _as_frame_or_array(X: Any) -> Any:
@@ -122,16 +108,6 @@ def _as_frame_or_array(X: Any) -> Any:
             "Reshape your data, for example with X.reshape(-1, 1) for a single feature."
         )
     return X
-
-
-def _densified(matrix: Any) -> Any:
-    size = matrix.shape[0] * matrix.shape[1] * matrix.dtype.itemsize
-    if size > _LARGEST_DENSE_COPY:
-        raise InputError(
-            f"This fit needs a dense copy of the sparse X, which would take {size / 2**30:.1f} GiB. Pass X.toarray() "
-            "if you have the memory, or use native chi2, infogain, cfs, fcbf, interact or consistency, which make none."
-        )
-    return matrix.toarray()
 
 
 def _listed_columns(categorical: Categorical, source: Any) -> set[int] | None:

@@ -1,4 +1,4 @@
-"""The labelled table that every backend receives."""
+"""The table that every implementation receives."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,25 +7,34 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.errors import InputError
+from fsparity.core.model.parts import FeatureKind, TargetType
+
+_LARGEST_DENSE_COPY = 1 << 29
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Features and class labels, already checked. `values` may be the caller's own array: never write to it."""
+    """Features and a target, already checked. `values` may be the caller's own array: never write to it."""
 
     values: Array
-    """Rows by columns, float64 or float32, in either memory order. Nominal columns hold codes; NaN is missing."""
-    labels: Indices
-    """Each row's position in `classes`."""
+    """Rows by columns, float64 or float32: an array in either memory order, or a SciPy matrix in column form.
+    Nominal columns hold codes; NaN is missing."""
+    labels: Array
+    """Each row's position in `classes`, or -1 for none. For a numeric target, its number, or NaN for none."""
     classes: tuple[str, ...]
-    """The declared classes, at least two, whether or not they occur."""
+    """The declared classes, at least two, whether or not they occur. A numeric target has none."""
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    """The declared values of each nominal column, in code order. Other columns are numeric."""
+    """The declared values of each nominal column, in code order."""
     names: tuple[str, ...] | None = None
     target: str = "class"
     dropped_rows: int = 0
     """How many rows were left out for lack of a label."""
+    dates: frozenset[int] = frozenset()
+    """The columns that hold dates, as milliseconds since 1970."""
+    target_position: int | None = None
+    """How many features stand before the target in the file; None if it is last."""
 
     @property
     def n_samples(self) -> int:
@@ -39,6 +48,10 @@ class Table:
     def n_classes(self) -> int:
         return len(self.classes)
 
+    @property
+    def target_type(self) -> TargetType:
+        return "numeric" if self.labels.dtype.kind == "f" and not self.classes else "classes"
+
     @cached_property
     def features(self) -> tuple[str, ...]:
         """Column names; x0, x1 and so on where the input had none."""
@@ -46,34 +59,74 @@ class Table:
 
     @cached_property
     def n_levels(self) -> Indices:
-        """The number of declared values of each column; 0 marks a numeric one."""
+        """The number of declared values of each column; 0 for numbers and dates."""
         counts = np.zeros(self.n_features, np.int64)
         counts[list(self.levels)] = [len(levels) for levels in self.levels.values()]
         return counts
+
+    def kind(self, column: int) -> FeatureKind:
+        return "nominal" if column in self.levels else "date" if column in self.dates else "numeric"
+
+    @property
+    def is_labelled(self) -> Mask:
+        return self.labels >= 0 if self.target_type == "classes" else ~np.isnan(self.labels)
+
+    @property
+    def target_values(self) -> Floats:
+        """The target in the form of a feature: codes or numbers, with NaN for none."""
+        return np.where(self.is_labelled, self.labels, np.nan)
 
     @property
     def is_sparse(self) -> bool:
         return not isinstance(self.values, np.ndarray)
 
+    @property
+    def stored_values(self) -> Array:
+        """Every cell that takes memory, flat."""
+        return np.asarray(self.values.data) if self.is_sparse else self.values.ravel(order="K")
+
     def column_block(self, start: int, stop: int) -> Array:
-        """These columns as a dense array, even of a table that was left sparse."""
+        """These columns as a dense array, even of a sparse table."""
         block: Any = self.values[:, start:stop]
         return np.asarray(block.toarray()) if self.is_sparse else np.asarray(block)
 
     def as_float64(self) -> Floats:
         """The values as a row-major float64 array, copied only if need be."""
-        return np.ascontiguousarray(self.values, dtype=np.float64)
+        return np.ascontiguousarray(self.dense().values, dtype=np.float64)
+
+    def dense(self) -> "Table":
+        if not self.is_sparse:
+            return self
+        if (size := self.n_samples * self.n_features * self.values.dtype.itemsize) > _LARGEST_DENSE_COPY:
+            raise InputError(
+                f"This fit needs a dense copy of the sparse X, which would take {size / 2**30:.1f} GiB. Pass "
+                "X.toarray() if you have the memory, or use a native filter that discretises by MDL, such as infogain "
+                "or cfs, which makes none."
+            )
+        return replace(self, values=self.column_block(0, self.n_features))
+
+    def labelled(self) -> "Table":
+        """Without the rows that have no label, which are counted in `dropped_rows`."""
+        is_labelled = self.is_labelled
+        if is_labelled.all():
+            return self
+        kept = self.take_rows(np.flatnonzero(is_labelled))
+        return replace(kept, dropped_rows=self.dropped_rows + self.n_samples - kept.n_samples)
 
     def take_rows(self, rows: Array) -> "Table":
         return replace(self, values=self.values[rows], labels=self.labels[rows])
 
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
         kept = [int(column) for column in columns]
+        position = self.target_position
+        n_before = len(kept) if position is None else sum(column < position for column in kept)
         return replace(
             self,
-            values=self.values.take(kept, axis=1),
+            values=self.values[:, kept] if self.is_sparse else self.values.take(kept, axis=1),
             levels={new: self.levels[old] for new, old in enumerate(kept) if old in self.levels},
             names=tuple(self.features[column] for column in kept),
+            dates=frozenset(new for new, old in enumerate(kept) if old in self.dates),
+            target_position=None if n_before == len(kept) else n_before,
         )
 
     @property
@@ -81,15 +134,17 @@ class Table:
         """The features as a pandas frame, with nominal columns as categoricals in their declared order."""
         import pandas as pd
 
-        frame = pd.DataFrame(self.values, columns=list(self.features), copy=True)
+        values = self.dense().values
+        frame = pd.DataFrame(values, columns=list(self.features), copy=True)
         for column, levels in self.levels.items():
-            codes = np.nan_to_num(self.values[:, column], nan=-1).astype(np.int64)
+            codes = np.nan_to_num(values[:, column], nan=-1).astype(np.int64)
             frame.isetitem(column, pd.Categorical.from_codes(codes, levels))
         return frame
 
     @property
     def y(self) -> Any:
-        """The labels as a categorical pandas series."""
+        """The target as a pandas series; classes are categorical."""
         import pandas as pd
 
-        return pd.Series(pd.Categorical.from_codes(self.labels, self.classes), name=self.target)
+        labels = pd.Categorical.from_codes(self.labels, self.classes) if self.classes else self.labels
+        return pd.Series(labels, name=self.target)

@@ -7,12 +7,14 @@ from typing import Any
 
 from fsparity.api import dispatch
 from fsparity.core import progress
-from fsparity.core.catalogue import Method, find_method
+from fsparity.core.catalogue import find_method
 from fsparity.core.convert import Categorical, as_table
 from fsparity.core.errors import InputError, RefusedError
-from fsparity.core.parameters import Params
-from fsparity.parity.compare import compare_table
-from fsparity.parity.generate.cases import Case, distinct_cases
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.parity.case import Case
+from fsparity.parity.compare import compare
+from fsparity.parity.generate.cases import distinct_cases
 from fsparity.parity.mismatches import shrunk_mismatch
 from fsparity.parity.results import MethodParity, Verdict
 
@@ -33,11 +35,11 @@ def start_result(method: Method, backend: str, fixed: Params | None) -> MethodPa
     return MethodParity(method.id, other.backend, other.version, other.evidence, params=params)
 
 
-def _record(result: MethodParity, method: Method, case: Case, verdict: Verdict, save_to: Path | None) -> None:
+def _record(result: MethodParity, case: Case, verdict: Verdict, save_to: Path | None) -> None:
     result.count(verdict)
     if verdict.outcome == "mismatch":
         folder = None if save_to is None else Path(save_to)
-        result.mismatches.append(shrunk_mismatch(case, method, result.backend, verdict.detail, folder))
+        result.mismatches.append(shrunk_mismatch(case, result.backend, verdict.detail, folder))
 
 
 def _is_over(result: MethodParity, wanted: int) -> bool:
@@ -45,14 +47,14 @@ def _is_over(result: MethodParity, wanted: int) -> bool:
 
 
 def compare_cases(
-    result: MethodParity, method: Method, cases: Iterable[Case], wanted: int, save_to: Path | None, stage: str = ""
+    result: MethodParity, cases: Iterable[Case], wanted: int, save_to: Path | None, stage: str = ""
 ) -> None:
     """Add to `result` until it holds `wanted` examples, or the run has plainly failed."""
     for case in cases:
         with progress.listening(None):
-            verdict = compare_table(case.table, method, case.params, result.backend)
-        _record(result, method, case, verdict, save_to)
-        progress.advance(f"Parity of {method.id}{stage}", result.examples, wanted)
+            verdict = compare("native", result.backend, case)
+        _record(result, case, verdict, save_to)
+        progress.advance(f"Parity of {result.method}{stage}", result.examples, wanted)
         if _is_over(result, wanted):
             return
 
@@ -81,9 +83,9 @@ def check_generated(
     if deep:  # a stage of their own, or their pace would put the time left at days
         n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))
         large = islice(distinct_cases(found, seed, n_deep, fixed, deep=True), n_deep)
-        compare_cases(result, found, large, n_deep, save_to, " on large inputs")
+        compare_cases(result, large, n_deep, save_to, " on large inputs")
     if not _is_over(result, wanted):
-        compare_cases(result, found, distinct_cases(found, seed, wanted, fixed), wanted, save_to)
+        compare_cases(result, distinct_cases(found, seed, wanted, fixed), wanted, save_to)
     return result
 
 
@@ -99,9 +101,9 @@ def check_table(
 ) -> MethodParity:
     """Compare native with `backend` on one table. The arguments are those of `fsparity.select`."""
     found = find_method(method)
-    case = Case(as_table(X, y, categorical), found.resolve(params))
+    case = Case(as_table(X, y, categorical), found, found.resolve(params))
     result = start_result(found, backend, case.params)
-    _record(result, found, case, compare_table(case.table, found, case.params, backend), save_to)
+    _record(result, case, compare("native", backend, case), save_to)
     return result
 
 

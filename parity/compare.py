@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.api import dispatch
+from fsparity.api.dispatch import Backend
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.catalogue import Method
 from fsparity.core.errors import RefusedError
-from fsparity.core.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.parity.case import Case
 from fsparity.parity.results import Verdict
 
 TOLERANCE = 1e-12
@@ -27,68 +27,73 @@ def ties_are_portable() -> bool:
 
 
 class Answer(NamedTuple):
-    """What one backend gave. A search also gives some subsets' merits, so that a mismatch points at its cause."""
+    """What one implementation gave. Some subsets' merits come with it, so that a mismatch points at its cause."""
 
     selection: Selection
     subsets: Sequence[Indices]
     merits: Floats
 
 
-def ask(table: Table, method: Method, params: Params, backend: str, subsets: Sequence[Indices] | None = None) -> Answer:
-    selection = dispatch.run(table, method, backend, params)
-    if subsets is None:
-        subsets = _probe_subsets(table, selection.columns) if method.searches else []
-    return Answer(
-        selection, subsets, dispatch.merits(table, method, backend, params, subsets) if subsets else np.empty(0)
-    )
-
-
-def compare_table(table: Table, method: Method, params: Params, backend: str = "original") -> Verdict:
+def compare(one: Backend, other: Backend, case: Case) -> Verdict:
+    """Whether `one` answers as `other` does, which is taken to be right."""
     try:
-        answer = ask(table, method, params, backend)
+        return compare_with_answer(one, ask(other, case), case)
     except RefusedError as refusal:
         return Verdict("refused", str(refusal))
-    return compare_with_answer(table, method, params, answer)
 
 
-def compare_with_answer(table: Table, method: Method, params: Params, answer: Answer) -> Verdict:
-    """Run the native backend against what the other one gave."""
+def ask(backend: Backend, case: Case, subsets: Sequence[Indices] | None = None) -> Answer:
+    setting = case.table, case.method, backend, case.params
+    selection = dispatch.run(*setting)
+    if subsets is None:
+        subsets = _probe_subsets(case.table, selection.columns) if case.method.evaluator.gives == "merits" else []
+    return Answer(selection, subsets, dispatch.merits(*setting, subsets) if subsets else np.empty(0))
+
+
+def compare_with_answer(one: Backend, answer: Answer, case: Case) -> Verdict:
+    """Run `one` against what another implementation gave, now or in a recording."""
     other, subsets, other_merits = answer
+    tried = dispatch.implementation(case.method, one, case.params)
     try:
-        native, _, merits = ask(table, method, params, "native", subsets)
+        selection, _, merits = ask(tried, case, subsets)
     except (ArithmeticError, LookupError, ValueError) as error:
-        return Verdict("mismatch", f"native raised {type(error).__name__}: {error}")
+        return Verdict("mismatch", f"{tried.name} raised {type(error).__name__}: {error}")
     if (at := _first_apart(merits, other_merits)) is not None:
-        detail = f"the merit of subset {_listed(subsets[at])} is {merits[at]} natively and {other_merits[at]}"
-        return Verdict("mismatch", f"{detail} on {other.backend}")
-    return compare_selections(native, other)
+        both = _both(merits[at], selection, other_merits[at], other)
+        return Verdict("mismatch", f"the merit of subset {_listed(subsets[at])} is {both}")
+    return compare_selections(selection, other)
 
 
-def compare_selections(native: Selection, other: Selection) -> Verdict:
-    if detail := _numbers_apart(native, other):
+def compare_selections(one: Selection, other: Selection) -> Verdict:
+    if detail := _numbers_apart(one, other):
         return Verdict("mismatch", detail)
     for part in ("subset", "ranking", "order"):
-        ours, theirs = getattr(native, part), getattr(other, part)
+        ours, theirs = getattr(one, part), getattr(other, part)
         if (ours is None) != (theirs is None):
             return Verdict("mismatch", f"only one backend gives a {part}")
         if ours is not None and not np.array_equal(ours, theirs):
             start = max(0, _common_length(ours, theirs) - 2)
-            detail = f"the {part} is {_listed(ours, start)} natively and {_listed(theirs, start)} on {other.backend}"
-            excused = not ties_are_portable() and _tied_within_rounding(native, other)
+            detail = f"the {part} is {_both(_listed(ours, start), one, _listed(theirs, start), other)}"
+            excused = not ties_are_portable() and _tied_within_rounding(one, other)
             return Verdict("rounding" if excused else "mismatch", detail)
     return Verdict("match")
 
 
-def _numbers_apart(native: Selection, other: Selection) -> str | None:
-    if np.shape(native.scores) != np.shape(other.scores) or (native.merit is None) != (other.merit is None):  # type: ignore[arg-type]
+def _both(ours: object, one: Selection, theirs: object, other: Selection) -> str:
+    first, second = ("natively" if side.backend == "native" else f"on {side.backend}" for side in (one, other))
+    return f"{ours} {first} and {theirs} {second}"
+
+
+def _numbers_apart(one: Selection, other: Selection) -> str | None:
+    if np.shape(one.scores) != np.shape(other.scores) or (one.merit is None) != (other.merit is None):  # type: ignore[arg-type]
         return "the backends do not give the same number of scores or merits"
-    if native.scores is not None and other.scores is not None:
-        at = _first_apart(native.scores, other.scores)
+    if one.scores is not None and other.scores is not None:
+        at = _first_apart(one.scores, other.scores)
         if at is not None:
-            return f"column {at} scores {native.scores[at]} natively and {other.scores[at]} on {other.backend}"
-    if native.merit is not None and _first_apart(np.array([native.merit]), np.array([other.merit])) is not None:
+            return f"column {at} scores {_both(one.scores[at], one, other.scores[at], other)}"
+    if one.merit is not None and _first_apart(np.array([one.merit]), np.array([other.merit])) is not None:
         return (
-            f"native chose {_listed(native.columns)} with merit {native.merit}, "
+            f"{one.backend} chose {_listed(one.columns)} with merit {one.merit}, "
             f"and {other.backend} {_listed(other.columns)} with merit {other.merit}"
         )
     return None
@@ -100,15 +105,15 @@ def _first_apart(ours: Floats, theirs: Floats, scale: Floats | None = None) -> i
     return int(apart[0]) if len(apart) else None
 
 
-def _tied_within_rounding(native: Selection, other: Selection) -> bool:
+def _tied_within_rounding(one: Selection, other: Selection) -> bool:
     """Whether the backends' numbers differ, though only by rounding, and their choices only among equals."""
-    if native.scores is None or other.scores is None:
-        return native.merit != other.merit
-    ours, theirs = (side.columns if side.order is None else side.order for side in (native, other))
+    if one.scores is None or other.scores is None:
+        return one.merit != other.merit
+    ours, theirs = (side.columns if side.order is None else side.order for side in (one, other))
     return (
-        not np.array_equal(native.scores, other.scores)
+        not np.array_equal(one.scores, other.scores)
         and len(ours) == len(theirs)
-        and _first_apart(native.scores[ours], native.scores[theirs], native.scores) is None
+        and _first_apart(one.scores[ours], one.scores[theirs], one.scores) is None
     )
 
 

@@ -5,13 +5,14 @@ from itertools import chain
 from pathlib import Path
 
 from fsparity.core import progress
-from fsparity.core.catalogue import Method
 from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.parameters import Params
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
+from fsparity.parity.case import Case, fitted_to
 from fsparity.parity.checks import compare_cases, start_result
 from fsparity.parity.compare import compare_with_answer
-from fsparity.parity.generate.cases import distinct_cases, fitted_to
+from fsparity.parity.generate.cases import distinct_cases
 from fsparity.parity.mismatches import save_mismatch
 from fsparity.parity.recorded.archive import read_recording
 from fsparity.parity.results import MethodParity, Mismatch
@@ -49,9 +50,9 @@ def _gate(
             raise
         progress.note(f"Parity is replayed from recorded outputs. {missing}")
         return replay(method, params, save_to)
-    own = {(case := fitted_to(cell, params)).fingerprint(): case for cell in cells}.values()
+    own = {(case := fitted_to(cell, method, params)).fingerprint(): case for cell in cells}.values()
     generated = distinct_cases(method, 0, gate_examples(method), params)
-    compare_cases(result, method, chain(own, generated), len(own) + gate_examples(method), save_to)
+    compare_cases(result, chain(own, generated), len(own) + gate_examples(method), save_to)
     return result
 
 
@@ -66,10 +67,11 @@ def replay(method: Method, params: Params, save_to: Path | None = None) -> Metho
         result.mode, result.note = "unverified", f"The recorded outputs do not cover {setting}; only the defaults."
     resolved = method.resolve(recorded)
     for table, answer in zip(recording.tables, answers, strict=True):
-        verdict = compare_with_answer(table, method, resolved, answer)
+        case = Case(table, method, resolved)
+        verdict = compare_with_answer("native", answer, case)
         result.count(verdict)
         if verdict.outcome == "mismatch":
-            saved = save_to and save_mismatch(table, method, resolved, verdict.detail, save_to)
+            saved = save_to and save_mismatch(case, verdict.detail, save_to)
             result.mismatches.append(saved or Mismatch(verdict.detail))
             break
     return result

@@ -8,25 +8,23 @@ from pathlib import Path
 import numpy as np
 
 from fsparity.core import progress
-from fsparity.core.catalogue import Method
 from fsparity.core.files import write_table
-from fsparity.core.parameters import Params
 from fsparity.core.table import Table
-from fsparity.parity.compare import compare_table
-from fsparity.parity.generate.cases import Case, fitted_to
+from fsparity.parity.case import Case, fitted_to
+from fsparity.parity.compare import compare
 from fsparity.parity.results import Mismatch
 
 _SHRINKING_SECONDS = 60.0
 
 
-def shrink(case: Case, method: Method, backend: str, detail: str) -> tuple[Case, str]:
+def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
     """Delete columns and rows while the mismatch stays. Works on any table, not only on generated ones."""
     deadline = time.monotonic() + _SHRINKING_SECONDS
 
     def keep_if_failing(table: Table) -> bool:
         nonlocal case, detail
-        smaller = fitted_to(table, case.params)
-        verdict = compare_table(table, method, smaller.params, backend)
+        smaller = fitted_to(table, case.method, case.params)
+        verdict = compare("native", backend, smaller)
         if verdict.outcome == "mismatch":
             case, detail = smaller, verdict.detail
         return verdict.outcome == "mismatch"
@@ -54,24 +52,21 @@ def _delete_runs(
         run //= 2
 
 
-def shrunk_mismatch(case: Case, method: Method, backend: str, detail: str, folder: Path | None) -> Mismatch:
-    progress.note(f"Shrinking a mismatch of {method.id}.")
+def shrunk_mismatch(case: Case, backend: str, detail: str, folder: Path | None) -> Mismatch:
+    progress.note(f"Shrinking a mismatch of {case.method.id}.")
     with progress.listening(None):
-        case, detail = shrink(case, method, backend, detail)
+        case, detail = shrink(case, backend, detail)
     detail += f" ({case.table.n_samples} rows, {case.table.n_features} columns)"
-    return (
-        Mismatch(detail) if folder is None else save_mismatch(case.table, method, case.params, detail, folder, backend)
-    )
+    return Mismatch(detail) if folder is None else save_mismatch(case, detail, folder, backend)
 
 
-def save_mismatch(
-    table: Table, method: Method, params: Params, detail: str, folder: Path, backend: str = "original"
-) -> Mismatch:
-    path = folder / f"{method.id}-{Case(table, params).fingerprint().hex()[:10]}.arff"
+def save_mismatch(case: Case, detail: str, folder: Path, backend: str = "original") -> Mismatch:
+    method = case.method
+    path = folder / f"{method.id}-{case.fingerprint().hex()[:10]}.arff"
     folder.mkdir(parents=True, exist_ok=True)
-    write_table(table, path)
+    write_table(case.table, path)
     words = ["fsparity", "parity", str(path), "--method", method.id]
     words += ["--backend", backend] if backend not in ("original", method.original) else []
-    for name, value in method.changed(params).items():
+    for name, value in method.changed(case.params).items():
         words += ["--set", f"{name}={value}"]
     return Mismatch(detail, str(path), shlex.join(words))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from fsparity.core.parameters import Params
+from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import Evidence
 
 MOST_REFUSED = 0.10

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from fsparity.core.arrays import Indices
-from fsparity.core.parameters import Params
+from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import Evidence
 from fsparity.parity.results import MethodParity
 

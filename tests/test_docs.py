@@ -46,3 +46,8 @@ def test_every_public_name_is_listed():
 
 def test_the_docstring_of_select_runs():
     assert doctest.testmod(fsparity.api.functions) == (0, 1)
+
+
+def test_the_tables_are_those_of_the_declarations():
+    run = subprocess.run([sys.executable, ROOT / "scripts" / "write_tables.py", "--check"], capture_output=True)
+    assert (run.returncode, run.stdout) == (0, b""), "Run `make tables`."

@@ -1,29 +1,53 @@
-"""What every selector shares. A subclass names its method and stores its parameters."""
+"""What every selector shares. A subclass names its method, and gets its constructor from the declaration."""
 
-from typing import Any, ClassVar, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from fsparity.api.estimators.signature import RUNNING, constructor, documented
 from fsparity.api.functions import select_with
+from fsparity.api.sklearn_private import transform_output
 from fsparity.core.arrays import Mask
-from fsparity.core.catalogue import METHODS, Method
-from fsparity.core.parameters import Params
+from fsparity.core.catalogue import METHODS
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Parameter, Params
 
 
 class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
-    _method_id: ClassVar[str]
+    _declared: ClassVar[Method]
+    _defaults: ClassVar[Params]
+    _positional: ClassVar[str | None] = None
+    """The one argument that may be given without its name."""
+    _attributes: ClassVar[str]
 
-    def _store(self, arguments: dict[str, Any]) -> None:
-        """Keep a constructor's `locals()` as they are; scikit-learn wants them checked only in `fit`."""
-        for name in self._get_param_names():
-            setattr(self, name, arguments[name])
+    if TYPE_CHECKING:
+
+        def __init__(self, *args: Any, **kwargs: Any) -> None: ...
+
+    def __init_subclass__(cls, method: str | None = None, **kwargs: Any) -> None:
+        if method is not None:
+            cls._declared = METHODS[method]
+            parameters = (*cls._parameters(), *RUNNING)
+            cls._defaults = {parameter.name: parameter.default for parameter in parameters}
+            cls.__init__ = constructor(parameters, cls._positional)  # type: ignore[method-assign]
+            cls.__doc__ = documented(cls.__doc__ or "", parameters, cls._attributes, cls._declared)
+        super().__init_subclass__(**kwargs)
+
+    @classmethod
+    def _parameters(cls) -> Sequence[Parameter]:
+        return cls._declared.parameters
 
     def _method(self, params: Params) -> Method:
-        return METHODS[self._method_id]
+        """The method that `params` ask for. Takes out of them what only served to choose it."""
+        return self._declared
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the parameters that have been added since."""
+        super().__setstate__(self._defaults | state)
 
     def fit(self, X: Any, y: Any) -> Self:
         """Run the method. The whole result is kept as `selection_`."""
@@ -36,8 +60,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Any:
         """The selected columns of `X`, in their order there."""
-        output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
-        if not hasattr(X, "iloc") or output != "default":
+        if not hasattr(X, "iloc") or transform_output(self) != "default":
             return super().transform(X)
         # scikit-learn would first make one array of the whole frame, which fails for nullable beside text columns.
         kept = self.get_support()

@@ -1,7 +1,4 @@
-"""Selectors that rank every feature and keep the best `n_features_to_select`, or all by default.
-
-Each also takes `backend`, `categorical` and `n_jobs`, as `fsparity.select` does.
-"""
+"""Selectors that rank every feature and keep the best `n_features_to_select`, or all by default."""
 
 from typing import Any
 
@@ -10,12 +7,18 @@ from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
 from fsparity.core.arrays import Floats, Indices
-from fsparity.core.convert import Categorical
 
 _LONGEST_LABEL = 40
 
 
 class Ranker(Selector):
+    _positional = "n_features_to_select"
+    _attributes = """
+        ranking_ : the kept columns, best first
+        scores_ : one score a column, higher for better
+        selection_ : the whole `Selection`
+    """
+
     @property
     def ranking_(self) -> Indices:
         """The kept columns, best first."""
@@ -43,107 +46,29 @@ class Ranker(Selector):
         ax.barh(range(len(shown)), self.scores_[shown], color=np.where(kept[shown], "#0072b2", "#b0b0b0"))
         ax.set_yticks(range(len(shown)), labels, parse_math=False)
         ax.set_ylim(len(shown) - 0.5, -0.5)
-        ax.set_xlabel(f"{self._method({}).title} score" + ("" if kept[shown].all() else " (grey: not kept)"))
+        ax.set_xlabel(f"{self._declared.title} score" + ("" if kept[shown].all() else " (grey: not kept)"))
         return ax
 
 
-class _TableRanker(Ranker):
-    def __init__(
-        self,
-        n_features_to_select: int | None = None,
-        *,
-        threshold: float | None = None,
-        missing_separate: bool = False,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class ChiSquared(_TableRanker):
+class ChiSquared(Ranker, method="chi2"):
     """Ranks by the chi-squared statistic against the class, as Weka's ChiSquaredAttributeEval does."""
 
-    _method_id = "chi2"
 
-
-class InfoGain(_TableRanker):
+class InfoGain(Ranker, method="infogain"):
     """Ranks by information gain in bits, as Weka's InfoGainAttributeEval does."""
 
-    _method_id = "infogain"
 
-
-class ReliefF(Ranker):
+class ReliefF(Ranker, method="relieff"):
     """Ranks by how well a feature tells near rows of different classes apart, as Weka's ReliefFAttributeEval does."""
 
-    _method_id = "relieff"
 
-    def __init__(
-        self,
-        n_features_to_select: int | None = None,
-        *,
-        threshold: float | None = None,
-        n_neighbors: int = 10,
-        sample_size: int | None = None,
-        seed: int = 1,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class MRMR(Ranker):
+class MRMR(Ranker, method="mrmr"):
     """Ranks by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
 
-    _method_id = "mrmr"
 
-    def __init__(
-        self,
-        n_features_to_select: int | None = None,
-        *,
-        scheme: str = "mid",
-        pool: int | None = 1000,
-        discretize: str = "sd",
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
+class SVMRFE(Ranker, method="svm-rfe"):
+    """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does."""
 
 
-class SVMRFE(Ranker):
-    """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does.
-
-    `solver="fast"` is native only, with no parity claim.
-    """
-
-    _method_id = "svm-rfe"
-
-    def __init__(
-        self,
-        n_features_to_select: int | None = None,
-        *,
-        solver: str = "exact",
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class FSP(Ranker):
+class FSP(Ranker, method="fsp"):
     """Ranks by the size of a perceptron's weights. No original code is known to compare with."""
-
-    _method_id = "fsp"
-
-    def __init__(
-        self,
-        n_features_to_select: int | None = None,
-        *,
-        max_epochs: int = 100,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())

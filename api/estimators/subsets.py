@@ -1,21 +1,27 @@
-"""Selectors that choose a subset, and so its size, by themselves.
+"""Selectors that choose a subset, and so its size, by themselves."""
 
-Each also takes `backend`, `categorical` and `n_jobs`, as `fsparity.select` does.
-"""
-
-from typing import Any
+from collections.abc import Sequence
 
 from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
 from fsparity.core.arrays import Indices
-from fsparity.core.catalogue import CUSTOM_WRAPPER, METHODS, Method
-from fsparity.core.convert import Categorical
+from fsparity.core.catalogue import METHODS
+from fsparity.core.catalogue.wrappers import CUSTOM_WRAPPER
 from fsparity.core.errors import InputError
-from fsparity.core.parameters import Params
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Parameter, Params
+
+_WRAPPERS = {method.learner.id: method for method in METHODS.values() if method.learner is not None}
+_LEARNERS = f"{', '.join(map(repr, _WRAPPERS))} or a scikit-learn classifier"
 
 
 class SubsetSelector(Selector):
+    _attributes = """
+        subset_ : the chosen columns, ascending
+        selection_ : the whole `Selection`
+    """
+
     @property
     def subset_(self) -> Indices:
         """The chosen columns, ascending."""
@@ -23,105 +29,38 @@ class SubsetSelector(Selector):
         return self.selection_.columns
 
 
-class CFS(SubsetSelector):
+class CFS(SubsetSelector, method="cfs"):
     """Features that correlate with the class and not with each other, as Weka's CfsSubsetEval finds them."""
 
-    _method_id = "cfs"
 
-    def __init__(
-        self,
-        *,
-        search: str = "best-first",
-        direction: str = "forward",
-        stale_limit: int = 5,
-        conservative: bool = False,
-        locally_predictive: bool = True,
-        missing_separate: bool = False,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class Consistency(SubsetSelector):
+class Consistency(SubsetSelector, method="consistency"):
     """Features on which equal rows have equal classes, as Weka's ConsistencySubsetEval finds them."""
 
-    _method_id = "consistency"
 
-    def __init__(
-        self,
-        *,
-        search: str = "best-first",
-        direction: str = "forward",
-        stale_limit: int = 5,
-        conservative: bool = False,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class FCBF(SubsetSelector):
+class FCBF(SubsetSelector, method="fcbf"):
     """Features that no more relevant one makes redundant, as Weka's FCBFSearch finds them."""
 
-    _method_id = "fcbf"
 
-    def __init__(
-        self,
-        *,
-        threshold: float | None = None,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class Interact(SubsetSelector):
+class Interact(SubsetSelector, method="interact"):
     """Features that add at least `threshold` to the consistency of the rest, as Zhao's INTERACT finds them."""
 
-    _method_id = "interact"
 
-    def __init__(
-        self,
-        *,
-        threshold: float = 1e-4,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
-
-
-class Wrapper(SubsetSelector):
+class Wrapper(SubsetSelector, method="wrapper-c45"):
     """The features on which `learner` cross-validates best, as Weka's WrapperSubsetEval finds them.
 
-    `learner` is "c45", "knn" or "nb". Any scikit-learn classifier also works: natively only, with no parity claim.
+    A scikit-learn learner runs natively only, with no parity claim.
     """
 
-    def __init__(
-        self,
-        learner: Any = "c45",
-        *,
-        search: str = "best-first",
-        direction: str = "forward",
-        stale_limit: int = 5,
-        conservative: bool = False,
-        folds: int = 5,
-        threshold: float = 0.01,
-        seed: int = 1,
-        backend: str = "native",
-        categorical: Categorical = "auto",
-        n_jobs: int | None = 1,
-    ) -> None:
-        self._store(locals())
+    _positional = "learner"
+
+    @classmethod
+    def _parameters(cls) -> Sequence[Parameter]:
+        of_any = {parameter.name: parameter for method in _WRAPPERS.values() for parameter in method.parameters}
+        return Parameter("learner", object, next(iter(_WRAPPERS)), _LEARNERS), *of_any.values()
 
     def _method(self, params: Params) -> Method:
         if not isinstance(params["learner"], str):
             return CUSTOM_WRAPPER
-        learner = params.pop("learner")
-        if f"wrapper-{learner}" not in METHODS:
-            raise InputError(f"Unknown learner {learner!r}. Give 'c45', 'knn', 'nb' or a scikit-learn classifier.")
-        return METHODS[f"wrapper-{learner}"]
+        if (learner := params.pop("learner")) not in _WRAPPERS:
+            raise InputError(f"Unknown learner {learner!r}. Give {_LEARNERS}.")
+        return _WRAPPERS[learner]

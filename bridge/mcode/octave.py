@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from fsparity.bridge.mcode.service import MService
-from fsparity.bridge.worker.tool import OnClock
 from fsparity.core.arrays import Floats
 from fsparity.core.errors import BackendUnavailableError
+from fsparity.core.processes.wire import Send
 
 
 class OctaveService(MService):
     title = "Octave"
 
-    def __init__(self, on_clock: OnClock, authors: Path | None, executable: Path) -> None:
+    def __init__(self, send: Send, authors: Path | None, executable: Path) -> None:
         self._executable = executable
-        super().__init__(on_clock, authors)
+        super().__init__(send, authors)
 
     def _start(self) -> None:
         self._configure()

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.bridge.worker.tool import OnClock
+from fsparity.bridge.tools import on_clock
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.errors import BackendError, MemoryLimitError
+from fsparity.core.processes.wire import Send
 
 _OUR_FOLDER = Path(__file__).parent / "functions"
 
@@ -28,8 +29,8 @@ class Call:
 class MService(ABC):
     title: str
 
-    def __init__(self, on_clock: OnClock, authors: Path | None) -> None:
-        self._on_clock = on_clock
+    def __init__(self, send: Send, authors: Path | None) -> None:
+        self._send = send
         # Folders travel in the environment, so that no character of theirs is ever read as code.
         os.environ.update(FSPARITY_M_PATH=str(_OUR_FOLDER), FSPARITY_MRMR_PATH=str(authors or ""))
         self._start()
@@ -38,11 +39,11 @@ class MService(ABC):
     def version(self) -> str:
         return f"{self.title} {self._feval('version', [], 1)}"
 
-    def fit(self, call: Call, values: Array, labels: Indices) -> list[Floats]:
+    def fit(self, call: Call, values: Array, labels: Indices, time_limit: float | None) -> list[Floats]:
         """The seconds, then the function's outputs, each flat. Every number crosses as a double."""
         X, y = (self._matrix(np.asarray(array, np.float64)) for array in (values, labels[:, np.newaxis]))
         rest = [argument if isinstance(argument, str) else float(argument) for argument in call.arguments]
-        with self._on_clock():
+        with on_clock(time_limit, self._send):
             outputs = self._feval("fsparity_timed", [call.function, X, y, *rest], call.n_outputs + 1)
         return [np.array(output, np.float64).ravel() for output in outputs]
 

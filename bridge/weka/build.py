@@ -11,10 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from fsparity.bridge.weka.schemes import Line
 from fsparity.bridge.weka.settings import INSTALL_JDK
 from fsparity.core import progress
 from fsparity.core.errors import BackendUnavailableError
+from fsparity.core.model.weka import Line
 
 SOURCES = Path(str(resources.files("fsparity.java")))
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from fsparity.bridge import tools
 from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
+from fsparity.core.processes.role import Death
 
 _CLOSE_CUTS = "two cut points of a numeric column are closer than 1e-6"
 _PLAIN_REASONS = {
@@ -29,6 +31,10 @@ def translating() -> Iterator[None]:
         ) from None
     except jpype.JException as error:
         raise _explain(error) from None
+
+
+def explain_death(title: str, death: Death) -> BackendError:
+    return memory_failure(death.output) or tools.explain_death(title, death)
 
 
 def memory_failure(output: str) -> BackendError | None:

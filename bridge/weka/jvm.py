@@ -31,8 +31,8 @@ def start_jvm(settings: JavaSettings) -> None:
     scratch = str(Path.cwd())
     os.environ.update(JAVA_HOME=str(home), WEKA_HOME=scratch)
     paths = class_path(ensure_built(settings.cache, home, jars), settings.line, jars)
-    if (authors := settings.authors_interact) is not None:
-        paths += [authors, *sorted(authors.glob("*.jar"))]
+    if (authors := settings.authors) is not None:
+        paths += [authors.path, *sorted(authors.path.glob("*.jar"))]
     heap = [f"-Xmx{settings.heap}"] if settings.heap else []
 
     import jpype

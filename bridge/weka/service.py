@@ -1,40 +1,42 @@
 """The worker's side of the Weka backend."""
 
 import time
-from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fsparity.bridge.fitted import checked_columns
+from fsparity.bridge.tools import on_clock
 from fsparity.bridge.weka.failures import translating
 from fsparity.bridge.weka.jvm import start_jvm
-from fsparity.bridge.weka.schemes import AUTHORS_INTERACT, Plan, Scheme
-from fsparity.bridge.weka.settings import JavaSettings
+from fsparity.bridge.weka.plan import Plan
+from fsparity.bridge.weka.settings import AuthorsClass, JavaSettings
 from fsparity.bridge.weka.table import CodedTable
-from fsparity.bridge.worker.tool import OnClock
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.errors import BackendUnavailableError, RefusedError
+from fsparity.core.processes.wire import Send
 from fsparity.core.selection import Selection
+from fsparity.core.weka.writing import Scheme
 
 _WARM_UP_LABELS = np.arange(10) % 2
 _WARM_UP_TABLE = CodedTable(np.column_stack([_WARM_UP_LABELS] * 2), _WARM_UP_LABELS, np.array([0, 2, 2]))
 
 
 class WekaService:
-    def __init__(self, on_clock: OnClock, settings: JavaSettings) -> None:
+    def __init__(self, send: Send, settings: JavaSettings) -> None:
         start_jvm(settings)
 
         import jpype
 
         self._jpype = jpype
-        self._on_clock = on_clock
-        self._authors_interact = settings.authors_interact
+        self._send = send
+        self._authors = settings.authors
         self._loaded: set[str] = set()
-        if self._authors_interact is not None:
-            self._require_authors_interact()
+        if self._authors is not None:
+            self._require(self._authors)
 
     def version(self) -> str:
         return f"Weka {str(self._jpype.JClass('weka.core.Version').VERSION).strip()}"
@@ -42,15 +44,13 @@ class WekaService:
     def java_version(self) -> str:
         return f"Java {self._jpype.JClass('java.lang.System').getProperty('java.version')}"
 
-    def fit(self, table: CodedTable, plan: Plan) -> tuple[Selection, float]:
+    def fit(self, table: CodedTable, plan: Plan, time_limit: float | None) -> tuple[Selection, float]:
         """The selection, and the seconds that its scores or merit took afterwards."""
         began = time.perf_counter()
-        if self._authors_interact is None:
+        if self._authors is None:
             self._warm_up(plan)
-        else:
-            plan = replace(plan, search=Scheme(AUTHORS_INTERACT))
         warm_up_seconds = time.perf_counter() - began
-        selection, untimed_seconds = self._fit(table, plan, self._on_clock)
+        selection, untimed_seconds = self._fit(table, plan, time_limit)
         return replace(selection, startup_seconds=warm_up_seconds), untimed_seconds
 
     def merits(self, table: CodedTable, plan: Plan, subsets: Sequence[Indices]) -> Floats:
@@ -64,28 +64,27 @@ class WekaService:
         if not plan.classes <= self._loaded:
             self._loaded |= plan.classes
             with suppress(RefusedError):
-                self._fit(_WARM_UP_TABLE, plan, nullcontext)
+                self._fit(_WARM_UP_TABLE, plan, None)
 
-    def _fit(self, table: CodedTable, plan: Plan, on_clock: OnClock) -> tuple[Selection, float]:
+    def _fit(self, table: CodedTable, plan: Plan, time_limit: float | None) -> tuple[Selection, float]:
         with translating():
-            runner, search = self._runner(table, plan), self._search(plan)
-            with on_clock():
-                found = runner.rank(search) if plan.kind in ("ranking", "fcbf") else runner.select(search)
+            runner, search = self._runner(table, plan), self._create(plan.search)
+            with on_clock(time_limit, self._send):
+                found = runner.rank(search) if "scores" in plan.fills else runner.select(search)
             columns = checked_columns(np.array(found, ndmin=1), table.values.shape[1], plan.search.class_name)
             began = time.perf_counter()
             selection = replace(self._describe(runner, plan, columns), seconds=float(runner.seconds()))
             return selection, time.perf_counter() - began
 
     def _describe(self, runner: Any, plan: Plan, columns: Indices) -> Selection:
-        match plan.kind:
-            case "ranking":
-                return Selection(ranking=columns, scores=np.array(runner.scores()))
-            case "search":
-                return Selection(subset=np.sort(columns), merit=float(runner.merit(self._ints(columns))))
-            case "fcbf":
-                return Selection(subset=np.sort(columns), order=columns, scores=np.array(runner.scores()))
-            case "interact":
-                return Selection(subset=np.sort(columns), order=columns)
+        fields: dict[str, Callable[[], Any]] = {
+            "ranking": lambda: columns,
+            "order": lambda: columns,
+            "subset": lambda: np.sort(columns),
+            "scores": lambda: np.array(runner.scores()),
+            "merit": lambda: float(runner.merit(self._ints(columns))),
+        }
+        return Selection(**{field: fields[field]() for field in plan.fills})
 
     def _runner(self, table: CodedTable, plan: Plan) -> Any:
         builder = self._jpype.JClass("fsparity.Table")
@@ -94,30 +93,26 @@ class WekaService:
             builder.append(data, self._jpype.JArray.of(block))
         return self._jpype.JClass("fsparity.Runner")(data, self._create(plan.evaluator))
 
-    def _search(self, plan: Plan) -> Any:
-        search = self._create(plan.search)
-        if plan.interact_threshold is not None:
-            if not hasattr(search, "setThreshold"):
-                raise RefusedError(
-                    "The INTERACT in FSPARITY_INTERACT_PATH has no setThreshold(double), so it cannot take a "
-                    "threshold. Leave the threshold at its default, or use backend 'native'."
-                )
-            search.setThreshold(plan.interact_threshold)
-        return search
-
     def _create(self, scheme: Scheme) -> Any:
-        return self._jpype.JClass("fsparity.Runner").create(scheme.class_name, list(scheme.options))
+        created = self._jpype.JClass("fsparity.Runner").create(scheme.class_name, list(scheme.options))
+        for parameter, flag, value in scheme.setters:
+            if not hasattr(created, str(flag.setter)):
+                raise RefusedError(
+                    f"This {scheme.class_name} has no {flag.setter}, so it cannot take a {parameter}. "
+                    f"Leave the {parameter} at its default, or use backend 'native'."
+                )
+            getattr(created, str(flag.setter))(value)
+        return created
 
     def _ints(self, numbers: Indices) -> Any:
         return self._jpype.JArray(self._jpype.JInt)(np.asarray(numbers).tolist())
 
-    def _require_authors_interact(self) -> None:
+    def _require(self, authors: AuthorsClass) -> None:
         with translating():
             try:
-                self._create(Scheme(AUTHORS_INTERACT))
+                self._create(Scheme(authors.name))
             except self._jpype.JClass("java.lang.ClassNotFoundException"):
                 raise BackendUnavailableError(
-                    f"FSPARITY_INTERACT_PATH is {str(self._authors_interact)!r}, which has no class "
-                    f"{AUTHORS_INTERACT}. Name the folder that holds weka/attributeSelection/INTERACT.class "
-                    "or its jar, or unset the variable."
+                    f"{authors.variable} is {str(authors.path)!r}, which has no class {authors.name}. Name the folder "
+                    f"that holds {authors.name.replace('.', '/')}.class or its jar, or unset the variable."
                 ) from None

@@ -7,11 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fsparity.bridge.environment import named_path
-from fsparity.bridge.weka.schemes import Line, line_for
 from fsparity.core.cache import cache_folder
 from fsparity.core.errors import BackendUnavailableError, InputError
+from fsparity.core.model.method import Method
+from fsparity.core.model.weka import Line
 
 INSTALL_JDK = "Install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)"
+
+
+@dataclass(frozen=True)
+class AuthorsClass:
+    """A search whose code the user has supplied."""
+
+    name: str
+    variable: str
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -20,12 +30,19 @@ class JavaSettings:
     launcher: Path
     heap: str | None
     cache: Path
-    authors_interact: Path | None
+    authors: AuthorsClass | None
 
 
-def read_settings(method_id: str) -> JavaSettings:
-    authors_interact = named_path("FSPARITY_INTERACT_PATH") if method_id == "interact" else None
-    return JavaSettings(line_for(method_id), _launcher(), _heap(), cache_folder(), authors_interact)
+def read_settings(method: Method) -> JavaSettings:
+    assert method.evaluator.weka is not None
+    authors = _authors_class(method)
+    return JavaSettings(method.evaluator.weka.line, _launcher(), _heap(), cache_folder(), authors)
+
+
+def _authors_class(method: Method) -> AuthorsClass | None:
+    variable, search = method.authors_variable, method.searches[0].weka
+    path = named_path(variable) if variable else None
+    return AuthorsClass(search.name, variable, path) if search and variable and path else None
 
 
 def _launcher() -> Path:

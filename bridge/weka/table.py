@@ -14,13 +14,14 @@ _VALUES_IN_A_BLOCK = 2**20
 @dataclass(frozen=True, eq=False)
 class CodedTable:
     values: Array
-    labels: Indices
+    labels: Array
+    """Codes or numbers; NaN for none."""
     level_counts: Indices
     """The declared values of each column, 0 for a numeric one, and then the declared classes."""
 
     @classmethod
     def of(cls, table: Table) -> "CodedTable":
-        return cls(table.values, table.labels, np.append(table.n_levels, table.n_classes))
+        return cls(table.values, table.target_values, np.append(table.n_levels, table.n_classes))
 
     def blocks(self) -> Iterator[Floats]:
         """The rows with their labels last, in blocks, so that no second whole copy is made."""

@@ -8,8 +8,9 @@ from typer import Argument, Option
 
 from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
 from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
-from fsparity.core.catalogue import METHODS, Method, find_method
+from fsparity.core.catalogue import METHODS, find_method
 from fsparity.core.errors import InputError
+from fsparity.core.model.method import Method
 from fsparity.core.provenance import EVIDENCE_MEANING
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def _served_by(backend: str) -> list[Method]:
 
 
 def _affordable(methods: list[Method], table: "Table") -> list[Method]:
-    slow = [each.id for each in methods if each.family == "wrapper" or each.id == "svm-rfe"]
+    slow = [each.id for each in methods if each.cost.original_is_slow]
     if table.values.size <= _MOST_CELLS_FOR_LEARNERS or not slow:
         return methods
     err.print(f"Left out, as Weka may need hours for a table this large: {', '.join(slow)}. Name them with --method.")

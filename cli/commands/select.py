@@ -7,11 +7,12 @@ from typer import Argument, Option
 
 from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
 from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
-from fsparity.core.catalogue import BACKENDS, METHODS, Method, find_method
+from fsparity.core.catalogue import BACKENDS, METHODS, find_method
 from fsparity.core.errors import InputError
-from fsparity.core.parameters import Params
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import EVIDENCE_MEANING
-from fsparity.core.weka_options import from_weka
+from fsparity.core.weka.reading import from_weka
 
 if TYPE_CHECKING:
     from fsparity.core.selection import Selection
@@ -47,13 +48,13 @@ def select(
     from fsparity.core.files import check_destination, write_table
 
     method, params = _setting(method_id, weka_evaluator, weka_search, assignments or [])
-    backend = method.resolve_backend(backend, params)
+    backend = dispatch.implementation(method, backend, params).name
     if output is not None:
         check_destination(output, file)
     table = reading.read(file)
     with showing_progress():
         selection = dispatch.run(table, method, backend, params, n_jobs=jobs, time_limit=time_limit)
-    if method.discretises:
+    if (preparation := method.evaluator.preparation) and preparation.may_collapse:
         _mention_collapsed_columns(table)
     _mention_evidence(method, backend, params)
     if as_json:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats
 from fsparity.core.columns import Levels, encode_column
-from fsparity.core.convert import checked_table
+from fsparity.core.convert import checked
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents, quoted, some_of, warn
 from fsparity.core.files.text.numbers import looks_numeric
@@ -22,6 +22,7 @@ _ROWS_PER_CLASS = 5
 
 
 def assemble(contents: Contents) -> Table:
+    """The table with all its rows, labelled or not."""
     values, names, roles = contents.values, contents.names, contents.roles
     levels = dict(contents.levels)
     for column in (roles.nominal | {roles.target}) - levels.keys():
@@ -31,15 +32,19 @@ def assemble(contents: Contents) -> Table:
     if not declared:
         _check_classes(names[roles.target], levels[roles.target], int(np.count_nonzero(labels >= 0)))
     kept = [column for column in range(len(names)) if column != roles.target and column not in roles.dropped]
-    table = checked_table(
+    n_before = sum(column < roles.target for column in kept)
+    table = Table(
         values.take(kept, axis=1),
         labels,
         levels[roles.target],
         {new: levels[old] for new, old in enumerate(kept) if levels.get(old)},
-        [names[column] for column in kept],
+        tuple(names[column] for column in kept),
         names[roles.target],
+        dates=frozenset(new for new, old in enumerate(kept) if old in contents.dates and not levels.get(old)),
+        target_position=None if n_before == len(kept) else n_before,
     )
-    if ids := _row_ids(table):
+    checked(table)
+    if ids := _row_ids(table.labelled()):
         warn(f"{some_of(ids)} looks like a row id, which can seem to predict the class. Leave it out with --drop.")
     return table
 

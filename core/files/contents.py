@@ -21,6 +21,7 @@ class Contents:
     roles: Roles
     declares_types: bool = True
     """Whether the file itself says which columns are nominal."""
+    dates: frozenset[int] = frozenset()
 
 
 def quoted(text: str) -> str:

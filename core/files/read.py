@@ -78,7 +78,7 @@ def read_table(
     try:
         _check_file(path)
         _check_options(request, options)
-        return assemble(read(path, request))
+        return assemble(read(path, request)).labelled()
     except InputError as error:
         raise InputError(f"{path}: {error}") from error.__cause__
     except OSError as error:

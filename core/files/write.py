@@ -32,7 +32,7 @@ def write_table(table: Table, path: str | os.PathLike[str]) -> None:
     write = _writer(path)
     *features, target = distinct_names([*table.features, table.target])
     with replacing(path) as scratch:
-        write(replace(table, names=tuple(features), target=target), scratch)
+        write(replace(table.dense(), names=tuple(features), target=target), scratch)
 
 
 def check_destination(path: Path, source: Path) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsparity.core.arrays import Indices
-from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.jit import kernel, step
 
 _MULTIPLIER = 0x5DEECE66D
 _LOW_24 = 2**24 - 1
@@ -11,11 +11,11 @@ _LOW_48 = 2**48 - 1
 
 
 def seeded(seed: int) -> Indices:
-    """A generator's state, as an array so that kernels can advance it."""
+    """A generator's state: one number, in an array so that kernels can advance it."""
     return np.array([(seed ^ _MULTIPLIER) & _LOW_48], np.int64)
 
 
-@inline
+@step
 def _draw(state: Indices, bits: int) -> int:
     # Multiplied in halves: the whole product would overflow 64 bits.
     high, low = state[0] >> 24, state[0] & _LOW_24
@@ -23,7 +23,7 @@ def _draw(state: Indices, bits: int) -> int:
     return int(state[0] >> (48 - bits))
 
 
-@inline
+@step
 def _draw_below(state: Indices, bound: int) -> int:
     drawn = _draw(state, 31)
     if bound & (bound - 1) == 0:

@@ -9,12 +9,13 @@ from decimal import Context, Decimal
 import numpy as np
 
 from fsparity.core.arrays import Floats
-from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.jit import kernel, step
 
 LN2 = math.log(2.0)
 
 _STEPS = 256
 _FIRST_STEP = 3 * _STEPS // 4
+_HEAD, _TAIL = range(2)
 
 
 def _split_log(x: float) -> tuple[float, float]:
@@ -26,10 +27,10 @@ def _split_log(x: float) -> tuple[float, float]:
 
 
 _LN2_HEAD, _LN2_TAIL = _split_log(2.0)
-_STEP_LOGS = np.array([_split_log(step / _STEPS) for step in range(_FIRST_STEP, 2 * _FIRST_STEP + 1)])
+_STEP_LOGS = np.array([_split_log(point / _STEPS) for point in range(_FIRST_STEP, 2 * _FIRST_STEP + 1)])
 
 
-@inline
+@step
 def _halves(x: float) -> tuple[float, float]:
     """Dekker's split into two numbers whose products are exact."""
     scaled = 134217729.0 * x
@@ -37,19 +38,19 @@ def _halves(x: float) -> tuple[float, float]:
     return high, x - high
 
 
-@inline
+@step
 def _two_sum(a: float, b: float) -> tuple[float, float]:
     total = a + b
     from_b = total - a
     return total, (a - (total - from_b)) + (b - from_b)
 
 
-@inline
+@step
 def _log_of_parts(mantissa: float, exponent: int) -> float:
-    """ln(mantissa * 2**exponent) for a mantissa in [0.75, 1.5], as ln(step) + 2 atanh(s) with a tiny s."""
-    step = int(mantissa * _STEPS + 0.5)
-    above = mantissa - step / _STEPS
-    below, below_error = _two_sum(mantissa, step / _STEPS)
+    """ln(mantissa * 2**exponent) for a mantissa in [0.75, 1.5], as a tabled logarithm + 2 atanh(s), s tiny."""
+    nearest = int(mantissa * _STEPS + 0.5)
+    above = mantissa - nearest / _STEPS
+    below, below_error = _two_sum(mantissa, nearest / _STEPS)
     s = above / below
     s_high, s_low = _halves(s)
     below_high, below_low = _halves(below)
@@ -58,8 +59,8 @@ def _log_of_parts(mantissa: float, exponent: int) -> float:
     s_error = (((above - product) - product_error) - s * below_error) / below
     square = s * s
     series = s * square * (2 / 3 + square * (2 / 5 + square * (2 / 7)))
-    head, head_error = _two_sum(exponent * _LN2_HEAD + _STEP_LOGS[step - _FIRST_STEP, 0], 2 * s)
-    tail = exponent * _LN2_TAIL + _STEP_LOGS[step - _FIRST_STEP, 1]
+    head, head_error = _two_sum(exponent * _LN2_HEAD + _STEP_LOGS[nearest - _FIRST_STEP, _HEAD], 2 * s)
+    tail = exponent * _LN2_TAIL + _STEP_LOGS[nearest - _FIRST_STEP, _TAIL]
     return float(head + (series + (tail + (head_error + 2 * s_error))))
 
 
@@ -84,7 +85,7 @@ def xlogx_table(largest: int) -> Floats:
     return table
 
 
-@inline
+@step
 def xlogx_of(count: float, table: Floats) -> float:
     """x ln x for a count that spreading may have made fractional."""
     whole = int(count)

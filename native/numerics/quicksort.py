@@ -3,16 +3,18 @@
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import inline, kernel
+from fsparity.native.runtime.jit import kernel, step
+
+_LOW, _HIGH = range(2)
 
 
-@inline
+@step
 def _exchange(keys: Floats, items: Indices, a: int, b: int) -> None:
     keys[a], keys[b] = keys[b], keys[a]
     items[a], items[b] = items[b], items[a]
 
 
-@inline
+@step
 def _order(keys: Floats, items: Indices, a: int, b: int) -> None:
     if keys[a] > keys[b]:
         _exchange(keys, items, a, b)
@@ -36,7 +38,7 @@ def sort_together(keys: Floats, items: Indices) -> None:
             if waiting == 0:
                 return
             waiting -= 1
-            low, high = pending[waiting, 0], pending[waiting, 1]
+            low, high = pending[waiting, _LOW], pending[waiting, _HIGH]
             continue
         _exchange(keys, items, middle, high - 1)
         pivot = keys[high - 1]
@@ -53,10 +55,10 @@ def sort_together(keys: Floats, items: Indices) -> None:
             _exchange(keys, items, left, right)
         _exchange(keys, items, left, high - 1)
         if left - low < high - left:
-            pending[waiting, 0], pending[waiting, 1] = left + 1, high
+            pending[waiting, _LOW], pending[waiting, _HIGH] = left + 1, high
             high = left - 1
         else:
-            pending[waiting, 0], pending[waiting, 1] = low, left - 1
+            pending[waiting, _LOW], pending[waiting, _HIGH] = low, left - 1
             low = left + 1
         waiting += 1
 

@@ -1,4 +1,8 @@
-"""Compiles kernels with Numba where it is installed, and leaves them as plain Python where it is not."""
+"""Compiles functions with Numba where it is installed, and leaves them as plain Python where it is not.
+
+Choose the decorator by two questions. Does Python call the function? Then it is a `kernel`. If not, does it make an
+array, or is it too large to copy into several callers? Then it is a `routine`, and otherwise a `step`.
+"""
 
 import threading
 import time
@@ -12,8 +16,8 @@ from fsparity.core import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-variable = cast(Callable[[int], int], np.int64)
-"""Marks a constant argument as variable. Numba would otherwise compile the callee once more for that very value."""
+at_run_time = cast(Callable[[int], int], np.int64)
+"""Hides a constant argument from Numba, which would otherwise compile the callee once more for that very value."""
 
 try:
     import numba
@@ -31,21 +35,38 @@ else:
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call and cache on disk. No fastmath: a reordered sum would move ties."""
+    """Called from Python. It is compiled on first use, cached on disk, and releases the GIL."""
     if not COMPILED:
         return function
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # neither the package nor the user's cache folder is writable
-        return cast(Function, numba.njit(**options)(function))
+    from fsparity.native.runtime.kernel_cache import cache_on_disk
+
+    compiled = _compiled(function, counts_references=True, forceinline=False, nogil=True)
+    cache_on_disk(compiled)
+    return compiled
 
 
-def inline(function: Function) -> Function:
-    """A small helper of kernels, merged into its callers so that their loops still vectorise."""
+def routine(function: Function) -> Function:
+    """Called from compiled code alone. It may make arrays."""
+    return _compiled(function, counts_references=True, forceinline=False, no_cpython_wrapper=True)
+
+
+def step(function: Function) -> Function:
+    """Called from compiled code alone, and copied into its callers. It neither makes nor returns an array."""
+    return _compiled(function, counts_references=False, forceinline=True, no_cpython_wrapper=True)
+
+
+def _compiled(function: Function, counts_references: bool, **options: Any) -> Function:
+    """Every option is stated, as Numba would take those left out from whichever caller came first.
+
+    Counting references to arrays costs more than the work on a small fold. Only the private `_nrt` turns it off, and
+    should Numba lose that option, steps just get slower.
+    """
     if not COMPILED:
         return function
-    return cast(Function, numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True)(function))
+    if hasattr(numba.core.cpu.CPUTargetOptions, "_nrt"):
+        options["_nrt"] = counts_references
+    decorate = numba.njit(error_model="numpy", fastmath=False, no_cfunc_wrapper=True, **options)
+    return cast(Function, decorate(function))
 
 
 class _CompilerClock:

@@ -1,18 +1,17 @@
 """An endless, seeded supply of distinct inputs for one method."""
 
-import hashlib
 import itertools
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
-from fsparity.core.catalogue import Method
-from fsparity.core.parameters import Params
-from fsparity.core.table import Table
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.parity.case import Case, fitted_to
 from fsparity.parity.generate.options import options
 from fsparity.parity.generate.storage import storage_in_cache
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
@@ -45,29 +44,11 @@ _DEEP_SHAPES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
-    table: Table
-    params: Params
-    """Resolved: every parameter has its value."""
-
-    def fingerprint(self) -> bytes:
-        table = self.table
-        header = repr((table.values.shape, table.n_classes, table.n_levels.tolist(), sorted(self.params.items())))
-        return hashlib.sha256(header.encode() + table.as_float64().tobytes() + table.labels.tobytes()).digest()
-
-
-def fitted_to(table: Table, params: Params) -> Case:
-    """The case of these parameters on a table that may have fewer columns than they ask for."""
-    if (params.get("n_features_to_select") or 0) > table.n_features:
-        params = params | {"n_features_to_select": table.n_features}
-    return Case(table, params)
-
-
 def _shapes(method: Method, fixed: Params | None, deep: bool) -> list[Shape]:
+    sizes = method.parity_sizes or method.family
     if deep:
-        return list(_DEEP_SHAPES["filter" if method.id == "fsp" else method.family])
-    weights = _FILTER_SHAPES if method.family == "filter" or method.id == "fsp" else _LEARNER_SHAPES
+        return list(_DEEP_SHAPES[sizes])
+    weights = _FILTER_SHAPES if sizes == "filter" else _LEARNER_SHAPES
     if method.family == "filter" and fixed is None:
         weights = weights | _LARGE_FILTER_SHAPES
     return [shape for shape, weight in weights.items() for _ in range(weight)]
@@ -77,7 +58,7 @@ def _shapes(method: Method, fixed: Params | None, deep: bool) -> list[Shape]:
 def cases(draw: st.DrawFn, method: Method, fixed: Params | None = None, deep: bool = False) -> Case:
     """With `fixed` parameters, or else with drawn ones. Inputs that the original always refuses are not drawn."""
     fewest_rows = method.resolve(fixed or {}).get("folds", 1)
-    many_levels = method.id != "svm-rfe"
+    many_levels = method.evaluator.weka is None or not method.evaluator.weka.two_levels_only
     if not deep and draw(st.sampled_from([False] * 7 + [True])):
         table = draw(cell_tables(fewest_rows, many_levels))
     else:
@@ -87,7 +68,7 @@ def cases(draw: st.DrawFn, method: Method, fixed: Params | None = None, deep: bo
     if fixed is None:  # a gate has no use for compiling the kernels for other arrays than its own
         dtype, order = draw(st.sampled_from([(np.float64, "C")] * 5 + [(np.float64, "F"), (np.float32, "C")]))
         table = replace(table, values=np.array(table.values, dtype, order=order))  # type: ignore[call-overload]
-    return fitted_to(table, method.resolve(draw(options(method, table)) if fixed is None else fixed))
+    return fitted_to(table, method, method.resolve(draw(options(method, table)) if fixed is None else fixed))
 
 
 def distinct_cases(

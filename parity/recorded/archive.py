@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from fsparity.core.atomic import replacing
-from fsparity.core.catalogue import Method
-from fsparity.core.parameters import Params
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import Provenance
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table

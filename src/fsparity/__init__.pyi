@@ -18,8 +18,8 @@ from .api.functions import mrmr_scores as mrmr_scores
 from .api.functions import relieff_scores as relieff_scores
 from .api.functions import select as select
 from .api.functions import svm_rfe_scores as svm_rfe_scores
-from .bridge.backend import shutdown as shutdown
 from .bridge.health import check_backends as check_backends
+from .bridge.tools import shutdown as shutdown
 from .core.errors import BackendError as BackendError
 from .core.errors import BackendUnavailableError as BackendUnavailableError
 from .core.errors import FsparityError as FsparityError
@@ -32,5 +32,5 @@ from .core.files import write_table as write_table
 from .core.selection import Selection as Selection
 from .core.table import Table as Table
 from .core.version import __version__ as __version__
-from .core.weka_options import from_weka as from_weka
+from .core.weka.reading import from_weka as from_weka
 from .parity.checks import assert_parity as assert_parity

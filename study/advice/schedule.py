@@ -8,15 +8,14 @@ import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.arrays import Indices
-from fsparity.core.catalogue import Method
 from fsparity.core.errors import FsparityError, TimeLimitError
+from fsparity.core.model.method import Method
 from fsparity.core.table import Table
 from fsparity.study.advice.trial import Allowance, Trial, run_trial
 
 _FIRST_SAMPLE = 100
 _GROWTH = 3
 _RETRY_MARGIN = 1.25
-_QUADRATIC_IN_ROWS = ("relieff", "wrapper-knn", "svm-rfe")
 _NEARLY_LINEAR = 1.2  # sorting and cache misses; anything steeper is noise in the timing
 
 
@@ -35,7 +34,7 @@ class Contender:
 
     def exponent(self) -> float:
         """How a fit's time grows with the rows: measured on the last three samples, within the method's bounds."""
-        steepest = 2.0 if self.method.id in _QUADRATIC_IN_ROWS else _NEARLY_LINEAR
+        steepest = 2.0 if self.method.cost.is_quadratic_in_rows else _NEARLY_LINEAR
         if len(self.trials) < 2:
             return steepest
         smaller, larger = self.trials[-3:][0], self.trials[-1]

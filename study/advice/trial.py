@@ -9,8 +9,8 @@ import numpy as np
 
 from fsparity.api import dispatch
 from fsparity.core.arrays import Indices
-from fsparity.core.catalogue import Method
 from fsparity.core.errors import TimeLimitError
+from fsparity.core.model.method import Method
 from fsparity.core.table import Table
 from fsparity.native.runtime.jit import compiler_clock
 from fsparity.study.measures import kept_by_ranker, nogueira_index

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from fsparity.core import progress
+from fsparity.core.processes.limits import Limits
 from fsparity.study.engine.costs import Forecast
 from fsparity.study.engine.order import pending_batches
 from fsparity.study.engine.pairs import Pairs
@@ -14,7 +15,6 @@ from fsparity.study.jobs.fitter import Fitter
 from fsparity.study.plan.planner import Plan, Series
 from fsparity.study.store.ledger import Cell
 from fsparity.study.store.writer import Fit, Store
-from fsparity.study.workers.limits import Limits
 from fsparity.study.workers.messages import Ended, Stranger
 from fsparity.study.workers.pool import Pool
 
@@ -54,13 +54,13 @@ class Grid:
                 self._strangers = False
                 admit_newcomers()
             if (now := time.monotonic()) > reported + _PROGRESS_SECONDS:
-                reported, left = now, self._forecast.seconds_left / self._pool.slots
+                reported, left = now, self._forecast.seconds_left / self._pool.capacity
                 progress.advance("Fitting", (now - started) / (now - started + left), 1.0)
         self._store.commit()
 
     def _fill(self) -> bool:
         """Give every free slot a batch. False once nothing is running or left."""
-        while self._pool.running < self._pool.slots:
+        while self._pool.running < self._pool.capacity:
             tasks = self._returned.popleft() if self._returned else next(self._fresh, None)
             if tasks is None:
                 break

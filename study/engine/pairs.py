@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from fsparity.core.selection import Selection
+from fsparity.parity.case import Case
 from fsparity.parity.compare import compare_selections
 from fsparity.study.datasets.cells import Draw, Tables
 from fsparity.study.engine.admission import MISMATCH_FOLDER
@@ -51,9 +52,8 @@ class Pairs:
         from fsparity.parity.mismatches import save_mismatch
 
         table, _ = series.source.draw(draw, self._tables)
-        return save_mismatch(
-            table, *resolve(series.setting), detail, self._store.folder / MISMATCH_FOLDER, backend
-        ).file
+        case = Case(table, *resolve(series.setting))
+        return save_mismatch(case, detail, self._store.folder / MISMATCH_FOLDER, backend).file
 
 
 def _selection(series: Series, fit: Fit, backend: str, scored: bool) -> Selection:

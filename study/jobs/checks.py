@@ -10,6 +10,7 @@ import numpy as np
 
 from fsparity.api import dispatch
 from fsparity.core.errors import BackendUnavailableError
+from fsparity.core.processes.wire import Send
 from fsparity.core.provenance import Provenance
 from fsparity.core.table import Table
 from fsparity.parity.results import MethodParity
@@ -18,7 +19,6 @@ from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import is_selector, selector_version
 from fsparity.study.records import MachineRecord, SettingRecord
 from fsparity.study.workers.machine import this_machine
-from fsparity.study.workers.messages import Send
 
 # Columns that the original tools get through in a moment.
 _MOST_GATE_COLUMNS = {"filter": 64, "embedded": 16, "wrapper": 8}

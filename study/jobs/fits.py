@@ -8,15 +8,17 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.core.catalogue import METHODS
+from fsparity.core.processes.wire import Send
 from fsparity.core.table import Table
 from fsparity.study.datasets.cells import Draw, Source, Tables
 from fsparity.study.jobs.fitter import Fitter
+from fsparity.study.records import SettingRecord
 from fsparity.study.store.writer import Fit
 from fsparity.study.workers.machine import machine_key, this_machine
-from fsparity.study.workers.messages import Send
 
-_MOST_ROWS_FOR_WHOLE_RELIEFF = 20_000
-_RELIEFF_SAMPLE = 1000
+_MOST_ROWS_UNSAMPLED = 20_000
+_SAMPLE_SIZE = 1000
 
 
 class Task(NamedTuple):
@@ -107,7 +109,11 @@ class WholeTable:
     def run(self, tables: Tables, send: Send) -> Iterator[tuple[int, ...]]:
         (key,) = self.table_keys
         table, setting = tables[key], self.fitter.setting
-        if setting.method == "relieff" and table.n_samples > _MOST_ROWS_FOR_WHOLE_RELIEFF:
-            setting = replace(setting, params={"sample_size": _RELIEFF_SAMPLE} | setting.params)
+        if table.n_samples > _MOST_ROWS_UNSAMPLED and _can_sample(setting):
+            setting = replace(setting, params={"sample_size": _SAMPLE_SIZE} | setting.params)
         selection = replace(self.fitter, setting=setting).fit(table, send)
         yield tuple(selection.columns[: self.keep].tolist())
+
+
+def _can_sample(setting: SettingRecord) -> bool:
+    return setting.method in METHODS and "sample_size" in METHODS[setting.method].defaults

@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from fsparity.api import dispatch
-from fsparity.core.errors import InputError, RefusedError, TimeLimitError
+from fsparity.core.errors import InputError, RefusedError
+from fsparity.core.processes.limits import Limits
+from fsparity.core.processes.wire import Send
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.study.datasets.synthetic import make_corral
@@ -14,14 +16,15 @@ from fsparity.study.jobs.selector import fit_selector
 from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import build_selector, is_selector
 from fsparity.study.records import SettingRecord
-from fsparity.study.workers.limits import Limits
-from fsparity.study.workers.messages import Send
 
 _JIT_SECONDS = {"weka": 0.75, "matlab": 0.75}
 _WARM_UP_FITS = 2
 _WARM_UP_SHAPES = {"filter": (256, 16), "wrapper": (32, 6), "embedded": (32, 6)}
 _SHORT_FIT_SECONDS = 1.0
 _RESTART_SECONDS = 0.1
+# A backend stops itself at the time limit where it can, which keeps its process warm. This is its chance to.
+_GRACE_SECONDS = {"native": 1.0}
+_TOOL_GRACE_SECONDS = 30.0
 
 _warm: dict[str, set[str]] = {}
 """For each backend, the settings that this process has warmed up."""
@@ -50,13 +53,13 @@ class Fitter:
     def fit(self, table: Table, send: Send) -> Selection:
         # A selector is built first, as importing it is not part of its fit.
         selector = build_selector(self.setting.method, self.setting.params) if is_selector(self.setting) else None
-        with self.limits.enforced(self.backend, send):
+        with self.limits.watched(send, _GRACE_SECONDS.get(self.backend, _TOOL_GRACE_SECONDS)):
             if selector is None:
                 selection = self._run(table, self.limits.seconds)
             else:
                 selection = fit_selector(selector, table, self.setting.output)
         if self.limits.seconds and selection.seconds > self.limits.seconds:
-            raise TimeLimitError(self.limits.too_slow)
+            raise self.limits.too_slow()
         return selection
 
     def _run(self, table: Table, time_limit: float | None) -> Selection:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from fsparity.core.catalogue import BACKENDS, Method, find_method
+from fsparity.api import dispatch
+from fsparity.core.catalogue import BACKENDS, find_method
 from fsparity.core.errors import InputError
-from fsparity.core.parameters import Params
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.suggest import choose_from
 from fsparity.study.plan.selectors import is_selector
 from fsparity.study.records import SettingRecord
@@ -34,7 +36,7 @@ def counterpart(setting: SettingRecord) -> str | None:
 def concrete_backend(setting: SettingRecord, backend: str) -> str:
     if not is_selector(setting):
         method, params = resolve(setting)
-        return method.resolve_backend(backend, params)
+        return dispatch.implementation(method, backend, params).name
     if backend != "native":
         raise InputError(f"{setting.id} is a scikit-learn selector and does not run on {backend}. Use native.")
     return backend

@@ -22,11 +22,12 @@ def build_selector(path: str, params: Mapping[str, Any]) -> Any:
 
 def check_params(selector: Any) -> None:
     """scikit-learn checks values only when it fits, which would be too late."""
-    if hasattr(selector, "_parameter_constraints"):
-        try:
-            selector._validate_params()
-        except ValueError as error:
-            raise InputError(f"{error} Correct its params.") from error
+    from fsparity.api import sklearn_private
+
+    try:
+        sklearn_private.check_params(selector)
+    except ValueError as error:
+        raise InputError(f"{error} Correct its params.") from error
 
 
 def selector_version(path: str) -> str:

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.catalogue import Method, find_method
+from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
+from fsparity.core.model.method import Method
 from fsparity.study.plan.format import MethodEntry, naming
 from fsparity.study.plan.selectors import build_selector, check_params
 from fsparity.study.records import SettingRecord

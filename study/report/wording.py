@@ -83,4 +83,4 @@ def parameters_text(params: dict[str, object]) -> str:
 
 
 def stated_cost(setting: SettingRecord) -> str:
-    return METHODS[setting.method].cost if setting.method in METHODS else "not stated"
+    return METHODS[setting.method].cost.stated if setting.method in METHODS else "not stated"

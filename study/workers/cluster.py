@@ -59,7 +59,7 @@ class ClusterPool(Pool):
         self._undo.close()
 
     @property
-    def slots(self) -> int:
+    def capacity(self) -> int:
         return max(1, sum(self._workers.values()))
 
     def newcomers(self) -> list[str]:

@@ -1,14 +1,13 @@
-"""What passes between the driver, a supervisor and the process that it supervises."""
+"""What passes between the driver and the processes that run its jobs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from fsparity.core.errors import FsparityError
+from fsparity.core.processes.wire import Send
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.records import Status
-
-Send = Callable[[object], None]
 
 
 class Job(Protocol):
@@ -20,12 +19,7 @@ class Job(Protocol):
         """The real tables that it needs."""
 
     def run(self, tables: Tables, send: Send) -> Iterator[object]:
-        """Runs in the supervised process. Each result goes to the driver at once."""
-
-
-@dataclass(frozen=True)
-class Note:
-    message: str
+        """Runs in a worker process. Each result goes to the driver at once."""
 
 
 @dataclass(frozen=True)

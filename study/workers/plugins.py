@@ -12,10 +12,11 @@ from typing import Any
 from distributed import SchedulerPlugin, WorkerPlugin, get_worker
 from filelock import FileLock, Timeout
 
+from fsparity.core.processes.supervisor import Supervisor
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.workers.machine import usable_cores
 from fsparity.study.workers.messages import Ended, Job, Stranger
-from fsparity.study.workers.supervisor import Supervisor
+from fsparity.study.workers.runner import JobRunner
 
 _CORE_WAIT_SECONDS = 0.02
 
@@ -29,10 +30,10 @@ class StudyOnWorker(WorkerPlugin):  # type: ignore[misc]
         self.admitted = False
 
     def setup(self, worker: Any) -> None:
-        self.supervisor = Supervisor(self.tables, self.threads)
+        self.runner = JobRunner(self.tables, self.threads)
 
     def teardown(self, worker: Any) -> None:
-        self.supervisor.close()
+        self.runner.supervisor.close()
 
 
 class EndWithClient(SchedulerPlugin):  # type: ignore[misc]
@@ -66,8 +67,8 @@ def run_job(study: str, ticket: int, job: Job) -> list[object]:
         messages.append(message)
         worker.log_event(study, (ticket, pickle.dumps(message)))
 
-    with _core(plugin.supervisor, plugin.threads):
-        ended = plugin.supervisor.run(job, send)
+    with _core(plugin.runner.supervisor, plugin.threads):
+        ended = plugin.runner.run(job, send)
     return [*messages, ended]
 
 

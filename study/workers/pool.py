@@ -10,9 +10,10 @@ from typing import Any
 
 from fsparity.core import progress
 from fsparity.core.errors import BackendError
+from fsparity.core.processes.wire import Note, Send
 from fsparity.study.datasets.cells import Tables
-from fsparity.study.workers.messages import Ended, Job, Note, Send
-from fsparity.study.workers.supervisor import Supervisor
+from fsparity.study.workers.messages import Ended, Job
+from fsparity.study.workers.runner import JobRunner
 
 ATTEMPTS = 2
 """A crash may have come from outside, so what crashed gets one more try."""
@@ -30,7 +31,7 @@ class Pool(ABC):
 
     @property
     @abstractmethod
-    def slots(self) -> int:
+    def capacity(self) -> int:
         """How many jobs can run at once."""
 
     @abstractmethod
@@ -102,11 +103,11 @@ class LocalPool(Pool):
         super().__init__()
         self._jobs = jobs
         self._newcomers = ["this machine"]
-        self._supervisor = Supervisor(tables, threads)
+        self._runner = JobRunner(tables, threads)
         self._threads = ThreadPoolExecutor(jobs, "fsparity-supervisor")
 
     @property
-    def slots(self) -> int:
+    def capacity(self) -> int:
         return self._jobs
 
     def newcomers(self) -> list[str]:
@@ -124,8 +125,8 @@ class LocalPool(Pool):
                 error = future.exception()
                 send(Ended("crashed", f"Cannot run a worker process: {error}.") if error else future.result())
 
-        self._threads.submit(self._supervisor.run, job, send).add_done_callback(finish)
+        self._threads.submit(self._runner.run, job, send).add_done_callback(finish)
 
     def close(self) -> None:
-        self._supervisor.close()
+        self._runner.supervisor.close()
         self._threads.shutdown(cancel_futures=True)

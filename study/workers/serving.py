@@ -1,9 +1,5 @@
-"""The supervised process's loop."""
+"""Runs a study's jobs, inside a worker process."""
 
-from dataclasses import dataclass
-from multiprocessing.connection import Connection
-
-from fsparity.core import progress
 from fsparity.core.errors import (
     BackendError,
     BackendUnavailableError,
@@ -12,9 +8,11 @@ from fsparity.core.errors import (
     RefusedError,
     TimeLimitError,
 )
+from fsparity.core.processes.wire import Send
 from fsparity.core.table import Table
+from fsparity.study.datasets.cells import Tables
 from fsparity.study.records import Status
-from fsparity.study.workers.messages import Ended, Note, Send
+from fsparity.study.workers.messages import Ended, Job
 
 _STATUSES: dict[type[Exception], Status] = {
     TimeLimitError: "timeout",
@@ -27,36 +25,22 @@ _STATUSES: dict[type[Exception], Status] = {
 }
 
 
-@dataclass(frozen=True)
-class _Relay:
-    send: Send
+class JobService:
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self._tables: dict[str, Table] = {}
 
-    def advance(self, stage: str, done: float, total: float | None) -> None:
-        """The driver shows the study's progress, not one fit's."""
-
-    def note(self, message: str) -> None:
-        self.send(Note(message))
-
-
-def serve(connection: Connection) -> None:
-    tables: dict[str, Table] = {}
-    while True:
+    def run(self, job: Job, new_tables: Tables) -> Ended:
+        self._tables |= new_tables
         try:
-            job, new_tables = connection.recv()
-        except EOFError:
-            return
-        tables |= new_tables
-        try:
-            with progress.listening(_Relay(connection.send)):
-                for result in job.run(tables, connection.send):
-                    connection.send(result)
+            for result in job.run(self._tables, self._send):
+                self._send(result)
         except Exception as error:
-            connection.send(_failure(error))
-        else:
-            connection.send(Ended())
+            return failure(error)
+        return Ended()
 
 
-def _failure(error: Exception) -> Ended:
+def failure(error: Exception) -> Ended:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
     if isinstance(error, FsparityError):
         return Ended(status, str(error), error=error)

@@ -1,3 +1,4 @@
+import inspect
 import pickle
 
 import matplotlib
@@ -94,3 +95,24 @@ def test_the_plot_shows_the_scores_best_first():
     axes.figure.canvas.draw()
     assert [bar.get_width() for bar in axes.patches] == sorted(ranker.scores_, reverse=True)[:3]
     assert axes.get_yticklabels()[0].get_text() == "$\\bad{$"
+
+
+def test_help_and_the_signature_list_the_parameters():
+    assert str(inspect.signature(fs.FSP)).startswith("(n_features_to_select=None, *, max_epochs=100, backend='native'")
+    assert "max_epochs : a whole number from 1" in fs.FSP.__doc__
+    with pytest.raises(TypeError, match=r"CFS\(\) got an unexpected keyword argument 'depth'"):
+        fs.CFS(depth=2)
+
+
+def test_a_subclass_may_have_its_own_constructor():
+    class Backward(fs.CFS):
+        def __init__(self, backend="native", categorical="auto", n_jobs=1, direction="backward"):
+            super().__init__(backend=backend, categorical=categorical, n_jobs=n_jobs, direction=direction)
+
+    assert clone(Backward()).fit(X, Y).subset_.tolist() == fs.CFS(direction="backward").fit(X, Y).subset_.tolist()
+
+
+def test_a_pickle_without_a_later_parameter_gets_its_default():
+    selector = fs.ReliefF(3)
+    del selector.seed
+    assert pickle.loads(pickle.dumps(selector)).get_params() == fs.ReliefF(3).get_params()

@@ -1,14 +1,14 @@
 import pytest
 
-from fsparity.bridge import backend
+from fsparity import shutdown
 
 
 @pytest.fixture
 def no_workers():
     """For a test that counts processes, or changes what only a new worker would notice."""
-    backend.shutdown()
+    shutdown()
     yield
-    backend.shutdown()
+    shutdown()
 
 
 @pytest.fixture(params=["weka", "octave"])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from bridge_kit import fit, make_table, planted
 
-from fsparity.bridge import backend
+from fsparity.api import dispatch
 from fsparity.bridge.weka.jvm import bundled_jars
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
@@ -50,7 +50,7 @@ end
 
 def evidence(method_id):
     method = find_method(method_id)
-    return backend.provenance(method, method.original).evidence
+    return dispatch.provenance(method, method.original, {}).evidence
 
 
 def compile_interact(folder, setter):

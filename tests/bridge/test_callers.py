@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from bridge_kit import SUPPORT, eventually, find_planted, worker_processes
 
-from fsparity.bridge.worker.processes import is_alive, kill
+from fsparity.core.processes.family import is_alive, kill
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_plain_script_prints_nothing_of_the_tools_and_leaves_nothing(script, t
 
 def test_forks_after_use_and_while_another_thread_is_in_a_fit(script, tmp_path):
     process = script("""
-        import multiprocessing, threading
+        import fsparity, multiprocessing, threading
         from fsparity.core.errors import BackendError
 
         find_planted("weka", 0)
@@ -81,7 +81,7 @@ def test_forks_after_use_and_while_another_thread_is_in_a_fit(script, tmp_path):
         thread.start()
         running.wait()
         with multiprocessing.get_context("fork").Pool(2) as pool:
-            backend.shutdown()
+            fsparity.shutdown()
             thread.join()
             print(pool.starmap(find_planted, [("weka", 3), ("octave", 2), ("weka", 1)]))
     """)

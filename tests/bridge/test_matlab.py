@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from bridge_kit import fit, make_table, planted
 
-from fsparity.bridge import backend
+from fsparity.api import dispatch
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import BackendError, BackendUnavailableError
 
@@ -24,7 +24,7 @@ def test_tables_and_results_cross_unchanged(stand_in):
     selection = fit(table, "fsp", on="matlab")
     assert (selection.ranking.tolist(), selection.scores.tolist()) == ([1, 3, 0, 2], [0, 3, 0, 2])
     assert fit(table, "mrmr", on="matlab", scheme="miq", n_features_to_select=1).ranking.tolist() == [1]
-    found = backend.provenance(find_method("mrmr"), "matlab")
+    found = dispatch.provenance(find_method("mrmr"), "matlab", {})
     assert (found.backend, found.version.split()[0], found.evidence) == ("matlab", "MATLAB", "recorded")
 
 

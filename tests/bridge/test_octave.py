@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from bridge_kit import fit, make_table
 
-from fsparity.bridge import backend, mcode
+from fsparity.api import dispatch
+from fsparity.bridge import mcode
 from fsparity.core.catalogue import find_method
 
 BITS = (np.arange(16)[:, None] >> np.arange(3, -1, -1)) & 1
@@ -58,7 +59,7 @@ def test_a_single_row_or_column_keeps_its_shape(method_id, shape):
 
 @pytest.mark.parametrize(("method_id", "evidence"), [("mrmr", "recorded"), ("fsp", "reference")])
 def test_provenance_says_that_the_code_is_ours(method_id, evidence):
-    found = backend.provenance(find_method(method_id), "octave")
+    found = dispatch.provenance(find_method(method_id), "octave", {})
     assert re.fullmatch(r"Octave \d+\.\d+\.\d+", found.version)
     assert found.evidence == evidence
 

@@ -9,10 +9,10 @@ import pexpect
 import pytest
 from bridge_kit import during_the_fit, endless_fit, find_planted, fit, make_table, planted, worker_processes
 
-from fsparity.bridge import backend
+from fsparity import shutdown
 from fsparity.bridge.mcode.octave import OctaveService
-from fsparity.bridge.worker.processes import is_alive, kill
 from fsparity.core.errors import BackendError, MemoryLimitError, TimeLimitError
+from fsparity.core.processes.family import is_alive, kill
 
 WIDE = make_table(np.eye(2, 5000), [0, 1])  # CFS wants 50 MB for its correlations
 
@@ -92,7 +92,7 @@ def test_a_fit_that_ends_past_its_limit_fails_however_soon_it_ends():
 
 
 def test_shutdown_ends_a_fit_under_way(scratch):
-    with during_the_fit(backend.shutdown), pytest.raises(BackendError, match="killed"):
+    with during_the_fit(shutdown), pytest.raises(BackendError, match="killed"):
         endless_fit("weka")
     assert not worker_processes()
     assert not list(scratch.iterdir())

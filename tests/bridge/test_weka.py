@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from bridge_kit import fit, make_table, merits, planted, worker_processes
 
-from fsparity.bridge import backend
+from fsparity.api import dispatch
 from fsparity.core.catalogue import METHODS
 from fsparity.core.errors import RefusedError
 
@@ -37,14 +37,14 @@ def test_each_method_finds_the_planted_column_and_fills_its_own_fields(method):
         assert (selection.subset.tolist(), selection.ranking) == ([2], None)
     assert (selection.scores is not None) == (method.output == "ranking" or method.id == "fcbf")
     assert (selection.order is not None) == (method.id in ("fcbf", "interact"))
-    assert selection.merit == (1.0 if method.searches else None)
+    assert selection.merit == (1.0 if method.evaluator.gives == "merits" else None)
     assert selection.seconds > 0
     assert selection.transfer_seconds > 0
 
 
 @pytest.mark.parametrize("method", ON_WEKA, ids=lambda method: method.id)
 def test_provenance_names_the_weka_that_runs(method):
-    found = backend.provenance(method, "weka")
+    found = dispatch.provenance(method, "weka", {})
     assert found.version == ("Weka 3.6.14" if method.id in ("consistency", "svm-rfe") else "Weka 3.9.7")
     assert found.evidence == ("recorded" if method.id == "interact" else "original")
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from fsparity.native import ranker
+from fsparity.native.searches import ranker
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from fsparity.core.errors import InputError
-from fsparity.core.weka_options import from_weka
+from fsparity.core.weka.reading import from_weka
 
 # The option strings are what getOptions() gives in Weka 3.9.7 and 3.6.14.
 PACKAGE = "weka.attributeSelection."

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from fsparity import assert_parity, select
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
-from fsparity.native.discrete.screening import columns_worth_cutting
-from fsparity.native.discrete.states import state_table
-from fsparity.native.filters import cfs
+from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.numerics.logarithm import xlogx_table
+from fsparity.native.preparations.mdl.codes import discretise
+from fsparity.native.preparations.mdl.screening import columns_worth_cutting
+from fsparity.native.preparations.states import state_table
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.native.runtime.workers import Workers
-from fsparity.native.search.evaluator import children, flipped
+from fsparity.native.searches.subsets import children, flipped
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 
 tables = recipe_tables(Shape((1, 70), (1, 7))) | cell_tables(1)
@@ -62,7 +63,7 @@ def test_interact_equals_its_twin(table, threshold):
 
 @given(tables, st.sampled_from(["mid", "miq"]))
 def test_mrmr_equals_its_twin(table, scheme):
-    columns = state_table(table, "sd", Workers()).values.T.tolist()
+    columns = state_table(table, {"discretize": "sd"}, Workers()).values.T.tolist()
     assert select(table, method="mrmr", scheme=scheme).ranking.tolist() == plain.mrmr(columns, table.labels, scheme)
 
 
@@ -100,7 +101,10 @@ def test_cfs_sums_in_order_once_they_are_no_longer_exact(adding):
     rng = np.random.default_rng(3)
     X = rng.integers(2, size=(600, 110)) * (np.arange(110) % 4 == 0)
     table = as_table(X, X[:, 0] | X[:, 4], "all")
-    evaluator, merit = cfs.evaluator(table, METHODS["cfs"].resolve({}), Workers()), plain.cfs_merit(table, False)
+    evaluator, merit = (
+        CorrelationMerit(discretise(table, {}, Workers()), METHODS["cfs"].resolve({}), Workers()),
+        plain.cfs_merit(table, False),
+    )
     members = np.arange(100)
     columns, merits = children(evaluator, members, adding)
     assert merits.tolist() == [merit(flipped(members, column).tolist()) for column in columns]
@@ -118,9 +122,9 @@ def test_cfs_sums_in_order_once_they_are_no_longer_exact(adding):
 )
 def test_mrmr_states(column, states):
     table = as_table(np.array(column)[:, None], np.arange(len(column)) % 2)
-    assert state_table(table, "sd", Workers()).values[:, 0].tolist() == states
+    assert state_table(table, {"discretize": "sd"}, Workers()).values[:, 0].tolist() == states
 
 
 def test_mrmr_states_by_mdl_keep_the_rows_in_place():
     table = as_table(np.array([[0.5, 4], [9.5, 1], [np.nan, 2]] * 10), [1, 0, 1] * 10)
-    assert state_table(table, "mdl", Workers()).values.tolist() == [[0, 3], [1, 0], [2, 1]] * 10
+    assert state_table(table, {"discretize": "mdl"}, Workers()).values.tolist() == [[0, 3], [1, 0], [2, 1]] * 10

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from fsparity import InputError, assert_parity, select
 from fsparity.core.convert import as_table
+from fsparity.native.evaluators.relieff import neighbours, weights
 from fsparity.native.numerics.java_random import draw_rows, seeded
-from fsparity.native.relieff import neighbours, weights
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 
 

@@ -3,10 +3,13 @@
 import subprocess
 import sys
 
+from fsparity.core.catalogue import METHODS
+
 SCRIPT = """
 import sys, warnings
 sys.modules["numba"] = None
 from fsparity.core.catalogue import METHODS
+from fsparity.parity.case import Case
 from fsparity.parity.compare import compare_with_answer
 from fsparity.parity.recorded.archive import read_recording
 
@@ -17,7 +20,7 @@ with warnings.catch_warnings(record=True) as caught:
         for params, answers in recording.settings[:2]:
             cases = sorted(zip(recording.tables, answers), key=lambda case: case[0].values.size)
             for table, answer in cases[5:35:2] if method.family == "filter" else cases[:3]:
-                verdict = compare_with_answer(table, method, method.resolve(params), answer)
+                verdict = compare_with_answer("native", answer, Case(table, method, method.resolve(params)))
                 assert verdict.outcome == "match", (method.id, verdict)
         print(method.id)
 assert [str(warning.message)[:22] for warning in caught] == ["Numba is not installed"], [*map(str, caught[:3])]
@@ -27,4 +30,4 @@ assert [str(warning.message)[:22] for warning in caught] == ["Numba is not insta
 def test_all_methods_agree_and_one_warning_is_given():
     run = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    assert len(run.stdout.split()) == 13
+    assert run.stdout.split() == list(METHODS)

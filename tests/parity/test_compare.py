@@ -8,11 +8,15 @@ import numpy as np
 import pytest
 
 from fsparity import InputError, RefusedError, Selection, assert_parity, read_table
-from fsparity.native import ranker
-from fsparity.native.filters import consistency
+from fsparity.core.catalogue import METHODS
+from fsparity.core.convert import as_table
+from fsparity.native.evaluators import consistency
+from fsparity.native.implementation import Native
+from fsparity.native.searches import ranker
 from fsparity.parity import check_generated, check_table, compare
+from fsparity.parity.case import Case
 from fsparity.parity.compare import compare_selections
-from fsparity.parity.results import MethodParity
+from fsparity.parity.results import MethodParity, Verdict
 
 RANKED = Selection(ranking=np.array([0, 1, 2]), scores=np.array([2.0, 1.0, 1.0]))
 TIE_MOVED = replace(RANKED, ranking=np.array([0, 2, 1]), scores=np.array([2.0, 1.0, 1.0 + 2e-16]))
@@ -35,9 +39,9 @@ def test_a_planted_tie_rule_is_caught_shrunk_and_saved(stable_ties, tmp_path):
 
 
 def test_a_wrong_merit_is_named_even_where_the_subset_is_right(monkeypatch):
-    merit = consistency.ConsistencyEvaluator.merit
+    merit = consistency.ConsistencyMerit.merit
     monkeypatch.setattr(
-        consistency.ConsistencyEvaluator, "merit", lambda *given: merit(*given) - 0.01 * (not len(given[1]))
+        consistency.ConsistencyMerit, "merit", lambda *given: merit(*given) - 0.01 * (not len(given[1]))
     )
     [mismatch] = check_table([["a"], ["b"]], [0, 1], "consistency").mismatches
     assert mismatch.detail.startswith("the merit of subset []")
@@ -88,3 +92,21 @@ def test_over_a_tenth_of_refusals_fails(refusals, passed):
 def test_native_is_never_compared_with_itself():
     with pytest.raises(InputError, match="another backend"):
         check_generated("cfs", 1, backend="native")
+
+
+class Reversed(Native):
+    name = "reversed"
+
+    def fit(self, *arguments):
+        selection = super().fit(*arguments)
+        return replace(selection, ranking=selection.ranking[::-1])
+
+
+def test_any_two_implementations_are_compared():
+    method = METHODS["chi2"]
+    case = Case(as_table([["a", "u"], ["b", "u"]], [0, 1]), method, method.resolve({}))
+    assert compare.compare("weka", "native", case) == Verdict("match")
+    assert compare.compare(Reversed(), "weka", case).detail == "the ranking is [1, 0] on reversed and [0, 1] on weka"
+    assert compare.compare("weka", Reversed(), case).detail == "the ranking is [0, 1] on weka and [1, 0] on reversed"
+    with pytest.raises(InputError, match=r"chi2 does not run on octave\. Use native, original or weka\."):
+        compare.compare("octave", "weka", case)

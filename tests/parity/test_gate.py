@@ -4,7 +4,7 @@ import pytest
 from fsparity import BackendUnavailableError
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
-from fsparity.native import ranker
+from fsparity.native.searches import ranker
 from fsparity.parity.gate import gate_examples, replay, run_gate
 from fsparity.parity.recorded.archive import read_recording
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from fsparity.bridge import backend
-from fsparity.bridge.worker.processes import descendants, is_alive
+from fsparity.api import dispatch
 from fsparity.core import progress
 from fsparity.core.catalogue import find_method
+from fsparity.core.processes.family import descendants, is_alive
 from fsparity.core.table import Table
 
 SUPPORT = Path(__file__).parent
@@ -40,12 +40,16 @@ def noise(n_rows, n_columns):
 
 def fit(table, method_id, on=None, time_limit=None, **params):
     method = find_method(method_id)
-    return backend.fit(table, method, on or method.original, method.resolve(params), time_limit)
+    return dispatch.implementation(method, on or method.original, {}).fit(
+        table, method, method.resolve(params), 1, time_limit
+    )
 
 
 def merits(table, method_id, subsets, **params):
     method = find_method(method_id)
-    return backend.merits(table, method, method.resolve(params), [np.array(subset, np.int64) for subset in subsets])
+    return dispatch.merits(
+        table, method, "weka", method.resolve(params), [np.array(subset, np.int64) for subset in subsets]
+    )
 
 
 def find_planted(tool, column):
@@ -66,7 +70,7 @@ def worker_processes(parent=None):
 
 
 def _is_worker(process):
-    return "fsparity.bridge.worker.serve" in process.cmdline()
+    return "fsparity.core.processes.serve" in process.cmdline()
 
 
 def eventually(condition, seconds=20):

@@ -112,14 +112,14 @@ def plant_wrong_ranking(folder, monkeypatch, from_rows=0):
     folder.mkdir()
     (folder / "sitecustomize.py").write_text(f"""
 import sys
-if "fsparity.study.workers.child" in sys.orig_argv:
-    from fsparity.native.filters import infogain
-    honest = infogain.fit
-    def fit(table, *rest):
-        selection = honest(table, *rest)
-        if table.n_samples >= {from_rows}:
+if "fsparity.study.workers.serving:JobService" in sys.orig_argv:
+    from fsparity.native.implementation import Native
+    honest = Native.fit
+    def fit(self, table, method, *rest):
+        selection = honest(self, table, method, *rest)
+        if method.id == "infogain" and table.n_samples >= {from_rows}:
             selection.ranking[:2] = selection.ranking[1::-1].copy()
         return selection
-    infogain.fit = fit
+    Native.fit = fit
 """)
     monkeypatch.syspath_prepend(folder)

@@ -37,7 +37,9 @@ def _parse(lines: Lines, request: Request) -> Contents:
             "Write a number, or ? for a missing one."
         )
     levels = {column: _encode(cells, column, attributes[column], lines) for column in sorted(textual)}
-    return Contents(cells.values, names, {column: found for column, found in levels.items() if found}, roles)
+    dates = frozenset(column for column in textual if attributes[column].kind == "date")
+    nominal = {column: found for column, found in levels.items() if found}
+    return Contents(cells.values, names, nominal, roles, dates=dates)
 
 
 def _open(lines: Lines) -> tuple[list[Attribute], Iterator[Row]]:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from fsparity.core.files.formats.arff_syntax import quote
 from fsparity.core.files.text.source import create_text
-from fsparity.core.files.text.spelling import spelled_rows
+from fsparity.core.files.text.spelling import levels_with_target, spelled_rows
 from fsparity.core.table import Table
 
 
 def write_arff(table: Table, path: Path) -> None:
-    levels = {**table.levels, table.n_features: table.classes}
+    levels = levels_with_target(table)
     with create_text(path) as stream:
         stream.write("@relation fsparity\n\n")
         for column, name in enumerate([*table.features, table.target]):

@@ -137,7 +137,7 @@ def write_excel(table: Table, path: Path) -> None:
         made.data_type = "s" if is_text else "n"
         return made if text else None
 
-    is_text = [*map(bool, table.n_levels), True]
+    is_text = [*map(bool, table.n_levels), bool(table.classes)]
     with path.open("wb") as stream:
         sheet.append([cell(name, True) for name in [*table.features, table.target]])
         for row in spelled_rows(table, str, missing=""):

@@ -43,7 +43,8 @@ def read_parquet(path: Path, request: Request) -> Contents:
             raise InputError(f"Column {name} holds lists or records. Leave it out with --drop {name}.") from error
         if found:
             levels[column] = found
-    return Contents(values, names, levels, roles)
+    dates = frozenset(column for column, dtype in enumerate(frame.dtypes) if dtype.kind == "M")
+    return Contents(values, names, levels, roles, dates=dates)
 
 
 def write_parquet(table: Table, path: Path) -> None:

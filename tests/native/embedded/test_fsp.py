@@ -4,7 +4,7 @@ from learner_tables import KINDS, fit, make_table, noise, random_table
 from plain_embedded import plain_fsp
 
 from fsparity.core.errors import TimeLimitError
-from fsparity.native.embedded import fsp
+from fsparity.native.evaluators import fsp
 
 
 def test_a_conjunction_gives_known_scores():

@@ -8,7 +8,7 @@ from sklearn.feature_selection import RFE
 from sklearn.svm import SVC
 
 from fsparity.core.errors import InputError, TimeLimitError
-from fsparity.native.embedded import descent, free_rows, smo
+from fsparity.native.evaluators.svm_rfe import descent, free_rows, smo
 
 KINDS = ["bits", "few", "nominal", "continuous"]
 both_solvers = pytest.mark.parametrize("solver", ["exact", "fast"])

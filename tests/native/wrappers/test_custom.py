@@ -7,7 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue import CUSTOM_WRAPPER
+from fsparity.core.catalogue.wrappers import CUSTOM_WRAPPER
 from fsparity.core.errors import InputError
 
 

@@ -6,7 +6,8 @@ from learner_tables import KINDS, make_table, merits, noise, random_subsets, ran
 from plain_learners import plain_knn, plain_merit, plain_nb
 from plain_tree import plain_c45
 
-from fsparity.native.wrappers import evaluator, nb
+from fsparity.native.learners import compiled
+from fsparity.native.learners.nb import learner as nb
 
 TWINS = {"wrapper-c45": plain_c45, "wrapper-knn": plain_knn, "wrapper-nb": plain_nb}
 every_learner = pytest.mark.parametrize("method", TWINS)
@@ -93,6 +94,6 @@ def test_products_far_below_the_smallest_float_equal_wekas():
 def test_short_slices_and_a_small_cache_change_nothing(method, kind, monkeypatch):
     table, subsets = random_table(5, kind, 150, 14), random_subsets(5, 14, 5)
     expected = merits(table, method, subsets)
-    monkeypatch.setattr(evaluator, "_EFFORT_A_SLICE", 1)
+    monkeypatch.setattr(compiled, "_EFFORT_A_SLICE", 1)
     monkeypatch.setattr(nb, "_CACHED_FACTORS", 1)
     assert merits(table, method, subsets) == expected

@@ -2,7 +2,7 @@ import numba
 import numpy as np
 from scipy.special import ndtr
 
-from fsparity.native.wrappers.bayes.normal import normal_integral
+from fsparity.native.learners.nb.normal import normal_integral
 
 
 def test_the_normal_integral_has_scipys_bits():

@@ -75,9 +75,9 @@ def test_a_worker_the_jvm_octave_and_the_driver_are_killed(tmp_path, family):
     driver = family.drive(out := tmp_path / "out", study, jobs=1, backends=["original"])
 
     def jvm():
-        return [p for p in family.members("bridge.worker") if any("libjvm" in part.path for part in p.memory_maps())]
+        return [p for p in family.members("bridge.weka") if any("libjvm" in part.path for part in p.memory_maps())]
 
-    victims = (jvm, lambda: family.members("octave-cli"), lambda: family.members("workers.child"), lambda: [driver])
+    victims = (jvm, lambda: family.members("octave-cli"), lambda: family.members("workers.serving"), lambda: [driver])
     for victim in victims:
         before = stored_fits(out)
         wait_for(lambda before=before: stored_fits(out) > before + 4)

@@ -1,0 +1,51 @@
+"""A selector's constructor and the reference part of its docstring, made from its method's declaration."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Parameter
+
+RUNNING = (
+    Parameter("backend", object, "native", 'Or "weka", "octave", "matlab" or "original"'),
+    Parameter("categorical", object, "auto", 'The nominal columns: "auto", "all", or a list of positions or names'),
+    Parameter("n_jobs", object, 1, "Threads of a native fit; -1 for every core"),
+)
+"""The arguments of `fsparity.select` that every selector also takes."""
+
+
+def constructor(parameters: Sequence[Parameter], positional: str | None) -> Callable[..., None]:
+    """An `__init__` that only stores its arguments, as scikit-learn wants them checked in `fit`."""
+    kinds = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
+    arguments = [
+        inspect.Parameter(each.name, kinds[each.name != positional], default=each.default) for each in parameters
+    ]
+    signature = inspect.Signature([inspect.Parameter("self", kinds[0]), *arguments])
+
+    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+        try:
+            given = signature.bind(self, *args, **kwargs).arguments
+        except TypeError as error:
+            raise TypeError(f"{type(self).__name__}() {error}") from None
+        for argument in arguments:
+            setattr(self, argument.name, given.get(argument.name, argument.default))
+
+    __init__.__signature__ = signature  # type: ignore[attr-defined]
+    return __init__
+
+
+def documented(summary: str, parameters: Sequence[Parameter], attributes: str, method: Method) -> str:
+    citations = dict.fromkeys(part.citation for part in (method.evaluator, *method.parts))
+    sections = {
+        "Parameters": [*map(_entry, parameters)],
+        "Attributes": [inspect.cleandoc(attributes)],
+        "References": [*citations],
+    }
+    headed = ("\n".join((title, "-" * len(title), *lines)) for title, lines in sections.items())
+    return "\n\n".join((inspect.cleandoc(summary), *headed))
+
+
+def _entry(parameter: Parameter) -> str:
+    allowed = "" if parameter.kind is object else f"{parameter.expectation}, "
+    return f"{parameter.name} : {allowed}default={parameter.default!r}\n    {parameter.help}."

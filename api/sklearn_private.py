@@ -1,0 +1,16 @@
+"""The two things that we need of scikit-learn and that it has no public name for. A test watches each."""
+
+from typing import Any
+
+from sklearn import get_config
+
+
+def transform_output(estimator: Any) -> str:
+    """The container that `set_output` or the global configuration asks for, or "default"."""
+    return str(getattr(estimator, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"]))
+
+
+def check_params(estimator: Any) -> None:
+    """Raise the `ValueError` that `fit` would raise for a wrong parameter, without fitting."""
+    if hasattr(estimator, "_parameter_constraints"):
+        estimator._validate_params()

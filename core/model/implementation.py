@@ -1,0 +1,31 @@
+"""What native code, Weka, Octave and MATLAB have in common."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.core.provenance import Provenance
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+
+
+class Implementation(Protocol):
+    """Anything that can run a method, or say why not. `params` are resolved, and the table is one that it accepts."""
+
+    name: str
+    reads_sparse: bool
+    """Whether it can take a table in sparse form, for an evaluator that can."""
+
+    def objection(self, method: Method, params: Params) -> str | None:
+        """Why it could never run this setting. Starts nothing."""
+
+    def provenance(self, method: Method) -> Provenance:
+        """What would run. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
+
+    def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
+        """Select once. The limit is in seconds of fitting; starting and compiling do not count."""
+
+    def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
+        """The merit of each ascending subset, for an evaluator that gives merits."""

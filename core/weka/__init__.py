@@ -1,0 +1,1 @@
+"""Weka's option strings, read and written from the declarations."""

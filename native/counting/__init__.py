@@ -1,0 +1,1 @@
+"""Counts and groups of rows, over columns that are small integers."""

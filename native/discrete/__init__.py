@@ -1,1 +1,0 @@
-"""Columns as compact codes, and counts over them."""

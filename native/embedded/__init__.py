@@ -1,1 +1,0 @@
-"""Embedded methods: rankings read from the weights of a linear model."""

@@ -1,0 +1,1 @@
+"""CFS. Start at `evaluator`."""

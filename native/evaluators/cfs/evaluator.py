@@ -1,0 +1,101 @@
+"""CFS (Hall 1999): features that correlate with the class and not with each other.
+
+The merit of k features is their summed correlation with the class, over the square root of k plus twice their summed
+correlations with each other. The correlation is symmetrical uncertainty. Weka rounds it to float32, and counts two
+features whose uncertainty is 0 as fully correlated. After the search it adds the locally predictive features.
+"""
+
+import numpy as np
+
+from fsparity.core import progress
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.model.parameters import Params
+from fsparity.native.evaluators.cfs.merit import Correlations, merits_with, merits_without, ordered_merit
+from fsparity.native.evaluators.uncertainty import Uncertainty
+from fsparity.native.preparations.mdl.codes import Codes
+from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.searches.subsets import SubsetEvaluator
+
+_NEGLIGIBLE = 1e-6
+_STEPS_PER_PIECE = 1 << 28
+
+
+def _as_correlation(uncertainty: Floats, if_negligible: float) -> Array:
+    return np.where(np.abs(uncertainty) < _NEGLIGIBLE, if_negligible, uncertainty).astype(np.float32)
+
+
+class CorrelationMerit(SubsetEvaluator):
+    """Keeps the correlations only of features that have been members, and only with columns that vary."""
+
+    def __init__(self, codes: Codes, params: Params, workers: Workers) -> None:
+        self.n_features = codes.n_features
+        self._variable_of, self._workers = codes.variable_of, workers
+        self._uncertainty = Uncertainty(codes, params, workers)
+        self._adds_locally_predictive = params["locally_predictive"]
+        self._relevance = _as_correlation(self._uncertainty.with_class(), 0.0).astype(np.float64)
+        # Row 0 and the last column stand for every constant feature, which counts as fully redundant.
+        self._rows = np.ones((16, len(codes.columns) + 1), np.float32)
+        self._row_of = np.where(codes.variable_of < 0, 0, -1)
+        self._n_rows = 1
+
+    def merit(self, members: Indices) -> float:
+        variables = self._variable_of[members]
+        among = np.ones((len(members), len(members)), np.float32)
+        for place, column in enumerate(members):
+            among[place, :place] = self._correlations(column, members[:place])
+        places = np.arange(len(variables))
+        return ordered_merit(among, places, places, self._relevance[members])
+
+    def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
+        known = self._with_rows_for(members)
+        pieces = spans(len(columns), _STEPS_PER_PIECE // (len(members) ** 2 + 1))
+        return np.concatenate(
+            self._workers.map(lambda span: merits_with(known, members, columns[slice(*span)]), pieces)
+        )
+
+    def merits_after_removing(self, members: Indices) -> Floats:
+        known = self._with_rows_for(members)
+        pieces = spans(len(members), _STEPS_PER_PIECE // len(members) ** 2)
+        return np.concatenate(self._workers.map(lambda span: merits_without(known, members, *span), pieces))
+
+    def finished(self, members: Indices) -> Indices:
+        return self._with_locally_predictive(members) if self._adds_locally_predictive else members
+
+    def _with_locally_predictive(self, members: Indices) -> Indices:
+        """Add, best first, each feature that correlates with the class at least as much as with any chosen one."""
+        candidates = np.delete(np.arange(self.n_features), members)
+        chosen = members.tolist()
+        for column in chosen:
+            candidates = self._undominated(column, candidates)
+        while len(candidates):
+            place = int(self._relevance[candidates].argmax())
+            chosen.append(candidates[place])
+            candidates = self._undominated(chosen[-1], np.delete(candidates, place))
+            progress.advance("Adding locally predictive features", len(chosen))
+        return np.array(sorted(chosen), np.int64)
+
+    def _undominated(self, column: int, candidates: Indices) -> Indices:
+        return candidates[self._correlations(column, candidates) <= self._relevance[candidates]]
+
+    def _correlations(self, column: int, others: Indices) -> Array:
+        variables = self._variable_of[others]
+        if self._row_of[column] >= 0:
+            return np.asarray(self._rows[self._row_of[column], variables])
+        correlations, varying = np.ones(len(others), np.float32), variables >= 0
+        correlations[varying] = self._computed(self._variable_of[column], variables[varying])
+        return correlations
+
+    def _computed(self, variable: int, others: Indices) -> Array:
+        return _as_correlation(self._uncertainty.between(variable, others, split=variable), 1.0)
+
+    def _with_rows_for(self, members: Indices) -> Correlations:
+        """The correlations, with a row for every member."""
+        for column in members[self._row_of[members] < 0]:
+            if self._n_rows == len(self._rows):
+                self._rows = np.concatenate((self._rows, np.ones_like(self._rows)))
+            self._rows[self._n_rows, :-1] = self._computed(
+                self._variable_of[column], np.arange(self._rows.shape[1] - 1)
+            )
+            self._row_of[column] = self._n_rows
+            self._n_rows += 1
+        return Correlations(self._rows, self._row_of, self._variable_of, self._relevance)

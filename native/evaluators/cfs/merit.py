@@ -1,0 +1,127 @@
+"""CFS's merit of a subset, and of all its neighbours at once.
+
+Correlations are float32 values, so their sums in float64 are exact until they grow large. While they are exact a child
+follows from its parent in one step; beyond that it is summed afresh in Weka's order.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.runtime.jit import kernel, routine, step
+
+_EXACT_RANGE = 2.0**29  # a float64 has 29 more bits than a float32
+_EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at least 1e-6
+
+
+class Correlations(NamedTuple):
+    """That of columns a and b is `rows[row_of[a], variable_of[b]]`, where a must be a member."""
+
+    rows: Array
+    """Float32, by variables, with one more place at the end for every constant column."""
+    row_of: Indices
+    """For each column; -1 if it has no row."""
+    variable_of: Indices
+    """For each column; -1 if it is constant."""
+    relevance: Floats
+    """Each column's correlation with the class."""
+
+
+@step
+def _merit(relevance: float, redundancy: float) -> float:
+    return relevance / math.sqrt(redundancy) if redundancy else 0.0
+
+
+@kernel
+def ordered_merit(rows: Array, member_rows: Indices, member_variables: Indices, relevance: Floats) -> float:
+    """The merit, summed in Weka's order. The last three arguments have a place for each member; one row may be -1."""
+    summed, redundancy = 0.0, 0.0
+    for high in range(len(member_rows)):
+        summed += relevance[high]
+        redundancy += 1
+        for low in range(high):
+            own, other = (high, low) if member_rows[high] >= 0 else (low, high)
+            redundancy += 2 * float(rows[member_rows[own], member_variables[other]])
+    return _merit(summed, redundancy)
+
+
+@routine
+def _merit_after_flip(known: Correlations, members: Indices, column: int) -> float:
+    rows, row_of, variable_of, relevance = known
+    flipped, size = np.empty(len(members) + 1, np.int64), 0
+    for member in members:
+        if member < column:
+            flipped[size] = member
+            size += 1
+    if size == len(members) or members[size] != column:
+        flipped[size] = column
+        size += 1
+    for member in members:
+        if member > column:
+            flipped[size] = member
+            size += 1
+    member_rows, member_variables, member_relevance = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size)
+    for place in range(size):
+        member = flipped[place]
+        member_rows[place], member_variables[place] = row_of[member], variable_of[member]
+        member_relevance[place] = relevance[member]
+    return ordered_merit(rows, member_rows, member_variables, member_relevance)
+
+
+@step
+def _link(rows: Array, row_of: Indices, members: Indices, column: int, variable: int) -> tuple[float, float]:
+    """The sum and the least of a column's correlations with the other members."""
+    summed, least = 0.0, 1.0
+    for member in members:
+        if member != column:
+            correlation = float(rows[row_of[member], variable])
+            summed += correlation
+            least = correlation if correlation < least else least
+    return summed, least
+
+
+@routine
+def _totals(known: Correlations, members: Indices) -> tuple[float, float, float]:
+    """The merit's numerator, its squared denominator, and the least correlation in that."""
+    rows, row_of, variable_of, relevance = known
+    summed, redundancy, least = 0.0, 0.0, 1.0
+    for member in members:
+        link, least_link = _link(rows, row_of, members, member, variable_of[member])
+        summed, redundancy, least = summed + relevance[member], redundancy + 1 + link, min(least, least_link)
+    return summed, redundancy, least
+
+
+@kernel
+def merits_with(known: Correlations, members: Indices, columns: Indices) -> Floats:
+    rows, row_of, variable_of, relevance = known
+    summed, redundancy, least = _totals(known, members)
+    merits, with_constant = np.empty(len(columns)), _merit(summed, redundancy + 1 + 2 * len(members))
+    parent_exact = summed + 1 < _EXACT_RELEVANCE
+    for child in range(len(columns)):
+        column = columns[child]
+        if variable_of[column] < 0:
+            link, least_link, merit = float(len(members)), 1.0, with_constant
+        else:
+            link, least_link = _link(rows, row_of, members, column, variable_of[column])
+            merit = _merit(summed + relevance[column], redundancy + 1 + 2 * link)
+        if not (parent_exact and redundancy + 1 + 2 * link < min(least, least_link) * _EXACT_RANGE):
+            merit = _merit_after_flip(known, members, column)
+        merits[child] = merit
+    return merits
+
+
+@kernel
+def merits_without(known: Correlations, members: Indices, start: int, stop: int) -> Floats:
+    rows, row_of, variable_of, relevance = known
+    summed, redundancy, least = _totals(known, members)
+    merits = np.empty(stop - start)
+    for child in range(stop - start):
+        column = members[start + child]
+        if summed < _EXACT_RELEVANCE and redundancy < least * _EXACT_RANGE:
+            link, _ = _link(rows, row_of, members, column, variable_of[column])
+            merits[child] = _merit(summed - relevance[column], redundancy - 1 - 2 * link)
+        else:
+            merits[child] = _merit_after_flip(known, members, column)
+    return merits

@@ -1,0 +1,1 @@
+"""What the linear models of SVM-RFE and FS-P share."""

@@ -1,0 +1,123 @@
+"""Finds neighbours among continuous columns from values rounded to integers, which add up several times as fast."""
+
+import numpy as np
+
+from fsparity.core import progress
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.evaluators.relieff.distances import CELLS_PER_CHUNK, aligned_zeros, query_pieces
+from fsparity.native.evaluators.relieff.rounded_slots import Source, fill_strip
+from fsparity.native.evaluators.relieff.scaling import Scaling
+from fsparity.native.evaluators.relieff.slots import Layout
+from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.native.runtime.workers import Workers, spans
+
+_UNITS = 2.0**23
+_COLUMNS_PER_SUM = 128  # so many values of up to _UNITS fit 32 bits
+_TILE, _GROUP, _QUERIES_PER_STRIP = 256, 8, 16
+_PROBED = 128
+
+
+def distances_seldom_tie(scaling: Scaling, rows: Indices) -> bool:
+    """Judged on a corner of the table. Each tie costs an exact distance, so this only decides the speed."""
+    corner = scaling.scaled(rows[:: -(-len(rows) // _PROBED)], scaling.varying[:_PROBED])
+    return bool((np.diff(np.sort(np.abs(corner - corner[0]).sum(axis=1))) < 1e-9).mean() < 0.05)
+
+
+@kernel
+def _round_into(scaled: Floats, tile: Array, first_column: int, totals: Floats) -> None:
+    """Write `scaled`, rows by columns, into `tile`, columns by rows, and add each row's values to its total."""
+    for first in range(0, len(scaled), 16):
+        for column in range(scaled.shape[1]):
+            for place in range(first, min(first + 16, len(scaled))):
+                row = np.uint64(place)
+                rounded = np.rint(scaled[row, column] * _UNITS)
+                tile[np.uint64(first_column + column), row] = np.int32(rounded)
+                totals[row] += rounded
+
+
+@step
+def _group_at(cells: Array, at: int) -> tuple[int, int, int, int, int, int, int, int]:
+    """One row's values in the eight columns from `at`. Unsigned indices spare the check for negative ones."""
+    c0, c1, c2, c3 = np.uint64(at), np.uint64(at + _TILE), np.uint64(at + 2 * _TILE), np.uint64(at + 3 * _TILE)
+    half = np.uint64(4 * _TILE)
+    return (
+        cells[c0],
+        cells[c1],
+        cells[c2],
+        cells[c3],
+        cells[c0 + half],
+        cells[c1 + half],
+        cells[c2 + half],
+        cells[c3 + half],
+    )
+
+
+@step
+def _maxima(a: tuple[int, ...], b: tuple[int, ...]) -> int:
+    low = max(a[0], b[0]) + max(a[1], b[1]) + max(a[2], b[2]) + max(a[3], b[3])
+    return low + max(a[4], b[4]) + max(a[5], b[5]) + max(a[6], b[6]) + max(a[7], b[7])
+
+
+@routine
+def _add_maxima(cells: Array, own_cells: Indices, tile: int, start: int, stop: int, sums: Array) -> None:
+    """Add max(query's value, row's value), over the columns from `start` to before `stop`, to `sums`.
+
+    `sums` is queries by a tile's rows, flat. `cells` is all tiles, flat; `own_cells` says where each query's first
+    column lies in it, and `tile` where the tile starts. Two queries at a time halve the loads.
+    """
+    for column in range(start * _TILE, stop * _TILE, _GROUP * _TILE):
+        for place in range(0, len(own_cells), 2):
+            first, second = _group_at(cells, own_cells[place] + column), _group_at(cells, own_cells[place + 1] + column)
+            for row in range(_TILE):
+                values = _group_at(cells, tile + column + row)
+                sums[np.uint64(place * _TILE + row)] += _maxima(values, first)
+                sums[np.uint64(place * _TILE + _TILE + row)] += _maxima(values, second)
+
+
+@kernel
+def _measure(tiles: Array, totals: Floats, queries: Indices, sums: Array, strip: Floats) -> None:
+    """Fill in `strip`, queries by rows, with distances. `tiles` is tiles by columns by rows; `totals` sums each row.
+
+    |a - b| is 2 max(a, b) - a - b, which leaves two operations for each pair of values.
+    """
+    cells, width, own_cells = tiles.reshape(-1), tiles.shape[1], np.zeros(len(queries) + len(queries) % 2, np.int64)
+    for place in range(len(queries)):
+        own_cells[place] = queries[place] // _TILE * width * _TILE + queries[place] % _TILE
+    for top in range(0, len(totals), _TILE):
+        for first in range(0, width, _COLUMNS_PER_SUM):
+            sums[: len(own_cells) * _TILE] = 0
+            _add_maxima(cells, own_cells, top * width, first, min(first + _COLUMNS_PER_SUM, width), sums)
+            for place in range(len(queries)):
+                own_total = totals[queries[place]]
+                for row in range(_TILE):
+                    at = np.uint64(top + row)
+                    before = strip[place, at] if first else -own_total - totals[at]
+                    strip[place, at] = before + 2.0 * sums[np.uint64(place * _TILE + row)]
+
+
+class RoundedFinder:
+    """For tables whose varying columns are all plain."""
+
+    def __init__(self, scaling: Scaling, layout: Layout) -> None:
+        rows, columns = layout.rows, scaling.varying
+        self._layout, self._source = layout, Source(scaling.values, rows, columns, scaling.low, scaling.span)
+        n_tiles, width = -(-len(rows) // _TILE), -(-len(columns) // _GROUP) * _GROUP
+        self._tiles = aligned_zeros(n_tiles * width, _TILE // 2).view(np.int32).reshape(n_tiles, width, _TILE)
+        self._totals = np.zeros(n_tiles * _TILE)
+        for tile, (top, bottom) in zip(self._tiles, spans(len(rows), _TILE), strict=True):
+            for start, stop in spans(len(columns), CELLS_PER_CHUNK // _TILE):
+                _round_into(scaling.scaled(rows[top:bottom], columns[start:stop]), tile, start, self._totals[top:])
+        # Rounding moves each of two distances by a unit a column at most, and Weka's sums move them by far less.
+        self._doubt = 2 * len(columns) * (1 + len(columns) * 2.0**-28) + 1
+
+    def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
+        def work(span: tuple[int, int]) -> None:
+            strip = aligned_zeros(_QUERIES_PER_STRIP, len(self._totals))
+            sums = aligned_zeros(_QUERIES_PER_STRIP, _TILE // 2).view(np.int32).reshape(-1)
+            for start in range(*span, len(strip)):
+                part = slice(start, min(start + len(strip), span[1]))
+                _measure(self._tiles, self._totals, queries[part], sums, strip)
+                fill_strip(strip, self._doubt, self._source, queries[part], self._layout, neighbours[part])
+            progress.advance("Finding neighbours", done + span[1], total)
+
+        workers.map(work, query_pieces(len(queries), self._tiles.size + len(self._totals), workers))

@@ -1,0 +1,1 @@
+"""SVM-RFE. Start at `elimination`."""

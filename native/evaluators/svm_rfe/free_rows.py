@@ -1,0 +1,111 @@
+"""The rows whose multipliers lie strictly between their bounds, packed so that SMO's inner loops vectorise."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.jit import at_run_time, step
+
+NO_SEAT = -1
+SPARE_LINES = 2
+_CACHED_PRODUCTS = 2**24
+_PADDING = 8  # keeps the columns of a matrix out of the same cache lines
+
+
+class FreeRows(NamedTuple):
+    """Each free row has a seat, and the seats in use come first."""
+
+    taken: Indices
+    """The number of seats in use, as an array so that kernels can change it."""
+    seats: Indices
+    """The seat of each row."""
+    rows: Indices
+    """The row in each seat."""
+    arrivals: Indices
+    """When each seat's row became free, in the high bits, and the row in the low ones."""
+    errors: Floats
+    """For each seat, w.x - t."""
+    error_bits: Indices
+    """The same memory, as integers."""
+    values: Floats
+    """Features by seats."""
+    products: Floats
+    """Lines by seats: a line of dot products for each of the first seats, and two spare ones for any other."""
+
+
+def no_free_rows(n_samples: int, n_features: int) -> FreeRows:
+    lines = min(n_samples, _CACHED_PRODUCTS // n_samples) + SPARE_LINES
+    errors = np.empty(n_samples)
+    return FreeRows(
+        taken=np.zeros(1, np.int64),
+        seats=np.full(n_samples, NO_SEAT, np.int64),
+        rows=np.empty(n_samples, np.int64),
+        arrivals=np.empty(n_samples, np.int64),
+        errors=errors,
+        error_bits=errors.view(np.int64),
+        values=np.empty((n_features, n_samples + _PADDING)),
+        products=np.empty((lines, n_samples + _PADDING)),
+    )
+
+
+@step
+def n_free(free: FreeRows) -> int:
+    return int(free.taken[0])
+
+
+@step
+def _multiply(free: FreeRows, seat: int, line: int, n_features: int) -> None:
+    """Dot products of one seat with all, each summed in feature order."""
+    products = free.products[line, : n_free(free)]
+    products[:] = 0.0
+    for feature in range(n_features):
+        values = free.values[feature]
+        value = values[seat]
+        if value != 0:
+            for other in range(len(products)):
+                products[other] += value * values[other]
+
+
+@step
+def line_of(free: FreeRows, seat: int, spare: int, n_features: int) -> int:
+    """The line with a seat's dot products. If they are not cached, they are made in spare line 0 or 1."""
+    line, cached = seat, len(free.products) - SPARE_LINES
+    if seat >= cached:
+        line = cached + spare
+        _multiply(free, seat, line, n_features)
+    return line
+
+
+@step
+def take_seat(free: FreeRows, row: int, values: Floats, error: float) -> None:
+    seat, cached = n_free(free), len(free.products) - SPARE_LINES
+    free.taken[0], free.seats[row], free.rows[seat], free.errors[seat] = seat + 1, seat, row, error
+    for feature in range(len(values)):
+        free.values[feature, seat] = values[feature]
+    line = min(seat, cached)
+    _multiply(free, seat, line, len(values))
+    for other in range(line):
+        free.products[other, seat] = free.products[line, other]
+
+
+@step
+def leave_seat(free: FreeRows, row: int, n_features: int) -> None:
+    """The row in the last seat moves into the gap."""
+    seat, last, cached = free.seats[row], n_free(free) - 1, len(free.products) - SPARE_LINES
+    if seat != last:
+        free.rows[seat], free.arrivals[seat], free.errors[seat] = (
+            free.rows[last],
+            free.arrivals[last],
+            free.errors[last],
+        )
+        free.seats[free.rows[seat]] = seat
+        for feature in range(n_features):
+            free.values[feature, seat] = free.values[feature, last]
+        if seat < cached:
+            moved = free.products[line_of(free, last, at_run_time(0), n_features)]
+            for other in range(last + 1):
+                free.products[seat, other] = moved[other]
+        for other in range(min(last, cached)):
+            free.products[other, seat] = free.products[other, last]
+    free.seats[row], free.taken[0] = NO_SEAT, last

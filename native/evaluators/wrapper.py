@@ -1,0 +1,73 @@
+"""The wrapper (Kohavi and John 1997): a subset is as good as a learner cross-validates on it.
+
+Weka repeats the cross-validation, up to five times, while the measure still varies, and takes the mean. Every subset
+gets the same folds.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.learners.folds import MAX_REPEATS, Folds, make_folds, mean_if_settled
+from fsparity.native.learners.learner import Learner, Outputs
+from fsparity.native.learners.trials import NO_FLIP
+from fsparity.native.metrics.metric import Metric
+from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.subsets import SubsetEvaluator, flipped
+
+
+class CrossValidatedMerit(SubsetEvaluator):
+    def __init__(
+        self,
+        table: Table,
+        params: Params,
+        workers: Workers,
+        learner: Callable[[Table, Folds, Params, Workers], Learner],
+        metric: Metric,
+    ) -> None:
+        self.n_features = table.n_features
+        self._labels, self._metric, self._workers = table.labels, metric, workers
+        self._folds = make_folds(np.array(table.labels, np.int64), params, workers)
+        self._learner = learner(table, self._folds, params, workers)
+        # Searches often come back to a subset, or expand one twice.
+        self._known: dict[bytes, float] = {}
+        self._known_children: dict[tuple[bytes, bytes], Floats] = {}
+
+    def merit(self, members: Indices) -> float:
+        return float(self._merits(members, np.array([NO_FLIP]), len(members))[0])
+
+    def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
+        return self._merits(members, columns, len(members) + 1)
+
+    def merits_after_removing(self, members: Indices) -> Floats:
+        return self._merits(members, members, len(members) - 1)
+
+    def _mean_measure(self, members: Indices) -> float:
+        measures = []
+        repeats = self._learner.cross_validate(members, self._metric.needs_probabilities)
+        for rows, (predictions, probabilities) in zip(self._folds.rows.reshape(MAX_REPEATS, -1), repeats, strict=True):
+            held_out = Outputs(predictions[rows], probabilities[rows] if len(probabilities) else probabilities)
+            measures.append(self._metric.measure(held_out, self._labels[rows]))
+            mean, settled = mean_if_settled(np.array(measures), self._folds.threshold)
+            if settled:
+                break
+        return mean
+
+    def _merits(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
+        parent, flips = np.array(parent, np.int64), np.array(flips, np.int64)
+        key = parent.tobytes(), flips.tobytes()
+        if key not in self._known_children:
+            means = self._learner.mean_errors(parent, flips, n_members) if self._metric.is_error_rate else None
+            if means is None:
+                subsets = [parent if flip == NO_FLIP else flipped(parent, flip) for flip in flips]
+                means = np.array(self._workers.map(self._known_mean_measure, subsets))
+            self._known_children[key] = self._metric.merit(means)
+        return self._known_children[key]
+
+    def _known_mean_measure(self, members: Indices) -> float:
+        if (key := members.tobytes()) not in self._known:
+            self._known[key] = self._mean_measure(members)
+        return self._known[key]

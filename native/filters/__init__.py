@@ -1,1 +1,0 @@
-"""The filters that work on discrete codes."""

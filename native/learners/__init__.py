@@ -1,0 +1,1 @@
+"""The learners that a wrapper cross-validates. Start at `learner`."""

@@ -1,0 +1,1 @@
+"""C4.5. Start at `learner`."""

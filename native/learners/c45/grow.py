@@ -1,0 +1,119 @@
+"""Grows a tree from the rows at its root."""
+
+import math
+import sys
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.learners.c45.nodes import (
+    BRANCHES,
+    CUT,
+    EPSILON,
+    FIRST_CHILD,
+    FIRST_ENTRY,
+    LABEL,
+    MISSING_ENTRY,
+    NO_CUT,
+    NODES_USED,
+    PATTERN,
+    PLACE,
+    ROOT,
+    START,
+    STOP,
+    Tree,
+    hand_down,
+    majority_weight,
+    make_leaf,
+    set_column,
+    tally,
+    tally_branches,
+    total_of,
+)
+from fsparity.native.learners.c45.splits import ABOVE, BELOW, LEAST_LEAF, NO_SPLIT, Scores, best_place, score_members
+from fsparity.native.learners.columns import Columns
+from fsparity.native.numerics.quicksort import sort_together
+from fsparity.native.runtime.jit import at_run_time, routine, step
+
+_LARGEST = sys.float_info.max
+
+
+@step
+def _cut_between(values: Floats, trained: Indices, below: int, above: int) -> int:
+    """The entry of the largest training value that is not above the midpoint of two entries."""
+    middle = (values[below] + values[above]) / 2
+    if middle == values[above]:
+        return below
+    cut = above - 1
+    while cut > below and not (values[cut] <= middle and trained[cut]):
+        cut -= 1
+    return cut
+
+
+@step
+def _set_test(columns: Columns, column: int, place: int, scores: Scores, trained: Indices, fields: Indices) -> None:
+    set_column(fields, columns.starts, column, place)
+    if columns.nominal[column]:
+        fields[BRANCHES], fields[CUT] = fields[MISSING_ENTRY] - fields[FIRST_ENTRY], NO_CUT
+    else:
+        below, above = scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE]
+        fields[BRANCHES], fields[CUT] = 2, _cut_between(columns.values, trained, below, above)
+
+
+@routine
+def _sort_rows(values: Floats, entries: Indices, place: int, items: Indices, weights: Floats) -> None:
+    """Sort `items` and their `weights` by the value of one member, missing last, as Weka's sort leaves ties."""
+    keys, old_weights = np.empty(len(weights)), np.empty(len(weights))
+    order, old_items = np.empty(len(weights), np.int64), np.empty((len(weights), 2), np.int64)
+    for item in range(len(weights)):
+        value = values[entries[items[item, PATTERN], place]]
+        keys[item], order[item], old_weights[item] = _LARGEST if math.isnan(value) else value, item, weights[item]
+        old_items[item, PATTERN], old_items[item, LABEL] = items[item, PATTERN], items[item, LABEL]
+    sort_together(keys, order)
+    for item in range(len(weights)):
+        items[item, PATTERN], items[item, LABEL] = old_items[order[item], PATTERN], old_items[order[item], LABEL]
+        weights[item] = old_weights[order[item]]
+
+
+@step
+def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, in_order: bool) -> None:
+    """Weka sorts a node's rows by each numeric member in turn, and tallies a test in the order of that moment."""
+    fields = tree.nodes[node]
+    start, stop = fields[START], fields[STOP]
+    for place in range(len(members)):
+        if in_order and not columns.nominal[members[place]]:
+            _sort_rows(columns.values, entries, place, tree.items[start:stop], tree.weights[start:stop])
+        if place == fields[PLACE]:
+            tally_branches(tree, entries, node)
+    if fields[CUT] != NO_CUT:
+        left = fields[FIRST_CHILD]
+        tree.classes[node, columns.n_classes] = total_of(tree.inflow, left) + total_of(tree.inflow, left + 1)
+
+
+@step
+def grow(
+    columns: Columns, members: Indices, entries: Indices, tree: Tree, scores: Scores, trained: Indices, in_order: bool
+) -> bool:
+    """Return False if there is no room. `trained` is not 0 at the entries that training rows have."""
+    tree.used[NODES_USED] = 1
+    node = n_training = at_run_time(0)
+    while node < tree.used[NODES_USED]:
+        tally(tree, node)
+        fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT
+        make_leaf(tree, node)
+        if node == ROOT:
+            n_training = int(total)
+        if not (2 * LEAST_LEAF - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):
+            score_members(columns, members, entries, tree, node, scores)
+            place = best_place(columns, members, scores, n_training)
+        if place != NO_SPLIT:
+            _set_test(columns, members[place], place, scores, trained, fields)
+            fields[FIRST_CHILD] = tree.used[NODES_USED]
+            tree.used[NODES_USED] += fields[BRANCHES]
+            if tree.used[NODES_USED] > len(tree.errors):
+                return False
+            _tally_test(columns, members, entries, tree, node, in_order)
+            if not hand_down(tree, entries, node):
+                return False
+        node += 1
+    return True

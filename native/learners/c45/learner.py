@@ -1,0 +1,164 @@
+"""C4.5 (Quinlan 1993), as Weka's J48: grow a tree by gain ratio, then prune it by pessimistic estimates of error.
+
+A tree is first built from merged rows. Their weights are exact unless values are missing; if they are, and rounding
+could decide a prediction or probabilities are wanted, the tree is built from single rows
+in Weka's order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.learners.c45.grow import grow
+from fsparity.native.learners.c45.grow_packed import FEWEST_ROWS, grow_packed
+from fsparity.native.learners.c45.nodes import ITEMS_USED, LABEL, PATTERN, ROOT, START, STOP, Tree, empty_tree
+from fsparity.native.learners.c45.predict import ANSWER, class_scores
+from fsparity.native.learners.c45.prune import prune
+from fsparity.native.learners.c45.splits import Scores, empty_scores
+from fsparity.native.learners.columns import Columns
+from fsparity.native.learners.compiled import CompiledLearner
+from fsparity.native.learners.folds import Folds, fold_of, training_rows
+from fsparity.native.learners.learner import NO_CLASS
+from fsparity.native.learners.patterns import Patterns, packs
+from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
+from fsparity.native.runtime.jit import kernel, routine, step
+
+_UNKNOWN, _IN_DOUBT = -1, -2
+_ROUNDING = 1e-9  # far more than any order of summing moves a score
+
+
+class _Memory(NamedTuple):
+    tree: Tree
+    scores: Scores
+    trained: Indices
+    """For each entry of the members' columns, 1 if a training row has it."""
+    ones: Indices
+    """Nodes by members, for `grow_packed`."""
+    sums: Floats
+    """Depths by classes, for `class_scores`."""
+    predictions: Indices
+    """For each pattern, in this trial."""
+
+
+class C45(CompiledLearner[_Memory]):
+    def _new_memory(self) -> _Memory:
+        return self._memory_for(256, 8 * len(self.columns.labels))
+
+    def _memory_for(self, n_nodes: int, n_items: int) -> _Memory:
+        columns = self.columns
+        return _Memory(
+            empty_tree(n_nodes, n_items, columns.n_classes),
+            empty_scores(columns),
+            trained=np.zeros(len(columns.values), np.int64),
+            ones=np.empty((0, 0), np.int64),
+            sums=np.empty((n_nodes, columns.n_classes)),
+            predictions=np.empty(len(columns.labels), np.int64),
+        )
+
+    def _advance(self, batch: Batch, patterns: Patterns, memory: _Memory) -> _Memory:
+        room = len(memory.tree.errors), len(memory.tree.weights)
+        ones = np.empty((len(memory.sums), min(len(batch.members), 64)), np.int64)
+        if _run_trials(self.columns, self.folds, batch, patterns, memory._replace(ones=ones)):
+            return memory
+        return self._memory_for(*np.maximum(2 * memory.tree.used, room))
+
+
+@step
+def _start_root(tree: Tree, n_items: int) -> None:
+    tree.nodes[ROOT, START], tree.nodes[ROOT, STOP], tree.used[ITEMS_USED] = 0, n_items, n_items
+
+
+@step
+def _plant_merged(patterns: Patterns, n_patterns: int, tree: Tree) -> None:
+    """Give the root one item for each pattern and class that training rows have."""
+    size = 0
+    for pattern in range(n_patterns):
+        for label in range(patterns.counts.shape[1]):
+            count = patterns.counts[pattern, label]
+            tree.items[size, PATTERN], tree.items[size, LABEL], tree.weights[size] = pattern, label, count
+            size += int(count > 0)
+    _start_root(tree, size)
+
+
+@routine
+def _plant_in_order(folds: Folds, trial: int, labels: Indices, of_row: Indices, tree: Tree) -> None:
+    """Give the root one item for each training row."""
+    training = training_rows(folds, trial)
+    for item in range(len(training)):
+        row = training[item]
+        tree.items[item, PATTERN], tree.items[item, LABEL], tree.weights[item] = of_row[row], labels[row], 1.0
+    _start_root(tree, len(training))
+
+
+@step
+def _mark_trained(columns: Columns, members: Indices, entries: Indices, tree: Tree, trained: Indices) -> None:
+    for place in range(len(members)):
+        start, stop = columns.starts[members[place]], columns.starts[members[place] + 1]
+        if stop - start > 3 and not columns.nominal[members[place]]:  # else no value lies between two others
+            trained[start:stop] = 0
+            for item in range(tree.nodes[ROOT, STOP]):
+                trained[entries[tree.items[item, PATTERN], place]] = 1
+
+
+@step
+def _winner(scores: Floats, rounded: bool) -> int:
+    """The first class with the top score, or `_IN_DOUBT` if the scores are `rounded` and another is too close."""
+    best, top, runner_up = NO_CLASS, 0.0, 0.0
+    for label in range(len(scores)):
+        runner_up = max(runner_up, min(top, scores[label]))
+        if scores[label] > top:
+            best, top = label, scores[label]
+    return _IN_DOUBT if rounded and top - runner_up < _ROUNDING else best
+
+
+@step
+def _predict(held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memory, rounded: bool) -> bool:
+    """Write the held-out rows' outputs into the batch. Returns False if rounding leaves one in doubt."""
+    with_probabilities = len(batch.probabilities) > 0
+    for row in held_out:
+        pattern = patterns.of_row[row]
+        if with_probabilities or memory.predictions[pattern] == _UNKNOWN:
+            class_scores(memory.tree, patterns.entries[pattern], memory.sums)
+            memory.predictions[pattern] = _winner(memory.sums[ANSWER], rounded)
+            if memory.predictions[pattern] == _IN_DOUBT:
+                return False
+            for label in range(memory.sums.shape[1] * with_probabilities):
+                batch.probabilities[row, label] = memory.sums[ANSWER, label]
+        batch.predictions[row] = memory.predictions[pattern]
+    return True
+
+
+@step
+def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
+    """Returns False if the tree needs more room."""
+    members, trial, n_patterns = batch.members, batch.cursor[TRIAL], batch.cursor[N_PATTERNS]
+    tree, incomplete = memory.tree, False
+    for column in members:
+        incomplete |= columns.incomplete[column]
+    _plant_merged(patterns, n_patterns, tree)
+    _mark_trained(columns, members, patterns.entries, tree, memory.trained)
+    in_order = incomplete and len(batch.probabilities) > 0
+    while True:
+        if in_order:
+            _plant_in_order(folds, trial, columns.labels, patterns.of_row, tree)
+        if columns.n_classes == 2 and len(columns.labels) >= FEWEST_ROWS and packs(columns, members):
+            grown = grow_packed(columns, members, patterns.words, tree, memory.scores, memory.ones)
+        else:
+            grown = grow(columns, members, patterns.entries, tree, memory.scores, memory.trained, in_order)
+        if not (grown and prune(tree, patterns.entries, incomplete)):
+            return False
+        memory.predictions[:n_patterns] = _UNKNOWN
+        if _predict(folds.rows[fold_of(folds, trial)], batch, patterns, memory, incomplete and not in_order):
+            return True
+        in_order = True
+
+
+@kernel
+def _run_trials(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
+    """Returns False if the tree needs more room."""
+    while begin_trial(columns, folds, batch, patterns):
+        if not _run_trial(columns, folds, batch, patterns, memory):
+            return False
+        end_trial(columns, folds, batch, patterns)
+    return True

@@ -1,0 +1,86 @@
+"""A table's columns as small integers, made once for a whole search."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.table import Table
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.workers import Workers, spans
+
+_CELLS_A_CALL = 2**21
+
+
+class Columns(NamedTuple):
+    """`values` lists the values of all columns, and a place in it is called an entry.
+
+    Each column has a run of entries: its declared or distinct values, ascending, and then one for missing.
+    """
+
+    codes: Array
+    """Columns by rows: the place of each cell's entry within its column's run."""
+    starts: Indices
+    """Each column's first entry, and the end of the last run."""
+    values: Floats
+    """The value of each entry; NaN in those for missing."""
+    nominal: Mask
+    """For each column, as are the next two."""
+    incomplete: Mask
+    """Whether any of a column's cells is missing."""
+    two_valued: Mask
+    """Complete columns of at most two values that lie well apart. A subset of these packs into bits."""
+    labels: Indices
+    n_classes: int
+
+
+def encode(table: Table, workers: Workers) -> Columns:
+    codes = np.empty((table.n_features, table.n_samples), np.int32)
+    widths = np.empty(table.n_features, np.int64)
+    incomplete = np.empty(table.n_features, bool)
+    n_levels = table.n_levels
+
+    def encode_block(span: tuple[int, int]) -> Floats:
+        block = slice(*span)
+        cells = np.array(table.column_block(*span).T, np.float64, order="C")
+        ascending = np.sort(cells, axis=1)
+        incomplete[block] = np.isnan(ascending[:, -1])
+        values = np.empty(cells.size + len(cells) + n_levels[block].sum())
+        return values[: _encode(cells, ascending, n_levels[block], codes[block], widths[block], values)].copy()
+
+    values = np.concatenate(workers.map(encode_block, spans(table.n_features, _CELLS_A_CALL // table.n_samples)))
+    starts = np.concatenate(([0], np.cumsum(widths)))
+    with np.errstate(over="ignore"):
+        gaps = values[starts[1:] - 2] - values[starts[:-1]]
+    two_valued = ~incomplete & ((widths == 2) | ((widths == 3) & (gaps > 1e-3) & (gaps < 1e300)))
+    labels = np.array(table.labels, np.int64)
+    return Columns(codes, starts, values, n_levels > 0, incomplete, two_valued, labels, table.n_classes)
+
+
+@kernel
+def _encode(cells: Floats, ascending: Floats, n_levels: Indices, codes: Array, widths: Indices, values: Floats) -> int:
+    """Fill in `codes`, each column's number of entries in `widths`, and `values`. Returns the number of entries.
+
+    `cells` is columns by rows, and `ascending` the same with each column sorted.
+    """
+    start = 0
+    for column in range(len(cells)):
+        run, known = values[start:], n_levels[column]
+        for level in range(known):
+            run[level] = level
+        if known == 0:
+            for value in ascending[column]:
+                if not math.isnan(value) and (known == 0 or value != run[known - 1]):
+                    run[known] = value
+                    known += 1
+        run[known] = math.nan
+        for row in range(cells.shape[1]):
+            value, code, width = cells[column, row], 0, known
+            while width > 1:
+                code += (width >> 1) * int(run[code + (width >> 1)] <= value)
+                width -= width >> 1
+            codes[column, row] = known if math.isnan(value) else code
+        widths[column] = known + 1
+        start += known + 1
+    return start

@@ -1,0 +1,72 @@
+"""What the built-in learners share: a kernel that runs a batch of trials, a slice of the work at a time."""
+
+import threading
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.learners.columns import encode
+from fsparity.native.learners.folds import MAX_REPEATS, Folds
+from fsparity.native.learners.learner import Learner, Outputs
+from fsparity.native.learners.patterns import Patterns, empty_patterns
+from fsparity.native.learners.trials import EFFORT, NO_FLIP, PAUSES, SUBSET, TRIAL, Batch, new_batch
+from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.searches.subsets import report_searching
+
+Memory = TypeVar("Memory")
+
+_EFFORT_A_SLICE = 2**21
+_CELLS_WORTH_THREADS = 2**12
+_PIECES_A_THREAD = 4
+
+
+class CompiledLearner(Learner, Generic[Memory]):
+    def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
+        self.columns, self.folds, self.params = encode(table, workers), folds, params
+        self._workers = workers
+        self._thread = threading.local()
+
+    @abstractmethod
+    def _new_memory(self) -> Memory:
+        """Working memory for one thread."""
+
+    @abstractmethod
+    def _advance(self, batch: Batch, patterns: Patterns, memory: Memory) -> Memory:
+        """Run the batch's trials for one slice. Returns the memory for the next."""
+
+    def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
+        batch = new_batch(members, np.array([NO_FLIP]), len(members), self.columns, with_probabilities)
+        batch.cursor[PAUSES] = True
+        patterns = empty_patterns(self.columns, len(members))
+        for repeat in range(MAX_REPEATS):
+            while batch.cursor[TRIAL] < (repeat + 1) * self.folds.n_folds:
+                self._run_slice(batch, patterns)
+            yield Outputs(batch.predictions, batch.probabilities)
+
+    def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
+        """The kernel counts the mistakes and applies the rule for repeats, so it need not return between subsets."""
+
+        def run(span: tuple[int, int]) -> Floats:
+            batch = new_batch(parent, flips[slice(*span)], n_members, self.columns, with_probabilities=False)
+            patterns = empty_patterns(self.columns, n_members)
+            while batch.cursor[SUBSET] < len(batch.flips):
+                self._run_slice(batch, patterns)
+            return batch.mean_errors
+
+        n_jobs = self._workers.n_jobs
+        threaded = n_jobs > 1 and len(flips) * len(self.columns.labels) >= _CELLS_WORTH_THREADS
+        pieces = spans(len(flips), len(flips) // (n_jobs * _PIECES_A_THREAD if threaded else 1))
+        return np.concatenate(self._workers.map(run, pieces))
+
+    def _run_slice(self, batch: Batch, patterns: Patterns) -> None:
+        if not hasattr(self._thread, "memory"):
+            self._thread.memory = self._new_memory()
+        batch.cursor[EFFORT] = _EFFORT_A_SLICE
+        self._thread.memory = self._advance(batch, patterns, self._thread.memory)
+        self._workers.checkpoint()
+        report_searching()

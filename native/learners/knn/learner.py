@@ -1,0 +1,147 @@
+"""The nearest neighbour (Aha, Kibler and Albert 1991), as Weka's IBk.
+
+Every training row at the least Euclidean distance has a vote. Numeric columns are scaled to their ranges.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Indices, Mask
+from fsparity.native.learners.columns import Columns
+from fsparity.native.learners.compiled import CompiledLearner
+from fsparity.native.learners.folds import Folds, fold_of
+from fsparity.native.learners.knn import packed, scaled
+from fsparity.native.learners.knn.votes import (
+    UNKNOWN,
+    Ballot,
+    empty_ballot,
+    list_neighbours,
+    vote_of_nearest,
+    vote_of_twins,
+    write_probabilities,
+)
+from fsparity.native.learners.patterns import Patterns, all_of, packs
+from fsparity.native.learners.trials import EFFORT, N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
+from fsparity.native.runtime.jit import kernel, step
+
+_SAFE_GAP = 1e-9  # as a share of the range; closer values might scale to the same number
+_DISTANCES_AN_EFFORT = 32
+_DONE = 0
+
+
+class _Memory(NamedTuple):
+    separated: Mask
+    """For each column, whether different values always lie a positive distance apart."""
+    predictions: Indices
+    """For each pattern, valid while the ranges stay as they are."""
+    progress: Indices
+    """At `_DONE`, how many held-out rows have been predicted, as a trial may span slices."""
+    ballot: Ballot
+    words: packed.Words
+
+
+class NearestNeighbour(CompiledLearner[_Memory]):
+    def _new_memory(self) -> _Memory:
+        columns = self.columns
+        first, values, n_samples = columns.starts[:-1], columns.values, len(columns.labels)
+        with np.errstate(over="ignore"):
+            gaps = np.fmin.reduceat(np.diff(values, append=np.nan), first)
+            ranges = np.fmax.reduceat(values, first) - values[first]
+        return _Memory(
+            separated=~(gaps <= _SAFE_GAP * ranges),
+            predictions=np.empty(n_samples, np.int64),
+            progress=np.zeros(1, np.int64),
+            ballot=empty_ballot(n_samples, columns.n_classes),
+            words=packed.empty_words(n_samples),
+        )
+
+    def _advance(self, batch: Batch, patterns: Patterns, memory: _Memory) -> _Memory:
+        space = scaled.empty_space(len(batch.members), len(self.columns.labels))
+        _run_trials(self.columns, self.folds, batch, patterns, memory, space)
+        return memory
+
+
+@step
+def _classify_packed(held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memory) -> None:
+    """Predict the held-out rows that are left, or as many as the slice allows, where the members pack into bits."""
+    ballot, words, n_patterns, count = memory.ballot, memory.words, batch.cursor[N_PATTERNS], 0
+    if batch.cursor[TRIAL] == 0:
+        packed.fill_directory(words, patterns, n_patterns)
+    for row in held_out[memory.progress[_DONE] :]:
+        pattern = patterns.of_row[row]
+        predicted = memory.predictions[pattern]
+        if predicted == UNKNOWN:
+            predicted = vote_of_twins(ballot, patterns.counts, pattern)
+        if predicted == UNKNOWN:
+            predicted = packed.vote_one_bit_away(words, ballot, patterns, n_patterns, pattern)
+        if predicted == UNKNOWN:
+            if batch.cursor[EFFORT] <= 0:
+                break
+            if count == 0:
+                count = list_neighbours(ballot, patterns.counts, n_patterns)
+                packed.gather_words(words, patterns, ballot, count)
+            packed.count_differences(words, ballot, count, patterns.words[pattern])
+            predicted = vote_of_nearest(ballot, patterns.counts, count)
+            batch.cursor[EFFORT] -= count // _DISTANCES_AN_EFFORT
+        _record(batch, memory, pattern, predicted, row, len(held_out))
+
+
+@step
+def _classify_scaled(
+    columns: Columns, held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memory, space: scaled.Space
+) -> None:
+    """The same for any members."""
+    ballot, members, n_patterns = memory.ballot, batch.members, batch.cursor[N_PATTERNS]
+    separated, laid_out = all_of(memory.separated, members), False
+    count = list_neighbours(ballot, patterns.counts, n_patterns)
+    scaled.find_ranges(columns.values, patterns.entries, ballot.neighbours[:count], space)
+    for position in range(len(held_out)):
+        pattern = patterns.of_row[held_out[position]]
+        predicted = memory.predictions[pattern]
+        # As in Weka, each held-out row widens the ranges, and they stay wide for the rows after it.
+        if predicted == UNKNOWN and scaled.widen(columns.values, patterns.entries[pattern], space):
+            memory.predictions[:n_patterns], laid_out = UNKNOWN, False
+        if position < memory.progress[_DONE]:
+            continue
+        # A missing value differs even from itself.
+        if predicted == UNKNOWN and separated and scaled.is_complete(columns.values, patterns.entries[pattern]):
+            predicted = vote_of_twins(ballot, patterns.counts, pattern)
+        if predicted == UNKNOWN:
+            if batch.cursor[EFFORT] <= 0:
+                break
+            if not laid_out:
+                scaled.lay_out(columns, members, patterns.entries, ballot.neighbours[:count], space)
+                laid_out = True
+            distances = ballot.ranks[:count].view(np.float64)  # none is negative, so their bits sort as they do
+            scaled.measure(columns, members, patterns.entries[pattern], space, distances)
+            predicted = vote_of_nearest(ballot, patterns.counts, count)
+            batch.cursor[EFFORT] -= count * len(members) // _DISTANCES_AN_EFFORT
+        _record(batch, memory, pattern, predicted, held_out[position], len(held_out))
+
+
+@step
+def _record(batch: Batch, memory: _Memory, pattern: int, predicted: int, row: int, n_held_out: int) -> None:
+    """Probabilities need the votes themselves, so with those a pattern's prediction is not kept for its next row."""
+    batch.predictions[np.uint64(row)] = predicted
+    memory.progress[_DONE] += 1
+    if len(batch.probabilities):
+        write_probabilities(memory.ballot.votes, len(batch.predictions) - n_held_out, batch.probabilities[row])
+    else:
+        memory.predictions[pattern] = predicted
+
+
+@kernel
+def _run_trials(
+    columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory, space: scaled.Space
+) -> None:
+    while begin_trial(columns, folds, batch, patterns):
+        held_out = folds.rows[fold_of(folds, batch.cursor[TRIAL])]
+        memory.predictions[: batch.cursor[N_PATTERNS]] = UNKNOWN
+        if packs(columns, batch.members):
+            _classify_packed(held_out, batch, patterns, memory)
+        else:
+            _classify_scaled(columns, held_out, batch, patterns, memory, space)
+        if memory.progress[_DONE] == len(held_out):
+            end_trial(columns, folds, batch, patterns)
+            memory.progress[_DONE] = 0

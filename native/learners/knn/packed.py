@@ -1,0 +1,55 @@
+"""Distances where every member is complete and has two values: a pattern is a word, and differences are bits."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Indices
+from fsparity.native.learners.knn.votes import Ballot, add_votes, winner
+from fsparity.native.learners.patterns import Patterns
+from fsparity.native.runtime.instructions import popcount
+from fsparity.native.runtime.jit import step
+
+
+class Words(NamedTuple):
+    of_neighbour: Indices
+    """The word of each of the ballot's neighbours."""
+    directory: Indices
+    """The pattern of each word, if there are few enough. Entries from earlier subsets are not cleared."""
+
+
+def empty_words(n_samples: int) -> Words:
+    return Words(np.empty(n_samples, np.int64), np.zeros(16 * n_samples, np.int64))
+
+
+@step
+def fill_directory(words: Words, patterns: Patterns, n_patterns: int) -> None:
+    for pattern in range(n_patterns):
+        if patterns.words[pattern] < len(words.directory):
+            words.directory[patterns.words[pattern]] = pattern
+
+
+@step
+def vote_one_bit_away(words: Words, ballot: Ballot, patterns: Patterns, n_patterns: int, pattern: int) -> int:
+    """Look up the patterns at distance 1. Where most words occur, that spares a scan of them all."""
+    ballot.votes[:] = 0
+    n_members = patterns.entries.shape[1]
+    if len(words.directory) >> n_members:
+        for place in range(n_members):
+            word = patterns.words[pattern] ^ (1 << place)
+            other = words.directory[word]
+            if other < n_patterns and patterns.words[other] == word:
+                add_votes(ballot, patterns.counts, other)
+    return winner(ballot.votes)
+
+
+@step
+def gather_words(words: Words, patterns: Patterns, ballot: Ballot, count: int) -> None:
+    for neighbour in range(count):
+        words.of_neighbour[neighbour] = patterns.words[ballot.neighbours[neighbour]]
+
+
+@step
+def count_differences(words: Words, ballot: Ballot, count: int, word: int) -> None:
+    for neighbour in range(count):
+        ballot.ranks[neighbour] = popcount(np.uint64(word ^ words.of_neighbour[neighbour]))

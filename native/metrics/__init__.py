@@ -1,0 +1,1 @@
+"""Reductions of a cross-validation's predictions to one number."""

@@ -1,0 +1,1 @@
+"""Recodings of a table that come before an evaluator."""

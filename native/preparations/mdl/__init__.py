@@ -1,0 +1,1 @@
+"""Supervised discretisation by minimum description length."""

@@ -1,1 +1,0 @@
-"""ReliefF (Kononenko 1994), as Weka runs it."""

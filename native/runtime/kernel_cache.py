@@ -1,0 +1,67 @@
+"""Numba's disk cache, made unable to change or stop a result. Whatever goes wrong, the kernel is compiled again.
+
+Numba offers no public way to do this, so each of its names that we override is exercised by a test.
+"""
+
+import hashlib
+import pickle
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+
+def _digest_of_native() -> str:
+    """Numba looks at a kernel's own file alone, although the machine code holds that of all it calls."""
+    root, digest = Path(__file__).parents[1], hashlib.sha256()
+    for path in sorted(root.rglob("*.py")):
+        with suppress(OSError):  # an editor's lock file may be a link to nowhere
+            digest.update(path.relative_to(root).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+_SOURCES = _digest_of_native()
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Each entry says what it is, and has a checksum. An index can point at another's entry after a race or a kill."""
+
+    def save(self, key: Any, data: Any) -> None:
+        entry = self._dump((self._version, self._source_stamp, key, data))
+        super().save(key, (hashlib.sha256(entry).digest(), entry))
+
+    def load(self, key: Any) -> Any:
+        checksum, entry = super().load(key) or (None, b"")
+        if hashlib.sha256(entry).digest() != checksum:
+            return None
+        *identity, data = pickle.loads(entry)
+        return data if identity == [self._version, self._source_stamp, key] else None
+
+    def _load_index(self) -> Any:
+        try:
+            return dict(super()._load_index())
+        except Exception:  # unpickling a damaged file can raise anything
+            return {}
+
+
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = _SOURCES, self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
+def cache_on_disk(dispatcher: Any) -> None:
+    with suppress(Exception):  # as when no folder can be written
+        dispatcher._cache = _KernelCache(dispatcher.py_func)

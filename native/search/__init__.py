@@ -1,1 +1,0 @@
-"""Searches through the subsets of the features."""

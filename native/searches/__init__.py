@@ -1,0 +1,1 @@
+"""From an evaluator to a selection."""

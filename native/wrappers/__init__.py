@@ -1,1 +1,0 @@
-"""Wrappers: searches guided by the cross-validated accuracy of a learner."""

@@ -1,0 +1,45 @@
+"""What the three decorators promise, part of which rests on a private option of Numba."""
+
+import re
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+from fsparity.native.runtime.instructions import add_in_any_order
+from fsparity.native.runtime.jit import routine, step
+
+
+def make_an_array(size):
+    return np.zeros(size).sum()
+
+
+def through(decorate, function, *arguments):
+    part = decorate(function)
+    caller = numba.njit(lambda value: part(value))
+    return caller(*arguments), next(iter(caller.inspect_llvm().values()))
+
+
+def test_a_step_counts_no_references_and_a_routine_does():
+    """If this fails, Numba has changed `_nrt`. Results stay right, but `make bench-release` will show the cost."""
+    assert through(routine, make_an_array, 3)[0] == 0
+    with pytest.raises(numba.NumbaError, match="zeros"):
+        through(step, make_an_array, 3)
+
+
+def test_only_the_marked_additions_may_be_regrouped():
+    def in_order(values):
+        return values[0] + values[1]
+
+    def in_any_order(values):
+        return add_in_any_order(values[0], values[1])
+
+    codes = [through(step, function, np.ones(2))[1] for function in (in_order, in_any_order)]
+    assert [set(re.findall(r"fadd ([a-z ]*)double", code)) for code in codes] == [{""}, {"reassoc "}]
+
+
+def test_numba_is_used_through_the_runtime_alone():
+    native = Path(__file__).parents[2] / "native"
+    users = [path for path in native.rglob("*.py") if re.search(r"(import|from) numba|_nrt|fastmath", path.read_text())]
+    assert {path.parent.name for path in users} == {"runtime"}
