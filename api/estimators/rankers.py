@@ -58,6 +58,14 @@ class InfoGain(Ranker, method="infogain"):
     """Ranks by information gain in bits, as Weka's InfoGainAttributeEval does."""
 
 
+class GainRatio(Ranker, method="gainratio"):
+    """Ranks by information gain over the feature's own entropy, as Weka's GainRatioAttributeEval does."""
+
+
+class SymmetricalUncertainty(Ranker, method="symuncert"):
+    """Ranks by symmetrical uncertainty with the class, as Weka's SymmetricalUncertAttributeEval does."""
+
+
 class ReliefF(Ranker, method="relieff"):
     """Ranks by how well a feature tells near rows of different classes apart, as Weka's ReliefFAttributeEval does."""
 

@@ -4,8 +4,10 @@ from .api.estimators.rankers import FSP as FSP
 from .api.estimators.rankers import MRMR as MRMR
 from .api.estimators.rankers import SVMRFE as SVMRFE
 from .api.estimators.rankers import ChiSquared as ChiSquared
+from .api.estimators.rankers import GainRatio as GainRatio
 from .api.estimators.rankers import InfoGain as InfoGain
 from .api.estimators.rankers import ReliefF as ReliefF
+from .api.estimators.rankers import SymmetricalUncertainty as SymmetricalUncertainty
 from .api.estimators.subsets import CFS as CFS
 from .api.estimators.subsets import FCBF as FCBF
 from .api.estimators.subsets import Consistency as Consistency

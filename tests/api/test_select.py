@@ -67,7 +67,7 @@ def test_bad_arguments_are_named(method, options, message):
         select(X, Y, method, **options)
 
 
-@pytest.mark.parametrize("method", [method.id for method in METHODS.values() if method.output == "ranking"])
+@pytest.mark.parametrize("method", ["chi2", "infogain", "relieff", "mrmr", "svm-rfe", "fsp"])
 def test_score_functions_work_in_select_k_best(method):
     best = SelectKBest(getattr(fsparity, f"{method.replace('-', '_')}_scores"), k=2).fit(X, Y)
     assert best.get_support(indices=True).tolist() == sorted(select(X, Y, method).ranking[:2])

@@ -19,6 +19,8 @@ from fsparity.core.catalogue import METHODS
 SELECTORS = {
     "chi2": fs.ChiSquared(),
     "infogain": fs.InfoGain(),
+    "gainratio": fs.GainRatio(),
+    "symuncert": fs.SymmetricalUncertainty(),
     "relieff": fs.ReliefF(),
     "mrmr": fs.MRMR(),
     "cfs": fs.CFS(),

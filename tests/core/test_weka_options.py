@@ -19,6 +19,8 @@ SVM = "SVMAttributeEval -X 1 -Y 0 -Z 0 -P 1.0E-25 -T 1.0E-10 -C 1.0 -N 0"
     [
         ("ChiSquaredAttributeEval ", RANKER, "chi2"),
         ("InfoGainAttributeEval ", RANKER, "infogain"),
+        ("GainRatioAttributeEval ", RANKER, "gainratio"),
+        ("SymmetricalUncertAttributeEval ", RANKER, "symuncert"),
         ("ReliefFAttributeEval -M -1 -D 1 -K 10", RANKER, "relieff"),
         (SVM, RANKER, "svm-rfe"),
         ("CfsSubsetEval -P 1 -E 1", BEST_FIRST, "cfs"),
@@ -57,7 +59,7 @@ def test_options_become_parameters(evaluator, search, params):
 @pytest.mark.parametrize(
     ("evaluator", "search", "message"),
     [
-        (PACKAGE + "GainRatioAttributeEval", RANKER, "GainRatioAttributeEval is not supported"),
+        (PACKAGE + "PrincipalComponents", RANKER, "PrincipalComponents is not supported"),
         ("CfsSubsetEval", "GeneticSearch -Z 20", "GeneticSearch is not supported"),
         ("CfsSubsetEval", RANKER, "does not go with the search Ranker. Use BestFirst"),
         ("CfsSubsetEval", "BestFirst -P 1,3", "-P of BestFirst is not supported"),

@@ -25,10 +25,10 @@ tables = recipe_tables(Shape((1, 70), (1, 7))) | cell_tables(1)
 directions = st.sampled_from(["forward", "backward", "bidirectional"])
 
 
-@pytest.mark.parametrize(("method", "twin"), [("infogain", plain.infogain), ("chi2", plain.chi2)])
+@pytest.mark.parametrize("method", ["infogain", "chi2", "gainratio", "symuncert"])
 @given(tables, st.booleans())
-def test_ranker_equals_its_twin(method, twin, table, separate):
-    result, scores = select(table, method=method, missing_separate=separate), twin(table, separate)
+def test_ranker_equals_its_twin(method, table, separate):
+    result, scores = select(table, method=method, missing_separate=separate), getattr(plain, method)(table, separate)
     assert result.scores.tolist() == scores
     assert result.ranking.tolist() == plain.quicksorted(scores)[::-1]
 

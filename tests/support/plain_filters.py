@@ -135,6 +135,22 @@ def infogain(table, separate):
     return [entropy(column_totals(counts)) - conditional_entropy(counts) for counts in tables]
 
 
+def symuncert(table, separate):
+    *features, target = variables(table)
+    return [uncertainty(feature, target, separate) for feature in features]
+
+
+def gainratio(table, separate):
+    def ratio(counts):
+        rows, cells = total(f(total(row)) for row in counts), total(f(cell) for row in counts for cell in row)
+        whole = f(total(column_totals(counts)))
+        gain, split = total(map(f, column_totals(counts))) - whole - (cells - rows), rows - whole
+        return 0.0 if abs(split) < 1e-6 else gain / split
+
+    *features, target = variables(table)
+    return [ratio(contingency(feature, target, separate)) for feature in features]
+
+
 def chi2(table, separate):
     def statistic(counts):
         whole, columns = total(cell for row in counts for cell in row), column_totals(counts)
