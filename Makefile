@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements/pinned.txt
-METHODS_WHERE = $$($(BIN)/python -c 'from fsparity.core.catalogue import METHODS as all; print(*(f"--method={each.id}" for each in all.values() if each.family $(1)))')
 SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -32,8 +31,7 @@ tools: dev
 	$(BIN)/fsparity doctor --install
 
 parity-deep: tools
-	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 2000 $(call METHODS_WHERE,== "filter")
-	$(BIN)/fsparity parity --deep --seed $(SEED) --examples 300 $(call METHODS_WHERE,!= "filter")
+	$(BIN)/python scripts/parity_deep.py --seed $(SEED)
 
 record: tools
 	$(BIN)/python -m fsparity.parity.recorded.record parity/recorded $(METHODS)

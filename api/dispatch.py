@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 from pkgutil import resolve_name
 
-from fsparity.api.admission import admitted
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.catalogue import BACKENDS
 from fsparity.core.errors import InputError
+from fsparity.core.model.admission import admitted
 from fsparity.core.model.implementation import Implementation
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params
@@ -47,7 +47,8 @@ def implementation(method: Method, backend: Backend, params: Params) -> Implemen
     assert not isinstance(backend, str)
     if objection := backend.objection(method, params):
         tools = [name for name in _HOMES if name != "native" and not _named(name).objection(method, params)]
-        remedy = f"native, original or {' or '.join(tools)}" if tools else "backend 'native'"
+        remedy = f"native, original or {' or '.join(tools)}" if method.has_counterpart(params) else "backend 'native'"
+        remedy = "backend 'weka'" if method.is_typed else remedy
         raise InputError(f"{objection} Use {remedy}.")
     return backend
 
@@ -66,7 +67,8 @@ def run(
     n_jobs, time_limit = _n_threads(n_jobs), _TIME_LIMIT.check(time_limit)
     if time_limit is not None and time_limit <= 0:
         raise InputError(f"time_limit={time_limit:g} is not valid. Give a positive number of seconds, or None.")
-    prepared = _prepared(table, method, chosen, params, n_jobs)
+    table, params = admitted(table, method, params, chosen.reads_sparse)
+    prepared = _prepared(table, method, params, n_jobs)
     selection = chosen.fit(prepared.result, method, params, n_jobs, time_limit)
     return replace(
         selection,
@@ -81,17 +83,18 @@ def run(
 def merits(table: Table, method: Method, backend: Backend, params: Params, subsets: Sequence[Indices]) -> Floats:
     """The merit of each ascending subset, for a method whose evaluator gives merits."""
     chosen = implementation(method, backend, params)
-    return chosen.merits(_prepared(table, method, chosen, params, 1).result, method, params, subsets)
+    table, params = admitted(table, method, params, chosen.reads_sparse)
+    return chosen.merits(_prepared(table, method, params, 1).result, method, params, subsets)
 
 
 def provenance(method: Method, backend: Backend, params: Params) -> Provenance:
     """What runs for this setting. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
-    return implementation(method, backend, params).provenance(method)
+    return implementation(method, backend, params).provenance(method, params)
 
 
-def _prepared(table: Table, method: Method, chosen: Implementation, params: Params, n_jobs: int) -> Timed[Table]:
+def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Timed[Table]:
     """A preparation that the original expects is made here, so every backend gets the same and is charged its time."""
-    table, preparation = admitted(table, method, params, chosen.reads_sparse), method.evaluator.preparation
+    preparation = method.evaluator.preparation
     if preparation is None or not preparation.for_every_backend:
         return Timed(table, 0.0, 0.0)
     return prepare(table, preparation, params, n_jobs)

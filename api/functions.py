@@ -1,14 +1,19 @@
-"""`select`, and the rankers' scores as functions for scikit-learn's `SelectKBest`."""
+"""`select`, `select_in_folds`, and the rankers' scores as functions for scikit-learn's `SelectKBest`."""
 
 from typing import Any
 
 from fsparity.api import dispatch
+from fsparity.api.folds import FoldSelections, in_folds
+from fsparity.api.remarks import warn_of_quirks
 from fsparity.core.arrays import Floats
 from fsparity.core.catalogue import find_method
 from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError
+from fsparity.core.model.implementation import Implementation
 from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
+from fsparity.core.table import Table
 
 
 def select(
@@ -18,24 +23,27 @@ def select(
     *,
     backend: str = "native",
     categorical: Categorical = "auto",
+    target_type: str = "auto",
     n_jobs: int | None = 1,
     time_limit: float | None = None,
     **params: Any,
 ) -> Selection:
-    """Select features of `X` for the class labels `y`.
+    """Select features of `X` for the target `y`.
 
     Parameters
     ----------
     X : array, pandas or Polars frame, sparse matrix, or a `Table` from `read_table`
         Rows by features. NaN and None are missing. It is never modified.
-    y : labels of any type
-        Rows without a label are dropped. Leave `y` out if `X` is a `Table`.
+    y : class labels of any type, or numbers
+        A row may have none. Leave `y` out if `X` is a `Table`.
     method : str
         An id such as "infogain", "cfs" or "wrapper-c45". `fsparity select --help` lists them all.
     backend : "native", "weka", "octave", "matlab" or "original"
         It runs or raises; no backend stands in for another.
     categorical : "auto", "all" or a list of positions or names
         The nominal columns. "auto" takes text, boolean and categorical ones; text is nominal in any case.
+    target_type : "auto", "classes" or "numeric"
+        "auto" takes numbers that look continuous to be numeric, and anything else to be classes.
     n_jobs : int
         Threads for the native backend; -1 uses every core. The result does not depend on it.
     time_limit : float, optional
@@ -48,24 +56,65 @@ def select(
     >>> select([["a", "u"], ["b", "u"], ["a", "v"], ["b", "v"]], [0, 0, 1, 1], "infogain").scores
     array([0., 1.])
     """
-    if method is None:
-        raise InputError("No method was named. Call select(X, y, 'cfs'), or select(table, method='cfs').")
-    return select_with(find_method(method), X, y, backend, categorical, n_jobs, time_limit, params)
+    return select_with(_named(method), X, y, params, backend, categorical, target_type, n_jobs, time_limit)
+
+
+def select_in_folds(
+    X: Any,
+    y: Any = None,
+    method: str | None = None,
+    *,
+    cv: int = 10,
+    cv_seed: int = 1,
+    backend: str = "native",
+    categorical: Categorical = "auto",
+    target_type: str = "auto",
+    n_jobs: int | None = 1,
+    time_limit: float | None = None,
+    **params: Any,
+) -> FoldSelections:
+    """Select on the training rows of each of `cv` folds, as Weka's cross-validation mode does, with the same folds.
+
+    The other arguments are those of `select`. The time limit is for each fold, and a ranking is never cut.
+
+    Examples
+    --------
+    >>> select_in_folds([["a", "u"], ["b", "v"], ["a", "v"], ["b", "u"]] * 3, [0, 1] * 6, "infogain", cv=3).mean_rank
+    array([1., 2.])
+    """
+    found = _named(method)
+    table, chosen, params = _setting(found, X, y, params, backend, categorical, target_type)
+    return in_folds(table, found, chosen, params, cv, cv_seed, n_jobs=n_jobs, time_limit=time_limit)
 
 
 def select_with(
     method: Method,
     X: Any,
     y: Any,
+    params: Params,
     backend: str,
     categorical: Categorical,
+    target_type: str,
     n_jobs: int | None,
-    time_limit: float | None,
-    given: dict[str, Any],
+    time_limit: float | None = None,
 ) -> Selection:
+    table, chosen, params = _setting(method, X, y, params, backend, categorical, target_type)
+    return dispatch.run(table, method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
+
+
+def _named(method: str | None) -> Method:
+    if method is None:
+        raise InputError("No method was named. Call select(X, y, 'cfs'), or select(table, method='cfs').")
+    return find_method(method)
+
+
+def _setting(
+    method: Method, X: Any, y: Any, given: Params, backend: str, categorical: Categorical, target_type: str
+) -> tuple[Table, Implementation, Params]:
     params = method.resolve(given)
-    chosen = dispatch.implementation(method, backend, params)
-    return dispatch.run(table_as_given(X, y, categorical), method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
+    chosen, table = dispatch.implementation(method, backend, params), table_as_given(X, y, categorical, target_type)
+    warn_of_quirks(table, method, params)
+    return table, chosen, params
 
 
 def _scores(X: Any, y: Any, method: str, options: dict[str, Any]) -> Floats:
@@ -91,7 +140,7 @@ def relieff_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 def mrmr_scores(X: Any, y: Any, **options: Any) -> Floats:
     """Each column's place in mRMR's ranking, counted from the worst. `options` are those of `select`."""
-    table = table_as_given(X, y, options.pop("categorical", "auto"))
+    table = table_as_given(X, y, options.pop("categorical", "auto"), options.pop("target_type", "auto"))
     return select(table, method="mrmr", **options).places(table.n_features)
 
 

@@ -63,7 +63,7 @@ def _probe(backend: Implementation, method: Method, install: bool) -> BackendSta
     try:
         if backend is WEKA and not install:
             _require_build(method)
-        found = backend.provenance(method)
+        found = backend.provenance(method, {})
         version = f"{found.version}, {WEKA.java_version(method)}" if backend is WEKA else found.version
     except FsparityError as error:
         return BackendStatus(backend.name, (), problem=str(error))
@@ -71,7 +71,7 @@ def _probe(backend: Implementation, method: Method, install: bool) -> BackendSta
 
 
 def _require_build(method: Method) -> None:
-    cache = read_settings(method).cache
+    cache = read_settings(method, {}).cache
     bundled_jars()  # names a missing extra, which building would not cure
     if not is_intact(build_folder(cache)):
         raise BackendUnavailableError(

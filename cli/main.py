@@ -14,6 +14,7 @@ from fsparity.cli.commands.parity import parity
 from fsparity.cli.commands.report import report
 from fsparity.cli.commands.select import select
 from fsparity.cli.commands.study import study
+from fsparity.cli.commands.weka import TAKES_WEKAS_WORDS, weka
 from fsparity.cli.console import err, out, printable
 from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
 from fsparity.core.version import __version__
@@ -23,6 +24,7 @@ FAILED, BAD_INPUT = 1, 2
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (select, compare, parity, study, report, diff, doctor):
     app.command()(_command)
+app.command(context_settings=TAKES_WEKAS_WORDS)(weka)
 
 
 def _print_version(asked: bool) -> None:

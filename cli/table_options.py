@@ -9,7 +9,7 @@ The decorator puts one option for each field of `TableOptions` in the place of t
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from fsparity.cli.console import err, printable, showing_progress
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 
 if TYPE_CHECKING:
     from fsparity.core.table import Table
@@ -30,6 +32,7 @@ def _option(*names: str, metavar: str | None = None, help: str) -> Any:
     return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
+Settings = Sequence[tuple[Method, Params]]
 _Text = str | None
 _Texts = list[str] | None
 
@@ -39,7 +42,7 @@ class TableOptions:
     """The keyword arguments of `read_table`."""
 
     target: Annotated[
-        _Text, _option(metavar="COLUMN", help="The class: a name, or a position from 0. Default: the last column.")
+        _Text, _option(metavar="COLUMN", help="The target: a name, or a position from 0. Default: the last column.")
     ] = None
     categorical: Annotated[
         _Texts, _option(metavar="COLUMNS", help="Make these columns nominal (a,b,c), or 'all' the features.")
@@ -54,9 +57,13 @@ class TableOptions:
     not_missing: Annotated[_Texts, _option(metavar="WORD", help="This word, such as NA, is a real value.")] = None
     encoding: Annotated[_Text, _option(metavar="NAME", help="The text encoding, such as cp1250.")] = None
     sheet: Annotated[_Text, _option(metavar="NAME", help="The workbook's sheet.")] = None
+    target_type: Annotated[
+        _Text,
+        _option(metavar="TYPE", help="classes, numeric, or auto: numeric if declared so or if it looks continuous."),
+    ] = None
 
-    def read(self, path: Path) -> "Table":
-        """Read the file, and say on standard error what was understood."""
+    def read(self, path: Path, settings: Settings = ()) -> "Table":
+        """Read the file for these methods, and say on standard error what was understood."""
         from fsparity.core.files import read_table
 
         given = {name: value for name, value in asdict(self).items() if value not in (None, [])}
@@ -66,6 +73,7 @@ class TableOptions:
             table = read_table(path, **given)
         for line in _describe(table, path):
             err.print(printable(line))
+        mention_unlabelled_rows(table, settings)
         return table
 
 
@@ -93,14 +101,26 @@ def _describe(table: "Table", path: Path) -> list[str]:
 
     n_nominal = len(table.levels)
     n_missing = int(np.count_nonzero(np.isnan(table.values)))
+    return [
+        f"Read {path}: {_counted(table.n_samples, 'row')}, {_counted(table.n_features, 'feature')} "
+        f"({table.n_features - n_nominal:,} numeric, {n_nominal:,} nominal), {_counted(n_missing, 'missing cell')}.",
+        _describe_target(table),
+    ]
+
+
+def _describe_target(table: "Table") -> str:
+    import numpy as np
+
+    if table.target_type == "numeric":
+        return f"Target {table.target!r} is numeric, from {table.labels.min():g} to {table.labels.max():g}."
     sizes = np.bincount(table.labels, minlength=table.n_classes)[:_MOST_CLASSES_SHOWN]
     classes = ", ".join(f"{name} ({size:,})" for name, size in zip(table.classes, sizes, strict=False))
     more = f" and {table.n_classes - len(sizes):,} more" if table.n_classes > len(sizes) else ""
-    lines = [
-        f"Read {path}: {_counted(table.n_samples, 'row')}, {_counted(table.n_features, 'feature')} "
-        f"({table.n_features - n_nominal:,} numeric, {n_nominal:,} nominal), {_counted(n_missing, 'missing cell')}.",
-        f"Target {table.target!r} has {table.n_classes:,} classes: {classes}{more}.",
-    ]
+    return f"Target {table.target!r} has {table.n_classes:,} classes: {classes}{more}."
+
+
+def mention_unlabelled_rows(table: "Table", settings: Settings) -> None:
     if table.dropped_rows:
-        lines.append(f"Dropped {_counted(table.dropped_rows, 'row')} without a label.")
-    return lines
+        users = [method.id for method, params in settings if method.evaluator.under(params).accepts.unlabelled_rows]
+        rows = f"{_counted(table.dropped_rows, 'row')} without a label"
+        err.print(f"Kept {rows} for {', '.join(users)}, as Weka does." if users else f"Dropped {rows}.")

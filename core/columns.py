@@ -9,10 +9,10 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Indices
 from fsparity.core.errors import CellTypeError, InputError
+from fsparity.core.targets import looks_continuous
 
 Levels = tuple[str, ...]
 
-_MOST_FRACTIONAL_CLASSES = 8
 _COMPLEX = "Complex data not supported. Give the real part, the imaginary part or the magnitude."
 
 
@@ -43,18 +43,18 @@ def encode_column(column: Any, name: str, nominal: bool | None) -> tuple[Array, 
     return _encode_objects(column, name, nominal) if kind == "O" else _as_values(column)
 
 
-def encode_labels(y: Any) -> tuple[Indices, Levels]:
-    """Each row's class, -1 where it has none, and the declared classes."""
+def encode_labels(y: Any, target_type: str = "auto") -> tuple[Array, Levels]:
+    """The `labels` and `classes` of a `Table`."""
     y = _as_one_column(y)
     labels, classes = _codes(y)
-    fractional = any(isinstance(label, float | np.floating) and not float(label).is_integer() for label in classes)
-    if fractional and not _is_categorical(y) and len(classes) > max(_MOST_FRACTIONAL_CLASSES, len(labels) // 10):
-        raise InputError(
-            f"The target looks continuous, with {len(classes)} values in {len(labels)} rows, and these methods need "
-            "classes. Cut it into classes first, or pass it as a pandas categorical."
-        )
     if any(isinstance(label, float | np.floating) and np.isinf(label) for label in classes):
-        raise InputError("The target holds an infinite value. Replace it with a class, or mark it as missing (NaN).")
+        raise InputError("The target holds an infinite value. Replace it, or mark it as missing (NaN).")
+    may_be_numeric = target_type == "numeric" or (target_type == "auto" and not _is_categorical(y) and len(classes) > 3)
+    if may_be_numeric and all(isinstance(label, Real | Decimal) for label in classes):
+        numbers = np.array([*map(float, classes), np.nan])
+        has_fractions = bool((numbers[:-1] % 1).any())
+        if target_type == "numeric" or looks_continuous(len(classes), int(np.sum(labels >= 0)), has_fractions):
+            return numbers[labels], ()
     return labels, _spelled(classes)
 
 

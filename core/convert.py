@@ -11,6 +11,7 @@ from fsparity.core.columns import Levels, encode_column, encode_labels, float_ty
 from fsparity.core.errors import InputError
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
+from fsparity.core.targets import with_target_type
 
 Categorical = str | Iterable[int | str]
 
@@ -22,18 +23,22 @@ def as_table(X: Any, y: Any, categorical: Categorical = "auto") -> Table:
     return table_as_given(X, y, categorical).labelled().dense()
 
 
-def table_as_given(X: Any, y: Any, categorical: Categorical = "auto") -> Table:
+def table_as_given(X: Any, y: Any, categorical: Categorical = "auto", target_type: str = "auto") -> Table:
     """With its unlabelled rows, and sparse if `X` is. `X` may also be a `Table`, which holds its own target."""
+    return with_target_type(_converted(X, y, categorical, target_type), target_type)
+
+
+def _converted(X: Any, y: Any, categorical: Categorical, target_type: str) -> Table:
     if isinstance(X, Table):
         if not (isinstance(categorical, str) and categorical == "auto"):
             raise InputError("A Table already has its column types. Pass categorical to read_table instead.")
         return X
     if y is None:
         raise InputError("Feature selection requires y to be passed, but the target y is None. Pass the class labels.")
-    source = _as_frame_or_array(X)
+    source = as_frame_or_array(X)
     names = tuple(map(str, source.columns)) if hasattr(source, "columns") else None
     listed = _listed_columns(categorical, source)
-    labels, classes = encode_labels(y)
+    labels, classes = encode_labels(y, target_type)
     if len(labels) != source.shape[0]:
         raise InputError(f"X has {source.shape[0]} rows but y has {len(labels)} labels. Give one label for each row.")
     if hasattr(source, "tocsc"):
@@ -85,7 +90,7 @@ def _date_columns(source: Any) -> frozenset[int]:
     return frozenset(column for column, dtype in enumerate(source.dtypes.tolist()) if dtype.kind == "M")
 
 
-def _as_frame_or_array(X: Any) -> Any:
+def as_frame_or_array(X: Any) -> Any:
     if type(X).__module__.startswith("polars") and hasattr(X, "columns"):
         import polars
 

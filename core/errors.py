@@ -9,6 +9,10 @@ class InputError(FsparityError, ValueError):
     """A table, file, name or parameter that cannot be used."""
 
 
+class UnsupportedError(InputError):
+    """A class or option of Weka's that has no native twin."""
+
+
 class CellTypeError(InputError, TypeError):
     """A cell that is neither a number nor a label, such as a list."""
 

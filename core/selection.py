@@ -31,6 +31,9 @@ class Selection:
     """Rows left out for lack of a label."""
     method: str = ""
     backend: str = ""
+    search_merit: float | None = None
+    """The merit of the subset that the search found, which Weka prints. It differs from `merit` where CFS then adds
+    locally predictive features."""
 
     @property
     def columns(self) -> Indices:

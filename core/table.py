@@ -15,6 +15,15 @@ _LARGEST_DENSE_COPY = 1 << 29
 
 
 @dataclass(frozen=True, eq=False)
+class ArffTraits:
+    """What Weka would know of a table from its ARFF file, and could not from the values."""
+
+    target_kind: FeatureKind = "nominal"
+    sparse_rows: Mask | None = None
+    """Which rows are written in sparse form, if any are."""
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Features and a target, already checked. `values` may be the caller's own array: never write to it."""
 
@@ -35,6 +44,9 @@ class Table:
     """The columns that hold dates, as milliseconds since 1970."""
     target_position: int | None = None
     """How many features stand before the target in the file; None if it is last."""
+    arff: ArffTraits | None = None
+    with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
+    """The table before `labelled` dropped rows, for methods that use them. `dataclasses.replace` forgets it."""
 
     @property
     def n_samples(self) -> int:
@@ -66,6 +78,19 @@ class Table:
 
     def kind(self, column: int) -> FeatureKind:
         return "nominal" if column in self.levels else "date" if column in self.dates else "numeric"
+
+    @property
+    def weka_dates(self) -> frozenset[int]:
+        """The columns that Weka would take for dates. Outside ARFF, dates are plain numbers."""
+        return self.dates if self.arff is not None else frozenset()
+
+    @property
+    def target_attribute(self) -> int:
+        """The target's place among Weka's attributes, which are the features and the target, from 0."""
+        return self.n_features if self.target_position is None else self.target_position
+
+    def attribute_of(self, column: int) -> int:
+        return column + (column >= self.target_attribute)
 
     @property
     def is_labelled(self) -> Mask:
@@ -111,12 +136,19 @@ class Table:
         if is_labelled.all():
             return self
         kept = self.take_rows(np.flatnonzero(is_labelled))
-        return replace(kept, dropped_rows=self.dropped_rows + self.n_samples - kept.n_samples)
+        kept = replace(kept, dropped_rows=self.dropped_rows + self.n_samples - kept.n_samples)
+        object.__setattr__(kept, "with_unlabelled", self)
+        return kept
 
     def take_rows(self, rows: Array) -> "Table":
-        return replace(self, values=self.values[rows], labels=self.labels[rows])
+        arff = self.arff
+        if arff is not None and arff.sparse_rows is not None:
+            arff = replace(arff, sparse_rows=arff.sparse_rows[rows])
+        return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff)
 
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
+        if self.with_unlabelled is not None:
+            return self.with_unlabelled.take_columns(columns).labelled()
         kept = [int(column) for column in columns]
         position = self.target_position
         n_before = len(kept) if position is None else sum(column < position for column in kept)

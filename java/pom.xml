@@ -32,6 +32,16 @@
               <artifactId>fastCorrBasedFS</artifactId>
               <version>1.0.2</version>
             </artifactItem>
+            <artifactItem>
+              <groupId>nz.ac.waikato.cms.weka</groupId>
+              <artifactId>attributeSelectionSearchMethods</artifactId>
+              <version>1.0.7</version>
+            </artifactItem>
+            <artifactItem>
+              <groupId>nz.ac.waikato.cms.weka</groupId>
+              <artifactId>linearForwardSelection</artifactId>
+              <version>1.0.2</version>
+            </artifactItem>
             <!-- For ConsistencySubsetEval and SVMAttributeEval, whose add-ons Maven does not resolve. -->
             <artifactItem>
               <groupId>nz.ac.waikato.cms.weka</groupId>

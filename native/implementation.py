@@ -33,17 +33,16 @@ class Native:
     name = "native"
     reads_sparse = True
 
-    def objection(self, method: Method, params: Params) -> None:
-        return None
+    def objection(self, method: Method, params: Params) -> str | None:
+        return f"{method.id} hands a scheme to Weka as typed, and has no native twin." if method.is_typed else None
 
-    def provenance(self, method: Method) -> Provenance:
+    def provenance(self, method: Method, params: Params) -> Provenance:
         return Provenance(self.name, f"fsparity {__version__}", "none")
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
-        evaluate, search = _evaluation(method, params), code_of(method.search(params))
-        fitted = _timed(lambda workers: search(evaluate(table, workers), table, params, workers), n_jobs, time_limit)
-        selection: Selection = fitted.result
-        return replace(selection, seconds=fitted.seconds, startup_seconds=fitted.compiling_seconds)
+        select = selector(method, params)
+        fitted = _timed(lambda workers: select(table, workers), n_jobs, time_limit)
+        return replace(fitted.result, seconds=fitted.seconds, startup_seconds=fitted.compiling_seconds)
 
     def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
         evaluate = _evaluation(method, params)
@@ -64,11 +63,17 @@ def code_of(part: Part) -> Any:
     return getattr(import_module(f"fsparity.native.{module}"), name)
 
 
+def selector(method: Method, params: Params) -> Callable[[Table, "Workers"], Selection]:
+    evaluate, search = _evaluation(method, params), code_of(method.search(params))
+    return lambda table, workers: search(evaluate(table, workers), table, params, workers)
+
+
 def _evaluation(method: Method, params: Params) -> Callable[[Table, "Workers"], Any]:
     """Prepares a table and builds the evaluator. Its modules are imported here, before the clock starts."""
-    preparation, evaluator = method.evaluator.preparation, code_of(method.evaluator)
+    declared, learner = method.evaluator.under(params), method.learner and method.learner.under(params)
+    preparation, evaluator = declared.preparation, code_of(declared)
     prepared = None if preparation is None or preparation.for_every_backend else code_of(preparation)
-    helpers = {role: code_of(part) for role, part in (("learner", method.learner), ("metric", method.metric)) if part}
+    helpers = {role: code_of(part) for role, part in (("learner", learner), ("metric", method.metric(params))) if part}
     return lambda table, workers: evaluator(
         prepared(table, params, workers) if prepared else table, params, workers, **helpers
     )

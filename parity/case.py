@@ -8,21 +8,36 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 
 
+@dataclass(frozen=True)
+class Typing:
+    evaluator: str | None
+    search: str | None
+    style: int = 0
+    """Seeds the spelling of the ARFF text."""
+    folds: int | None = None
+    """For Weka's cross-validation mode, whose printed table is then compared too."""
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     table: Table
     method: Method
     params: Params
     """Resolved: every parameter has its value."""
+    typing: "Typing | None" = None
+    """If given, each side gets the table as ARFF text and the parameters as option strings."""
 
     def fingerprint(self) -> bytes:
         table = self.table
-        header = repr((table.values.shape, table.n_classes, table.n_levels.tolist(), sorted(self.params.items())))
+        kinds = table.n_classes, table.n_levels.tolist(), table.target_position, sorted(table.dates)
+        header = repr((table.values.shape, kinds, sorted(self.params.items()), self.typing))
         return hashlib.sha256(header.encode() + table.as_float64().tobytes() + table.labels.tobytes()).digest()
 
 
-def fitted_to(table: Table, method: Method, params: Params) -> Case:
-    """The case of these parameters on a table that may have fewer columns than they ask for."""
-    if (params.get("n_features_to_select") or 0) > table.n_features:
-        params = params | {"n_features_to_select": table.n_features}
-    return Case(table, method, params)
+def fitted_to(table: Table, method: Method, params: Params, typing: Typing | None = None) -> Case:
+    """The case of these parameters on a table that may not be the one that they were meant for."""
+    widest = method.search(params).drawn_up_to_columns
+    if widest is not None and table.n_features > widest:
+        table = table.take_columns(range(widest))
+    nearest = {name: method.parameter(name).nearest_for(value, table) for name, value in params.items()}
+    return Case(table, method, nearest, typing)

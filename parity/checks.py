@@ -1,6 +1,7 @@
 """Parity runs: on generated inputs, or on a user's table."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -8,15 +9,17 @@ from typing import Any
 from fsparity.api import dispatch
 from fsparity.core import progress
 from fsparity.core.catalogue import find_method
-from fsparity.core.convert import Categorical, as_table
+from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError, RefusedError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
-from fsparity.parity.case import Case
-from fsparity.parity.compare import compare
-from fsparity.parity.generate.cases import distinct_cases
-from fsparity.parity.mismatches import shrunk_mismatch
+from fsparity.core.table import Table
+from fsparity.core.targets import checked_target_type
+from fsparity.parity.case import Case, Typing
+from fsparity.parity.generate.cases import Wanted, distinct_cases
+from fsparity.parity.mismatches import shrunk_mismatch, unshrunk_mismatch
 from fsparity.parity.results import MethodParity, Verdict
+from fsparity.parity.witnessed import compare_case, compare_on_file
 
 _EXAMPLES_PER_DEEP_CASE = 250
 _MOST_MISMATCHES = 3
@@ -28,6 +31,8 @@ def default_examples(method: Method) -> int:
 
 def start_result(method: Method, backend: str, fixed: Params | None) -> MethodParity:
     """An empty result that names the other side. Raises if that tool is missing."""
+    if method.is_typed:
+        raise InputError("A scheme that Weka runs as typed has no native twin to compare. Name another method.")
     if backend == "native":
         raise InputError("Parity compares native with another backend. Name original, weka, octave or matlab.")
     other = dispatch.provenance(method, backend, fixed or {})
@@ -52,7 +57,7 @@ def compare_cases(
     """Add to `result` until it holds `wanted` examples, or the run has plainly failed."""
     for case in cases:
         with progress.listening(None):
-            verdict = compare("native", result.backend, case)
+            verdict = compare_case(result.backend, case)
         _record(result, case, verdict, save_to)
         progress.advance(f"Parity of {result.method}{stage}", result.examples, wanted)
         if _is_over(result, wanted):
@@ -68,24 +73,33 @@ def check_generated(
     seed: int = 0,
     deep: bool = False,
     save_to: Path | None = None,
+    vary: bool = False,
+    target_type: str = "auto",
+    weka_strings: tuple[str | None, str | None] | None = None,
 ) -> MethodParity:
     """Compare native with `backend` on this many distinct generated inputs.
 
-    Parameters are drawn too, unless `params` fixes them. `deep` adds a few inputs of up to 16,384 rows or 2,000
-    columns. Mismatches are shrunk, and saved in the folder `save_to` if there is one.
+    Parameters are drawn too, unless `params` fixes them; with `vary`, the others still are. `weka_strings` are the
+    evaluator and the search that `params` came from, and go to Weka as they are. `deep` adds a few inputs of up to
+    16,384 rows or 2,000 columns. Mismatches are shrunk, and saved in the folder `save_to` if there is one.
     """
     found = find_method(method)
-    fixed = None if params is None else found.resolve(params)
+    fixed = None if params is None and weka_strings is None else found.resolve(params or {})
+    given = {
+        name: value for name, value in (fixed or {}).items() if name in (params or {}) or value != found.defaults[name]
+    }
+    vary = weka_strings is None and (vary or fixed is None)
+    inputs = Wanted(given, vary, checked_target_type(target_type), weka_strings)
     wanted = default_examples(found) if examples is None else examples
     if wanted < 1:
         raise InputError(f"examples={examples} would compare nothing. Ask for at least 1.")
     result = start_result(found, backend, fixed)
     if deep:  # a stage of their own, or their pace would put the time left at days
         n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))
-        large = islice(distinct_cases(found, seed, n_deep, fixed, deep=True), n_deep)
+        large = islice(distinct_cases(found, seed, n_deep, replace(inputs, deep=True)), n_deep)
         compare_cases(result, large, n_deep, save_to, " on large inputs")
     if not _is_over(result, wanted):
-        compare_cases(result, distinct_cases(found, seed, wanted, fixed), wanted, save_to)
+        compare_cases(result, distinct_cases(found, seed, wanted, inputs), wanted, save_to)
     return result
 
 
@@ -96,14 +110,33 @@ def check_table(
     *,
     backend: str = "original",
     categorical: Categorical = "auto",
+    target_type: str = "auto",
     save_to: Path | None = None,
     **params: Any,
 ) -> MethodParity:
     """Compare native with `backend` on one table. The arguments are those of `fsparity.select`."""
-    found = find_method(method)
-    case = Case(as_table(X, y, categorical), found, found.resolve(params))
-    result = start_result(found, backend, case.params)
-    _record(result, case, compare("native", backend, case), save_to)
+    table = table_as_given(X, y, categorical, target_type).dense()
+    return check_file(table, None, find_method(method), params, backend, None, save_to)
+
+
+def check_file(
+    table: Table,
+    file: Path | None,
+    method: Method,
+    params: Params,
+    backend: str,
+    typing: Typing | None,
+    save_to: Path | None,
+) -> MethodParity:
+    """Compare on a table. If it was read from an ARFF `file`, Weka reads that itself; it also gets any strings."""
+    case = Case(table.with_unlabelled or table, method, method.resolve(params), typing)
+    result = start_result(method, backend, case.params)
+    verdict, handed_over = compare_on_file(file, case, backend), replace(case, typing=None)
+    if verdict.outcome == "mismatch" and (file or typing) and compare_case(backend, handed_over).outcome != "mismatch":
+        result.count(verdict)  # the cause lies in the text, which shrinking would not keep
+        result.mismatches.append(unshrunk_mismatch(case, verdict.detail, file))
+    else:
+        _record(result, handed_over, verdict, save_to)
     return result
 
 

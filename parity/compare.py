@@ -46,7 +46,9 @@ def ask(backend: Backend, case: Case, subsets: Sequence[Indices] | None = None) 
     setting = case.table, case.method, backend, case.params
     selection = dispatch.run(*setting)
     if subsets is None:
-        subsets = _probe_subsets(case.table, selection.columns) if case.method.evaluator.gives == "merits" else []
+        subsets = (
+            _probe_subsets(case.table, np.sort(selection.columns)) if case.method.evaluator.gives == "merits" else []
+        )
     return Answer(selection, subsets, dispatch.merits(*setting, subsets) if subsets else np.empty(0))
 
 
@@ -96,12 +98,18 @@ def _numbers_apart(one: Selection, other: Selection) -> str | None:
             f"{one.backend} chose {_listed(one.columns)} with merit {one.merit}, "
             f"and {other.backend} {_listed(other.columns)} with merit {other.merit}"
         )
+    found = [side.search_merit for side in (one, other) if side.search_merit is not None]
+    if len(found) == 2 and _first_apart(np.array(found[:1]), np.array(found[1:])) is not None:
+        return f"the search found the merit {_both(found[0], one, found[1], other)}"
     return None
 
 
 def _first_apart(ours: Floats, theirs: Floats, scale: Floats | None = None) -> int | None:
-    largest = np.abs(theirs if scale is None else scale).max(initial=0.0)
-    apart = np.flatnonzero(~(np.abs(ours - theirs) <= TOLERANCE * largest))
+    """NaN is a result too, and equals only itself."""
+    sizes = np.abs(theirs if scale is None else scale)
+    with np.errstate(invalid="ignore"):
+        close = np.abs(ours - theirs) <= TOLERANCE * sizes[np.isfinite(sizes)].max(initial=0.0)
+    apart = np.flatnonzero(~(close | (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))))
     return int(apart[0]) if len(apart) else None
 
 

@@ -9,12 +9,12 @@ from fsparity.core.errors import BackendUnavailableError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
-from fsparity.parity.case import Case, fitted_to
+from fsparity.parity.case import fitted_to
 from fsparity.parity.checks import compare_cases, start_result
 from fsparity.parity.compare import compare_with_answer
-from fsparity.parity.generate.cases import distinct_cases
+from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.mismatches import save_mismatch
-from fsparity.parity.recorded.archive import read_recording
+from fsparity.parity.recorded.archive import read_recordings
 from fsparity.parity.results import MethodParity, Mismatch
 
 
@@ -51,23 +51,24 @@ def _gate(
         progress.note(f"Parity is replayed from recorded outputs. {missing}")
         return replay(method, params, save_to)
     own = {(case := fitted_to(cell, method, params)).fingerprint(): case for cell in cells}.values()
-    generated = distinct_cases(method, 0, gate_examples(method), params)
+    generated = distinct_cases(method, 0, gate_examples(method), Wanted(params, vary=False))
     compare_cases(result, chain(own, generated), len(own) + gate_examples(method), save_to)
     return result
 
 
 def replay(method: Method, params: Params, save_to: Path | None = None) -> MethodParity:
     """Compare with the recorded outputs for this setting, or with those for the defaults if it has none."""
-    recording, changed = read_recording(method), method.changed(params)
+    recordings, changed = read_recordings(method), method.changed(params)
+    entries = [(one, *entry) for one in recordings if one.tables[0].classes for entry in one.settings]
+    recording, recorded, answers = next((entry for entry in entries if method.resolve(entry[1]) == params), entries[0])
     other = recording.provenance
     result = MethodParity(method.id, other.backend, other.version, other.evidence, "replayed", changed)
-    recorded, answers = next((entry for entry in recording.settings if entry[0] == changed), recording.settings[0])
-    if recorded != changed:
+    if method.resolve(recorded) != params:
         setting = ", ".join(f"{name}={value}" for name, value in changed.items())
         result.mode, result.note = "unverified", f"The recorded outputs do not cover {setting}; only the defaults."
     resolved = method.resolve(recorded)
     for table, answer in zip(recording.tables, answers, strict=True):
-        case = Case(table, method, resolved)
+        case = fitted_to(table, method, resolved)
         verdict = compare_with_answer("native", answer, case)
         result.count(verdict)
         if verdict.outcome == "mismatch":

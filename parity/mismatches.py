@@ -3,16 +3,20 @@
 import shlex
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from fsparity.core import progress
+from fsparity.core.atomic import replacing
+from fsparity.core.errors import InputError
 from fsparity.core.files import write_table
 from fsparity.core.table import Table
 from fsparity.parity.case import Case, fitted_to
-from fsparity.parity.compare import compare
-from fsparity.parity.results import Mismatch
+from fsparity.parity.generate.arff_text import arff_text
+from fsparity.parity.results import Mismatch, Verdict
+from fsparity.parity.witnessed import compare_case
 
 _SHRINKING_SECONDS = 60.0
 
@@ -23,8 +27,11 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
 
     def keep_if_failing(table: Table) -> bool:
         nonlocal case, detail
-        smaller = fitted_to(table, case.method, case.params)
-        verdict = compare("native", backend, smaller)
+        smaller = fitted_to(table, case.method, case.params, case.typing)
+        try:
+            verdict = compare_case(backend, smaller) if table.is_labelled.any() else Verdict("refused")
+        except InputError:
+            return False
         if verdict.outcome == "mismatch":
             case, detail = smaller, verdict.detail
         return verdict.outcome == "mismatch"
@@ -64,9 +71,29 @@ def save_mismatch(case: Case, detail: str, folder: Path, backend: str = "origina
     method = case.method
     path = folder / f"{method.id}-{case.fingerprint().hex()[:10]}.arff"
     folder.mkdir(parents=True, exist_ok=True)
-    write_table(case.table, path)
-    words = ["fsparity", "parity", str(path), "--method", method.id]
-    words += ["--backend", backend] if backend not in ("original", method.original) else []
-    for name, value in method.changed(case.params).items():
-        words += ["--set", f"{name}={value}"]
-    return Mismatch(detail, str(path), shlex.join(words))
+    table = case.table
+    if case.typing is None and table.classes and table.arff is None and table.target_position is None:
+        write_table(table, path)
+    else:  # our writer would lose the target's place, dates and sparse rows
+        with replacing(path) as scratch:
+            as_file = table if table.arff else replace(table, dates=frozenset())
+            scratch.write_bytes(arff_text(as_file, case.typing.style if case.typing else 0).encode())
+    return Mismatch(detail, str(path), _command(case, path, backend))
+
+
+def unshrunk_mismatch(case: Case, detail: str, file: Path | None) -> Mismatch:
+    return Mismatch(detail) if file is None else Mismatch(detail, str(file), _command(case, file, "original"))
+
+
+def _command(case: Case, path: Path, backend: str) -> str:
+    method, typing, words = case.method, case.typing, ["fsparity", "parity", str(path)]
+    if typing is None or (typing.evaluator, typing.search) == (None, None):
+        words += ["--method", method.id]
+        for name, value in method.changed(case.params).items():
+            words += ["--set", f"{name}={value}"]
+    else:
+        strings = {"--weka-evaluator": typing.evaluator, "--weka-search": typing.search}
+        words += [word for flag, text in strings.items() if text is not None for word in (flag, text)]
+    words += [] if typing is None or typing.folds is None else ["--cv", str(typing.folds)]
+    words += [] if case.table.target_position is None else ["--target", str(case.table.target_position)]
+    return shlex.join(words + (["--backend", backend] if backend not in ("original", method.original) else []))

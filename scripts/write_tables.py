@@ -8,16 +8,19 @@ from pathlib import Path
 import fsparity
 from fsparity.api.estimators.base import Selector
 from fsparity.core.catalogue import METHODS
+from fsparity.core.catalogue.subset_searches import SUBSET_SEARCHES
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter
 from fsparity.core.model.parts import Part
 from fsparity.core.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch
+from fsparity.core.weka.typed import ONLY_IN_WEKA, REFUSED
 
 Row = tuple[str, ...]
 
 _DOCS = Path(__file__).parents[1] / "docs"
 _MARKED = re.compile(r"(<!-- table: ([a-z-]+) -->\n).*?(<!-- end of table -->)", re.DOTALL)
 _VERSIONS = {"weka39": "Weka 3.9.7", "weka36": "Weka 3.6.14"}
+_WRAPPERS = ", ".join(method.id for method in METHODS.values() if method.learner)
 _IN_WEKA = [method for method in METHODS.values() if method.original == "weka"]
 
 
@@ -38,21 +41,33 @@ def _classes(parts: Iterable[Part | None]) -> str:
 
 
 def _methods() -> Iterator[Row]:
-    yield "Id", "Selector", "Is", "Gives", "Source"
+    yield "Id", "Selector", "Is", "Gives", "Target", "Source"
     for method in METHODS.values():
         defining = method.learner or (method.searches[0] if method.searches[0].id == method.id else method.evaluator)
-        yield f"`{method.id}`", _selector(method), method.title, method.output, defining.citation
+        target = "classes or numbers" if "numeric" in method.targets(method.defaults) else "classes"
+        yield f"`{method.id}`", _selector(method), method.title, method.output({}), target, defining.citation
 
 
 def _parameters() -> Iterator[Row]:
+    of_searches = {id(each) for search in SUBSET_SEARCHES for each in search.parameters}
+    return _parameter_rows(
+        (method.id, each) for method in METHODS.values() for each in method.parameters if id(each) not in of_searches
+    )
+
+
+def _search_parameters() -> Iterator[Row]:
+    return _parameter_rows((search.id, each) for search in SUBSET_SEARCHES for each in search.parameters)
+
+
+def _parameter_rows(owned: Iterable[tuple[str, Parameter]]) -> Iterator[Row]:
     yield "Parameter", "Of", "Default", "Takes", "Meaning"
     owners: dict[Row, list[str]] = {}
-    for method in METHODS.values():
-        for each in method.parameters:
-            takes = each.expectation.replace(" to 2,147,483,647", "").replace(" from -2,147,483,648", "")
-            owners.setdefault((f"`{each.name}`", f"`{each.default!r}`", takes, each.help), []).append(method.id)
+    for owner, each in owned:
+        takes = each.expectation.replace(" to 2,147,483,647", "").replace(" from -2,147,483,648", "")
+        takes = takes.replace("between 0 and 2,147,483,647", "above 0")
+        owners.setdefault((f"`{each.name}`", f"`{each.default!r}`", takes, each.help), []).append(owner)
     for (name, *rest), ids in owners.items():
-        yield name, ", ".join(ids), *rest
+        yield name, ", ".join(ids).replace(_WRAPPERS, "the wrappers"), *rest
 
 
 def _weka_methods() -> Iterator[Row]:
@@ -60,11 +75,30 @@ def _weka_methods() -> Iterator[Row]:
     for method in _IN_WEKA:
         assert method.evaluator.weka is not None
         parts, version = (method.evaluator, method.learner), _VERSIONS[method.evaluator.weka.line]
-        yield _classes(parts), _classes(method.searches), f"`{method.id}`", version
+        searches = "any for subsets" if method.searches is SUBSET_SEARCHES else _classes(method.searches)
+        yield _classes(parts), searches, f"`{method.id}`", version
+
+
+def _weka_searches() -> Iterator[Row]:
+    yield "Search for subsets", "`search=`", "Source"
+    for search in SUBSET_SEARCHES:
+        yield _classes([search]), f"`{search.id}`", search.citation
+
+
+def _other_classes() -> Iterator[Row]:
+    yield "Class", "Is"
+    for line, names in ONLY_IN_WEKA.items():
+        yield _code(names), f"Weka only, on {_VERSIONS[line]}"
+    yield "Any other classifier in a wrapper, or any option that is not listed above", "Weka only"
+    for name, reason in REFUSED.items():
+        yield f"`{name}`", f"Refused: it {reason}"
+    yield "Any class outside the package `weka`", "Refused"
 
 
 def _flag(parameter: Parameter) -> str:
     match parameter.flag:
+        case Switch(name, _, otherwise) if otherwise is not None and otherwise != parameter.default:
+            return f"`{name}` is `{parameter.name}={parameter.default!r}`, and its absence `{otherwise!r}`"
         case Switch(name, value):
             return f"`{name}` is `{parameter.name}={value!r}`"
         case Flag(name, codes) if codes:
@@ -74,7 +108,7 @@ def _flag(parameter: Parameter) -> str:
 
 
 def _weka_options() -> Iterator[Row]:
-    yield "Class", "Parameters", "Supported at this value only", "Accepted, and cannot change the selection"
+    yield "Class", "Native", "Native at this value only", "Accepted, and cannot change the selection"
     parts = {part.weka.short_name: part for method in _IN_WEKA for part in method.parts if part.weka}
     for name, part in sorted(parts.items(), key=lambda named: (type(named[1]).__name__, named[0])):
         others = part.weka.other_options
@@ -90,7 +124,10 @@ def _weka_options() -> Iterator[Row]:
 _TABLES: dict[str, Callable[[], Iterator[Row]]] = {
     "methods": _methods,
     "parameters": _parameters,
+    "search-parameters": _search_parameters,
     "weka-methods": _weka_methods,
+    "weka-searches": _weka_searches,
+    "other-classes": _other_classes,
     "weka-options": _weka_options,
 }
 
@@ -98,7 +135,7 @@ _TABLES: dict[str, Callable[[], Iterator[Row]]] = {
 def _filled_in(marked: re.Match[str]) -> str:
     headers, *rows = _TABLES[marked[2]]()
     lines = ("| " + " | ".join(row) + " |\n" for row in (headers, ["---"] * len(headers), *rows))
-    return marked[1] + "".join(lines).replace("|  |", "| |") + marked[3]
+    return marked[1] + "".join(lines).replace("|  ", "| ") + marked[3]
 
 
 if __name__ == "__main__":

@@ -29,3 +29,9 @@ def weka_samples():
     folder = Path(os.environ.get("FSPARITY_WEKA_SAMPLES", "/usr/share/doc/weka/examples"))
     assert folder.is_dir(), "Install Debian's weka package, or name Weka's data folder in FSPARITY_WEKA_SAMPLES."
     return folder
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    """The folder of small invented files, each saved as some tool or person does."""
+    return Path(__file__).with_name("inputs")

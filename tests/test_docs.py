@@ -1,6 +1,7 @@
 """The manual's examples run, its links lead somewhere, and it lists the public names."""
 
 import doctest
+import importlib
 import re
 import subprocess
 import sys
@@ -9,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import fsparity
-import fsparity.api.functions
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,8 +44,10 @@ def test_every_public_name_is_listed():
     assert [name for name in fsparity.__all__ + fsparity.parity.__all__ if not re.search(rf"\b{name}\b", manual)] == []
 
 
-def test_the_docstring_of_select_runs():
-    assert doctest.testmod(fsparity.api.functions) == (0, 1)
+@pytest.mark.parametrize("module", ["api.functions", "api.estimators.discretizer", "core.weka.reading"])
+def test_docstrings_run(module):
+    failed, attempted = doctest.testmod(importlib.import_module(f"fsparity.{module}"))
+    assert attempted > failed == 0
 
 
 def test_the_tables_are_those_of_the_declarations():

@@ -52,8 +52,8 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Run the method. The whole result is kept as `selection_`."""
         params = self.get_params(deep=False)
-        backend, categorical, n_jobs = params.pop("backend"), params.pop("categorical"), params.pop("n_jobs")
-        selection = select_with(self._method(params), X, y, backend, categorical, n_jobs, None, params)
+        running = {each.name: params.pop(each.name, each.default) for each in RUNNING}
+        selection = select_with(self._method(params), X, y, params, **running)
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.selection_ = selection
         return self

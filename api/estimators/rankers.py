@@ -66,6 +66,14 @@ class SymmetricalUncertainty(Ranker, method="symuncert"):
     """Ranks by symmetrical uncertainty with the class, as Weka's SymmetricalUncertAttributeEval does."""
 
 
+class Correlation(Ranker, method="correlation"):
+    """Ranks by Pearson's correlation with the target, as Weka's CorrelationAttributeEval does."""
+
+
+class OneR(Ranker, method="oner"):
+    """Ranks by the accuracy of a rule on one feature, as Weka's OneRAttributeEval does."""
+
+
 class ReliefF(Ranker, method="relieff"):
     """Ranks by how well a feature tells near rows of different classes apart, as Weka's ReliefFAttributeEval does."""
 

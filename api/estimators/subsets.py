@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
@@ -13,7 +14,7 @@ from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params
 
 _WRAPPERS = {method.learner.id: method for method in METHODS.values() if method.learner is not None}
-_LEARNERS = f"{', '.join(map(repr, _WRAPPERS))} or a scikit-learn classifier"
+_LEARNERS = f"{', '.join(map(repr, _WRAPPERS))} or a scikit-learn classifier or regressor"
 
 
 class SubsetSelector(Selector):
@@ -26,7 +27,7 @@ class SubsetSelector(Selector):
     def subset_(self) -> Indices:
         """The chosen columns, ascending."""
         check_is_fitted(self)
-        return self.selection_.columns
+        return np.sort(self.selection_.columns)
 
 
 class CFS(SubsetSelector, method="cfs"):
@@ -59,8 +60,12 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
         return Parameter("learner", object, next(iter(_WRAPPERS)), _LEARNERS), *of_any.values()
 
     def _method(self, params: Params) -> Method:
-        if not isinstance(params["learner"], str):
-            return CUSTOM_WRAPPER
-        if (learner := params.pop("learner")) not in _WRAPPERS:
+        method: Method | None
+        if not isinstance(learner := params["learner"], str):
+            method = CUSTOM_WRAPPER
+        elif (method := _WRAPPERS.get(params.pop("learner"))) is None:
             raise InputError(f"Unknown learner {learner!r}. Give {_LEARNERS}.")
-        return _WRAPPERS[learner]
+        for name in params.keys() - method.defaults.keys():  # the options of other learners
+            if params[name] == self._defaults[name]:
+                del params[name]
+        return method

@@ -38,7 +38,7 @@ class Interpreter:
     def objection(self, method: Method, params: Params) -> str | None:
         return method.objection_to(self.name, "octave", params)
 
-    def provenance(self, method: Method) -> Provenance:
+    def provenance(self, method: Method, params: Params) -> Provenance:
         authors = _authors_folder(method)
         version = tools.call(self._tool(method, authors), "version").value
         if method.authors_variable is None:

@@ -39,7 +39,11 @@ def is_intact(folder: Path) -> bool:
 def class_path(folder: Path, line: Line, bundled_jars: list[Path]) -> list[Path]:
     if line == "weka36":
         return [folder / line, folder / "weka-stable.jar"]
-    return [folder / line, *bundled_jars, folder / "chiSquaredAttributeEval.jar", folder / "fastCorrBasedFS.jar"]
+    return [
+        folder / line,
+        *bundled_jars,
+        *(jar for jar in sorted(folder.glob("*.jar")) if jar.name != "weka-stable.jar"),
+    ]
 
 
 def ensure_built(cache: Path, java_home: Path, bundled_jars: list[Path]) -> Path:

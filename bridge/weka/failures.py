@@ -9,6 +9,7 @@ from fsparity.bridge import tools
 from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
 from fsparity.core.processes.role import Death
 
+_LONGEST_REASON = 300
 _CLOSE_CUTS = "two cut points of a numeric column are closer than 1e-6"
 _PLAIN_REASONS = {
     "duplicate bin range": _CLOSE_CUTS,
@@ -55,10 +56,13 @@ def _explain(error: Any) -> BackendError:
     description = _describe(error)
     if failure := memory_failure(description):
         return failure
-    if not _thrown_by_weka(error):
+    kind = str(error.getClass().getName())
+    if kind == "java.lang.ClassNotFoundException" and (name := str(error.getMessage())).startswith("weka."):
+        return RefusedError(f"This Weka has no class {name}. Check its spelling; packages of your own are not loaded.")
+    if kind != "weka.core.WekaException" and not _thrown_by_weka(error):
         return BackendError(f"The Weka bridge failed ({description}). Report this, and use backend 'native'.")
     reason = next((plain for phrase, plain in _PLAIN_REASONS.items() if phrase in description), description)
-    return RefusedError(f"Weka refuses this table: {reason}. Use backend 'native'.")
+    return RefusedError(f"Weka refuses this table: {reason[:_LONGEST_REASON]}. Use backend 'native', or other options.")
 
 
 def _thrown_by_weka(error: Any) -> bool:

@@ -6,14 +6,14 @@ from fsparity.bridge import tools
 from fsparity.bridge.fitted import with_overheads
 from fsparity.bridge.tools import Tool
 from fsparity.bridge.weka.failures import explain_death
-from fsparity.bridge.weka.plan import plan_for
+from fsparity.bridge.weka.plan import Plan, plan_for
 from fsparity.bridge.weka.settings import JavaSettings, read_settings
-from fsparity.bridge.weka.table import CodedTable
+from fsparity.bridge.weka.table import ArffFile, CodedTable
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.processes.role import Role
-from fsparity.core.provenance import Provenance
+from fsparity.core.provenance import Evidence, Provenance
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 
@@ -27,32 +27,41 @@ class Weka:
     def objection(self, method: Method, params: Params) -> str | None:
         return method.objection_to(self.name, "weka", params)
 
-    def provenance(self, method: Method) -> Provenance:
-        settings = read_settings(method)
+    def provenance(self, method: Method, params: Params) -> Provenance:
+        settings = read_settings(method, params)
         ours = method.authors_variable is not None and settings.authors is None
-        return Provenance(self.name, tools.call(_tool(settings), "version").value, "recorded" if ours else "original")
+        evidence: Evidence = "unverified" if method.is_typed else "recorded" if ours else "original"
+        return Provenance(self.name, tools.call(tool_for(settings), "version").value, evidence)
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
-        settings = read_settings(method)
-        plan = plan_for(method, params, settings.authors is not None)
-        answer = tools.call(_tool(settings), "fit", CodedTable.of(table), plan, time_limit)
+        settings = read_settings(method, params)
+        answer = tools.call(tool_for(settings), "fit", *self._request(table, method, params, settings), time_limit)
         selection, untimed_seconds = answer.value
         return with_overheads(selection, answer, untimed_seconds)
 
     def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
-        settings = read_settings(method)
-        plan = plan_for(method, params, settings.authors is not None)
-        values: Floats = tools.call(_tool(settings), "merits", CodedTable.of(table), plan, list(subsets)).value
+        settings = read_settings(method, params)
+        request = self._request(table, method, params, settings)
+        values: Floats = tools.call(tool_for(settings), "merits", *request, list(subsets)).value
         return values
 
     def java_version(self, method: Method) -> str:
-        return str(tools.call(_tool(read_settings(method)), "java_version").value)
+        return str(tools.call(tool_for(read_settings(method, {})), "java_version").value)
+
+    def _request(
+        self, table: Table, method: Method, params: Params, settings: JavaSettings
+    ) -> tuple[CodedTable | ArffFile, Plan]:
+        """The table as the file had it, but for what Weka would refuse and fsparity takes."""
+        refused = method.refused_by_weka(params)
+        table = table if "unlabelled rows" in refused else table.with_unlabelled or table
+        coded = CodedTable.of(table, with_dates="dates" not in refused, with_names=method.is_typed)
+        return coded, plan_for(method, params, table, settings.authors is not None)
 
 
 WEKA = Weka()
 
 
-def _tool(settings: JavaSettings) -> Tool:
+def tool_for(settings: JavaSettings) -> Tool:
     # A user's classes get a worker to themselves, where they cannot affect any other method.
     key = settings.line if settings.authors is None else settings.authors.variable
     return Tool(key, Role("Weka", _SERVICE, (settings,), explain_death, has_scratch_folder=True))

@@ -5,24 +5,30 @@ from dataclasses import dataclass, replace
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.model.parts import SelectionField
+from fsparity.core.table import Table
+from fsparity.core.weka.typed import with_package
 from fsparity.core.weka.writing import Scheme, to_weka
 
 
 @dataclass(frozen=True)
 class Plan:
-    evaluator: Scheme
-    search: Scheme
+    evaluator: Scheme | str
+    """Text is split by Weka, as it was typed."""
+    search: Scheme | str
     fills: tuple[SelectionField, ...]
 
     @property
     def classes(self) -> frozenset[str]:
         """The Java classes that the plan names, a wrapper's learner among them."""
-        learners = (option for option in self.evaluator.options if option.startswith("weka."))
-        return frozenset((self.evaluator.class_name, self.search.class_name, *learners))
+        words = f"{self.evaluator} {self.search}".split()
+        return frozenset(word for word in words if word.startswith(("weka.", "fsparity.")))
 
 
-def plan_for(method: Method, params: Params, with_authors_code: bool) -> Plan:
-    (evaluator, scheme), search = to_weka(method, params), method.search(params)
+def plan_for(method: Method, params: Params, table: Table, with_authors_code: bool) -> Plan:
+    search = method.search(params)
+    if method.is_typed:
+        return Plan(with_package(params["evaluator"]), with_package(params["search"]), search.fills)
+    evaluator, scheme = to_weka(method, params, table)
     if search.weka is not None and search.weka.stand_in is not None and not with_authors_code:
         scheme = replace(scheme, class_name=search.weka.stand_in)
     return Plan(evaluator, scheme, search.fills)

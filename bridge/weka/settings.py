@@ -10,6 +10,7 @@ from fsparity.bridge.environment import named_path
 from fsparity.core.cache import cache_folder
 from fsparity.core.errors import BackendUnavailableError, InputError
 from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.model.weka import Line
 
 INSTALL_JDK = "Install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)"
@@ -33,10 +34,10 @@ class JavaSettings:
     authors: AuthorsClass | None
 
 
-def read_settings(method: Method) -> JavaSettings:
-    assert method.evaluator.weka is not None
-    authors = _authors_class(method)
-    return JavaSettings(method.evaluator.weka.line, _launcher(), _heap(), cache_folder(), authors)
+def read_settings(method: Method, params: Params) -> JavaSettings:
+    weka, authors = method.evaluator.under(params).weka, _authors_class(method)
+    assert weka is not None
+    return JavaSettings(weka.line, _launcher(), _heap(), cache_folder(), authors)
 
 
 def _authors_class(method: Method) -> AuthorsClass | None:

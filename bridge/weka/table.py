@@ -1,14 +1,16 @@
-"""A table as it crosses to Weka: numbers, and no names."""
+"""A table as it crosses to Weka: numbers, and mostly no names; or the path of a file that Weka reads itself."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.table import Table
 
 _VALUES_IN_A_BLOCK = 2**20
+_DATE = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +18,34 @@ class CodedTable:
     values: Array
     labels: Array
     """Codes or numbers; NaN for none."""
-    level_counts: Indices
-    """The declared values of each column, 0 for a numeric one, and then the declared classes."""
+    kinds: Indices
+    """For each of Weka's attributes, its number of declared values; 0 for numbers, and -1 for dates."""
+    target_attribute: int
+    sparse_rows: Mask
+    value_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """By attribute. Some of Weka's learners, such as RandomForest, seed themselves from a row's text."""
 
     @classmethod
-    def of(cls, table: Table) -> "CodedTable":
-        return cls(table.values, table.target_values, np.append(table.n_levels, table.n_classes))
+    def of(cls, table: Table, with_dates: bool = True, with_names: bool = False) -> "CodedTable":
+        kinds, arff = table.n_levels.copy(), table.arff
+        kinds[sorted(table.weka_dates) if with_dates else []] = _DATE
+        target_kind = table.n_classes or (_DATE if arff is not None and arff.target_kind == "date" else 0)
+        sparse_rows = np.zeros(table.n_samples, bool) if arff is None or arff.sparse_rows is None else arff.sparse_rows
+        at = table.target_attribute
+        named = {table.attribute_of(column): levels for column, levels in table.levels.items()} | {at: table.classes}
+        kinds = np.insert(kinds, at, target_kind)
+        return cls(table.values, table.target_values, kinds, at, sparse_rows, named if with_names else {})
 
-    def blocks(self) -> Iterator[Floats]:
-        """The rows with their labels last, in blocks, so that no second whole copy is made."""
-        step = max(1, _VALUES_IN_A_BLOCK // len(self.level_counts))
+    def blocks(self) -> Iterator[tuple[Floats, Mask]]:
+        """The rows with their labels, in blocks, so that no second whole copy is made; and which rows are sparse."""
+        step, at = max(1, _VALUES_IN_A_BLOCK // len(self.kinds)), self.target_attribute
         for first in range(0, len(self.labels), step):
             rows = slice(first, first + step)
-            yield np.hstack([self.values[rows], self.labels[rows, np.newaxis]], dtype=np.float64)
+            parts = self.values[rows, :at], self.labels[rows, np.newaxis], self.values[rows, at:]
+            yield np.ascontiguousarray(np.hstack(parts, dtype=np.float64)), self.sparse_rows[rows]
+
+
+@dataclass(frozen=True)
+class ArffFile:
+    path: Path
+    target_attribute: int

@@ -1,23 +1,28 @@
 """`fsparity parity`: compares the native methods with the original tools."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
+from fsparity.cli.method_options import WekaEvaluator, WekaSearch, weka_setting
 from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
 from fsparity.core.catalogue import METHODS, find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import EVIDENCE_MEANING
+from fsparity.core.weka.reading import within
 
 if TYPE_CHECKING:
     from fsparity.core.table import Table
     from fsparity.parity.results import MethodParity
 
 _MOST_CELLS_FOR_LEARNERS = 10_000
+_CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself. Give one, or drop --cv."
 
 
 @with_table_options
@@ -29,6 +34,10 @@ def parity(
     ] = None,
     backend: Annotated[str, Option(metavar="B", help="What to compare native with.")] = "original",
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Fix a parameter.")] = None,
+    vary: Annotated[bool, Option("--vary", help="With --set, still draw the other parameters.")] = False,
+    weka_evaluator: WekaEvaluator = None,
+    weka_search: WekaSearch = None,
+    cv: Annotated[int | None, Option(metavar="K", min=2, help="On an ARFF file, also compare Weka's K folds.")] = None,
     seed: Annotated[int, Option(help="Another seed gives other inputs.")] = 0,
     deep: Annotated[bool, Option("--deep", help="Add inputs of up to 16,384 rows or 2,000 columns.")] = False,
     save_to: Annotated[Path, Option(metavar="DIR", help="Where mismatches are saved.")] = Path("parity-mismatches"),
@@ -38,36 +47,56 @@ def parity(
     reading: TableOptions,
 ) -> None:
     """Check that native and the original tools select the same features, on generated inputs or on a file."""
-    from fsparity.parity.checks import check_generated, check_table, start_result
+    from fsparity.core.files.text.source import ending
+    from fsparity.parity.case import Typing
+    from fsparity.parity.checks import check_file, check_generated, start_result
     from fsparity.parity.junit import write_junit
     from fsparity.parity.results import passed_together
 
-    methods = [find_method(name) for name in dict.fromkeys(method)] if method else _served_by(backend)
-    params = {each.id: each.parse(settings or []) for each in methods}
-    if file is not None and (examples is not None or deep):
-        raise InputError("--examples and --deep are for generated inputs. Leave out either them or the file.")
+    typed = weka_setting(weka_evaluator, weka_search, bool(method), as_typed=False)
+    if typed and settings:
+        raise InputError("--set would change what the --weka options say. Put the option into the string.")
+    methods = (
+        [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method or [])] or _served_by(backend)
+    )
+    params = {each.id: typed[1] if typed else each.parse(settings or []) for each in methods}
+    strings = (weka_evaluator, weka_search) if typed else None
+    if file is not None and (examples is not None or deep or vary):
+        raise InputError("--examples, --deep and --vary are for generated inputs. Leave out either them or the file.")
+    if cv is not None and (file is None or ending(file) != ".arff"):
+        raise InputError(_CV_NEEDS_ARFF)
     if junit is not None and not junit.parent.is_dir():
         raise InputError(f"The folder {junit.parent} does not exist. Create it, or give --junit another path.")
-    table = None if file is None else reading.read(file)
-    if table is not None and not method:
-        methods = _affordable(methods, table)
+    table = None if file is None else reading.read(file, [(each, each.resolve(params[each.id])) for each in methods])
+    if not (method or typed):
+        target_type = table.target_type if table else reading.target_type
+        methods = _affordable(_taking(methods, params, target_type), table)
+    own_file = _for_weka_to_read(file, table, reading) if file and table else None
+    if cv is not None and own_file is None:
+        raise InputError(_CV_NEEDS_ARFF)
     with showing_progress():
         for each in methods:  # a missing tool should stop the run now, not after the other methods
             start_result(each, backend, each.resolve(params[each.id]))
-        results = [
-            check_generated(
-                each.id,
-                examples,
-                backend=backend,
-                params=params[each.id] or None,
-                seed=seed,
-                deep=deep,
-                save_to=save_to,
-            )
-            if table is None
-            else check_table(table, method=each.id, backend=backend, save_to=save_to, **params[each.id])
-            for each in methods
-        ]
+        if table is None:
+            options: dict[str, Any] = {"backend": backend, "seed": seed, "deep": deep, "save_to": save_to, "vary": vary}
+            options |= {"target_type": reading.target_type or "auto", "weka_strings": strings}
+            results = [
+                check_generated(each.id, examples, params=params[each.id] or None, **options) for each in methods
+            ]
+        else:
+            typing = Typing(weka_evaluator, weka_search, folds=cv)
+            results = [
+                check_file(
+                    table,
+                    own_file,
+                    each,
+                    within(table, params[each.id]) if typed else params[each.id],
+                    backend,
+                    typing,
+                    save_to,
+                )
+                for each in methods
+            ]
     passed = all(result.passed for result in results) if table is None else passed_together(results)
     if as_json:
         print_json({"passed": passed, "methods": [result.to_json() for result in results]})
@@ -84,9 +113,25 @@ def _served_by(backend: str) -> list[Method]:
     return [each for each in METHODS.values() if each.original == tool] or list(METHODS.values())
 
 
-def _affordable(methods: list[Method], table: "Table") -> list[Method]:
+def _taking(methods: list[Method], params: dict[str, Params], target_type: str | None) -> list[Method]:
+    if target_type != "numeric":
+        return methods
+    return [each for each in methods if "numeric" in each.targets(each.resolve(params[each.id]))]
+
+
+def _for_weka_to_read(file: Path, table: "Table", reading: TableOptions) -> Path | None:
+    """The file, if Weka's own loader can make the same table of it."""
+    if table.arff is None:
+        return None
+    if replace(reading, target=None) == TableOptions():
+        return file
+    err.print("Note: Weka cannot apply these options for reading, so it is given the table as fsparity read it.")
+    return None
+
+
+def _affordable(methods: list[Method], table: "Table | None") -> list[Method]:
     slow = [each.id for each in methods if each.cost.original_is_slow]
-    if table.values.size <= _MOST_CELLS_FOR_LEARNERS or not slow:
+    if table is None or table.values.size <= _MOST_CELLS_FOR_LEARNERS or not slow:
         return methods
     err.print(f"Left out, as Weka may need hours for a table this large: {', '.join(slow)}. Name them with --method.")
     return [each for each in methods if each.id not in slow]

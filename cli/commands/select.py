@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
+from fsparity.cli.method_options import WekaEvaluator, WekaSearch, weka_setting
 from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
 from fsparity.core.catalogue import BACKENDS, METHODS, find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import EVIDENCE_MEANING
-from fsparity.core.weka.reading import from_weka
+from fsparity.core.weka.reading import within
 
 if TYPE_CHECKING:
+    from fsparity.api.folds import FoldSelections
     from fsparity.core.selection import Selection
     from fsparity.core.table import Table
 
@@ -29,10 +31,8 @@ def select(
     assignments: Annotated[
         list[str] | None, Option("--set", metavar="NAME=VALUE", help="A parameter of the method. Repeatable.")
     ] = None,
-    weka_evaluator: Annotated[
-        str | None, Option(metavar="TEXT", help="Instead of --method: the evaluator, as Weka's Explorer copies it.")
-    ] = None,
-    weka_search: Annotated[str | None, Option(metavar="TEXT", help="The search, as Weka's Explorer copies it.")] = None,
+    weka_evaluator: WekaEvaluator = None,
+    weka_search: WekaSearch = None,
     output: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write the chosen columns and the target as .csv, .tsv, .arff, .xlsx or .parquet."),
@@ -40,48 +40,60 @@ def select(
     as_json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False,
     jobs: Annotated[int, Option(metavar="N", help="Threads of a native fit; -1 for every core.")] = 1,
     time_limit: Annotated[float | None, Option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
+    cv: Annotated[int | None, Option(metavar="K", help="Also select in each of Weka's K folds.")] = None,
+    cv_seed: Annotated[int, Option(metavar="N", help="The seed of those folds.")] = 1,
     *,
     reading: TableOptions,
 ) -> None:
     """Select or rank the features of a table."""
     from fsparity.api import dispatch
+    from fsparity.api.folds import check_folds, in_folds
+    from fsparity.api.remarks import warn_of_quirks
     from fsparity.core.files import check_destination, write_table
 
-    method, params = _setting(method_id, weka_evaluator, weka_search, assignments or [])
+    typed = weka_setting(weka_evaluator, weka_search, method_id is not None, as_typed=backend in ("weka", "original"))
+    if typed is None and method_id is None:
+        raise InputError(f"No method was given. Add --method with one of: {', '.join(METHODS)}.")
+    method, given = typed or (find_method(method_id or ""), {})
+    params = method.resolve(given | method.parse(assignments or []))
     backend = dispatch.implementation(method, backend, params).name
     if output is not None:
         check_destination(output, file)
-    table = reading.read(file)
+    table = reading.read(file, [(method, params)])
+    params = within(table, params) if typed else params
+    if cv is not None:
+        check_folds(table, cv, cv_seed)
+    warn_of_quirks(table, method, params)
     with showing_progress():
         selection = dispatch.run(table, method, backend, params, n_jobs=jobs, time_limit=time_limit)
-    if (preparation := method.evaluator.preparation) and preparation.may_collapse:
-        _mention_collapsed_columns(table)
+        folds = (
+            None
+            if cv is None
+            else in_folds(table, method, backend, params, cv, cv_seed, n_jobs=jobs, time_limit=time_limit)
+        )
+    _mention_collapsed_columns(table, method, params)
     _mention_evidence(method, backend, params)
     if as_json:
-        print_json(_as_json(table, selection))
+        print_json(_as_json(table, selection, folds, cv_seed))
     else:
         _print_selection(table, method, params, selection)
+        if folds is not None:
+            _print_folds(table, folds)
     if output is not None:
         write_table(table.take_columns(selection.columns), output)
         err.print(printable(f"Wrote {len(selection.columns):,} feature(s) and the target to {output}."))
 
 
-def _setting(
-    method_id: str | None, evaluator: str | None, search: str | None, assignments: list[str]
-) -> tuple[Method, Params]:
-    uses_weka_options = evaluator is not None or search is not None
-    if method_id is not None and uses_weka_options:
-        raise InputError("--method and the --weka options both name a method. Give one or the other.")
-    if method_id is None and not uses_weka_options:
-        raise InputError(f"No method was given. Add --method with one of: {', '.join(METHODS)}.")
-    method_id, given = from_weka(evaluator, search) if method_id is None else (method_id, {})
-    method = find_method(method_id)
-    return method, method.resolve(given | method.parse(assignments))
-
-
-def _mention_collapsed_columns(table: "Table") -> None:
-    from fsparity.api.hints import collapsed_columns
+def _mention_collapsed_columns(table: "Table", method: Method, params: Params) -> None:
     from fsparity.core.files.contents import some_of
+    from fsparity.core.model.admission import with_target_as_taken
+
+    target_type = with_target_as_taken(table, method, params).target_type
+    preparation = method.evaluator.under(params | {"target_type": target_type}).preparation
+    if preparation is None or not preparation.may_collapse:
+        return
+
+    from fsparity.api.hints import collapsed_columns
 
     if names := [table.features[column] for column in collapsed_columns(table)]:
         err.print(
@@ -100,21 +112,28 @@ def _mention_evidence(method: Method, backend: str, params: Params) -> None:
         err.print(f"Note: this setting is {EVIDENCE_MEANING['none']}.")
 
 
-def _as_json(table: "Table", selection: "Selection") -> dict[str, Any]:
+def _as_json(table: "Table", selection: "Selection", folds: "FoldSelections | None", cv_seed: int) -> dict[str, Any]:
     import numpy as np
 
     def listed(array: Any) -> Any:
         return None if array is None else np.where(np.isfinite(array), array, np.array(None)).tolist()
 
-    return {
+    printed = {
         "method": selection.method,
         "backend": selection.backend,
         "features": table.features,
         "subset": listed(selection.subset),
         "ranking": listed(selection.ranking),
         "scores": listed(selection.scores),
+        "merit": listed(selection.merit),
+        "search_merit": listed(selection.search_merit),
         "seconds": selection.seconds,
     }
+    if folds is not None:
+        names = ("mean_rank", "sd_rank", "mean_score", "sd_score") if folds.counts is None else ("counts",)
+        figures = {name: listed(getattr(folds, name)) for name in names}
+        printed["cross_validation"] = {"folds": len(folds.selections), "seed": cv_seed, **figures}
+    return printed
 
 
 def _print_selection(table: "Table", method: Method, params: Params, selection: "Selection") -> None:
@@ -122,8 +141,10 @@ def _print_selection(table: "Table", method: Method, params: Params, selection: 
     is_ranking = selection.subset is None
     setting = [method.id, *(f"{name}={value}" for name, value in method.changed(params).items()), selection.backend]
     merit = "" if selection.merit is None else f", with merit {selection.merit:.6g},"
+    if selection.search_merit is not None and len(merit) and f"{selection.search_merit:.6g}" not in merit:
+        merit = f"{merit[:-1]} ({selection.search_merit:.6g} before adding locally predictive ones, as Weka prints it),"
     out.print(
-        f"{method.title} ({', '.join(setting)}) {'ranked' if is_ranking else 'selected'} "
+        f"{method.title} ({printable(', '.join(setting))}) {'ranked' if is_ranking else 'selected'} "
         f"{len(columns):,} of {table.n_features:,} features{merit} in {selection.seconds:.3g} s."
     )
     shown = columns[:_MOST_SHOWN].tolist()
@@ -135,3 +156,25 @@ def _print_selection(table: "Table", method: Method, params: Params, selection: 
         print_table(list(fields), zip(*fields.values(), strict=True))
     if len(columns) > len(shown):
         out.print(f"... and {len(columns) - len(shown):,} more. --json prints them all.")
+
+
+def _print_folds(table: "Table", folds: "FoldSelections") -> None:
+    import numpy as np
+
+    if folds.counts is not None:
+        columns = [column for column in np.argsort(-folds.counts, kind="stable") if folds.counts[column]]
+        fields = {"folds": [str(count) for count in folds.counts]}
+    else:
+        assert folds.mean_rank is not None
+        columns = [column for column in np.argsort(folds.mean_rank, kind="stable") if folds.mean_rank[column] > 0]
+        pairs = {"mean rank": (folds.mean_rank, folds.sd_rank), "mean score": (folds.mean_score, folds.sd_score)}
+        fields = {
+            name: [f"{mean:.4g} +- {sd:.2g}" for mean, sd in zip(means, sds, strict=True)]
+            for name, (means, sds) in pairs.items()
+            if means is not None and sds is not None
+        }
+    out.print(f"\nIn {len(folds.selections)} folds:")
+    rows = ((column, table.features[column], *(cells[column] for cells in fields.values())) for column in columns)
+    print_table(["index", "feature", *fields], list(rows)[:_MOST_SHOWN])
+    if len(columns) > _MOST_SHOWN:
+        out.print(f"... and {len(columns) - _MOST_SHOWN:,} more. --json prints them all.")

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from fsparity.core.model.parameters import LARGEST_INT, Parameter, Wholes
-from fsparity.core.model.parts import Accepts, Preparation
-from fsparity.core.model.weka import Flag, Switch
+from fsparity.core.model.parts import Accepts, Preparation, Variant
+from fsparity.core.model.weka import Flag, Switch, WekaClass
 
 MDL_BINS = Preparation(
     id="mdl", citation="Fayyad and Irani (1993)", native="preparations.mdl.codes:discretise", may_collapse=True
 )
+ZERO_OR_NOT = Preparation(id="binary", citation="Witten and Frank (2005)", native="preparations.binary:Binarised")
 MRMR_STATES = Preparation(
     id="states",
     citation="Peng, Long and Ding (2005)",
@@ -37,10 +38,27 @@ MISSING_SEPARATE = Parameter(
     draws=(True,),
 )
 
+BINARIZE = Parameter(
+    "binarize", bool, False, "Tell only zero from other numbers, in place of MDL", flag=Switch("-B"), draws=(True,)
+)
+
+
+def discretising(name: str) -> WekaClass:
+    """An evaluator of Weka's that starts with its Discretize filter."""
+    return WekaClass(f"weka.attributeSelection.{name}", refuses=("unlabelled rows",))
+
+
+def if_binarized(name: str) -> Variant:
+    weka = WekaClass(f"weka.attributeSelection.{name}")
+    return Variant(
+        {"binarize": True}, preparation=ZERO_OR_NOT, accepts=Accepts(sparse=True, unlabelled_rows=True), weka=weka
+    )
+
+
 _SEED = Parameter(
     "seed", int, 1, "Seed of Java's generator", minimum=-LARGEST_INT - 1, draws=(Wholes(-LARGEST_INT - 1),)
 )
 
 
-def seed(flag: str) -> Parameter:
-    return replace(_SEED, flag=Flag(flag))
+def seed(flag: str, name: str = "seed") -> Parameter:
+    return replace(_SEED, name=name, flag=Flag(flag))

@@ -3,9 +3,33 @@
 from fsparity.core.catalogue.searches import RANKER, STABLE_RANKER
 from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter
+from fsparity.core.model.parameters import Parameter, Rule, Wholes
 from fsparity.core.model.parts import Evaluator
-from fsparity.core.model.weka import Fixed, WekaClass
+from fsparity.core.model.weka import Fixed, Flag, WekaClass
+
+_OF_EXACT_SOLVER = (
+    Parameter("C", float, 1.0, "The SVM's cost", minimum=0, exclusive=True, flag=Flag("-C"), draws=(0.01, 0.3, 5.0)),
+    Parameter("step", int, 1, "Features dropped in each round", minimum=1, flag=Flag("-X"), draws=(2, 3, 50)),
+    Parameter(
+        "step_percent",
+        int,
+        0,
+        "If above 0, drop this percentage of the features in each round",
+        minimum=0,
+        maximum=100,
+        flag=Flag("-Y"),
+        draws=(10, 30, 50, 100),
+    ),
+    Parameter(
+        "percent_until",
+        int,
+        0,
+        "Go from step_percent to step when this many features are left",
+        minimum=0,
+        flag=Flag("-Z"),
+        draws=(Wholes(1, side="columns", beyond=2),),
+    ),
+)
 
 METHODS = (
     Method(
@@ -22,16 +46,12 @@ METHODS = (
             weka=WekaClass(
                 "weka.attributeSelection.SVMAttributeEval",
                 (
-                    Fixed("-X", ("1",)),
-                    Fixed("-Y", ("0",)),
-                    Fixed("-Z", ("0",)),
                     Fixed("-P", ("1.0E-25",)),
                     Fixed("-T", ("1.0E-10",)),
-                    Fixed("-C", ("1.0",)),
                     Fixed("-N", ("0",)),
                 ),
                 line="weka36",
-                two_levels_only=True,
+                refuses=("many levels", "dates"),
             ),
             parameters=(
                 Parameter(
@@ -42,6 +62,11 @@ METHODS = (
                     choices=("exact", "fast"),
                     native_only=("fast",),
                 ),
+                *_OF_EXACT_SOLVER,
+            ),
+            rules=tuple(
+                Rule(each.name, {"solver": "exact"}, f"{each.name} is for solver='exact'. Drop one or the other.")
+                for each in _OF_EXACT_SOLVER
             ),
         ),
         cost=Cost(
@@ -50,6 +75,7 @@ METHODS = (
             Law(0.02, 50, 1.8, 1.5),
             native_with=(({"solver": "fast"}, Law(7e-4, 3e-3, 1.2, 1.1)),),
         ),
+        recorded_apart=({"C": 0.3}, {"step": 2}, {"step_percent": 50, "percent_until": 2}),
     ),
     Method(
         id="fsp",

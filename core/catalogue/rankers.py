@@ -1,12 +1,21 @@
 """The filters that rank features."""
 
-from fsparity.core.catalogue.common import MDL_BINS, MISSING_SEPARATE, MRMR_STATES, SPARSE_TOO, seed
+from fsparity.core.catalogue.common import (
+    BINARIZE,
+    MDL_BINS,
+    MISSING_SEPARATE,
+    MRMR_STATES,
+    SPARSE_TOO,
+    discretising,
+    if_binarized,
+    seed,
+)
 from fsparity.core.catalogue.searches import MRMR, RANKER
 from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter, Wholes
-from fsparity.core.model.parts import Evaluator
-from fsparity.core.model.weka import Flag, Idle, WekaClass
+from fsparity.core.model.parameters import Parameter, Rule, Wholes
+from fsparity.core.model.parts import Accepts, Evaluator, Variant
+from fsparity.core.model.weka import Flag, Idle, Switch, WekaClass
 
 METHODS = (
     Method(
@@ -20,11 +29,13 @@ METHODS = (
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
             native="evaluators.chi2:chi_squared",
-            weka=WekaClass("weka.attributeSelection.ChiSquaredAttributeEval"),
-            parameters=(MISSING_SEPARATE,),
+            weka=discretising("ChiSquaredAttributeEval"),
+            parameters=(MISSING_SEPARATE, BINARIZE),
+            variants=(if_binarized("ChiSquaredAttributeEval"),),
             typical_scores=(0.0, 2.0, -1.0),
         ),
         cost=Cost("nm", Law(4e-4, 1.5e-3, 0.7), Law(3e-3, 0.02)),
+        recorded_apart=({"binarize": True},),
     ),
     Method(
         id="infogain",
@@ -37,11 +48,13 @@ METHODS = (
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
             native="evaluators.infogain:information_gain",
-            weka=WekaClass("weka.attributeSelection.InfoGainAttributeEval"),
-            parameters=(MISSING_SEPARATE,),
+            weka=discretising("InfoGainAttributeEval"),
+            parameters=(MISSING_SEPARATE, BINARIZE),
+            variants=(if_binarized("InfoGainAttributeEval"),),
             typical_scores=(0.0, 0.1, 1.0),
         ),
         cost=Cost("nm", Law(4e-4, 1.5e-3, 0.7), Law(3e-3, 0.025)),
+        recorded_apart=({"binarize": True}, {"ignore": (0,)}),
     ),
     Method(
         id="gainratio",
@@ -54,7 +67,7 @@ METHODS = (
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
             native="evaluators.gainratio:gain_ratio",
-            weka=WekaClass("weka.attributeSelection.GainRatioAttributeEval"),
+            weka=discretising("GainRatioAttributeEval"),
             parameters=(MISSING_SEPARATE,),
             typical_scores=(0.0, 0.1, 0.5),
         ),
@@ -71,11 +84,72 @@ METHODS = (
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
             native="evaluators.symuncert:symmetrical_uncertainty",
-            weka=WekaClass("weka.attributeSelection.SymmetricalUncertAttributeEval"),
+            weka=discretising("SymmetricalUncertAttributeEval"),
             parameters=(MISSING_SEPARATE,),
             typical_scores=(0.0, 0.1, 0.5),
         ),
         cost=Cost(native=Law(4e-4, 1.5e-3, 0.7), original=Law(3e-3, 0.025)),
+    ),
+    Method(
+        id="correlation",
+        title="Correlation",
+        searches=(RANKER,),
+        evaluator=Evaluator(
+            id="correlation",
+            citation="Pearson (1895)",
+            gives="scores",
+            targets=("classes", "numeric"),
+            native="evaluators.correlation:correlation",
+            weka=WekaClass("weka.attributeSelection.CorrelationAttributeEval", (Idle("-D"),)),
+            typical_scores=(0.0, 0.1, 0.5),
+        ),
+        cost=Cost(native=Law(3e-4, 3e-4), original=Law(3e-3, 0.005)),
+        recorded_apart=({"target_type": "numeric"},),
+    ),
+    Method(
+        id="oner",
+        title="OneR",
+        searches=(RANKER,),
+        evaluator=Evaluator(
+            id="oner",
+            citation="Holte (1993)",
+            gives="scores",
+            accepts=Accepts(unlabelled_rows=True),
+            native="evaluators.oner:one_rule",
+            weka=WekaClass("weka.attributeSelection.OneRAttributeEval", refuses=("nearly empty columns",)),
+            parameters=(
+                Parameter(
+                    "folds",
+                    int,
+                    10,
+                    "Folds of the cross-validation",
+                    minimum=2,
+                    flag=Flag("-F"),
+                    draws=(Wholes(2, 10, "labelled rows"),),
+                ),
+                seed("-S"),
+                Parameter(
+                    "on_training_rows",
+                    bool,
+                    False,
+                    "Score each rule on the rows that made it, without cross-validation",
+                    flag=Switch("-D"),
+                    draws=(True,),
+                ),
+                Parameter(
+                    "least_bucket",
+                    int,
+                    6,
+                    "Rows of one class that a range of numbers needs before the next may start",
+                    minimum=1,
+                    flag=Flag("-B"),
+                    draws=(1, 2, 3, 15),
+                ),
+            ),
+            typical_scores=(0.0, 50.0, 75.0),
+        ),
+        cost=Cost(native=Law(4e-4, 6e-3), original=Law(5e-3, 0.15)),
+        recorded_apart=({"on_training_rows": True, "least_bucket": 2},),
     ),
     Method(
         id="relieff",
@@ -85,8 +159,19 @@ METHODS = (
             id="relieff",
             citation="Kononenko (1994)",
             gives="scores",
+            targets=("classes", "numeric"),
+            accepts=Accepts(unlabelled_rows=True),
             native="evaluators.relieff.weights:relieff",
-            weka=WekaClass("weka.attributeSelection.ReliefFAttributeEval", (Idle("-A", takes_value=True),)),
+            variants=(Variant({"target_type": "numeric"}, native="evaluators.relieff.regression:rrelieff"),),
+            quirks={
+                "unlabelled rows": "As in Weka, ReliefF counts the rows without a label too, which changes its scores. "
+                "Remove them from the table if they should not count.",
+                "dates": "As in Weka, ReliefF ignores ARFF dates, which score 0. "
+                "Declare them numeric to have them scored.",
+                "sparse rows": "As in Weka, ReliefF leaves the zeros of sparse ARFF rows out of each column's range. "
+                "Save the file with dense rows to have them count.",
+            },
+            weka=WekaClass("weka.attributeSelection.ReliefFAttributeEval"),
             parameters=(
                 Parameter(
                     "n_neighbors",
@@ -108,10 +193,29 @@ METHODS = (
                     draws=(Wholes(1, side="rows", beyond=2),),
                 ),
                 seed("-D"),
+                Parameter("by_distance", bool, False, "Weigh nearer neighbours more", flag=Switch("-W"), draws=(True,)),
+                Parameter(
+                    "sigma",
+                    int,
+                    2,
+                    "With by_distance, the neighbour of rank t, from 0, weighs exp(-(t / sigma)²)",
+                    minimum=1,
+                    flag=Flag("-A", only_if_changed=True, implies={"by_distance": True}),
+                    draws=(1, 3, 10),
+                ),
+            ),
+            rules=(
+                Rule("sigma", {"by_distance": True}, "sigma weighs the neighbours. Add by_distance=True, or drop it."),
             ),
             typical_scores=(0.0, 0.05, -0.05),
         ),
         cost=Cost("n²m", Law(7e-4, 6e-3, 1.6, 0.5), Law(3e-3, 0.9, 2)),
+        recorded_apart=(
+            {"by_distance": True},
+            {"by_distance": True, "sigma": 3},
+            {"target_type": "numeric"},
+            {"target_type": "numeric", "by_distance": True},
+        ),
     ),
     Method(
         id="mrmr",

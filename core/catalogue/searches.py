@@ -1,14 +1,13 @@
-"""The searches. Each goes with every evaluator that gives what it needs."""
+"""The searches that need scores or pairs. Each goes with every evaluator that gives what it needs."""
 
 from dataclasses import replace
 
-from fsparity.core.model.parameters import Parameter, Rule, TypicalScores, Wholes
+from fsparity.core.model.parameters import Parameter, Rule, SomeColumns, TypicalScores, Wholes
 from fsparity.core.model.parts import Search
-from fsparity.core.model.weka import NO_THRESHOLD, Fixed, Flag, Idle, Switch, WekaClass
+from fsparity.core.model.references import ColumnList
+from fsparity.core.model.weka import NO_THRESHOLD, Fixed, Flag, WekaClass
 
-_MOST_COLUMNS_FOR_LONG_SEARCHES = 100
-
-_COUNT = Parameter(
+COUNT = Parameter(
     "n_features_to_select",
     int,
     None,
@@ -17,8 +16,9 @@ _COUNT = Parameter(
     optional=True,
     flag=Flag("-N", unset_up_to=-1),
     draws=(Wholes(1, side="columns"),),
+    cuts_ranking=True,
 )
-_THRESHOLD = Parameter(
+THRESHOLD = Parameter(
     "threshold",
     float,
     None,
@@ -26,16 +26,7 @@ _THRESHOLD = Parameter(
     optional=True,
     flag=Flag("-T", unset_up_to=NO_THRESHOLD),
     draws=(TypicalScores(),),
-)
-_DIRECTION = Parameter(
-    "direction",
-    str,
-    "forward",
-    "Add features, remove them, or both",
-    choices=("forward", "backward", "bidirectional"),
-    flag=Flag("-D", codes={"0": "backward", "1": "forward", "2": "bidirectional"}),
-    draws=("backward", "bidirectional"),
-    drawn_up_to_columns=_MOST_COLUMNS_FOR_LONG_SEARCHES,
+    cuts_ranking=True,
 )
 
 RANKER = Search(
@@ -44,8 +35,19 @@ RANKER = Search(
     needs="scores",
     fills=("ranking", "scores"),
     native="searches.ranker:rank",
-    weka=WekaClass("weka.attributeSelection.Ranker"),
-    parameters=(_COUNT, _THRESHOLD),
+    weka=WekaClass("weka.attributeSelection.Ranker", heading="Attribute ranking."),
+    parameters=(
+        COUNT,
+        THRESHOLD,
+        ColumnList(
+            "ignore",
+            tuple,
+            None,
+            "Leave these out of the ranking, although the evaluator sees them",
+            flag=Flag("-P"),
+            draws=(SomeColumns(),),
+        ),
+    ),
     rules=(
         Rule(
             "threshold",
@@ -62,74 +64,8 @@ STABLE_RANKER = Search(
     needs="scores",
     fills=("ranking", "scores"),
     native="searches.ranker:rank_stably",
-    parameters=(replace(_COUNT, flag=None),),
+    parameters=(replace(COUNT, flag=None),),
 )
-
-BEST_FIRST = Search(
-    id="best-first",
-    citation="Kohavi and John (1997)",
-    needs="merits",
-    fills=("subset", "merit"),
-    native="searches.best_first:best_first",
-    weka=WekaClass("weka.attributeSelection.BestFirst", (Idle("-S", takes_value=True),)),
-    parameters=(
-        _DIRECTION,
-        Parameter(
-            "stale_limit",
-            int,
-            5,
-            "Best-first stops after this many expansions without gain",
-            minimum=1,
-            flag=Flag("-N"),
-            draws=(1, 2, 3, 9),
-        ),
-    ),
-)
-
-GREEDY = Search(
-    id="greedy",
-    citation="Kittler (1978)",
-    needs="merits",
-    fills=("subset", "merit"),
-    native="searches.greedy:greedy_stepwise",
-    weka=WekaClass(
-        "weka.attributeSelection.GreedyStepwise",
-        (
-            Idle("-T", takes_value=True),  # acts only with -R, as does -N
-            Idle("-N", takes_value=True),
-            Idle("-num-slots", takes_value=True),
-            Idle("-D"),
-        ),
-    ),
-    parameters=(
-        replace(_DIRECTION, choices=("forward", "backward"), flag=Switch("-B", "backward")),
-        Parameter(
-            "conservative",
-            bool,
-            False,
-            "Forward greedy search also adds features that leave the merit equal",
-            flag=Switch("-C"),
-            draws=(True,),
-            drawn_up_to_columns=_MOST_COLUMNS_FOR_LONG_SEARCHES,
-        ),
-    ),
-    rules=(
-        Rule(
-            "direction",
-            value="bidirectional",
-            needs={"search": "best-first"},
-            message="The greedy search is not bidirectional. Use search='best-first', or another direction.",
-        ),
-        Rule(
-            "conservative",
-            needs={"search": "greedy", "direction": "forward"},
-            message="conservative applies to the forward greedy search only. Add search='greedy', or drop it.",
-            ignored_by_weka=True,
-        ),
-    ),
-)
-
-SUBSET_SEARCHES = (BEST_FIRST, GREEDY)
 
 FCBF = Search(
     id="fcbf",
@@ -137,8 +73,12 @@ FCBF = Search(
     needs="uncertainty",
     fills=("subset", "order", "scores"),
     native="searches.fcbf:fcbf",
-    weka=WekaClass("weka.attributeSelection.FCBFSearch", (Fixed("-N", ("-1",)), Fixed("-D", ("false", "true")))),
-    parameters=(_THRESHOLD,),
+    weka=WekaClass(
+        "weka.attributeSelection.FCBFSearch",
+        (Fixed("-N", ("-1",)), Fixed("-D", ("false", "true"))),
+        heading="Attribute ranking.",
+    ),
+    parameters=(THRESHOLD,),
 )
 
 INTERACT = Search(
@@ -147,7 +87,13 @@ INTERACT = Search(
     needs="uncertainty",
     fills=("subset", "order"),
     native="searches.interact:interact",
-    weka=WekaClass("weka.attributeSelection.INTERACT", ignores_evaluator=True, stand_in="fsparity.Interact"),
+    weka=WekaClass(
+        "weka.attributeSelection.INTERACT",
+        (Fixed("-N", ("-1",)), Fixed("-F", ("null",))),
+        heading="INTERACT.",
+        ignores_evaluator=True,
+        stand_in="fsparity.Interact",
+    ),
     authors_variable="FSPARITY_INTERACT_PATH",
     parameters=(
         Parameter(
@@ -169,7 +115,7 @@ MRMR = Search(
     native="searches.mrmr:mrmr",
     authors_variable="FSPARITY_MRMR_PATH",
     parameters=(
-        replace(_COUNT, flag=None),
+        replace(COUNT, flag=None),
         Parameter(
             "scheme", str, "mid", "Relevance minus redundancy, or over it", choices=("mid", "miq"), draws=("miq",)
         ),

@@ -1,11 +1,14 @@
 """The filters that choose a subset."""
 
-from fsparity.core.catalogue.common import MDL_BINS, MISSING_SEPARATE, SPARSE_TOO
-from fsparity.core.catalogue.searches import FCBF, INTERACT, SUBSET_SEARCHES
+from dataclasses import replace
+
+from fsparity.core.catalogue.common import MDL_BINS, MISSING_SEPARATE, SPARSE_TOO, discretising
+from fsparity.core.catalogue.searches import FCBF, INTERACT
+from fsparity.core.catalogue.subset_searches import NOT_IN_WEKA_36, RECORDED_SEARCHES, SUBSET_SEARCHES
 from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter
-from fsparity.core.model.parts import Evaluator
+from fsparity.core.model.parts import Accepts, Evaluator, Variant
 from fsparity.core.model.weka import Idle, Switch, WekaClass
 
 _OTHER_SEARCHES = ({"direction": "backward"}, {"direction": "bidirectional"}, {"search": "greedy"})
@@ -17,8 +20,40 @@ _UNCERTAINTY = Evaluator(
     accepts=SPARSE_TOO,
     preparation=MDL_BINS,
     native="evaluators.uncertainty:Uncertainty",
-    weka=WekaClass("weka.attributeSelection.SymmetricalUncertAttributeSetEval"),
+    weka=discretising("SymmetricalUncertAttributeSetEval"),
     typical_scores=(0.0, 0.1, 0.5),
+)
+
+_CFS_IN_WEKA = WekaClass(
+    "weka.attributeSelection.CfsSubsetEval",
+    (
+        Idle("-Z"),
+        Idle("-D"),
+        Idle("-P", takes_value=True, sent="1"),  # threads, as is -E
+        Idle("-E", takes_value=True, sent="1"),
+    ),
+)
+_LOCALLY_PREDICTIVE = Parameter(
+    "locally_predictive",
+    bool,
+    True,
+    "Add locally predictive features at the end",
+    flag=Switch("-L", False, otherwise=True),
+    draws=(False,),
+)
+
+# Weka's INTERACT evaluates by itself, but CFS as the evaluator still has the last word.
+_OPTIONAL_CFS_STEP = replace(_LOCALLY_PREDICTIVE, default=False, draws=(True,))
+_UNCERTAINTY_OR_CFS = replace(
+    _UNCERTAINTY,
+    parameters=(replace(_OPTIONAL_CFS_STEP, flag=None),),
+    variants=(
+        Variant(
+            {"locally_predictive": True},
+            weka=replace(_CFS_IN_WEKA, refuses=("unlabelled rows",)),
+            parameters=(_OPTIONAL_CFS_STEP,),
+        ),
+    ),
 )
 
 METHODS = (
@@ -33,28 +68,20 @@ METHODS = (
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
             native="evaluators.cfs.evaluator:CorrelationMerit",
-            weka=WekaClass(
-                "weka.attributeSelection.CfsSubsetEval",
-                (
-                    Idle("-Z"),
-                    Idle("-D"),
-                    Idle("-P", takes_value=True, sent="1"),  # threads, as is -E
-                    Idle("-E", takes_value=True, sent="1"),
+            targets=("classes", "numeric"),
+            variants=(
+                Variant(
+                    {"target_type": "numeric"},
+                    native="evaluators.cfs.regression:PearsonMerit",
+                    preparation=None,
+                    accepts=Accepts(),
                 ),
             ),
-            parameters=(
-                Parameter(
-                    "locally_predictive",
-                    bool,
-                    True,
-                    "Add locally predictive features at the end",
-                    flag=Switch("-L", False),
-                    draws=(False,),
-                ),
-                MISSING_SEPARATE,
-            ),
+            weka=_CFS_IN_WEKA,
+            parameters=(_LOCALLY_PREDICTIVE, MISSING_SEPARATE),
         ),
         cost=Cost("nm²", Law(5e-4, 3e-3, 0.4, 0.6), Law(3e-3, 0.04, 0.9, 1.3)),
+        recorded_apart=(*RECORDED_SEARCHES, {"target_type": "numeric"}),
         recorded=_OTHER_SEARCHES,
     ),
     Method(
@@ -68,7 +95,8 @@ METHODS = (
         id="interact",
         title="INTERACT",
         searches=(INTERACT,),
-        evaluator=_UNCERTAINTY,
+        evaluator=_UNCERTAINTY_OR_CFS,
+        recorded_apart=({"locally_predictive": True},),
         cost=Cost("nm²", Law(4e-4, 2.5e-3, 0.5, 0.7), Law(3e-3, 0.25, 1, 1.3)),
     ),
     Method(
@@ -85,6 +113,8 @@ METHODS = (
             weka=WekaClass("weka.attributeSelection.ConsistencySubsetEval", line="weka36"),
         ),
         cost=Cost("nm²", Law(4e-4, 2.6e-3, 0.7, 0.7), Law(3e-3, 0.25, 1, 1.1)),
+        recorded_apart=RECORDED_SEARCHES,
+        without=NOT_IN_WEKA_36,
         recorded=_OTHER_SEARCHES,
     ),
 )

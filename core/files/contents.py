@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fsparity.core.arrays import Floats
 from fsparity.core.columns import Levels
 from fsparity.core.files.request import Roles
+from fsparity.core.table import ArffTraits
 
 _MOST_NAMED = 5
 _LONGEST_QUOTED = 60
@@ -22,6 +23,9 @@ class Contents:
     declares_types: bool = True
     """Whether the file itself says which columns are nominal."""
     dates: frozenset[int] = frozenset()
+    decimal: str | None = None
+    """The decimal mark of a text file, if it has shown one."""
+    arff: ArffTraits | None = None
 
 
 def quoted(text: str) -> str:

@@ -15,6 +15,7 @@ from fsparity.core.files.formats.parquet import read_parquet
 from fsparity.core.files.request import Column, Request
 from fsparity.core.files.text.source import ending
 from fsparity.core.table import Table
+from fsparity.core.targets import checked_target_type
 
 _Format = tuple[Callable[[Path, Request], Contents], set[str]]
 
@@ -44,6 +45,7 @@ def read_table(
     not_missing: str | Iterable[str] = (),
     encoding: str | None = None,
     sheet: str | None = None,
+    target_type: str = "auto",
 ) -> Table:
     """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else delimited text such as CSV.
 
@@ -64,10 +66,12 @@ def read_table(
     not_missing : those of the usual words that are real values here.
     encoding : the text encoding.
     sheet : the name of a workbook's sheet.
+    target_type : "classes", "numeric", or "auto", which takes a target that looks continuous to be numeric.
 
     Returns
     -------
-    A table for `fsparity.select`. Its `X` and `y` are the features and labels as pandas objects.
+    A table for `fsparity.select`. Its `X` and `y` are the features and labels as pandas objects, without
+    unlabelled rows.
     """
     path = Path(path).expanduser()
     words = _words(missing), _words(not_missing)
@@ -78,7 +82,7 @@ def read_table(
     try:
         _check_file(path)
         _check_options(request, options)
-        return assemble(read(path, request)).labelled()
+        return assemble(read(path, request), checked_target_type(target_type)).labelled()
     except InputError as error:
         raise InputError(f"{path}: {error}") from error.__cause__
     except OSError as error:

@@ -12,7 +12,7 @@ from fsparity.core.table import Table
 
 
 class Implementation(Protocol):
-    """Anything that can run a method, or say why not. `params` are resolved, and the table is one that it accepts."""
+    """Anything that can run a method, or say why not. A fit gets the table and parameters that `admitted` gives."""
 
     name: str
     reads_sparse: bool
@@ -21,7 +21,7 @@ class Implementation(Protocol):
     def objection(self, method: Method, params: Params) -> str | None:
         """Why it could never run this setting. Starts nothing."""
 
-    def provenance(self, method: Method) -> Provenance:
+    def provenance(self, method: Method, params: Params) -> Provenance:
         """What would run. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:

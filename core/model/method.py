@@ -8,7 +8,7 @@ from typing import Any, Literal
 from fsparity.core.errors import InputError
 from fsparity.core.model.cost import Cost
 from fsparity.core.model.parameters import Parameter, Params, Rule
-from fsparity.core.model.parts import Evaluator, Family, Learner, Metric, Part, Search
+from fsparity.core.model.parts import Evaluator, Family, Learner, Metric, Part, Search, TargetType
 from fsparity.core.suggest import choose_from
 
 
@@ -22,7 +22,8 @@ class Method:
     searches: tuple[Search, ...]
     """The default first. If there are several, the parameter `search` chooses."""
     learner: Learner | None = None
-    metric: Metric | None = None
+    metrics: tuple[Metric, ...] = ()
+    """The parameter `scoring` chooses. The last serves any value that names none of them."""
     without: tuple[str, ...] = ()
     """Parameters of its parts that make no sense in this pair."""
     m_code: str | None = None
@@ -32,6 +33,8 @@ class Method:
     """Parity draws tables of this family's sizes, if not of its own."""
     recorded: tuple[Mapping[str, Any], ...] = ()
     """The settings whose outputs are recorded, besides the defaults."""
+    recorded_apart: tuple[Mapping[str, Any], ...] = ()
+    """More such settings, each recorded on a few tables of its own. They may name a `target_type`."""
 
     def __post_init__(self) -> None:
         for search in self.searches:
@@ -40,13 +43,24 @@ class Method:
                     f"{search.id} needs {search.needs}, but {self.evaluator.id} gives {self.evaluator.gives}."
                 )
 
+    def __repr__(self) -> str:
+        return f"<Method {self.id}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython and Hypothesis would otherwise spell out every part."""
+        printer.text(repr(self))
+
     @property
     def family(self) -> Family:
         return self.evaluator.family
 
+    def output(self, params: Mapping[str, Any]) -> Literal["ranking", "subset"]:
+        return "ranking" if "ranking" in self.search(params).fills else "subset"
+
     @property
-    def output(self) -> Literal["ranking", "subset"]:
-        return "ranking" if "ranking" in self.searches[0].fills else "subset"
+    def is_typed(self) -> bool:
+        """Whether it hands Weka a scheme as the user typed it, and so has no native twin."""
+        return self.evaluator.weka is not None and self.evaluator.weka.typed_in is not None
 
     @property
     def original(self) -> Literal["weka", "octave"] | None:
@@ -62,11 +76,30 @@ class Method:
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        parts = (*self.searches, self.evaluator.preparation, self.evaluator, self.metric, self.learner)
+        parts = (*self.searches, self.evaluator.preparation, self.evaluator, *self.metrics, self.learner)
         return tuple(part for part in parts if part is not None)
 
     def search(self, params: Mapping[str, Any]) -> Search:
-        return next((search for search in self.searches if search.id == params.get("search")), self.searches[0])
+        chosen = next((search for search in self.searches if search.id == params.get("search")), self.searches[0])
+        weka = self.evaluator.weka
+        return chosen.under({**self.defaults, **params, "weka_line": weka and weka.line}) if chosen.variants else chosen
+
+    def metric(self, params: Mapping[str, Any]) -> Metric | None:
+        for metric in self.metrics:
+            if metric.id == params.get("scoring", metric.id) or metric is self.metrics[-1]:
+                return metric.under(params)
+        return None
+
+    def chosen_parts(self, params: Mapping[str, Any]) -> tuple[Part, ...]:
+        """Those that run for this setting."""
+        parts = self.evaluator.under(params), self.learner and self.learner.under(params), self.metric(params)
+        return (*filter(None, parts), self.search(params))
+
+    def refused_by_weka(self, params: Mapping[str, Any]) -> set[str]:
+        return {what for part in self.chosen_parts(params) if part.weka for what in part.weka.refuses}
+
+    def targets(self, params: Mapping[str, Any]) -> set[TargetType]:
+        return set.intersection(*(set(part.targets) for part in self.chosen_parts(params)))
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -77,7 +110,7 @@ class Method:
         """Where parts share a parameter, the first declares its range and each its own flag."""
         found = {}
         if len(ids := tuple(search.id for search in self.searches)) > 1:
-            found["search"] = Parameter("search", str, ids[0], "The search", choices=ids, draws=ids[1:])
+            found["search"] = Parameter("search", str, ids[0], "The search", choices=ids)
         for part in self.parts:
             for parameter in part.parameters:
                 if parameter.name not in self.without:
@@ -85,7 +118,7 @@ class Method:
         return found
 
     @cached_property
-    def defaults(self) -> Mapping[str, Any]:
+    def defaults(self) -> Params:
         return {parameter.name: parameter.default for parameter in self.parameters}
 
     def parameter(self, name: str) -> Parameter:
@@ -95,11 +128,29 @@ class Method:
 
     def broken_rules(self, given: Mapping[str, Any]) -> list[Rule]:
         params = {**self.defaults, **given}
-        return [rule for part in self.parts for rule in part.rules if rule.is_broken_by(params, self.defaults)]
+        return [rule for rule in self._rules if rule.is_broken_by(params, self.defaults)]
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        """The parts' own, and that a search's parameter needs that search."""
+        owners: dict[str, list[str]] = {}
+        for search in self.searches if len(self.searches) > 1 else ():
+            for parameter in search.parameters:
+                owners.setdefault(parameter.name, []).append(search.id)
+        return [rule for part in self.parts for rule in part.rules] + [
+            Rule(
+                name, {"search": set(ids)}, f"{name} is for search={' or '.join(map(repr, ids))}. Add that, or drop it."
+            )
+            for name, ids in owners.items()
+        ]
 
     def resolve(self, given: Mapping[str, Any]) -> Params:
         """Every parameter's checked value, with defaults for those not given."""
         checked = {name: self.parameter(name).check(value) for name, value in given.items()}
+        for name, value in list(checked.items()):
+            for other, implied in self.parameter(name).stands_for(value).items():
+                if other == name or checked.get(other) is None:
+                    checked[other] = implied
         if checked and (broken := self.broken_rules(checked)):
             raise InputError(broken[0].message)
         return {**self.defaults, **checked}
@@ -121,7 +172,11 @@ class Method:
 
     def native_only(self, params: Mapping[str, Any]) -> str | None:
         """Why no original tool can run this setting, which then has no parity claim."""
-        settings = [f"{name}={value!r}" for name, value in params.items() if value in self.parameter(name).native_only]
+        settings = [
+            f"{name}={params[name]!r}"
+            for name, parameter in self._by_name.items()
+            if name in params and parameter.choices and not _is_original(params[name], parameter)
+        ]
         if self.original is not None and not settings:
             return None
         setting = settings[0] if settings else f"a {(self.learner or self.evaluator).id} learner"
@@ -129,9 +184,13 @@ class Method:
 
     def objection_to(self, backend: str, original: str, params: Mapping[str, Any]) -> str | None:
         """Why `backend`, which runs the methods of that `original`, cannot run this setting."""
-        return self.native_only(params) or (
-            None if self.original == original else f"{self.id} does not run on {backend}."
-        )
+        other = None if self.original == original else f"{self.id} does not run on {backend}."
+        return self.native_only(params) or other
 
     def has_counterpart(self, params: Mapping[str, Any]) -> bool:
-        return self.native_only(params) is None
+        """Whether two implementations run this setting."""
+        return not self.is_typed and self.native_only(params) is None
+
+
+def _is_original(value: Any, parameter: Parameter) -> bool:
+    return value in parameter.choices and value not in parameter.native_only

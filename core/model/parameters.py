@@ -4,10 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from fsparity.core.errors import InputError
 from fsparity.core.model.weka import Flag, Switch
+
+if TYPE_CHECKING:
+    from fsparity.core.table import Table
 
 Params = dict[str, Any]
 
@@ -22,13 +25,27 @@ class Wholes:
 
     least: int
     most: int = LARGEST_INT
-    side: Literal["rows", "columns"] | None = None
+    side: Literal["rows", "labelled rows", "columns"] | None = None
     beyond: int = 0
+
+    @property
+    def within_columns(self) -> bool:
+        return self.side == "columns" and self.beyond <= 0
 
 
 @dataclass(frozen=True)
 class TypicalScores:
     """Tells parity to draw from the evaluator's `typical_scores`."""
+
+
+@dataclass(frozen=True)
+class SomeColumns:
+    """Tells parity to draw a few of the table's columns."""
+
+
+@dataclass(frozen=True)
+class AnyClass:
+    """Tells parity to draw one of the table's classes."""
 
 
 @dataclass(frozen=True)
@@ -41,15 +58,20 @@ class Parameter:
     choices: tuple[str, ...] = ()
     minimum: float = -math.inf
     maximum: float = LARGEST_INT
+    exclusive: bool = False
+    """Whether a fraction may not equal its bounds."""
+    even: bool = False
     optional: bool = False
     """Whether None is allowed."""
     flag: Flag | Switch | None = None
     native_only: tuple[Any, ...] = ()
     """Values that no original tool can run, and that so have no parity claim."""
     draws: tuple[Any, ...] = ()
-    """What parity tries besides the default: plain values, `Wholes` or `TypicalScores`."""
+    """What parity tries besides the default: plain values, or the markers above."""
     drawn_up_to_columns: float = math.inf
     """On a wider table the original could not finish with these values."""
+    cuts_ranking: bool = False
+    """Whether it only shortens a ranking. Studies and cross-validation need the whole one."""
 
     def check(self, value: Any) -> Any:
         """Return `value` as a plain Python value, or raise."""
@@ -71,21 +93,51 @@ class Parameter:
             value = text
         return self.check(value)
 
+    def stands_for(self, value: Any) -> Params:
+        """If the value is another name for a setting, that setting. It overrides no other parameter that is given."""
+        return {}
+
+    def bound(self, value: Any, table: "Table") -> Any:
+        """The checked value in the form that the part's code takes, where that depends on the table."""
+        return value
+
+    def nearest_for(self, value: Any, table: "Table") -> Any:
+        """The value, or one like it that suits a table other than the one it was meant for."""
+        limits = [table.n_features + one.beyond for one in self.draws if isinstance(one, Wholes) and one.within_columns]
+        return min(value, *limits) if limits and value is not None else value
+
+    def from_weka(self, text: str) -> Any:
+        """The value that follows the flag. Raises `ValueError` or `KeyError`."""
+        assert isinstance(self.flag, Flag)
+        value = self.flag.codes[text] if self.flag.codes else self.kind(text)
+        return None if self.optional and self.flag.is_unset(value) else value
+
+    def to_weka(self, value: Any, table: "Table | None") -> Any:
+        """The value, bound or not, as its flag should write it."""
+        return value
+
     def _accepts(self, value: Any) -> bool:
         if self.kind is str:
             return isinstance(value, str) and value in self.choices
         if self.kind is bool or isinstance(value, bool):
             return self.kind is bool and isinstance(value, bool)
         if self.kind is int:
-            return isinstance(value, Integral) and self.minimum <= int(value) <= self.maximum
-        return isinstance(value, Real) and math.isfinite(value)
+            whole = isinstance(value, Integral) and not (self.even and int(value) % 2)
+            return whole and self.minimum <= int(value) <= self.maximum
+        if not (isinstance(value, Real) and math.isfinite(value)):
+            return False
+        on_bound = self.exclusive and value in (self.minimum, self.maximum)
+        return self.minimum == -math.inf or (self.minimum <= float(value) <= self.maximum and not on_bound)
 
     @property
     def expectation(self) -> str:
         if self.kind is str:
             wanted = "one of " + ", ".join(self.choices)
         elif self.kind is int:
-            wanted = f"a whole number from {self.minimum:,.0f} to {self.maximum:,.0f}"
+            wanted = f"{'an even' if self.even else 'a whole'} number from {self.minimum:,.0f} to {self.maximum:,.0f}"
+        elif self.minimum > -math.inf:
+            wanted = f"a number {'between' if self.exclusive else 'from'} {self.minimum:,.0f} "
+            wanted += f"{'and' if self.exclusive else 'to'} {self.maximum:,.0f}"
         else:
             wanted = "true or false" if self.kind is bool else "a finite number"
         return wanted + (", or None" if self.optional else "")
@@ -105,4 +157,13 @@ class Rule:
     def is_broken_by(self, params: Mapping[str, Any], defaults: Mapping[str, Any]) -> bool:
         given = params.get(self.parameter)
         applies = given != defaults.get(self.parameter) if self.value is None else given == self.value
-        return applies and any(params[name] != needed for name, needed in self.needs.items())
+        return applies and not matches(self.needs, params)
+
+
+def matches(conditions: Mapping[str, Any], params: Mapping[str, Any]) -> bool:
+    """A condition is a value, a set of values, or a function that tests the value."""
+    for name, wanted in conditions.items():
+        value = params.get(name)
+        if not (wanted(value) if callable(wanted) else value in wanted if isinstance(wanted, set) else value == wanted):
+            return False
+    return True

@@ -1,9 +1,10 @@
 """Preparations, evaluators, searches, learners and metrics: what is declared about each."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, get_args
 
-from fsparity.core.model.parameters import Parameter, Rule
+from fsparity.core.model.parameters import Parameter, Rule, matches
 from fsparity.core.model.weka import WekaClass
 
 Family = Literal["filter", "embedded", "wrapper"]
@@ -13,8 +14,16 @@ Evaluation = Literal["scores", "merits", "uncertainty", "information"]
 """What an evaluator hands a search: a score for each feature, a merit for any subset, or the symmetrical uncertainty
 or mutual information of any pair."""
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
+Trait = Literal["unlabelled rows", "dates", "sparse rows"]
 
 FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
+
+
+class Variant:
+    """Fields of a part that differ under conditions on parameters, `target_type`, `sparse_rows` or `weka_line`."""
+
+    def __init__(self, when: Mapping[str, Any], **fields: Any) -> None:
+        self.when, self.fields = when, fields
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +35,17 @@ class Part:
     weka: WekaClass | None = None
     parameters: tuple[Parameter, ...] = ()
     rules: tuple[Rule, ...] = ()
+    targets: tuple[TargetType, ...] = ("classes", "numeric")
+    quirks: Mapping[Trait, str] = field(default_factory=dict)
+    """What to tell a user whose table has that trait, where following Weka may surprise."""
+    variants: tuple[Variant, ...] = ()
+
+    def under(self, conditions: Mapping[str, Any]) -> Self:
+        """The part with the fields of each variant that applies."""
+        changes = {
+            name: new for one in self.variants if matches(one.when, conditions) for name, new in one.fields.items()
+        }
+        return replace(self, **changes) if changes else self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,9 +60,8 @@ class Preparation(Part):
 
 @dataclass(frozen=True)
 class Accepts:
-    """The tables that an evaluator takes."""
+    """The features and rows that an evaluator takes."""
 
-    targets: tuple[TargetType, ...] = ("classes",)
     features: tuple[FeatureKind, ...] = FEATURE_KINDS
     missing_values: bool = True
     unlabelled_rows: bool = False
@@ -59,6 +78,7 @@ class Evaluator(Part):
     """
 
     gives: Evaluation
+    targets: tuple[TargetType, ...] = ("classes",)
     family: Family = "filter"
     accepts: Accepts = Accepts()
     preparation: Preparation | None = None
@@ -74,6 +94,10 @@ class Search(Part):
     fills: tuple[SelectionField, ...]
     authors_variable: str | None = None
     """The environment variable in which a user can name the authors' own code, which we may not distribute."""
+    n_subsets: Callable[[int, Mapping[str, Any]], float] | None = None
+    """How many subsets of so many features it must try, if that is known beforehand."""
+    drawn_up_to_columns: int | None = None
+    """Parity gives it no wider table."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,4 +107,4 @@ class Learner(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Metric(Part):
-    """Reduces one cross-validation's predictions to a number. Its code is a `native.metrics.metric.Metric`."""
+    """Reduces predictions to a number. Its code is `(table, params) -> native.metrics.metric.Metric`."""

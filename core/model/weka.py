@@ -21,6 +21,12 @@ class Flag:
     """Weka takes values up to this one to mean that the option was not given."""
     setter: str | None = None
     """The Java method that takes the value, where versions of the class do not share the option."""
+    only_if_changed: bool = False
+    """Whether Weka may object to being given the default."""
+    implies: Mapping[str, Any] = field(default_factory=dict)
+    """Other parameters that giving it sets."""
+    names_scheme: bool = False
+    """Whether the value is a class, whose own options follow a double dash."""
 
     @property
     def expected(self) -> str:
@@ -43,6 +49,8 @@ class Switch:
     takes_value: ClassVar[bool] = False
     name: str
     value: Any = True
+    otherwise: Any = None
+    """The value that its absence gives, if that is not the default."""
 
     def words(self, value: Any) -> list[str]:
         return [self.name] if value == self.value else []
@@ -87,12 +95,20 @@ class WekaClass:
     """Those that are no parameter's flag."""
     line: Line = "weka39"
     """The Weka that runs it."""
-    two_levels_only: bool = False
-    """Whether it refuses a nominal feature with more."""
+    refuses: tuple[Literal["many levels", "dates", "unlabelled rows", "nearly empty columns"], ...] = ()
+    """Inputs that fsparity takes all the same. Many levels are more than two."""
+    never_ends: tuple[Mapping[str, Any], ...] = ()
+    """Conditions on the parameters under which it can run for ever, and which parity therefore does not draw."""
     learner_flag: str | None = None
     """Names an evaluator's learner, whose own options follow a double dash."""
     ignores_evaluator: bool = False
     """Whether a search does its own evaluating, whichever evaluator it is given."""
+    heading: str = ""
+    """Its name in Weka's printed report."""
+    merit_line: Literal["fixed", "fitted"] | None = None
+    """Whether a search prints its best merit, with a fixed number of decimals or one that fits the value."""
+    typed_in: str | None = None
+    """The parameter that holds the class and its options, as the user typed them."""
     stand_in: str | None = None
     """Our own Java class, which runs unless the user supplies the authors'."""
 

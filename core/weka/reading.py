@@ -2,17 +2,24 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fsparity.core.catalogue import METHODS
-from fsparity.core.errors import InputError
+from fsparity.core.catalogue.typed import AS_TYPED
+from fsparity.core.errors import InputError, UnsupportedError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params
 from fsparity.core.model.parts import Part, Search
 from fsparity.core.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch, WekaClass
 from fsparity.core.suggest import choose_from
+from fsparity.core.weka.typed import refuse_foreign_classes, short_name, split, usual_search
+
+if TYPE_CHECKING:
+    from fsparity.core.table import Table
 
 _DEFAULT_LEARNER = "weka.classifiers.rules.ZeroR"
+_OTHER_WAY = "If Weka has it, `fsparity select --backend weka` runs it as typed, with no parity claim."
+_IN_WEKA = [method for method in METHODS.values() if method.original == "weka"]
 
 
 class _Typed(NamedTuple):
@@ -29,24 +36,40 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Pa
     >>> method, params
     ('cfs', {'locally_predictive': False, 'direction': 'backward'})
     """
-    methods = [method for method in METHODS.values() if method.original == "weka"]
-    searches = [each for method in methods for each in method.searches]
-    searching = None if search is None else _split(search, "search", searches)
-    typed: list[_Typed] = []
-    if searching is None or not _weka(searching.part).ignores_evaluator:
+    refuse_foreign_classes(f"{evaluator or ''} {search or ''}")
+    try:
+        return _translated(evaluator, search)
+    except UnsupportedError as error:
+        raise UnsupportedError(f"{error} {_OTHER_WAY}") from error.__cause__
+
+
+def for_weka_itself(evaluator: str | None, search: str | None) -> tuple[str, Params]:
+    """As `from_weka`, but a scheme without a native twin is kept as it was typed."""
+    try:
+        return from_weka(evaluator, search)
+    except UnsupportedError:
         if evaluator is None:
-            raise InputError("A Weka search needs an evaluator. Give --weka-evaluator too.")
-        methods, typed = _with_evaluator(methods, evaluator)
+            raise
+        return AS_TYPED.id, {"evaluator": evaluator, "search": search or usual_search(evaluator)}
+
+
+def _translated(evaluator: str | None, search: str | None) -> tuple[str, Params]:
+    searches = [each for method in _IN_WEKA for each in method.searches]
+    searching = None if search is None else _split(search, "search", searches)
+    if searching is not None and _weka(searching.part).ignores_evaluator:
+        methods = [_with_search(_IN_WEKA, searching.part)]
+        typed = _as_variant(methods[0], evaluator)
+    elif evaluator is None:
+        raise InputError("A Weka search needs an evaluator. Give --weka-evaluator too.")
+    else:
+        methods, typed = _with_evaluator(evaluator)
     searching = searching or _Typed(methods[0].searches[0], [])
     method = _with_search(methods, searching.part)
-    params: Params = {}
+    params: Params = {"search": searching.part.id} if len(method.searches) > 1 else {}
     for part, words in (*typed, searching):
         params |= _read(method, part, words)
-    if len(method.searches) > 1:
-        params["search"] = searching.part.id
-    for rule in method.broken_rules(params):
-        if rule.ignored_by_weka:
-            del params[rule.parameter]
+    while ignored := [rule for rule in method.broken_rules(params) if rule.ignored_by_weka]:
+        del params[ignored[0].parameter]
     method.resolve(params)
     return method.id, method.changed(params)
 
@@ -56,25 +79,37 @@ def _weka(part: Part) -> WekaClass:
     return part.weka
 
 
-def _with_evaluator(methods: list[Method], text: str) -> tuple[list[Method], list[_Typed]]:
+def _as_variant(method: Method, evaluator: str | None) -> list[_Typed]:
+    """A search that ignores its evaluator may still be followed by that one's last step."""
+    class_name, words = split(evaluator, "evaluator") if evaluator else ("", [])
+    variants = (method.evaluator.under(variant.when) for variant in method.evaluator.variants)
+    return [_Typed(part, words) for part in variants if _weka(part).short_name == short_name(class_name)]
+
+
+def _with_evaluator(text: str) -> tuple[list[Method], list[_Typed]]:
     """The methods that have this evaluator, with its learner if it takes one."""
-    evaluator, words = _split(text, "evaluator", [method.evaluator for method in methods])
-    methods = [method for method in methods if method.evaluator is evaluator]
+    evaluator, words = _split(text, "evaluator", [method.evaluator for method in reversed(_IN_WEKA)])
+    methods = [method for method in _IN_WEKA if method.evaluator.id == evaluator.id]
     if (flag := _weka(evaluator).learner_flag) is None:
         return methods, [_Typed(evaluator, words)]
+    own, named = _without_scheme(words, flag, _DEFAULT_LEARNER)
+    learner = _split(named, "learner", [method.learner for method in methods if method.learner])
+    return [method for method in methods if method.learner is learner.part], [_Typed(evaluator, own), learner]
+
+
+def _without_scheme(words: list[str], flag: str, default: str) -> tuple[list[str], str]:
+    """The other words, and the class that follows `flag` with the options that follow a double dash."""
     dash = words.index("--") if "--" in words else len(words)
-    own, named = words[:dash], _DEFAULT_LEARNER
+    own, named = words[:dash], default
     if flag in own:
         at = own.index(flag)
         own, named = own[:at] + own[at + 2 :], "".join(own[at + 1 : at + 2])
-    learner, learner_words = _split(named, "learner", [method.learner for method in methods if method.learner])
-    typed = [_Typed(evaluator, own), _Typed(learner, learner_words + words[dash + 1 :])]
-    return [method for method in methods if method.learner is learner], typed
+    return own, f"{named} {shlex.join(words[dash + 1 :])}".strip()
 
 
 def _with_search(methods: list[Method], search: Search) -> Method:
     for method in methods:
-        if search in method.searches:
+        if any(each is search for each in method.searches):
             return method
     fitting = " or ".join(_weka(each).short_name for method in methods for each in method.searches)
     raise InputError(
@@ -84,15 +119,10 @@ def _with_search(methods: list[Method], search: Search) -> Method:
 
 
 def _split(text: str, role: str, parts: Iterable[Part]) -> _Typed:
-    try:
-        class_name, *words = shlex.split(text)
-    except ValueError as error:
-        raise InputError(
-            f"The Weka {role} {text!r} is empty or leaves a quote open. Paste all of it, in single quotes."
-        ) from error
-    name, known = class_name.rpartition(".")[2], {_weka(part).short_name: part for part in parts}
+    class_name, words = split(text, role)
+    name, known = short_name(class_name), {_weka(part).short_name: part for part in parts}
     if name not in known:
-        raise InputError(f"The Weka {role} {class_name} is not supported. {choose_from(name, known)}")
+        raise UnsupportedError(f"The Weka {role} {class_name} is not supported. {choose_from(name, sorted(known))}")
     return _Typed(known[name], words)
 
 
@@ -101,37 +131,47 @@ def _read(method: Method, part: Part, words: list[str]) -> Params:
     parameters = {parameter.flag.name: parameter for parameter in part.parameters if parameter.flag}
     others = {option.name: option for option in (*weka.other_options, *OPTIONS_OF_EVERY_CLASS)}
     params: Params = {}
+    for name, parameter in parameters.items():
+        if isinstance(parameter.flag, Switch) and parameter.flag.otherwise is not None:
+            params[parameter.name] = parameter.flag.otherwise
+        elif isinstance(parameter.flag, Flag) and parameter.flag.names_scheme:
+            words, scheme = _without_scheme(words, name, _weka(METHODS[parameter.default].evaluator).name)
+            params[parameter.name] = _as_setting(scheme)
     remaining = iter(words)
     for word in remaining:
         if word in parameters:
-            params[parameters[word].name] = _value(parameters[word], remaining, weka)
+            params |= _values(parameters[word], remaining, weka)
         elif word in others:
             _pass_over(others[word], remaining, weka)
         else:
             known = ", ".join([*parameters, *(option.name for option in weka.other_options)]) or "none"
-            raise InputError(
+            raise UnsupportedError(
                 f"The option {word} of {weka.short_name} is not supported. Leave it out; supported: {known}."
             )
     for word, parameter in parameters.items():
         if parameter.name in method.without and params.pop(parameter.name, parameter.default) != parameter.default:
-            raise InputError(
+            raise UnsupportedError(
                 f"The option {word} of {weka.short_name} is not supported with {_weka(method.evaluator).short_name}. "
                 "Leave it out."
             )
     return params
 
 
-def _value(parameter: Parameter, remaining: Iterator[str], weka: WekaClass) -> Any:
+def _as_setting(evaluator: str) -> str:
+    method_id, params = _translated(evaluator, None)
+    return " ".join([method_id, *(f"{name}={value}" for name, value in params.items())])
+
+
+def _values(parameter: Parameter, remaining: Iterator[str], weka: WekaClass) -> Params:
     flag = parameter.flag
     if isinstance(flag, Switch):
-        return flag.value
+        return {parameter.name: flag.value}
     assert flag is not None
     text = next(remaining, "")
     try:
-        value = flag.codes[text] if flag.codes else parameter.kind(text)
+        return {parameter.name: parameter.from_weka(text), **flag.implies}
     except (ValueError, KeyError) as error:
         raise _unsupported_value(flag, text, weka) from error
-    return None if parameter.optional and flag.is_unset(value) else value
 
 
 def _pass_over(option: Idle | Fixed, remaining: Iterator[str], weka: WekaClass) -> None:
@@ -141,7 +181,13 @@ def _pass_over(option: Idle | Fixed, remaining: Iterator[str], weka: WekaClass) 
 
 
 def _unsupported_value(option: Flag | Idle | Fixed, text: str, weka: WekaClass) -> InputError:
-    return InputError(
+    return UnsupportedError(
         f"The option {option.name} of {weka.short_name} is not supported with the value {text!r}. "
         f"Give {option.expected}."
     )
+
+
+def within(table: "Table", params: Params) -> Params:
+    """Weka's Ranker takes a count above the number of features to mean all of them."""
+    count = params.get("n_features_to_select")
+    return params if count is None else params | {"n_features_to_select": min(count, table.n_features)}

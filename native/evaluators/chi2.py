@@ -6,20 +6,17 @@ row's total times its column's, over all rows. Weka leaves out cells that expect
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Floats
 from fsparity.core.model.parameters import Params
-from fsparity.native.counting.class_table import class_table, margins
-from fsparity.native.preparations.mdl.codes import Codes
+from fsparity.native.counting.class_table import ClassCounts, Counted, class_table, margins, scores_of
 from fsparity.native.runtime.jit import kernel, routine
 from fsparity.native.runtime.workers import Workers
 
 _SMALLEST_EXPECTED = 1e-6
 
 
-def chi_squared(codes: Codes, params: Params, workers: Workers) -> Floats:
-    return codes.by_column(
-        _statistics(codes.values, codes.n_levels, codes.labels, codes.n_classes, params["missing_separate"])
-    )
+def chi_squared(table: Counted, params: Params, workers: Workers) -> Floats:
+    return scores_of(table, lambda counted: _statistics(counted, params["missing_separate"]))
 
 
 @routine
@@ -38,10 +35,8 @@ def _statistic(table: Floats) -> float:
 
 
 @kernel
-def _statistics(codes: Array, n_levels: Indices, labels: Indices, n_classes: int, missing_separate: bool) -> Floats:
-    """For each variable of `codes`, which is variables by rows."""
-    statistics = np.empty(len(codes))
-    for variable in range(len(codes)):
-        table = class_table(codes[variable], n_levels[variable], labels, n_classes, missing_separate)
-        statistics[variable] = _statistic(table)
-    return statistics
+def _statistics(counted: ClassCounts, missing_separate: bool) -> Floats:
+    scores = np.empty(len(counted.starts) - 1)
+    for feature in range(len(scores)):
+        scores[feature] = _statistic(class_table(counted, feature, missing_separate))
+    return scores

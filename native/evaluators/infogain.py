@@ -5,19 +5,16 @@ It is H(class) - H(class | feature), from the table of the feature's levels by t
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Floats
 from fsparity.core.model.parameters import Params
-from fsparity.native.counting.class_table import class_table, margins
+from fsparity.native.counting.class_table import ClassCounts, Counted, class_table, margins, scores_of
 from fsparity.native.numerics.logarithm import LN2, xlogx_of
-from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.jit import kernel, routine
 from fsparity.native.runtime.workers import Workers
 
 
-def information_gain(codes: Codes, params: Params, workers: Workers) -> Floats:
-    return codes.by_column(
-        _gains(codes.values, codes.n_levels, codes.labels, codes.n_classes, params["missing_separate"], codes.xlogx)
-    )
+def information_gain(table: Counted, params: Params, workers: Workers) -> Floats:
+    return scores_of(table, lambda counted: _gains(counted, params["missing_separate"], table.xlogx))
 
 
 @routine
@@ -39,12 +36,8 @@ def _gain(table: Floats, xlogx: Floats) -> float:
 
 
 @kernel
-def _gains(
-    codes: Array, n_levels: Indices, labels: Indices, n_classes: int, missing_separate: bool, xlogx: Floats
-) -> Floats:
-    """For each variable of `codes`, which is variables by rows."""
-    gains = np.empty(len(codes))
-    for variable in range(len(codes)):
-        table = class_table(codes[variable], n_levels[variable], labels, n_classes, missing_separate)
-        gains[variable] = _gain(table, xlogx)
-    return gains
+def _gains(counted: ClassCounts, missing_separate: bool, xlogx: Floats) -> Floats:
+    scores = np.empty(len(counted.starts) - 1)
+    for feature in range(len(scores)):
+        scores[feature] = _gain(class_table(counted, feature, missing_separate), xlogx)
+    return scores

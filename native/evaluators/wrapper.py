@@ -12,9 +12,9 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, make_folds, mean_if_settled
-from fsparity.native.learners.learner import Learner, Outputs
+from fsparity.native.learners.learner import Learner
 from fsparity.native.learners.trials import NO_FLIP
-from fsparity.native.metrics.metric import Metric
+from fsparity.native.metrics.metric import HeldOut, Metric
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator, flipped
 
@@ -26,12 +26,14 @@ class CrossValidatedMerit(SubsetEvaluator):
         params: Params,
         workers: Workers,
         learner: Callable[[Table, Folds, Params, Workers], Learner],
-        metric: Metric,
+        metric: Callable[[Table, Params], Metric],
     ) -> None:
         self.n_features = table.n_features
-        self._labels, self._metric, self._workers = table.labels, metric, workers
-        self._folds = make_folds(np.array(table.labels, np.int64), params, workers)
-        self._learner = learner(table, self._folds, params, workers)
+        self._metric, self._threshold, self._workers = metric(table, params), params["threshold"], workers
+        folds = make_folds(table, params["folds"], params["seed"], workers)
+        self._learner = learner(table, folds, params, workers)
+        counted = folds.rows[table.is_labelled[folds.rows] | self._metric.counts_unlabelled].reshape(MAX_REPEATS, -1)
+        self._held_out = [HeldOut(rows, table.labels[rows]) for rows in counted]
         # Searches often come back to a subset, or expand one twice.
         self._known: dict[bytes, float] = {}
         self._known_children: dict[tuple[bytes, bytes], Floats] = {}
@@ -48,10 +50,9 @@ class CrossValidatedMerit(SubsetEvaluator):
     def _mean_measure(self, members: Indices) -> float:
         measures = []
         repeats = self._learner.cross_validate(members, self._metric.needs_probabilities)
-        for rows, (predictions, probabilities) in zip(self._folds.rows.reshape(MAX_REPEATS, -1), repeats, strict=True):
-            held_out = Outputs(predictions[rows], probabilities[rows] if len(probabilities) else probabilities)
-            measures.append(self._metric.measure(held_out, self._labels[rows]))
-            mean, settled = mean_if_settled(np.array(measures), self._folds.threshold)
+        for outputs, held_out in zip(repeats, self._held_out, strict=True):
+            measures.append(self._metric.measure(outputs, held_out))
+            mean, settled = mean_if_settled(np.array(measures), self._threshold)
             if settled:
                 break
         return mean

@@ -32,7 +32,11 @@ class Columns(NamedTuple):
     two_valued: Mask
     """Complete columns of at most two values that lie well apart. A subset of these packs into bits."""
     labels: Indices
+    """Each row's class; 0 if it has none, or if the target is numeric."""
+    weights: Indices
+    """For each row, 1 if it has a label, and else 0."""
     n_classes: int
+    n_labelled: int
 
 
 def encode(table: Table, workers: Workers) -> Columns:
@@ -54,8 +58,10 @@ def encode(table: Table, workers: Workers) -> Columns:
     with np.errstate(over="ignore"):
         gaps = values[starts[1:] - 2] - values[starts[:-1]]
     two_valued = ~incomplete & ((widths == 2) | ((widths == 3) & (gaps > 1e-3) & (gaps < 1e300)))
-    labels = np.array(table.labels, np.int64)
-    return Columns(codes, starts, values, n_levels > 0, incomplete, two_valued, labels, table.n_classes)
+    weights = table.is_labelled.astype(np.int64)
+    labels = table.labels.astype(np.int64) * weights if table.classes else np.zeros_like(weights)
+    target = labels, weights, table.n_classes, int(weights.sum())
+    return Columns(codes, starts, values, n_levels > 0, incomplete, two_valued, *target)
 
 
 @kernel

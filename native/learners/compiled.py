@@ -40,7 +40,9 @@ class CompiledLearner(Learner, Generic[Memory]):
         """Run the batch's trials for one slice. Returns the memory for the next."""
 
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
-        batch = new_batch(members, np.array([NO_FLIP]), len(members), self.columns, with_probabilities)
+        batch = new_batch(
+            members, np.array([NO_FLIP]), len(members), self.columns, self.params["threshold"], with_probabilities
+        )
         batch.cursor[PAUSES] = True
         patterns = empty_patterns(self.columns, len(members))
         for repeat in range(MAX_REPEATS):
@@ -52,7 +54,9 @@ class CompiledLearner(Learner, Generic[Memory]):
         """The kernel counts the mistakes and applies the rule for repeats, so it need not return between subsets."""
 
         def run(span: tuple[int, int]) -> Floats:
-            batch = new_batch(parent, flips[slice(*span)], n_members, self.columns, with_probabilities=False)
+            batch = new_batch(
+                parent, flips[slice(*span)], n_members, self.columns, self.params["threshold"], with_probabilities=False
+            )
             patterns = empty_patterns(self.columns, n_members)
             while batch.cursor[SUBSET] < len(batch.flips):
                 self._run_slice(batch, patterns)

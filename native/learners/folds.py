@@ -7,7 +7,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.errors import InputError
-from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
 from fsparity.native.numerics.java_random import seeded, shuffle
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
@@ -25,33 +25,36 @@ class Folds(NamedTuple):
     states: Indices
     """The generator's state before it shuffles each trial's training rows."""
     n_folds: int
-    threshold: float
-    """Another repeat is due while the measures' deviation, over their mean, exceeds this."""
+    n_samples: int
 
 
-def make_folds(labels: Indices, params: Params, workers: Workers) -> Folds:
-    """Every subset starts a fresh generator, so one set of folds serves a whole search."""
-    n_samples = len(labels)
-    if n_samples < 2:
-        raise InputError(f"A wrapper cannot cross-validate on {n_samples} sample. Give at least 2 rows.")
-    n_folds = min(params["folds"], n_samples)
+def make_folds(table: Table, n_folds: int, seed: int, workers: Workers, n_repeats: int = MAX_REPEATS) -> Folds:
+    """Classes are spread over the folds, with unlabelled rows as one more. Numbers are only shuffled.
+
+    With fewer labelled rows than folds, which Weka refuses, there is a fold for each.
+    """
+    n_samples, n_labelled = table.n_samples, int(np.count_nonzero(table.is_labelled))
+    if n_labelled < 2:
+        raise InputError(f"There is no way to cross-validate on {n_labelled} sample. Give at least 2 labelled rows.")
+    n_folds = min(n_folds, n_labelled)
     fold_of_position = np.arange(n_samples) % n_folds
-    dealing = np.argsort(fold_of_position, kind="stable")
+    dealing = np.argsort(fold_of_position, kind="stable") if table.classes else np.arange(n_samples)
     sizes = np.bincount(fold_of_position)
-    rows = np.empty((MAX_REPEATS, n_samples), np.int64)
-    states = np.empty(MAX_REPEATS * n_folds, np.int64)
-    state = seeded(params["seed"])
-    for repeat in range(MAX_REPEATS):
+    rows = np.empty((n_repeats, n_samples), np.int64)
+    states = np.empty(n_repeats * n_folds, np.int64)
+    state = seeded(seed)
+    for repeat in range(n_repeats):
         order = np.arange(n_samples, dtype=np.int64)
         shuffle(state, order)
-        _group_by_class(order, labels)
+        if table.classes:
+            _group_by_class(order, np.array(table.labels, np.int64))
         rows[repeat] = order[dealing]
         for fold in range(n_folds):
             states[repeat * n_folds + fold] = state[0]
             shuffle(state, order[sizes[fold] :])  # only to use up the draws
             workers.checkpoint()
-    bounds = np.concatenate(([0], np.cumsum(np.tile(sizes, MAX_REPEATS))))
-    return Folds(rows.ravel(), bounds, states, n_folds, float(params["threshold"]))
+    bounds = np.concatenate(([0], np.cumsum(np.tile(sizes, n_repeats))))
+    return Folds(rows.ravel(), bounds, states, n_folds, n_samples)
 
 
 @kernel
@@ -75,7 +78,7 @@ def fold_of(folds: Folds, trial: int) -> slice:
 @kernel
 def training_rows(folds: Folds, trial: int) -> Indices:
     """The trial's training rows, in the order in which Weka's learner receives them."""
-    n_samples, first = len(folds.rows) // MAX_REPEATS, folds.bounds[trial - trial % folds.n_folds]
+    n_samples, first = folds.n_samples, folds.bounds[trial - trial % folds.n_folds]
     start, held_out = folds.bounds[trial], folds.bounds[trial + 1] - folds.bounds[trial]
     training = np.empty(n_samples - held_out, np.int64)
     for position in range(first, first + len(training)):
@@ -84,6 +87,16 @@ def training_rows(folds: Folds, trial: int) -> Indices:
     state[0] = folds.states[trial]
     shuffle(state, training)
     return training
+
+
+@step
+def labelled_only(rows: Indices, weights: Indices) -> int:
+    """Move the rows that have weight to the front, in their order, and return how many there are."""
+    count = 0
+    for row in rows:
+        rows[count] = row
+        count += weights[row]
+    return count
 
 
 @kernel
@@ -97,4 +110,5 @@ def mean_if_settled(measures: Floats, threshold: float) -> tuple[float, bool]:
         return mean, True
     for repeat in range(repeats):
         squares += (measures[repeat] - mean) * (measures[repeat] - mean)
-    return mean, not (repeats == 1 or (mean > 0 and math.sqrt(squares / repeats) / mean > threshold))
+    varies = math.sqrt(squares / repeats) / mean > threshold if mean > 0 else mean == 0 and squares > 0
+    return mean, repeats > 1 and not varies

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fsparity.core.arrays import Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices
 
 NO_CLASS = -4
 """The prediction for a row in which every class scores 0. Weka counts it as neither right nor wrong."""
@@ -13,8 +13,8 @@ NO_CLASS = -4
 class Outputs(NamedTuple):
     """What a learner made of each row while it was held out, in one repeat of the cross-validation."""
 
-    predictions: Indices
-    """For each row of the table, a class or `NO_CLASS`."""
+    predictions: Array
+    """For each row of the table, a class or `NO_CLASS`, or a number."""
     probabilities: Floats
     """Rows by classes. It has no rows unless they were asked for."""
 

@@ -42,9 +42,13 @@ class Batch(NamedTuple):
     parent_patterns: Indices
     """Each row's pattern in the parent's columns."""
     cursor: Indices
+    threshold: float
+    """Of the rule for repeats."""
 
 
-def new_batch(parent: Indices, flips: Indices, n_members: int, columns: Columns, with_probabilities: bool) -> Batch:
+def new_batch(
+    parent: Indices, flips: Indices, n_members: int, columns: Columns, threshold: float, with_probabilities: bool
+) -> Batch:
     n_samples = len(columns.labels)
     return Batch(
         parent,
@@ -56,6 +60,7 @@ def new_batch(parent: Indices, flips: Indices, n_members: int, columns: Columns,
         probabilities=np.empty((n_samples * with_probabilities, columns.n_classes)),
         parent_patterns=np.empty(n_samples, np.int64),
         cursor=np.zeros(_MISTAKES + 1, np.int64),
+        threshold=threshold,
     )
 
 
@@ -111,7 +116,8 @@ def begin_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns
         if cursor[TRIAL] == 0:
             _begin_subset(columns, batch, patterns)
         for row in folds.rows[fold_of(folds, cursor[TRIAL])]:
-            patterns.counts[patterns.of_row[row], columns.labels[row]] -= 1
+            at = np.uint64(row)
+            patterns.counts[np.uint64(patterns.of_row[at]), np.uint64(columns.labels[at])] -= columns.weights[at]
         cursor[_BEGUN] = 1
     return True
 
@@ -121,9 +127,10 @@ def end_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns) 
     """Put the held-out rows back, count their mistakes, and move on to the next fold, repeat or subset."""
     cursor, mistakes = batch.cursor, 0
     for row in folds.rows[fold_of(folds, cursor[TRIAL])]:
-        label, predicted = columns.labels[np.uint64(row)], batch.predictions[np.uint64(row)]
-        patterns.counts[np.uint64(patterns.of_row[np.uint64(row)]), np.uint64(label)] += 1
-        mistakes += (predicted != label) & (predicted != NO_CLASS)
+        at = np.uint64(row)
+        label, predicted, weight = columns.labels[at], batch.predictions[at], columns.weights[at]
+        patterns.counts[np.uint64(patterns.of_row[at]), np.uint64(label)] += weight
+        mistakes += weight & int((predicted != label) & (predicted != NO_CLASS))
     cursor[_MISTAKES] += mistakes
     cursor[EFFORT] -= len(columns.labels) * (len(batch.members) + 1) * columns.n_classes
     cursor[TRIAL] += 1
@@ -134,8 +141,8 @@ def end_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns) 
         cursor[EFFORT] = 0
         return
     repeats = cursor[TRIAL] // folds.n_folds
-    batch.errors[repeats - 1], cursor[_MISTAKES] = cursor[_MISTAKES] / len(columns.labels), 0
-    mean, settled = mean_if_settled(batch.errors[:repeats], folds.threshold)
+    batch.errors[repeats - 1], cursor[_MISTAKES] = cursor[_MISTAKES] / columns.n_labelled, 0
+    mean, settled = mean_if_settled(batch.errors[:repeats], batch.threshold)
     if settled:
         batch.mean_errors[cursor[SUBSET]] = mean
         cursor[SUBSET] += 1

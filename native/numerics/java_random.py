@@ -24,7 +24,7 @@ def _draw(state: Indices, bits: int) -> int:
 
 
 @step
-def _draw_below(state: Indices, bound: int) -> int:
+def draw_below(state: Indices, bound: int) -> int:
     drawn = _draw(state, 31)
     if bound & (bound - 1) == 0:
         return (bound * drawn) >> 31
@@ -33,11 +33,25 @@ def _draw_below(state: Indices, bound: int) -> int:
     return drawn % bound
 
 
+@step
+def draw_int(state: Indices) -> int:
+    """Any signed 32-bit integer."""
+    drawn = _draw(state, 32)
+    return drawn - 2**32 if drawn >= 2**31 else drawn
+
+
+@step
+def draw_real(state: Indices) -> float:
+    """From 0 to below 1."""
+    high = _draw(state, 26)
+    return ((high << 27) + _draw(state, 27)) / 2.0**53
+
+
 @kernel
 def shuffle(state: Indices, items: Indices) -> None:
     """Shuffle in place as Weka shuffles rows."""
     for position in range(len(items) - 1, 0, -1):
-        other = _draw_below(state, position + 1)
+        other = draw_below(state, position + 1)
         items[position], items[other] = items[other], items[position]
 
 
@@ -46,6 +60,5 @@ def draw_rows(state: Indices, count: int, n_samples: int) -> Indices:
     """Rows drawn with replacement, as ReliefF draws them."""
     rows = np.empty(count, np.int64)
     for position in range(count):
-        drawn = _draw(state, 32)
-        rows[position] = (2**32 - drawn if drawn >= 2**31 else drawn) % n_samples
+        rows[position] = abs(draw_int(state)) % n_samples
     return rows

@@ -1,5 +1,7 @@
 """The unstable median-of-three quicksort whose order of ties shows in Weka's results."""
 
+import sys
+
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
@@ -64,8 +66,9 @@ def sort_together(keys: Floats, items: Indices) -> None:
 
 
 def ascending_order(scores: Floats) -> Indices:
+    """NaN counts as the largest finite number."""
     order = np.arange(len(scores), dtype=np.int64)
-    sort_together(np.array(scores, dtype=np.float64), order)
+    sort_together(np.where(np.isnan(scores), sys.float_info.max, scores), order)
     return order
 
 

@@ -43,10 +43,11 @@ def read_only(array: Array) -> Array:
 
 
 def rows_by_class(table: Table) -> tuple[Indices, Indices]:
-    """The rows grouped by class, each group in row order, and where each group starts, with the end last."""
-    small = table.labels.astype(np.min_scalar_type(table.n_classes))  # NumPy sorts small integers by radix
-    starts = np.concatenate(([0], np.bincount(table.labels, minlength=table.n_classes).cumsum()))
-    return small.argsort(kind="stable").astype(np.int64, copy=False), starts
+    """The labelled rows grouped by class, each group in row order, and where each group starts, with the end last."""
+    shifted = table.labels + 1
+    ends = np.bincount(shifted, minlength=table.n_classes + 1).cumsum()
+    small = shifted.astype(np.min_scalar_type(table.n_classes))  # NumPy sorts small integers by radix
+    return small.argsort(kind="stable").astype(np.int64, copy=False)[ends[0] :], ends - ends[0]
 
 
 def column_pieces(table: Table) -> list[tuple[int, int]]:

@@ -1,13 +1,12 @@
 """Weka's BestFirst: hill climbing that can back up to a short list of open subsets."""
 
-import numpy as np
-
-from fsparity.core.arrays import Floats, Indices
+from fsparity.core.arrays import Floats
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.open_list import OpenList
 from fsparity.native.searches.subsets import (
     SubsetEvaluator,
     children,
@@ -22,27 +21,24 @@ _MOVES = {"forward": (True,), "backward": (False,), "bidirectional": (True, Fals
 
 
 def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
-    start, stale_limit = start_of(evaluator, params), params["stale_limit"]
-    best, best_merit = start, evaluator.merit(start)
-    open_list = [(best_merit, start)]  # as in Weka, with no closed list and no check for duplicates
-    stale = 0
-    while stale < stale_limit and open_list:
-        _, parent = open_list.pop(0)
+    best, stale = start_of(evaluator, params), 0
+    best_merit = evaluator.merit(best)
+    open_list = OpenList(params["stale_limit"], best, best_merit)
+    while stale < params["stale_limit"] and open_list.entries:
+        _, parent = open_list.entries.pop(0)
         stale += 1
         for adding in _MOVES[params["direction"]]:
             columns, merits = children(evaluator, parent, adding)
-            found = _last_improvement(merits, best_merit, adding, len(parent) - 1 < len(best))
+            found = last_improvement(merits, best_merit, adding, len(parent) - 1 < len(best))
             if found >= 0:
                 best, best_merit, stale = flipped(parent, columns[found]), float(merits[found]), 0
-            leaders = _leaders(merits, min(stale_limit, len(merits)))
-            open_list += [(float(merits[child]), flipped(parent, columns[child])) for child in leaders]
-            open_list = sorted(open_list, key=lambda entry: -entry[0])[:stale_limit]
+            open_list.offer_children(parent, columns, merits)
         report_searching()
     return selection_of(evaluator, best)
 
 
 @kernel
-def _last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
+def last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
     """Go through the children's `merits`, each of which may replace the best. Returns the last that did, or -1."""
     found = -1
     for child in range(len(merits)):
@@ -53,20 +49,3 @@ def _last_improvement(merits: Floats, best: float, adding: bool, smaller_than_be
         if improves:
             found, best = child, merits[child]
     return found
-
-
-@kernel
-def _leaders(merits: Floats, count: int) -> Indices:
-    """The positions of the `count` largest merits, descending, the earlier first among equals."""
-    leaders = np.empty(count, np.int64)
-    filled = 0
-    for child in range(len(merits)):
-        if filled == count and not merits[child] > merits[leaders[count - 1]]:
-            continue
-        filled = min(filled + 1, count)
-        place = filled - 1
-        while place > 0 and merits[child] > merits[leaders[place - 1]]:
-            leaders[place] = leaders[place - 1]
-            place -= 1
-        leaders[place] = child
-    return leaders

@@ -1,11 +1,16 @@
 """Weka's GreedyStepwise: make the best single change until none helps."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
+from fsparity.core.arrays import Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.ranker import cut_ranking
 from fsparity.native.searches.subsets import (
     SubsetEvaluator,
     children,
@@ -17,15 +22,37 @@ from fsparity.native.searches.subsets import (
 
 
 def greedy_stepwise(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
-    members, adding = start_of(evaluator, params), params["direction"] == "forward"
+    members = start_of(evaluator, params)
     merit = evaluator.merit(members)
+    while change := _best_change(evaluator, members, merit, params):
+        members, merit = flipped(members, change.column), change.merit
+    return selection_of(evaluator, members)
+
+
+def greedy_ranking(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+    """Go on until no change is left. A feature scores the merit after its change, or NaN if it was not changed.
+
+    So going backward, the first one removed ranks first.
+    """
+    members, ranking, scores = start_of(evaluator, params), [], np.full(evaluator.n_features, np.nan)
+    while change := _best_change(evaluator, members, -math.inf, params):
+        members, scores[change.column] = flipped(members, change.column), change.merit
+        ranking.append(change.column)
+    return cut_ranking(np.array(ranking, np.int64), scores, params["n_features_to_select"], params["least_merit"])
+
+
+class _Change(NamedTuple):
+    column: int
+    merit: float
+
+
+def _best_change(evaluator: SubsetEvaluator, members: Indices, to_beat: float, params: Params) -> _Change | None:
+    report_searching()
+    adding = params["direction"] == "forward"
     accepts_ties = params["conservative"] or not adding
-    while True:
-        columns, merits = children(evaluator, members, adding)
-        passing = merits >= merit if accepts_ties else merits > merit
-        if not passing.any():
-            return selection_of(evaluator, members)
-        merit = merits[passing].max()
-        leaders = np.flatnonzero(merits == merit)
-        members = flipped(members, columns[leaders[-1 if accepts_ties else 0]])
-        report_searching()
+    columns, merits = children(evaluator, members, adding)
+    passing = merits >= to_beat if accepts_ties else merits > to_beat
+    if not passing.any():
+        return None
+    merit = merits[passing].max()
+    return _Change(int(columns[np.flatnonzero(merits == merit)[-1 if accepts_ties else 0]]), float(merit))

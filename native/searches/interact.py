@@ -9,6 +9,7 @@ from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.counting.counting_sort import sort_by_code
 from fsparity.native.counting.partition import Partition, inconsistent_rows, refine, whole
+from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.numerics.quicksort import ascending_order, descending_order
 from fsparity.native.preparations.mdl.codes import Codes
@@ -36,6 +37,9 @@ def interact(uncertainty: Uncertainty, table: Table, params: Params, workers: Wo
         workers.checkpoint()
         progress.advance("Removing features", place + 1, len(variables))
     subset = np.array(sorted(contributions), np.int64)
+    if params["locally_predictive"]:
+        subset = CorrelationMerit(codes, params, workers).finished(subset)
+        return Selection(subset=subset, order=subset)
     return Selection(subset=subset, order=subset[descending_order(np.array([contributions[kept] for kept in subset]))])
 
 

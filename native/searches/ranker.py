@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
+from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
@@ -12,10 +12,19 @@ from fsparity.native.runtime.workers import Workers
 
 def rank(scores: Floats, table: Table, params: Params, workers: Workers) -> Selection:
     """Weka's Ranker, whose sort is not stable."""
-    ranking = descending_order(scores)
-    if params.get("threshold") is not None:
-        ranking = ranking[scores[ranking] > params["threshold"]]
-    return Selection(ranking=ranking[: params["n_features_to_select"]], scores=scores)
+    if params["ignore"]:
+        ranked = np.delete(np.arange(len(scores)), params["ignore"])
+        ranking = ranked[descending_order(scores[ranked])]
+    else:
+        ranking = descending_order(scores)
+    return cut_ranking(ranking, scores, params["n_features_to_select"], params.get("threshold"))
+
+
+def cut_ranking(ranking: Indices, scores: Floats, count: int | None, threshold: float | None) -> Selection:
+    """Weka counts the scores above the threshold, and keeps that many from the top."""
+    if threshold is not None:
+        count = int(np.count_nonzero(scores[ranking] > threshold))
+    return Selection(ranking=ranking[:count], scores=scores)
 
 
 def rank_stably(scores: Floats, table: Table, params: Params, workers: Workers) -> Selection:

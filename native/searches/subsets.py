@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices
+from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 
 
 class SubsetEvaluator(ABC):
-    """Gives subsets their merits. `members` and `columns` are always ascending."""
+    """Gives subsets their merits. `members` are always ascending."""
 
     n_features: int
 
@@ -26,18 +26,33 @@ class SubsetEvaluator(ABC):
     def merits_after_removing(self, members: Indices) -> Floats:
         """The merit of `members` with each one of them left out in turn."""
 
+    def merits_of(self, subsets: Mask) -> Floats:
+        """For unrelated subsets, given as subsets by columns."""
+        return np.array([self.merit(np.flatnonzero(subset)) for subset in subsets])
+
     def finished(self, members: Indices) -> Indices:
         """The evaluator's last word on the subset that a search found."""
         return members
 
 
 def start_of(evaluator: SubsetEvaluator, params: Params) -> Indices:
+    if params["start"] is not None:
+        return np.array(params["start"], np.int64)
     return np.arange(evaluator.n_features if params["direction"] == "backward" else 0, dtype=np.int64)
+
+
+def mask_of(members: Indices, n_features: int) -> Mask:
+    mask = np.zeros(n_features, bool)
+    mask[members] = True
+    return mask
 
 
 def selection_of(evaluator: SubsetEvaluator, found: Indices) -> Selection:
     subset = evaluator.finished(found)
-    return Selection(subset=subset, merit=evaluator.merit(subset))
+    merit = evaluator.merit(subset)
+    return Selection(
+        subset=subset, merit=merit, search_merit=merit if len(subset) == len(found) else evaluator.merit(found)
+    )
 
 
 def report_searching() -> None:

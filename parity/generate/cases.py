@@ -1,20 +1,31 @@
 """An endless, seeded supply of distinct inputs for one method."""
 
 import itertools
+import math
 import random
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
+from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.parity.case import Case, fitted_to
-from fsparity.parity.generate.options import options
+from fsparity.core.model.parameters import AnyClass, Params
+from fsparity.core.table import Table
+from fsparity.parity.case import Case, Typing, fitted_to
+from fsparity.parity.generate.option_text import option_strings
+from fsparity.parity.generate.options import options, searches
 from fsparity.parity.generate.storage import storage_in_cache
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
+from fsparity.parity.generate.traits import (
+    sometimes,
+    with_file_traits,
+    with_numeric_target,
+    without_nearly_empty_columns,
+)
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 250
 _DEEP_BATCH = 25
@@ -44,41 +55,98 @@ _DEEP_SHAPES = {
 }
 
 
-def _shapes(method: Method, fixed: Params | None, deep: bool) -> list[Shape]:
+@dataclass(frozen=True)
+class Wanted:
+    """Which cases to draw."""
+
+    fixed: Params = field(default_factory=dict)
+    vary: bool = True
+    """Whether the other parameters are drawn, and the traits of files. If not, tables are plain."""
+    target_type: str = "auto"
+    strings: tuple[str | None, str | None] | None = None
+    """Weka's option strings for `fixed`, with which every case is typed."""
+    deep: bool = False
+
+    @classmethod
+    def of_setting(cls, setting: Mapping[str, Any], vary: bool) -> "Wanted":
+        """From parameters that may include a `target_type`."""
+        fixed = dict(setting)
+        return cls(fixed, vary, fixed.pop("target_type", "auto"))
+
+
+def _shapes(method: Method, wanted: Wanted) -> list[Shape]:
     sizes = method.parity_sizes or method.family
-    if deep:
+    if wanted.deep:
         return list(_DEEP_SHAPES[sizes])
     weights = _FILTER_SHAPES if sizes == "filter" else _LEARNER_SHAPES
-    if method.family == "filter" and fixed is None:
+    if method.family == "filter" and wanted.vary:
         weights = weights | _LARGE_FILTER_SHAPES
     return [shape for shape, weight in weights.items() for _ in range(weight)]
 
 
 @st.composite
-def cases(draw: st.DrawFn, method: Method, fixed: Params | None = None, deep: bool = False) -> Case:
-    """With `fixed` parameters, or else with drawn ones. Inputs that the original always refuses are not drawn."""
-    fewest_rows = method.resolve(fixed or {}).get("folds", 1)
-    many_levels = method.evaluator.weka is None or not method.evaluator.weka.two_levels_only
-    if not deep and draw(st.sampled_from([False] * 7 + [True])):
-        table = draw(cell_tables(fewest_rows, many_levels))
-    else:
-        shape = draw(st.sampled_from(_shapes(method, fixed, deep)))
-        rows = max(shape.rows[0], fewest_rows), max(shape.rows[1], fewest_rows)
-        table = draw(recipe_tables(replace(shape, rows=rows), many_levels))
-    if fixed is None:  # a gate has no use for compiling the kernels for other arrays than its own
+def _tables(draw: st.DrawFn, method: Method, wanted: Wanted, fewest_rows: int, many_levels: bool) -> Table:
+    if not wanted.deep and draw(st.sampled_from([False] * 7 + [True])):
+        return draw(cell_tables(fewest_rows, many_levels))
+    shape = draw(st.sampled_from(_shapes(method, wanted)))
+    rows = max(shape.rows[0], fewest_rows), max(shape.rows[1], fewest_rows)
+    return draw(recipe_tables(replace(shape, rows=rows), many_levels))
+
+
+@st.composite
+def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
+    """Inputs that the original always refuses are not drawn."""
+    refused = method.refused_by_weka(wanted.fixed)
+    fewest_rows = (method.defaults | wanted.fixed).get("folds", 1)
+    table = draw(_tables(method, wanted, fewest_rows, "many levels" not in refused))
+    fixed, as_typed = wanted.fixed, wanted.strings is not None
+    if wanted.vary:  # a gate has no use for compiling the kernels for other arrays than its own
+        fixed = draw(searches(method).filter(lambda search: not method.broken_rules(search | fixed))) | fixed
+        as_typed = method.original == "weka" and not wanted.deep and draw(sometimes(3))
+        widest = min(method.parameter(name).drawn_up_to_columns for name in fixed) if fixed else math.inf
+        table = table.take_columns(range(int(widest))) if table.n_features > widest else table
         dtype, order = draw(st.sampled_from([(np.float64, "C")] * 5 + [(np.float64, "F"), (np.float32, "C")]))
         table = replace(table, values=np.array(table.values, dtype, order=order))  # type: ignore[call-overload]
-    return fitted_to(table, method, method.resolve(draw(options(method, table)) if fixed is None else fixed))
+    table = fitted_to(table, method, (method.defaults | fixed)).table
+    if wanted.vary or as_typed:
+        # Given a table, Weka is spared what it refuses, unless the evaluator needs it. Reading a file, it is not.
+        meets_them = as_typed or method.evaluator.accepts.unlabelled_rows
+        avoided = method.refused_by_weka(fixed) if meets_them else set()
+        table = draw(with_file_traits(table, fewest_rows, as_typed or draw(sometimes(4)), avoided))
+    table = without_nearly_empty_columns(table) if "nearly empty columns" in refused else table
+    params = draw(options(method, table, fixed, as_typed)) if wanted.vary else fixed
+    params, target_type = draw(_suited_to_a_target(method, params, fixed, wanted))
+    if target_type == "numeric":
+        table = draw(with_numeric_target(table))
+        params = {name: value for name, value in params.items() if AnyClass() not in method.parameter(name).draws}
+    case = fitted_to(table, method, (method.defaults | params))
+    if not as_typed:
+        return replace(case, params=method.resolve(case.params))
+    strings = wanted.strings or draw(option_strings(method, case.params, table, set(wanted.fixed)))
+    folds = draw(st.sampled_from([None, None, 2, 3])) if table.is_labelled.sum() >= 2 * fewest_rows + 6 else None
+    return replace(case, typing=Typing(*strings, draw(st.integers(0, 2**32)), folds))
 
 
-def distinct_cases(
-    method: Method, seed: int, expected: int, fixed: Params | None = None, deep: bool = False
-) -> Iterator[Case]:
+@st.composite
+def _suited_to_a_target(
+    draw: st.DrawFn, method: Method, params: Params, fixed: Params, wanted: Wanted
+) -> tuple[Params, str]:
+    """The type of target, and the parameters without any drawn ones that rule it out."""
+    allowed = {"classes", "numeric"} if wanted.target_type == "auto" else {wanted.target_type}
+    drawable = (each for each in method.search(fixed).parameters if each.kind is str and each.name not in fixed)
+    others = [fixed | {each.name: value} for each in drawable for value in each.draws]
+    for candidate in (params, fixed, *others):
+        if types := sorted(method.targets(method.defaults | candidate) & allowed):
+            return candidate, types[-1 if wanted.vary and draw(sometimes(3)) else 0]
+    raise InputError(f"{method.id} takes no such target with these parameters. Change them, or the target type.")
+
+
+def distinct_cases(method: Method, seed: int, expected: int, wanted: Wanted | None = None) -> Iterator[Case]:
     """`expected` is about how many will be taken."""
-    seen = set()
-    size = _DEEP_BATCH if deep else min(max(2 * expected, _SMALLEST_BATCH), _LARGEST_BATCH)
+    seen, wanted = set(), wanted or Wanted()
+    size = _DEEP_BATCH if wanted.deep else min(max(2 * expected, _SMALLEST_BATCH), _LARGEST_BATCH)
     for batch in itertools.count():
-        for case in _draw_batch(cases(method, fixed, deep), f"{method.id} {seed} {batch}", size):
+        for case in _draw_batch(cases(method, wanted), f"{method.id} {seed} {batch}", size):
             if (fingerprint := case.fingerprint()) not in seen:
                 seen.add(fingerprint)
                 yield case

@@ -1,4 +1,4 @@
-"""The files of recorded outputs: gzipped JSON, one for each method."""
+"""The files of recorded outputs: gzipped JSON, one or two for each method."""
 
 import gzip
 import json
@@ -24,24 +24,42 @@ class Recording:
     provenance: Provenance
     tables: list[Table]
     settings: list[tuple[Params, list[Answer]]]
-    """The parameters that differ from the defaults, with an answer for each table. The defaults come first."""
+    """The parameters that differ from the defaults, with an answer for each table."""
 
 
 def write_recording(recording: Recording, method: Method, folder: Path) -> None:
-    stored = {
-        "provenance": asdict(recording.provenance),
-        "tables": [_table_to_json(table) for table in recording.tables],
-        "settings": [
-            [params, [_answer_to_json(answer) for answer in answers]] for params, answers in recording.settings
-        ],
-    }
+    _write(_to_json(recording), folder / f"{method.id}.json.gz")
+
+
+def write_recordings_apart(recordings: list[Recording], method: Method, folder: Path) -> None:
+    _write([*map(_to_json, recordings)], folder / f"{method.id}.apart.json.gz")
+
+
+def read_recordings(method: Method) -> list[Recording]:
+    """The one with the defaults, and then one for each setting that is recorded apart."""
+    apart = _read(f"{method.id}.apart.json.gz") if method.recorded_apart else []
+    return [_from_json(stored) for stored in (_read(f"{method.id}.json.gz"), *apart)]
+
+
+def _write(stored: Any, path: Path) -> None:
     text = json.dumps(stored, separators=(",", ":"), default=np.ndarray.tolist)
-    with replacing(folder / f"{method.id}.json.gz") as scratch:
+    with replacing(path) as scratch:
         scratch.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
-def read_recording(method: Method) -> Recording:
-    stored = json.loads(gzip.decompress(Path(__file__).with_name(f"{method.id}.json.gz").read_bytes()))
+def _read(name: str) -> Any:
+    return json.loads(gzip.decompress(Path(__file__).with_name(name).read_bytes()))
+
+
+def _to_json(recording: Recording) -> dict[str, Any]:
+    return {
+        "provenance": asdict(recording.provenance),
+        "tables": [_table_to_json(table) for table in recording.tables],
+        "settings": [[params, [*map(_answer_to_json, answers)]] for params, answers in recording.settings],
+    }
+
+
+def _from_json(stored: dict[str, Any]) -> Recording:
     provenance = Provenance(**stored["provenance"])
     settings = [
         (params, [_answer_from_json(answer, provenance.backend) for answer in answers])
@@ -59,7 +77,8 @@ def _table_from_json(stored: dict[str, Any]) -> Table:
         return tuple(map(str, range(count)))
 
     levels = {column: names(count) for column, count in enumerate(stored["n_levels"]) if count}
-    return Table(np.array(stored["values"]), np.array(stored["labels"], np.int64), names(stored["n_classes"]), levels)
+    labels = np.array(stored["labels"], np.int64 if stored["n_classes"] else np.float64)
+    return Table(np.array(stored["values"]), labels, names(stored["n_classes"]), levels)
 
 
 def _answer_to_json(answer: Answer) -> dict[str, Any]:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from fsparity.core.catalogue import METHODS, find_method
-from fsparity.core.convert import Categorical, as_table
+from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError
 from fsparity.core.table import Table
+from fsparity.core.targets import for_classifying
 from fsparity.study.advice.recommendation import recommend
 from fsparity.study.advice.schedule import Contender, spend
 from fsparity.study.measures.svm_error import FOLDS
@@ -58,6 +59,7 @@ def compare(
     budget: float = 60.0,
     methods: Iterable[str] | None = None,
     categorical: Categorical = "auto",
+    target_type: str = "auto",
     seed: int = 0,
 ) -> Advice:
     """Cross-validate the native `methods` (all by default) on growing samples of the rows, for `budget` seconds.
@@ -68,7 +70,7 @@ def compare(
         raise InputError(f"The budget {budget!r} is not valid. Give a positive number of seconds.")
     named = [methods] if isinstance(methods, str) else list(() if methods is None else methods)
     chosen = [find_method(method) for method in dict.fromkeys(named or METHODS)]
-    table = _comparable(as_table(X, y, categorical))
+    table = _comparable(for_classifying(table_as_given(X, y, categorical, target_type), "compare").dense())
     started = time.monotonic()
     contenders = spend(float(budget), table, chosen, seed)
     majority_error = 1 - float(np.bincount(table.labels).max()) / table.n_samples

@@ -66,7 +66,7 @@ class Allowance:
 def run_trial(sample: Table, method: Method, seed: int, allowance: Allowance) -> Trial:
     """Selects inside each training fold. The sample's rows must be in random order."""
     kept = min(kept_by_ranker(sample.n_features), _MOST_RANKED)
-    params = method.resolve({"n_features_to_select": kept} if method.output == "ranking" else {})
+    params = method.resolve({"n_features_to_select": kept} if method.output({}) == "ranking" else {})
     folds = stratified_folds(sample.labels, seed)
     subsets, seconds, mistakes, n_tested = [], [], 0, 0
     for done, held_out in enumerate(folds):

@@ -70,13 +70,14 @@ class DatasetMaker:
 
     def _from_file(self, entry: DatasetEntry, key: str) -> Dataset:
         from fsparity.core.files import read_table
+        from fsparity.core.targets import for_classifying
 
         path = self.folder / Path(entry.file or "").expanduser()
         options = entry.model_dump(include=set(ReadOptions.model_fields), exclude_none=True)
         table_key = repr((str(path), options))
         if table_key not in self.tables:
             with naming(key):
-                self.tables[table_key] = read_table(path, **options)
+                self.tables[table_key] = for_classifying(read_table(path, **options), "a study")
         table = self.tables[table_key]
         with naming(f"{key}.relevant"):
             groups = _relevant_columns(entry.relevant or [], table)

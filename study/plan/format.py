@@ -89,6 +89,7 @@ class ReadOptions(_Section):
     not_missing: list[str] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    target_type: Literal["auto", "classes"] | None = None
 
 
 class DatasetEntry(ReadOptions):

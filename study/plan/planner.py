@@ -165,10 +165,11 @@ class _Planner:
         own = self.backends.get(setting.id) or self.backends.get(setting.method)
         named = own or self.backends.get("") or entry.backends
         backends = named or self.plan.options.backends
-        if not own and len(set(backends)) > 1 and "native" in backends and counterpart(setting) is None:
-            if (note := f"{setting.id} has no counterpart, so it ran natively only.") not in self.plan.notes:
+        if not own and len(set(backends)) > 1 and counterpart(setting) is None and (only := serving(setting, backends)):
+            where = "natively" if only[0] == "native" else f"on {only[0]}"
+            if (note := f"{setting.id} has no counterpart, so it ran {where} only.") not in self.plan.notes:
                 self.plan.notes.append(note)
-            return {"native": False}
+            return {only[0]: False}
         with naming("backends"):
             required = dict.fromkeys((concrete_backend(setting, backend) for backend in backends), False)
         extra = [] if named else serving(setting, self.plan.options.backends_if_available or ())

@@ -12,8 +12,6 @@ from fsparity.study.plan.format import MethodEntry, naming
 from fsparity.study.plan.selectors import build_selector, check_params
 from fsparity.study.records import SettingRecord
 
-_CUTS = ("n_features_to_select", "threshold")
-
 
 def make_setting(entry: MethodEntry, key: str, folder: Path) -> SettingRecord:
     if "." in entry.method:
@@ -21,22 +19,27 @@ def make_setting(entry: MethodEntry, key: str, folder: Path) -> SettingRecord:
             return _selector_setting(entry, folder)
     with naming(key):
         method = find_method(entry.method)
-    if entry.output not in (None, method.output):
-        raise InputError(f"{key}.output: {method.id} gives a {method.output}. Remove this key.")
     given = {}
     for name, value in entry.params.items():
         with naming(f"{key}.params.{name}"):
             given[name] = _parameter(method, name, value)
     with naming(f"{key}.params"):
         params = method.changed(method.resolve(given))
-    return SettingRecord(entry.id or method.id, method.id, params, method.family, method.output)
+    output = method.output(params)
+    if entry.output not in (None, output):
+        raise InputError(f"{key}.output: {method.id} gives a {output}. Remove this key.")
+    for name in params if output == "ranking" else ():
+        if method.parameter(name).cuts_ranking:
+            raise InputError(
+                f"{key}.params.{name}: A study scores whole rankings, so it cannot cut them. Remove this key."
+            )
+    return SettingRecord(entry.id or method.id, method.id, json.loads(json.dumps(params)), method.family, output)
 
 
 def _parameter(method: Method, name: str, value: Any) -> Any:
-    checked = method.parameter(name).check(None if value == "none" else value)  # TOML has no null
-    if method.output == "ranking" and name in _CUTS and checked is not None:
-        raise InputError("A study scores whole rankings, so it cannot cut them. Remove this key.")
-    return checked
+    if callable(value):
+        raise InputError("A study cannot store a function. Give its name.")
+    return method.parameter(name).check(None if value == "none" else value)  # TOML has no null
 
 
 def _selector_setting(entry: MethodEntry, folder: Path) -> SettingRecord:

@@ -22,7 +22,7 @@ def test_each_method_gives_a_subset_or_a_ranking_and_the_same_for_sparse_input(m
     result = select(X, Y, method.id)
     assert (result.method, result.backend) == (method.id, "native")
     assert result.seconds > 0
-    if method.output == "ranking":
+    if method.output({}) == "ranking":
         assert result.subset is None
         assert sorted(result.ranking) == [0, 1, 2, 3]
         assert select(X, Y, method.id, n_features_to_select=2).ranking.tolist() == result.ranking[:2].tolist()

@@ -21,6 +21,8 @@ SELECTORS = {
     "infogain": fs.InfoGain(),
     "gainratio": fs.GainRatio(),
     "symuncert": fs.SymmetricalUncertainty(),
+    "correlation": fs.Correlation(),
+    "oner": fs.OneR(),
     "relieff": fs.ReliefF(),
     "mrmr": fs.MRMR(),
     "cfs": fs.CFS(),
@@ -37,7 +39,7 @@ X, Y = load_iris(return_X_y=True, as_frame=True)
 
 
 @pytest.mark.filterwarnings("ignore:No features were selected")
-@parametrize_with_checks([*SELECTORS.values(), fs.SVMRFE(solver="fast")])
+@parametrize_with_checks([*SELECTORS.values(), fs.SVMRFE(solver="fast"), fs.Discretizer()])
 def test_scikit_learn_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
     check(estimator)
@@ -46,14 +48,15 @@ def test_scikit_learn_checks(estimator, check, monkeypatch):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_selector_has_its_methods_parameters_and_defaults(method):
     params = SELECTORS[method].get_params()
-    shared = {"backend", "categorical", "n_jobs", "learner"}
-    assert {name: value for name, value in params.items() if name not in shared} == METHODS[method].resolve({})
+    assert METHODS[method].defaults.items() <= params.items()
+    of_learners = {"learner", "confidence", "least_leaf", "pruned", "n_neighbors"} if METHODS[method].learner else set()
+    assert params.keys() == {*METHODS[method].defaults, "backend", "categorical", "target_type", "n_jobs", *of_learners}
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_grid_search_clone_and_pickle_on_both_backends(method):
     selector, rows = clone(SELECTORS[method]), slice(None, None, 4)
-    if METHODS[method].output == "ranking":
+    if METHODS[method].output({}) == "ranking":
         selector.set_params(n_features_to_select=2)
     pipeline = make_pipeline(selector, GaussianNB())
     name = pipeline.steps[0][0]
@@ -63,6 +66,12 @@ def test_grid_search_clone_and_pickle_on_both_backends(method):
     restored = pickle.loads(pickle.dumps(search.best_estimator_[0]))
     assert restored.selection_.backend == METHODS[method].original
     assert restored.get_feature_names_out().tolist() == X.columns[np.sort(restored.selection_.columns)].tolist()
+
+
+def test_grid_search_reaches_a_searchs_own_options():
+    pipeline = make_pipeline(fs.CFS(search="genetic"), GaussianNB())
+    search = GridSearchCV(pipeline, {"cfs__population_size": [2, 10]}, cv=2, error_score="raise").fit(X, Y)
+    assert search.best_estimator_[0].population_size == search.best_params_["cfs__population_size"]
 
 
 @pytest.mark.parametrize("container", [pd.DataFrame, pl.DataFrame])

@@ -31,11 +31,11 @@ def outcome(selection):
 @pytest.mark.parametrize("method", ON_WEKA, ids=lambda method: method.id)
 def test_each_method_finds_the_planted_column_and_fills_its_own_fields(method):
     selection = fit(planted(2), method.id)
-    if method.output == "ranking":
+    if method.output({}) == "ranking":
         assert (selection.ranking[0], sorted(selection.ranking), selection.subset) == (2, [0, 1, 2, 3], None)
     else:
         assert (selection.subset.tolist(), selection.ranking) == ([2], None)
-    assert (selection.scores is not None) == (method.output == "ranking" or method.id == "fcbf")
+    assert (selection.scores is not None) == (method.output({}) == "ranking" or method.id == "fcbf")
     assert (selection.order is not None) == (method.id in ("fcbf", "interact"))
     assert selection.merit == (1.0 if method.evaluator.gives == "merits" else None)
     assert selection.seconds > 0

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from fsparity import Table
 from fsparity.core.catalogue import METHODS
 from fsparity.native.searches import ranker
 
@@ -49,6 +50,25 @@ def test_a_mismatch_exits_1_with_a_command_that_repeats_it(parity, monkeypatch):
     assert parity(*repeat)[0] == 0
 
 
+def test_strings_go_to_weka_as_typed_on_a_file_and_on_generated_inputs(parity, weka_samples):
+    strings = "--weka-evaluator", "ReliefFAttributeEval -A 3 -K 4", "--weka-search", "Ranker -N 2"
+    assert parity(weka_samples / "glass.arff", *strings, "--cv", 2)[0] == 0
+    [result] = json.loads(parity(*strings, "--examples", 5, "--json")[1])["methods"]
+    assert (result["examples"], result["mismatches"]) == (5, [])
+
+
+def test_the_witness_catches_a_flag_that_both_of_our_sides_get_wrong(parity, weka_samples, monkeypatch):
+    monkeypatch.delitem(METHODS["relieff"].parameter("sigma").flag.implies, "by_distance")
+    status, output, _ = parity(weka_samples / "glass.arff", "--weka-evaluator", "ReliefFAttributeEval -A 2")
+    assert (status, "relieff mismatch" in output) == (1, True)
+
+
+def test_the_witness_catches_a_file_that_we_read_wrongly(parity, inputs, monkeypatch):
+    monkeypatch.setattr(Table, "weka_dates", frozenset())
+    status, output, _ = parity(inputs / "date-relieff.arff", "--method", "relieff")
+    assert (status, "relieff mismatch" in output) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -56,6 +76,9 @@ def test_a_mismatch_exits_1_with_a_command_that_repeats_it(parity, monkeypatch):
         (["--method", "gini"], "Unknown method 'gini'"),
         (["--examples", "0"], "at least 1"),
         (["data.csv", "--examples", "5"], "for generated inputs"),
+        (["data.csv", "--cv", "3"], "an ARFF file"),
+        (["--weka-evaluator", "CfsSubsetEval", "--method", "cfs"], "one or the other"),
+        (["--weka-evaluator", "CfsSubsetEval", "--set", "stale_limit=2"], "into the string"),
         (["--backend", "native"], "another backend"),
         (["--junit", "nowhere/out.xml"], "does not exist"),
         (["--method", "svm-rfe", "--set", "solver=fast"], "no parity claim"),

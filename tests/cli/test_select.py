@@ -22,7 +22,17 @@ def test_json_alone_on_standard_output(select):
     status, output, messages = select("data.csv", "--method", "infogain", "--json", "--jobs", "2")
     result = json.loads(output)
     assert status == 0
-    assert list(result) == ["method", "backend", "features", "subset", "ranking", "scores", "seconds"]
+    assert list(result) == [
+        "method",
+        "backend",
+        "features",
+        "subset",
+        "ranking",
+        "scores",
+        "merit",
+        "search_merit",
+        "seconds",
+    ]
     assert (result["method"], result["backend"], result["subset"]) == ("infogain", "native", None)
     assert result["features"] == ["noise", "signal", "gaps"]
     assert repr(result["ranking"][0]) == "1"
@@ -38,6 +48,25 @@ def test_output_holds_the_chosen_columns_and_the_target(select):
     assert (status, output.splitlines()[-1].split()) == (0, ["1", "1", "signal", "30"])
     reduced = read_table("out.arff")
     assert (reduced.features, reduced.target, reduced.n_samples) == (("signal",), "class", 30)
+
+
+def test_cross_validation_is_printed_for_either_kind_of_method(select):
+    ranked = json.loads(select("data.csv", "--method", "infogain", "--cv", 3, "--json")[1])["cross_validation"]
+    assert (ranked["mean_rank"][1], ranked["mean_score"][1], ranked["folds"]) == (1, pytest.approx(1), 3)
+    chosen = json.loads(select("data.csv", "--method", "cfs", "--cv", 3, "--cv-seed", 7, "--json")[1])
+    assert chosen["cross_validation"] == {"folds": 3, "seed": 7, "counts": [0, 3, 0]}
+    assert select("data.csv", "--method", "cfs", "--cv", 3)[1].splitlines()[-1].split() == ["1", "signal", "3"]
+
+
+def test_a_numeric_target_is_selected_for_and_written(select, tmp_path):
+    (tmp_path / "prices.csv").write_text("a,b,price\n" + "".join(f"{at % 4},{at},{at * 1.5}\n" for at in range(30)))
+    for ending in ("arff", "csv", "xlsx", "parquet"):
+        status, _, messages = select(
+            "prices.csv", "--method", "cfs", "--set", "locally_predictive=no", "--output", f"out.{ending}"
+        )
+        assert (status, "'price' is numeric" in messages) == (0, True)
+        reduced = read_table(f"out.{ending}")
+        assert (reduced.features, reduced.y.tolist()) == (("b",), [at * 1.5 for at in range(30)])
 
 
 def test_empty_selection(select, tmp_path):

@@ -89,7 +89,6 @@ def test_one_class_present_of_two_declared_is_valid():
         ([[1, 2], [3]], [0, 1], "auto", "differ in length"),
         ([[1], [2]], [None, None], "auto", "no row with a label"),
         ([[1], ["n/a"]], [0, 1], "auto", "mixes numbers with other values, such as 'n/a'"),
-        (np.zeros((40, 1)), np.linspace(0, 1, 40), "auto", "looks continuous"),
         (pd.DataFrame({"age": [1, 2]}), [0, 1], ["agee"], "Did you mean 'age'"),
         ([[1], [2]], [0, 1], [1], "positions from 0 to 0"),
         (sparse.csr_array((100_000, 100_000)), np.arange(100_000) % 2, "auto", "dense copy.*74.5 GiB"),

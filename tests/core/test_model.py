@@ -15,11 +15,12 @@ from hypothesis import strategies as st
 from fsparity import InputError, Table, from_weka
 from fsparity.api import dispatch
 from fsparity.core.catalogue import METHODS
-from fsparity.core.catalogue.searches import BEST_FIRST, RANKER, STABLE_RANKER
+from fsparity.core.catalogue.searches import RANKER, STABLE_RANKER
+from fsparity.core.catalogue.subset_searches import BEST_FIRST
 from fsparity.core.convert import as_table, table_as_given
 from fsparity.core.model.parts import Accepts
 from fsparity.core.weka.writing import to_weka
-from fsparity.parity.generate.options import options
+from fsparity.parity.generate.options import options, searches
 
 ROOT = Path(__file__).parents[2]
 TABLE = as_table(np.eye(12), np.arange(12) % 2)
@@ -34,9 +35,10 @@ def test_the_declarations_load_no_numpy():
 @pytest.mark.parametrize("method", IN_WEKA.values(), ids=IN_WEKA)
 @given(data=st.data())
 def test_option_strings_read_back_as_they_were_written(method, data):
-    written = to_weka(method, method.resolve(data.draw(options(method, TABLE))))
+    drawn = data.draw(options(method, TABLE, data.draw(searches(method))))
+    written = to_weka(method, method.resolve(drawn), TABLE)
     method_id, params = from_weka(*map(str, written))
-    assert (method_id, to_weka(method, method.resolve(params))) == (method.id, written)
+    assert (method_id, to_weka(method, method.resolve(params), TABLE)) == (method.id, written)
 
 
 def test_option_strings_are_wekas():
@@ -61,7 +63,11 @@ def test_an_evaluator_goes_with_any_search_that_needs_what_it_gives():
 @pytest.mark.parametrize(
     ("accepts", "table", "message"),
     [
-        (Accepts(), Table(np.eye(2), np.array([0.5, 1.5]), ()), "'class' is numeric, which infogain does not take"),
+        (
+            Accepts(),
+            Table(np.eye(2), np.array([0.5, 1.5]), ()),
+            "infogain needs classes.* correlation, relieff, cfs, wrapper-knn",
+        ),
         (Accepts(missing_values=False), as_table([[np.nan], [1]], [0, 1]), "has missing values"),
         (
             Accepts(features=("numeric", "nominal")),

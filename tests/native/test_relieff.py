@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fsparity import InputError, assert_parity, select
 from fsparity.core.convert import as_table
-from fsparity.native.evaluators.relieff import neighbours, weights
+from fsparity.native.evaluators.relieff import batches, neighbours
 from fsparity.native.numerics.java_random import draw_rows, seeded
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 
@@ -69,8 +69,8 @@ def test_every_finder(make, finder, monkeypatch):
         used.append(neighbours.choose_finder(*arguments))
         return used[-1]
 
-    monkeypatch.setattr(weights, "choose_finder", spy)
-    monkeypatch.setattr(weights, "_SLOTS_PER_BATCH", 1000)
+    monkeypatch.setattr(batches, "choose_finder", spy)
+    monkeypatch.setattr(batches, "_SLOTS_PER_BATCH", 1000)
     expected = plain.relieff(table, 10, draw_rows(seeded(1), 80, len(X)))
     assert select(table, method="relieff", sample_size=80).scores.tolist() == expected.tolist()
     assert type(used[0]).__name__ == finder
@@ -85,7 +85,7 @@ def test_rounded_distances_settle_ties_exactly(seed, n_samples, n_features, k, j
     X = rng.integers(4, size=shape) * 0.7 + jitter * rng.integers(3, size=shape)
     table = as_table(X, np.append([0, 1], rng.integers(3, size=n_samples - 2)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(weights, "choose_finder", lambda scaling, layout, _: neighbours.RoundedFinder(scaling, layout))
+        patch.setattr(batches, "choose_finder", lambda scaling, layout, _: neighbours.RoundedFinder(scaling, layout))
         result = select(table, method="relieff", n_neighbors=k)
     assert result.scores.tolist() == plain.relieff(table, k, range(n_samples)).tolist()
 

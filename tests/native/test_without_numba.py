@@ -9,19 +9,24 @@ SCRIPT = """
 import sys, warnings
 sys.modules["numba"] = None
 from fsparity.core.catalogue import METHODS
-from fsparity.parity.case import Case
+from fsparity.parity.case import fitted_to
 from fsparity.parity.compare import compare_with_answer
-from fsparity.parity.recorded.archive import read_recording
+from fsparity.parity.recorded.archive import read_recordings
 
 with warnings.catch_warnings(record=True) as caught:
     warnings.simplefilter("always")
     for method in METHODS.values():
-        recording = read_recording(method)
+        recording, *apart = read_recordings(method)
         for params, answers in recording.settings[:2]:
             cases = sorted(zip(recording.tables, answers), key=lambda case: case[0].values.size)
             for table, answer in cases[5:35:2] if method.family == "filter" else cases[:3]:
-                verdict = compare_with_answer("native", answer, Case(table, method, method.resolve(params)))
+                verdict = compare_with_answer("native", answer, fitted_to(table, method, method.resolve(params)))
                 assert verdict.outcome == "match", (method.id, verdict)
+        for one in apart:
+            [(params, answers)] = one.settings
+            table, answer = min(zip(one.tables, answers), key=lambda case: case[0].values.size)
+            verdict = compare_with_answer("native", answer, fitted_to(table, method, method.resolve(params)))
+            assert verdict.outcome == "match", (method.id, params, verdict)
         print(method.id)
 assert [str(warning.message)[:22] for warning in caught] == ["Numba is not installed"], [*map(str, caught[:3])]
 """

@@ -31,7 +31,9 @@ def test_a_planted_tie_rule_is_caught_shrunk_and_saved(stable_ties, tmp_path):
     result = check_generated("infogain", 50, save_to=tmp_path / "odd name")
     assert not result.passed
     mismatch = result.mismatches[0]
-    assert shlex.split(mismatch.command)[:5] == ["fsparity", "parity", mismatch.file, "--method", "infogain"]
+    commands = {tuple(shlex.split(each.command)[3:5]) for each in result.mismatches}
+    assert shlex.split(mismatch.command)[:3] == ["fsparity", "parity", mismatch.file]
+    assert all(words == ("--method", "infogain") or "InfoGainAttributeEval" in words[1] for words in commands)
     shrunk = read_table(Path(mismatch.file))
     assert (shrunk.n_samples, shrunk.n_features) == (1, 2)
     with pytest.raises(AssertionError, match=r"infogain differs from Weka.*the ranking is \[0, 1\] natively"):

@@ -5,8 +5,10 @@ from fsparity import BackendUnavailableError
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
 from fsparity.native.searches import ranker
+from fsparity.parity.case import fitted_to
+from fsparity.parity.compare import compare_with_answer
 from fsparity.parity.gate import gate_examples, replay, run_gate
-from fsparity.parity.recorded.archive import read_recording
+from fsparity.parity.recorded.archive import read_recordings
 
 CELL = as_table(np.eye(6), [0, 1] * 3)
 
@@ -43,9 +45,25 @@ def test_without_the_tool_recorded_outputs_stand_in_only_if_allowed(no_java):
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_native_reproduces_every_recorded_output(method):
-    for params, _ in read_recording(method).settings:
-        result = replay(method, method.resolve(params))
-        assert (result.mismatches, result.mode, result.examples) == ([], "replayed", gate_examples(method))
+    recordings = read_recordings(method)
+    assert len(recordings) == 1 + len(method.recorded_apart)
+    assert len(recordings[0].tables) == gate_examples(method)
+    for recording in recordings:
+        for params, answers in recording.settings:
+            for table, answer in zip(recording.tables, answers, strict=True):
+                case = fitted_to(table, method, method.resolve(params))
+                assert compare_with_answer("native", answer, case).outcome == "match", params
+
+
+def test_a_setting_that_is_recorded_apart_is_replayed(no_java):
+    result = gate("cfs", {"search": "genetic"}, allow_replay=True)
+    assert (result.passed, result.mode, result.examples) == (True, "replayed", 10)
+
+
+@pytest.mark.parametrize("params", [{"search": "exhaustive"}, {"start": (7,)}, {"search": "rank", "rank_offset": 9}])
+def test_the_gate_fits_a_setting_to_tables_of_any_width(params):
+    result = gate("cfs", params, allow_replay=False)
+    assert (result.passed, result.mode, result.refusals) == (True, "live", 0)
 
 
 def test_a_replay_catches_a_planted_tie_rule(monkeypatch):

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
-from fsparity.parity.generate.cases import distinct_cases
-from fsparity.parity.generate.options import options
+from fsparity.parity.generate.cases import Wanted, distinct_cases
+from fsparity.parity.generate.options import options, searches
 
 
 def class_sizes(table):
-    return np.bincount(table.labels, minlength=table.n_classes)
+    return np.bincount(table.labels[table.is_labelled].astype(int) if table.classes else [], minlength=table.n_classes)
 
 
 TRAITS = {
@@ -28,6 +28,11 @@ TRAITS = {
     "tiny class": lambda table: table.n_samples > 20 and (class_sizes(table) == 1).any(),
     "more columns than rows": lambda table: table.n_features > table.n_samples > 2,
     "hundreds of rows": lambda table: table.n_samples >= 200,
+    "numeric target": lambda table: table.target_type == "numeric",
+    "unlabelled rows": lambda table: not table.is_labelled.all(),
+    "target among the columns": lambda table: table.target_attribute < table.n_features,
+    "dates": lambda table: table.dates,
+    "sparse rows": lambda table: table.arff is not None and table.arff.sparse_rows is not None,
 }
 
 
@@ -41,6 +46,12 @@ def test_tables_reach(trait, drawn):
     assert sum(bool(TRAITS[trait](case.table)) for case in drawn) >= 3
 
 
+def test_some_inputs_are_typed_as_text_and_some_of_those_cross_validated(drawn):
+    typed = [case.typing for case in drawn if case.typing]
+    assert len(typed) >= 30
+    assert {typing.folds for typing in typed} == {None, 2, 3}
+
+
 def test_inputs_are_distinct(drawn):
     assert len({case.fingerprint() for case in drawn}) == len(drawn)
 
@@ -48,9 +59,10 @@ def test_inputs_are_distinct(drawn):
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_parameter_is_varied(method):
     drawn = set()
+    table = as_table(np.eye(12), np.arange(12) % 2)
 
-    @settings(max_examples=300)
-    @given(options(method, as_table(np.eye(12), np.arange(12) % 2)))
+    @settings(max_examples=150 * len(method.searches))
+    @given(searches(method).flatmap(lambda search: options(method, table, search)))
     def collect(params):
         drawn.update(method.changed(method.resolve(params)))
 
@@ -59,6 +71,6 @@ def test_every_parameter_is_varied(method):
 
 
 def test_deep_inputs_reach_the_sizes_of_the_study():
-    tables = [case.table for case in islice(distinct_cases(METHODS["infogain"], 0, 25, deep=True), 25)]
+    tables = [case.table for case in islice(distinct_cases(METHODS["infogain"], 0, 25, Wanted(deep=True)), 25)]
     assert max(table.n_samples for table in tables) == 16_384
     assert max(table.n_features for table in tables) == 2000

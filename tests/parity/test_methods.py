@@ -6,10 +6,12 @@ import pytest
 from fsparity import assert_parity, read_table
 from fsparity.core.catalogue import METHODS
 from fsparity.parity import check_generated
+from fsparity.parity.generate.cases import Wanted
 
 SAMPLES = """breast-cancer contact-lenses credit-g diabetes glass ionosphere iris iris.2D labor segment-challenge
 segment-test soybean supermarket unbalanced vote weather.nominal weather.numeric""".split()  # noqa: SIM905
 WEKA_FILTERS = [method.id for method in METHODS.values() if (method.family, method.original) == ("filter", "weka")]
+SETTINGS = [(method, setting) for method in METHODS.values() for setting in method.recorded_apart]
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
@@ -18,6 +20,15 @@ def test_generated_inputs(method):
     result = check_generated(method.id, examples)
     assert result.mismatches == []
     assert (result.passed, result.examples, result.rounding_ties) == (True, examples, 0)
+
+
+@pytest.mark.parametrize(
+    ("method", "setting"), SETTINGS, ids=[f"{method.id} {setting}" for method, setting in SETTINGS]
+)
+def test_each_search_option_and_measure(method, setting):
+    examples, wanted = 20 if method.family == "filter" else 5, Wanted.of_setting(setting, vary=True)
+    result = check_generated(method.id, examples, params=wanted.fixed, target_type=wanted.target_type, vary=True)
+    assert (result.mismatches, result.examples) == ([], examples)
 
 
 @pytest.mark.parametrize("examples", [2, 5])

@@ -4,6 +4,7 @@ import json
 import pickle
 import shutil
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,11 @@ def plain(value):
     return json.loads(released.as_json(value))
 
 
+def without_unlabelled(release):
+    """A copy forgets them."""
+    return replace(released.plants(release))
+
+
 def test_every_name_takes_the_arguments_that_it_took(release):
     today = released.names()
     for name, then in promised(release, "names").items():
@@ -64,7 +70,19 @@ def test_every_command_keeps_its_flags_and_their_defaults(release):
 
 
 def test_results_are_the_same_to_the_last_bit(release):
-    assert_still_holds(promised(release, "results"), plain(released.results(release)))
+    assert_still_holds(promised(release, "results"), plain(released.results(release, without_unlabelled(release))))
+
+
+def test_only_results_that_were_not_wekas_have_changed(release):
+    """Release 0.1.0 dropped a row without a label even where Weka keeps it."""
+    table, promises = released.plants(release), promised(release, "results")["select"]
+    for (method, params), then in zip(released.SETTINGS, promises, strict=True):
+        now = fsparity.select(table, method=method, **params)
+        if method == "relieff" or method.startswith("wrapper"):
+            fsparity.assert_parity(table, method=method, **params)
+            assert now.dropped_rows == 0
+        else:
+            assert_still_holds(then, plain({name: getattr(now, name) for name in then}))
 
 
 def test_the_store_opens_whole_and_reports(release):
@@ -88,7 +106,7 @@ def test_the_study_runs_again_in_its_store_and_selects_the_same(release):
 def test_pickles_load_transform_and_fit_again(release):
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
         kept = pickle.loads((release / "fitted.pickle").read_bytes())
-    X, y = released.complete_numbers(table := released.plants(release))
+    X, y = released.complete_numbers(table := without_unlabelled(release))
     for (selector, reduced), fresh in zip(kept["selectors"], released.selectors(), strict=True):
         assert repr(selector) == repr(fresh)
         np.testing.assert_array_equal(selector.transform(X), reduced)

@@ -9,6 +9,7 @@ import psutil
 from fsparity.api import dispatch
 from fsparity.core import progress
 from fsparity.core.catalogue import find_method
+from fsparity.core.model.admission import admitted
 from fsparity.core.processes.family import descendants, is_alive
 from fsparity.core.table import Table
 
@@ -40,9 +41,8 @@ def noise(n_rows, n_columns):
 
 def fit(table, method_id, on=None, time_limit=None, **params):
     method = find_method(method_id)
-    return dispatch.implementation(method, on or method.original, {}).fit(
-        table, method, method.resolve(params), 1, time_limit
-    )
+    table, params = admitted(table, method, method.resolve(params), may_stay_sparse=False)
+    return dispatch.implementation(method, on or method.original, {}).fit(table, method, params, 1, time_limit)
 
 
 def merits(table, method_id, subsets, **params):

@@ -23,7 +23,11 @@ def dataset(name="corral", relevant=range(4), **fields):
 def series(method="cfs", data=None, *, name=None, params=None, backend="native", **fields):
     known = METHODS.get(method)
     setting = SettingRecord(
-        name or method, method, params or {}, known.family if known else "other", known.output if known else "subset"
+        name or method,
+        method,
+        params or {},
+        known.family if known else "other",
+        known.output({}) if known else "subset",
     )
     defaults = {
         "experiment": "mine",

@@ -113,8 +113,7 @@ def flags():
     }
 
 
-def results(folder):
-    table = plants(folder)
+def results(folder, table):
     return {
         "table": [table.features, table.classes, table.target, table.dropped_rows, table.X.shape, table.y.tolist()],
         "select": [_chosen(fsparity.select(table, method=method, **params)) for method, params in SETTINGS],
@@ -153,7 +152,7 @@ def write_promises(folder):
     with tempfile.TemporaryDirectory() as out:
         fsparity.study.run_study(folder / "study.toml", out, report=False)
         shutil.copy(Path(out, "results.sqlite"), folder)
-    promises = {"names": names(), "flags": flags(), "results": results(folder), "store": stored(folder)}
+    promises = {"names": names(), "flags": flags(), "results": results(folder, table), "store": stored(folder)}
     for name, value in promises.items():
         (folder / f"{name}.json").write_text(as_json(value))
 

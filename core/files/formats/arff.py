@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from fsparity.core.columns import Levels
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents, distinct_names, quoted
@@ -14,6 +16,7 @@ from fsparity.core.files.request import Request, Roles
 from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
 from fsparity.core.files.text.numbers import NumberReader
 from fsparity.core.files.text.source import Lines, parse_text
+from fsparity.core.table import ArffTraits
 
 _OMITTED = "\ud800"
 """Left out of a sparse row: the first level, or the date 0."""
@@ -24,7 +27,8 @@ def read_arff(path: Path, request: Request) -> Contents:
 
 
 def _parse(lines: Lines, request: Request) -> Contents:
-    attributes, rows = _open(lines)
+    is_sparse: list[bool] = []
+    attributes, rows = _open(lines, is_sparse)
     names = distinct_names([attribute.name for attribute in attributes])
     roles = request.roles(names)
     textual = {column for column, attribute in enumerate(attributes) if attribute.kind != "numeric"} - roles.dropped
@@ -39,13 +43,19 @@ def _parse(lines: Lines, request: Request) -> Contents:
     levels = {column: _encode(cells, column, attributes[column], lines) for column in sorted(textual)}
     dates = frozenset(column for column in textual if attributes[column].kind == "date")
     nominal = {column: found for column, found in levels.items() if found}
-    return Contents(cells.values, names, nominal, roles, dates=dates)
+    is_class = roles.target in nominal or roles.target in roles.nominal
+    traits = ArffTraits(
+        "nominal" if is_class else "date" if roles.target in dates else "numeric",
+        np.array(is_sparse) if any(is_sparse) else None,
+    )
+    return Contents(cells.values, names, nominal, roles, dates=dates, arff=traits)
 
 
-def _open(lines: Lines) -> tuple[list[Attribute], Iterator[Row]]:
+def _open(lines: Lines, is_sparse: list[bool]) -> tuple[list[Attribute], Iterator[Row]]:
+    """`is_sparse` gets an entry for each row as it is read."""
     content = ((number, words) for number, line in enumerate(lines(), start=1) if (words := tokens(line, number)))
     attributes = read_header(content)
-    return attributes, _rows(content, attributes)
+    return attributes, _rows(content, attributes, is_sparse)
 
 
 def _check_usable(attribute: Attribute, column: int, roles: Roles) -> None:
@@ -59,12 +69,13 @@ def _check_usable(attribute: Attribute, column: int, roles: Roles) -> None:
         )
 
 
-def _rows(lines: Iterable[Row], attributes: Sequence[Attribute]) -> Iterator[Row]:
+def _rows(lines: Iterable[Row], attributes: Sequence[Attribute], is_sparse: list[bool]) -> Iterator[Row]:
     omitted = ["0" if attribute.kind == "numeric" else _OMITTED for attribute in attributes]
     for number, words in lines:
         if words[-1] == CLOSE:
             words = without_weight(words, f"The row in line {number}")
-        if words[0] == OPEN:
+        is_sparse.append(words[0] == OPEN)
+        if is_sparse[-1]:
             words = _filled_in(number, words, omitted)
         if len(words) != len(attributes):
             raise InputError(
@@ -104,7 +115,7 @@ def _encode(cells: Cells, column: int, attribute: Attribute, lines: Lines) -> Le
             numbers[word] = milliseconds(word, attribute.date_pattern) if attribute.kind == "date" else codes[word]
         except (KeyError, ValueError) as error:
             wanted = f"the pattern {quoted(attribute.date_pattern)}" if attribute.kind == "date" else "the values"
-            number = find_row(_open(lines)[1], column, word)
+            number = find_row(_open(lines, [])[1], column, word)
             raise InputError(
                 f"Line {number} has {quoted(as_written(word))}, which does not match "
                 f"{wanted} declared for {quoted(attribute.name)}. Correct the value or the @attribute line."

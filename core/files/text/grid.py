@@ -44,7 +44,8 @@ def read_grid(grid: Grid, request: Request) -> Contents:
     roles = request.roles(names)
     if request.transpose:
         roles = _without_sample_names(sample, roles)
-    reader = NumberReader(request.decimal or _decimal_mark(sample, grid, names, roles), missing)
+    decimal = request.decimal or _decimal_mark(sample, grid, names, roles)
+    reader = NumberReader(decimal, missing)
     cells, textual = _load(grid, sample, roles, reader)
     free_text = sorted(textual - roles.nominal - {roles.target})
     mixed = [names[at] for at in free_text if _is_mixed(cells, at, names[at], grid, reader)]
@@ -55,7 +56,7 @@ def read_grid(grid: Grid, request: Request) -> Contents:
         )
     levels = {column: _encode(cells, column, grid, reader) for column in textual}
     _mention_lookalikes({names[column]: levels[column] for column in sorted(textual - roles.nominal)})
-    return Contents(cells.values, names, levels, roles, declares_types=False)
+    return Contents(cells.values, names, levels, roles, declares_types=False, decimal=decimal)
 
 
 def _without_sample_names(sample: Sequence[Row], roles: Roles) -> Roles:

@@ -7,10 +7,16 @@ features whose uncertainty is 0 as fully correlated. After the search it adds th
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
-from fsparity.native.evaluators.cfs.merit import Correlations, merits_with, merits_without, ordered_merit
+from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
+from fsparity.native.evaluators.cfs.merit import (
+    Correlations,
+    merits_of_masks,
+    merits_with,
+    merits_without,
+    ordered_merit,
+)
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.workers import Workers, spans
@@ -58,24 +64,15 @@ class CorrelationMerit(SubsetEvaluator):
         pieces = spans(len(members), _STEPS_PER_PIECE // len(members) ** 2)
         return np.concatenate(self._workers.map(lambda span: merits_without(known, members, *span), pieces))
 
+    def merits_of(self, subsets: Mask) -> Floats:
+        known = self._with_rows_for(np.flatnonzero(subsets.any(axis=0)))
+        pieces = spans(len(subsets), _STEPS_PER_PIECE // self.n_features**2)
+        return np.concatenate(self._workers.map(lambda span: merits_of_masks(known, subsets[slice(*span)]), pieces))
+
     def finished(self, members: Indices) -> Indices:
-        return self._with_locally_predictive(members) if self._adds_locally_predictive else members
-
-    def _with_locally_predictive(self, members: Indices) -> Indices:
-        """Add, best first, each feature that correlates with the class at least as much as with any chosen one."""
-        candidates = np.delete(np.arange(self.n_features), members)
-        chosen = members.tolist()
-        for column in chosen:
-            candidates = self._undominated(column, candidates)
-        while len(candidates):
-            place = int(self._relevance[candidates].argmax())
-            chosen.append(candidates[place])
-            candidates = self._undominated(chosen[-1], np.delete(candidates, place))
-            progress.advance("Adding locally predictive features", len(chosen))
-        return np.array(sorted(chosen), np.int64)
-
-    def _undominated(self, column: int, candidates: Indices) -> Indices:
-        return candidates[self._correlations(column, candidates) <= self._relevance[candidates]]
+        if not self._adds_locally_predictive:
+            return members
+        return with_locally_predictive(members, self._relevance, self._correlations)
 
     def _correlations(self, column: int, others: Indices) -> Array:
         variables = self._variable_of[others]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.native.runtime.jit import kernel, routine, step
 
 _EXACT_RANGE = 2.0**29  # a float64 has 29 more bits than a float32
@@ -124,4 +124,36 @@ def merits_without(known: Correlations, members: Indices, start: int, stop: int)
             merits[child] = _merit(summed - relevance[column], redundancy - 1 - 2 * link)
         else:
             merits[child] = _merit_after_flip(known, members, column)
+    return merits
+
+
+@kernel
+def merits_of_masks(known: Correlations, subsets: Mask) -> Floats:
+    """`subsets` is subsets by columns, and every column in any of them has a row."""
+    rows, row_of, variable_of, relevance = known
+    merits, width = np.empty(len(subsets)), subsets.shape[1]
+    members, member_rows, member_variables = (
+        np.empty(width, np.int64),
+        np.empty(width, np.int64),
+        np.empty(width, np.int64),
+    )
+    member_relevance = np.empty(width)
+    for subset in range(len(subsets)):
+        size = n_constant = 0
+        for column in range(width):
+            members[size] = column
+            size += subsets[subset, column] & (variable_of[column] >= 0)
+            n_constant += subsets[subset, column] & (variable_of[column] < 0)
+        summed, redundancy, least = _totals(known, members[:size])
+        redundancy += n_constant * (n_constant + 2 * size)
+        merits[subset] = _merit(summed, redundancy)
+        if summed < _EXACT_RELEVANCE and redundancy < least * _EXACT_RANGE:
+            continue
+        size = 0
+        for column in range(width):
+            if subsets[subset, column]:
+                member_rows[size], member_variables[size] = row_of[column], variable_of[column]
+                member_relevance[size] = relevance[column]
+                size += 1
+        merits[subset] = ordered_merit(rows, member_rows[:size], member_variables[:size], member_relevance[:size])
     return merits

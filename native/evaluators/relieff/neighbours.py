@@ -59,7 +59,8 @@ def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
 def _rounding_pays(scaling: Scaling, layout: Layout, n_queries: int) -> bool:
     n_samples, n_varying = len(layout.rows), len(scaling.varying)
     return bool(
-        n_samples >= _FEWEST_ROWS_TO_ROUND
+        scaling.bounded
+        and n_samples >= _FEWEST_ROWS_TO_ROUND
         and n_varying in _COLUMNS_TO_ROUND
         and n_queries * n_samples * n_varying >= _FEWEST_STEPS_TO_ROUND
         and scaling.plain[scaling.varying].all()

@@ -74,9 +74,11 @@ class Scaling:
     """Whether every scaled value is 0 or 1."""
     varying: Indices
     """The columns with any difference other than 0."""
+    bounded: bool
+    """Whether scaled numbers lie in 0..1. Those of sparse rows need not."""
 
     def scaled(self, rows: Indices, columns: Indices) -> Floats:
-        """Rows by ascending columns; numeric values lie in 0..1, and nominal ones stay distinct."""
+        """Rows by ascending columns; numbers are scaled to their ranges, and nominal values stay distinct."""
         scaled = np.empty((len(rows), len(columns)))
         if len(columns):
             _scale(self.values, rows, columns, self.low[columns], self.span[columns], scaled)
@@ -84,6 +86,7 @@ class Scaling:
 
 
 def survey(table: Table, workers: Workers) -> Scaling:
+    """Weka takes a range from the stored values, which in a sparse row leave out the zeros."""
     values, n_features = read_only(table.values), table.n_features
     low, high = np.full(n_features, np.inf), np.full(n_features, -np.inf)
     gaps, between = np.zeros(n_features, np.int64), np.zeros(n_features, np.int64)
@@ -93,13 +96,18 @@ def survey(table: Table, workers: Workers) -> Scaling:
         _survey(values, span[0], low[part], high[part], gaps[part], between[part])
 
     workers.map(survey_piece, spans(n_features, min(1024, max(64, _CELLS_PER_PIECE // table.n_samples))))
+    two_valued, bounded = (gaps == 0) & (between == 0), True
+    if table.arff is not None and table.arff.sparse_rows is not None:
+        stored = np.where(table.arff.sparse_rows[:, None] & (values == 0) & (table.n_levels == 0), np.nan, values)
+        ranges = np.fmin.reduce(stored, initial=np.inf), np.fmax.reduce(stored, initial=-np.inf)
+        unchanged = (low == ranges[0]) & (high == ranges[1])
+        (low, high), two_valued, bounded = ranges, two_valued & unchanged, bool(unchanged.all())
     with np.errstate(over="ignore"):
         span = high - low
     if (span == np.inf).any():
         name = table.features[span.argmax()]
         raise InputError(f"The range of column {name!r} is too large for a float. Rescale the column.")
     flat, nominal, complete = span < _NARROWEST_RANGE, table.n_levels > 0, gaps == 0
-    two_valued = complete & (between == 0)
     return Scaling(
         values,
         low=np.where(low == np.inf, 0.0, low),
@@ -108,4 +116,5 @@ def survey(table: Table, workers: Workers) -> Scaling:
         plain=two_valued | (complete & ~nominal),
         two_valued=two_valued,
         varying=np.flatnonzero(~(flat & complete)),
+        bounded=bounded,
     )

@@ -12,58 +12,47 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
-from fsparity.native.evaluators.relieff.neighbours import choose_finder
+from fsparity.native.evaluators.relieff.batches import (
+    Batch,
+    column_chunks,
+    filled_slots,
+    layout_of,
+    neighbour_batches,
+    sampled_rows,
+)
 from fsparity.native.evaluators.relieff.scaling import Scaling, difference, survey
 from fsparity.native.evaluators.relieff.slots import Layout
-from fsparity.native.numerics.java_random import draw_rows, seeded
+from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.native.runtime.jit import kernel, step
-from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.runtime.workers import Workers
 
-_SLOTS_PER_BATCH = 1 << 20
-_CELLS_PER_CHUNK = 1 << 16
-_FEWEST_COLUMNS_PER_CHUNK = 64
 _ANY, _PLAIN, _TWO_VALUED = range(3)
 
 
 def relieff(table: Table, params: Params, workers: Workers) -> Floats:
+    """Unlabelled rows are no query and no neighbour, but count in the ranges, the classes' shares and the divisor."""
     rows, class_starts = rows_by_class(table)
-    slot_starts = np.concatenate(([0], np.minimum(np.diff(class_starts), params["n_neighbors"]).cumsum()))
-    layout, scaling = Layout(rows, class_starts, slot_starts), survey(table, workers)
-    places = np.empty_like(rows)
-    places[rows] = np.arange(len(rows))
-    queries = places[_sampled_rows(table.n_samples, params)]
-    finder, weights = choose_finder(scaling, layout, len(queries)), np.zeros(table.n_features)
-    for start, stop in spans(len(queries), _SLOTS_PER_BATCH // int(slot_starts[-1])):
-        neighbours = np.empty((stop - start, slot_starts[-1]), np.uint32)
-        finder.find(queries[start:stop], neighbours, workers, start, len(queries))
-        _add_batch(scaling, layout, queries[start:stop], neighbours, weights, workers)
-    return weights * (1 / len(queries))
+    layout, scaling = layout_of(rows, class_starts, params), survey(with_constant_dates(table), workers)
+    turns, weights = sampled_rows(table.n_samples, params), np.zeros(table.n_features)
+    for batch in neighbour_batches(scaling, layout, turns[table.is_labelled[turns]], params, workers):
+        _add_batch(scaling, layout, batch, weights, workers)
+    return weights * (1 / len(turns))
 
 
-def _sampled_rows(n_samples: int, params: Params) -> Indices:
-    if params["sample_size"] is None or params["sample_size"] >= n_samples:
-        return np.arange(n_samples)
-    return draw_rows(seeded(params["seed"]), params["sample_size"], n_samples)
+def _add_batch(scaling: Scaling, layout: Layout, batch: Batch, weights: Floats, workers: Workers) -> None:
+    priors = np.diff(layout.class_starts) / len(scaling.values)
 
-
-def _add_batch(
-    scaling: Scaling, layout: Layout, queries: Indices, neighbours: Array, weights: Floats, workers: Workers
-) -> None:
-    labels = layout.class_starts.searchsorted(queries, side="right") - 1
-
-    def work(span: tuple[int, int]) -> None:
-        columns = scaling.varying[slice(*span)]
+    def work(columns: Indices) -> None:
         scaled = scaling.scaled(layout.rows, columns)
         kind = _TWO_VALUED if scaling.two_valued[columns].all() else _PLAIN if scaling.plain[columns].all() else _ANY
-        if kind == _TWO_VALUED:
+        if kind == _TWO_VALUED and not len(batch.shares):
             scaled = scaled.astype(np.uint8)  # neighbours are read at random, so it pays to fit the cache
         sums = weights[columns]
-        _update(scaled, kind, scaling.missing_cost[columns], queries, labels, neighbours, layout, sums)
+        _update(scaled, kind, scaling.missing_cost[columns], batch, layout, priors, sums)
         weights[columns] = sums
 
-    width = max(_FEWEST_COLUMNS_PER_CHUNK, _CELLS_PER_CHUNK // len(layout.rows) // 32 * 32)
-    workers.map(work, spans(len(scaling.varying), width), "Weighing features" if len(weights) > 10_000 else None)
+    workers.map(work, column_chunks(scaling, layout), "Weighing features" if len(weights) > 10_000 else None)
 
 
 @step
@@ -93,33 +82,29 @@ def _add_five_two_valued(own: Array, scaled: Array, rows: Array, change: float, 
 
 @kernel
 def _update(
-    scaled: Floats,
-    kind: int,
-    missing_cost: Floats,
-    queries: Indices,
-    labels: Indices,
-    neighbours: Array,
-    layout: Layout,
-    weights: Floats,
+    scaled: Floats, kind: int, missing_cost: Floats, batch: Batch, layout: Layout, priors: Floats, weights: Floats
 ) -> None:
     """Add each query's neighbours to `weights`: its own class first, then the others in order, each in slot order.
 
-    `scaled` is rows by the columns of `weights` and `missing_cost`. `labels` has the queries' classes, and `neighbours`
-    is queries by slots.
+    `scaled` is rows by the columns of `weights` and `missing_cost`. `priors` has each class's share of the rows.
     """
-    class_starts, slot_starts = layout.class_starts, layout.slot_starts
-    n_classes, n_samples = len(class_starts) - 1, class_starts[-1]
-    for place in range(len(queries)):
-        own, own_label = scaled[queries[place]], labels[place]
-        own_prior = (class_starts[own_label + 1] - class_starts[own_label]) / n_samples
+    neighbours, n_classes = batch.neighbours, len(priors)
+    for place in range(len(batch.queries)):
+        own, own_label = scaled[batch.queries[place]], batch.labels[place]
         for turn in range(n_classes):
             label = own_label if turn == 0 else turn - 1 if turn <= own_label else turn
-            size = class_starts[label + 1] - class_starts[label]
-            n_filled = min(slot_starts[label + 1] - slot_starts[label], size - int(turn == 0))
+            n_filled = filled_slots(layout, label, own_label)
             if n_filled == 0:
                 continue
-            factor = -1.0 if turn == 0 else 1.0 if n_classes == 2 else (size / n_samples) / (1 - own_prior)
-            first, stop = slot_starts[label], slot_starts[label] + n_filled
+            factor = -1.0 if turn == 0 else 1.0 if n_classes == 2 else priors[label] / (1 - priors[own_label])
+            first, stop = layout.slot_starts[label], layout.slot_starts[label] + n_filled
+            if len(batch.shares):
+                for slot in range(first, stop):
+                    other, share = scaled[neighbours[place, slot]], batch.shares[place, slot]
+                    for column in range(len(weights)):
+                        gap = difference(float(own[column]), float(other[column]), missing_cost[column])
+                        weights[column] += factor * (gap * share)
+                continue
             while kind == _TWO_VALUED and first + 5 <= stop:
                 _add_five_two_valued(own, scaled, neighbours[place, first:], factor * (1 / n_filled), weights)
                 first += 5

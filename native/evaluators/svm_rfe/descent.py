@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.model.parameters import Params
 from fsparity.native.evaluators.linear.vectors import add_row, unordered_dot
 from fsparity.native.runtime.jit import kernel, step
 
@@ -47,7 +48,7 @@ def on_grid(rows: Floats) -> Array:
     return gridded
 
 
-def eliminate(rows: Array, targets: Floats, ranking: Indices) -> Iterator[int]:
+def eliminate(rows: Array, targets: Floats, ranking: Indices, params: Params) -> Iterator[int]:
     """Fill in `ranking` from its end, yielding now and then how many features are gone."""
     n_samples, width = rows.shape
     rows *= targets.astype(np.float32)[:, None]

@@ -29,7 +29,7 @@ def svm_rfe(table: Table, params: Params, workers: Workers) -> Floats:
         ranking = np.arange(n_features, dtype=np.int64)[::-1].copy()  # all weights are 0 if one side has no rows
         if positive.any() and not positive.all():
             order = _training_order(positive)
-            for count in eliminate(rows[order], np.where(positive[order], 1.0, -1.0), ranking):
+            for count in eliminate(rows[order], np.where(positive[order], 1.0, -1.0), ranking, params):
                 workers.checkpoint()
                 removed[label] = count
                 progress.advance("Eliminating features", sum(removed), len(labels) * n_features)

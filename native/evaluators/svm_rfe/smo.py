@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.parameters import Params
 from fsparity.native.evaluators.linear.vectors import add_row, ordered_dot
 from fsparity.native.evaluators.svm_rfe.free_rows import (
     NO_SEAT,
@@ -22,10 +23,12 @@ from fsparity.native.evaluators.svm_rfe.free_rows import (
     take_seat,
 )
 from fsparity.native.runtime.jit import at_run_time, kernel, step
+from fsparity.native.runtime.workers import spans
 
 _GAP = 2 * 1e-10  # twice the tolerance
 _LEAST_STEP = 1e-25
 _SNAP = 1000 * 2.0**-1074
+_TINY = 1e-290  # tested first, as arithmetic on a number as small as `_SNAP` is slow
 _EFFORT_A_CALL = 2**27
 _MAGNITUDE = 2**63 - 1
 _ROW_BITS = 26
@@ -41,7 +44,7 @@ class _Machine(NamedTuple):
     targets: Floats
     """For each row, +1 or -1."""
     alphas: Floats
-    """Each row's multiplier, from 0 to 1."""
+    """Each row's multiplier, from 0 to the cost."""
     weights: Floats
     """For each remaining feature."""
     errors: Floats
@@ -52,36 +55,47 @@ class _Machine(NamedTuple):
     """The rows that set those two."""
     cursor: Indices
     """The next row; whether this sweep is over all rows; whether it has moved any; and how many have become free."""
+    cost: float
 
 
-def eliminate(rows: Floats, targets: Floats, ranking: Indices) -> Iterator[int]:
+def eliminate(rows: Floats, targets: Floats, ranking: Indices, params: Params) -> Iterator[int]:
     """Fill in `ranking` from its end, yielding now and then how many features are gone."""
     n_samples, n_features = rows.shape
-    remaining = list(range(n_features))
+    remaining = np.arange(n_features)
     free = no_free_rows(n_samples, n_features)
     extremes = np.array([np.flatnonzero(targets == side)[-1] for side in (1, -1)], np.int64)
-    while len(remaining) > 1:
+    for count in dropped_each_round(n_features, params):
         alphas, weights, cursor = np.zeros(n_samples), np.zeros(len(remaining)), np.zeros(_CLOCK + 1, np.int64)
         cursor[_FULL_SWEEP] = True
-        machine = _Machine(rows, targets, alphas, weights, -targets, np.array([-1.0, 1.0]), extremes.copy(), cursor)
+        thresholds = np.array([-1.0, 1.0])
+        machine = _Machine(rows, targets, alphas, weights, -targets, thresholds, extremes.copy(), cursor, params["C"])
         free.taken[:], free.seats[:] = 0, NO_SEAT
-        while not _sweep(machine, free, _EFFORT_A_CALL):
+        while len(remaining) > 1 and not _sweep(machine, free, _EFFORT_A_CALL):
             yield n_features - len(remaining)
-        weakest = int(np.argmin(weights * weights))
-        ranking[len(remaining)] = remaining.pop(weakest)
-        rows = np.delete(rows, weakest, axis=1)
+        weakest = np.argsort(weights * weights, kind="stable")[:count]
+        ranking[len(remaining) - count : len(remaining)] = remaining[weakest[::-1]]
+        remaining, rows = np.delete(remaining, weakest), np.ascontiguousarray(np.delete(rows, weakest, axis=1))
         yield n_features - len(remaining)
-    ranking[0] = remaining[0]
+
+
+def dropped_each_round(n_features: int, params: Params) -> Iterator[int]:
+    """Weka takes the percentage of the features and the class together."""
+    left, until = n_features, min(params["percent_until"], n_features)
+    while params["step_percent"] and left > until:
+        count = min(max(1, int((left + 1) * (params["step_percent"] / 100))), left - until)
+        yield count
+        left -= count
+    yield from (stop - start for start, stop in spans(left, params["step"]))
 
 
 @step
 def _can_rise(machine: _Machine, row: int) -> bool:
-    return bool(machine.alphas[row] < 1 if machine.targets[row] > 0 else machine.alphas[row] > 0)
+    return bool(machine.alphas[row] < machine.cost if machine.targets[row] > 0 else machine.alphas[row] > 0)
 
 
 @step
 def _can_fall(machine: _Machine, row: int) -> bool:
-    return bool(machine.alphas[row] > 0 if machine.targets[row] > 0 else machine.alphas[row] < 1)
+    return bool(machine.alphas[row] > 0 if machine.targets[row] > 0 else machine.alphas[row] < machine.cost)
 
 
 @step
@@ -139,18 +153,19 @@ def _better_end(machine: _Machine, i: int, j: int, ends: tuple[float, float], k:
 
 
 @step
-def _snapped(alpha: float) -> float:
-    return 1.0 if alpha > 1 else 0.0 if alpha <= _SNAP else alpha
+def _snapped(alpha: float, cost: float) -> float:
+    return cost if alpha > cost else 0.0 if alpha <= _TINY and alpha <= _SNAP * cost else alpha
 
 
 @step
 def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     """Move the multipliers of two seated rows, and the weights and errors with them. Return whether they moved."""
     t_i, t_j, alpha_i, alpha_j = machine.targets[i], machine.targets[j], machine.alphas[i], machine.alphas[j]
+    cost = machine.cost
     if t_i != t_j:
-        low, high = max(0.0, alpha_j - alpha_i), min(1.0, 1 + alpha_j - alpha_i)
+        low, high = max(0.0, alpha_j - alpha_i), min(cost, cost + alpha_j - alpha_i)
     else:
-        low, high = max(0.0, alpha_i + alpha_j - 1), min(1.0, alpha_i + alpha_j)
+        low, high = max(0.0, alpha_i + alpha_j - cost), min(cost, alpha_i + alpha_j)
     if low >= high:
         return False
     seat_i, seat_j = free.seats[i], free.seats[j]
@@ -164,8 +179,8 @@ def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
         new_j = _better_end(machine, i, j, (low, high), (k_ii, k_ij, k_jj))
     if abs(new_j - alpha_j) < _LEAST_STEP * (new_j + alpha_j + _LEAST_STEP):
         return False
-    new_j = _snapped(new_j)
-    new_i = _snapped(alpha_i + t_i * t_j * (alpha_j - new_j))
+    new_j = _snapped(new_j, cost)
+    new_i = _snapped(alpha_i + t_i * t_j * (alpha_j - new_j), cost)
     machine.alphas[i], machine.alphas[j] = new_i, new_j
     change_i, change_j = t_i * (new_i - alpha_i), t_j * (new_j - alpha_j)
     add_row(machine.weights, change_i, machine.rows, i)
@@ -184,7 +199,7 @@ def _take_step(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
             free.arrivals[free.seats[row]] = machine.cursor[_CLOCK] << _ROW_BITS | row
     moved = _optimise_pair(machine, free, i, j)
     for row in (j, i):
-        if not 0 < machine.alphas[row] < 1:
+        if not 0 < machine.alphas[row] < machine.cost:
             machine.errors[row] = free.errors[free.seats[row]]
             leave_seat(free, row, len(machine.weights))
     if moved:

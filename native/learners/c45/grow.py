@@ -30,7 +30,7 @@ from fsparity.native.learners.c45.nodes import (
     tally_branches,
     total_of,
 )
-from fsparity.native.learners.c45.splits import ABOVE, BELOW, LEAST_LEAF, NO_SPLIT, Scores, best_place, score_members
+from fsparity.native.learners.c45.splits import ABOVE, BELOW, NO_SPLIT, Scores, best_place, score_members
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.runtime.jit import at_run_time, routine, step
@@ -92,18 +92,26 @@ def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree
 
 @step
 def grow(
-    columns: Columns, members: Indices, entries: Indices, tree: Tree, scores: Scores, trained: Indices, in_order: bool
+    columns: Columns,
+    members: Indices,
+    entries: Indices,
+    tree: Tree,
+    scores: Scores,
+    trained: Indices,
+    n_training: int,
+    in_order: bool,
 ) -> bool:
-    """Return False if there is no room. `trained` is not 0 at the entries that training rows have."""
+    """Return False if there is no room. `trained` is not 0 at the entries that training rows have.
+
+    Unlabelled training rows count in that, and in `n_training`.
+    """
     tree.used[NODES_USED] = 1
-    node = n_training = at_run_time(0)
+    node = at_run_time(ROOT)
     while node < tree.used[NODES_USED]:
         tally(tree, node)
         fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT
         make_leaf(tree, node)
-        if node == ROOT:
-            n_training = int(total)
-        if not (2 * LEAST_LEAF - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):
+        if not (2 * scores.least_leaf - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):
             score_members(columns, members, entries, tree, node, scores)
             place = best_place(columns, members, scores, n_training)
         if place != NO_SPLIT:

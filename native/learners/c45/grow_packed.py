@@ -23,7 +23,7 @@ from fsparity.native.learners.c45.nodes import (
     set_column,
     tally,
 )
-from fsparity.native.learners.c45.splits import LEAST_LEAF, NO_SPLIT, UNUSABLE, Scores, best_ratio, least_side
+from fsparity.native.learners.c45.splits import NO_SPLIT, UNUSABLE, Scores, best_ratio, least_side
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import at_run_time, step
@@ -39,7 +39,8 @@ _LOW_HALF = 2**_HALF - 1
 @step
 def _splittable(tree: Tree, node: int) -> bool:
     return bool(
-        (tree.classes[node, _TOTAL] >= 2 * LEAST_LEAF) & (tree.classes[node, _FIRST] * tree.classes[node, _SECOND] > 0)
+        (tree.classes[node, _TOTAL] >= 2 * tree.options.least_leaf)
+        & (tree.classes[node, _FIRST] * tree.classes[node, _SECOND] > 0)
     )
 
 
@@ -64,7 +65,7 @@ def _choose(columns: Columns, members: Indices, weights: Floats, ones: Indices, 
     """The place of the member to test, or `NO_SPLIT`, from one node's class `weights` and its row of `ones`."""
     first, second, total, xlogx = int(weights[_FIRST]), int(weights[_SECOND]), int(weights[_TOTAL]), scores.xlogx
     before, scale = xlogx[total] - _terms(xlogx, first, second), 1 / (LN2 * total)
-    least_numeric, gains, usable = least_side(weights[_TOTAL], 2), 0.0, 0
+    least_numeric, gains, usable = least_side(weights[_TOTAL], 2, scores.least_leaf), 0.0, 0
     for place in range(len(members)):
         nominal = columns.nominal[members[place]]
         first_right, second_right = ones[place] & _LOW_HALF, ones[place] >> _HALF
@@ -73,7 +74,7 @@ def _choose(columns: Columns, members: Indices, weights: Floats, ones: Indices, 
         sides = _terms(xlogx, right, total - right)
         gain = (before + (cells - sides)) * scale
         gain = gain if gain * total >= EPSILON else 0.0
-        large = (LEAST_LEAF if nominal else least_numeric) - min(right, total - right) < EPSILON
+        large = (scores.least_leaf if nominal else least_numeric) - min(right, total - right) < EPSILON
         counts = large & (nominal | (gain > EPSILON))
         scores.gains[place] = gain if counts else UNUSABLE
         scores.ratios[place] = gain / max((xlogx[total] - sides) * scale, 1e-300)

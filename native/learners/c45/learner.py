@@ -5,6 +5,8 @@ could decide a prediction or probabilities are wanted, the tree is built from si
 in Weka's order.
 """
 
+import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +14,13 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.c45.grow import grow
 from fsparity.native.learners.c45.grow_packed import FEWEST_ROWS, grow_packed
-from fsparity.native.learners.c45.nodes import ITEMS_USED, LABEL, PATTERN, ROOT, START, STOP, Tree, empty_tree
+from fsparity.native.learners.c45.nodes import ITEMS_USED, LABEL, PATTERN, ROOT, START, STOP, Options, Tree, empty_tree
 from fsparity.native.learners.c45.predict import ANSWER, class_scores
 from fsparity.native.learners.c45.prune import prune
 from fsparity.native.learners.c45.splits import Scores, empty_scores
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
-from fsparity.native.learners.folds import Folds, fold_of, training_rows
+from fsparity.native.learners.folds import Folds, fold_of, labelled_only, training_rows
 from fsparity.native.learners.learner import NO_CLASS
 from fsparity.native.learners.patterns import Patterns, packs
 from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
@@ -46,10 +48,13 @@ class C45(CompiledLearner[_Memory]):
         return self._memory_for(256, 8 * len(self.columns.labels))
 
     def _memory_for(self, n_nodes: int, n_items: int) -> _Memory:
-        columns = self.columns
+        columns, confidence = self.columns, np.float32(self.params["confidence"])  # as Weka holds it
+        below = float(np.float32(1) - confidence)
+        normal_score = NormalDist().inv_cdf(below) if 0 < below < 1 else math.inf
+        options = Options(float(self.params["least_leaf"]), self.params["pruned"], float(confidence), normal_score)
         return _Memory(
-            empty_tree(n_nodes, n_items, columns.n_classes),
-            empty_scores(columns),
+            empty_tree(n_nodes, n_items, columns.n_classes, options),
+            empty_scores(columns, options.least_leaf),
             trained=np.zeros(len(columns.values), np.int64),
             ones=np.empty((0, 0), np.int64),
             sums=np.empty((n_nodes, columns.n_classes)),
@@ -82,12 +87,13 @@ def _plant_merged(patterns: Patterns, n_patterns: int, tree: Tree) -> None:
 
 
 @routine
-def _plant_in_order(folds: Folds, trial: int, labels: Indices, of_row: Indices, tree: Tree) -> None:
-    """Give the root one item for each training row."""
+def _plant_in_order(folds: Folds, trial: int, columns: Columns, of_row: Indices, tree: Tree) -> None:
+    """Give the root one item for each labelled training row."""
     training = training_rows(folds, trial)
+    training = training[: labelled_only(training, columns.weights)]
     for item in range(len(training)):
         row = training[item]
-        tree.items[item, PATTERN], tree.items[item, LABEL], tree.weights[item] = of_row[row], labels[row], 1.0
+        tree.items[item, PATTERN], tree.items[item, LABEL], tree.weights[item] = of_row[row], columns.labels[row], 1.0
     _start_root(tree, len(training))
 
 
@@ -99,6 +105,14 @@ def _mark_trained(columns: Columns, members: Indices, entries: Indices, tree: Tr
             trained[start:stop] = 0
             for item in range(tree.nodes[ROOT, STOP]):
                 trained[entries[tree.items[item, PATTERN], place]] = 1
+
+
+@routine
+def _mark_all_training_rows(folds: Folds, trial: int, patterns: Patterns, trained: Indices) -> None:
+    """Weka lowers a cut to a value of any training row, labelled or not."""
+    for row in training_rows(folds, trial):
+        for entry in patterns.entries[patterns.of_row[row]]:
+            trained[entry] = 1
 
 
 @step
@@ -138,18 +152,30 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
         incomplete |= columns.incomplete[column]
     _plant_merged(patterns, n_patterns, tree)
     _mark_trained(columns, members, patterns.entries, tree, memory.trained)
+    held_out = folds.rows[fold_of(folds, trial)]
+    if columns.n_labelled < folds.n_samples:
+        _mark_all_training_rows(folds, trial, patterns, memory.trained)
     in_order = incomplete and len(batch.probabilities) > 0
     while True:
         if in_order:
-            _plant_in_order(folds, trial, columns.labels, patterns.of_row, tree)
+            _plant_in_order(folds, trial, columns, patterns.of_row, tree)
         if columns.n_classes == 2 and len(columns.labels) >= FEWEST_ROWS and packs(columns, members):
             grown = grow_packed(columns, members, patterns.words, tree, memory.scores, memory.ones)
         else:
-            grown = grow(columns, members, patterns.entries, tree, memory.scores, memory.trained, in_order)
+            grown = grow(
+                columns,
+                members,
+                patterns.entries,
+                tree,
+                memory.scores,
+                memory.trained,
+                folds.n_samples - len(held_out),
+                in_order,
+            )
         if not (grown and prune(tree, patterns.entries, incomplete)):
             return False
         memory.predictions[:n_patterns] = _UNKNOWN
-        if _predict(folds.rows[fold_of(folds, trial)], batch, patterns, memory, incomplete and not in_order):
+        if _predict(held_out, batch, patterns, memory, incomplete and not in_order):
             return True
         in_order = True
 

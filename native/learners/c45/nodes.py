@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import routine, step
+from fsparity.native.runtime.jit import step
 
 EPSILON = 1e-6
 """Weka's tolerance: closer numbers count as equal."""
@@ -25,6 +25,14 @@ ROOT = 0
 PATTERN, LABEL = range(2)
 NODES_USED, ITEMS_USED = range(2)
 OUTER, INNER = range(2)
+
+
+class Options(NamedTuple):
+    least_leaf: float
+    pruned: bool
+    confidence: float
+    normal_score: float
+    """That leaves the share `confidence` above it."""
 
 
 class Tree(NamedTuple):
@@ -53,9 +61,10 @@ class Tree(NamedTuple):
     """Of each item."""
     used: Indices
     """At NODES_USED and ITEMS_USED."""
+    options: Options
 
 
-def empty_tree(n_nodes: int, n_items: int, n_classes: int) -> Tree:
+def empty_tree(n_nodes: int, n_items: int, n_classes: int, options: Options) -> Tree:
     return Tree(
         nodes=np.empty((2 * n_nodes, REACHED + 1), np.int64),
         classes=np.empty((2 * n_nodes, n_classes + 1)),
@@ -67,6 +76,7 @@ def empty_tree(n_nodes: int, n_items: int, n_classes: int) -> Tree:
         items=np.empty((n_items, 2), np.int64),
         weights=np.empty(n_items),
         used=np.zeros(2, np.int64),
+        options=options,
     )
 
 
@@ -175,7 +185,7 @@ def _append(tree: Tree, child: int, item: int, weight: float) -> None:
     tree.weights[position] = weight
 
 
-@routine
+@step
 def hand_down(tree: Tree, entries: Indices, node: int) -> bool:
     """Give the children their rows, after `tally_branches`. Return False if there is no room."""
     fields = tree.nodes[node]

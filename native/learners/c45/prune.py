@@ -19,6 +19,7 @@ from fsparity.native.learners.c45.nodes import (
     ROOT,
     START,
     STOP,
+    Options,
     Tree,
     descend,
     hand_down,
@@ -29,8 +30,6 @@ from fsparity.native.learners.c45.nodes import (
 )
 from fsparity.native.runtime.jit import at_run_time, routine, step
 
-_CONFIDENCE = 0.25
-_Z = 0.6744897501960816  # the normal score that leaves that share above it
 _LENIENCE = 0.1
 
 
@@ -53,21 +52,23 @@ def _collapse(tree: Tree) -> None:
 
 
 @step
-def _allowance(total: float, errors: float) -> float:
+def _allowance(total: float, errors: float, z: float) -> float:
     """How far the upper confidence limit lies above `errors`, which is at least 1."""
     if errors + 0.5 >= total:
         return max(total - errors, 0.0)
     rate = (errors + 0.5) / total
-    root = math.sqrt(rate / total - rate * rate / total + _Z * _Z / (4 * total * total))
-    return (rate + _Z * _Z / (2 * total) + _Z * root) / (1 + _Z * _Z / total) * total - errors
+    root = math.sqrt(rate / total - rate * rate / total + z * z / (4 * total * total))
+    return (rate + z * z / (2 * total) + z * root) / (1 + z * z / total) * total - errors
 
 
 @routine
-def _estimate(total: float, errors: float) -> float:
+def _estimate(total: float, errors: float, options: Options) -> float:
+    if options.confidence > 0.5:
+        return errors
     if errors >= 1:
-        return errors + _allowance(total, errors)
-    base = total * (1 - math.pow(_CONFIDENCE, 1 / total))
-    return base if errors == 0 else errors + (base + errors * (_allowance(total, 1.0) - base))
+        return errors + _allowance(total, errors, options.normal_score)
+    base = total * (1 - math.pow(options.confidence, 1 / total))
+    return base if errors == 0 else errors + (base + errors * (_allowance(total, 1.0, options.normal_score) - base))
 
 
 @step
@@ -78,9 +79,9 @@ def _estimate_as_leaf(tree: Tree, node: int) -> float:
     errors = total - majority_weight(tree, node)
     rows, wrong = int(total), int(errors)
     if rows >= len(tree.estimates) or rows != total or wrong != errors:
-        return _estimate(total, errors)
+        return _estimate(total, errors, tree.options)
     if tree.estimates[rows, wrong] == 0:
-        tree.estimates[rows, wrong] = _estimate(total, errors)
+        tree.estimates[rows, wrong] = _estimate(total, errors, tree.options)
     return float(tree.estimates[rows, wrong])
 
 
@@ -170,6 +171,8 @@ def prune(tree: Tree, entries: Indices, incomplete: bool) -> bool:
     Return False if there is no room.
     """
     _collapse(tree)
+    if not tree.options.pruned:
+        return True
     pending, waiting = tree.stacks[OUTER], 1
     pending[0] = ROOT
     while waiting > 0:

@@ -13,7 +13,6 @@ from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import step
 
 NO_SPLIT = -1
-LEAST_LEAF = 2.0
 _LEAST_GAP = 1e-5
 UNUSABLE = -math.inf
 BELOW, ABOVE = range(2)
@@ -35,9 +34,10 @@ class Scores(NamedTuple):
     around_cut: Indices
     """For each numeric member, the occupied entries just BELOW and ABOVE its best cut."""
     xlogx: Floats
+    least_leaf: float
 
 
-def empty_scores(columns: Columns) -> Scores:
+def empty_scores(columns: Columns, least_leaf: float) -> Scores:
     widest, n_features = int(np.diff(columns.starts).max()), len(columns.codes)
     return Scores(
         histogram=np.zeros((len(columns.values), columns.n_classes)),
@@ -48,6 +48,7 @@ def empty_scores(columns: Columns) -> Scores:
         ratios=np.zeros(n_features),
         around_cut=np.empty((n_features, 2), np.int64),
         xlogx=xlogx_table(len(columns.labels) + 1),
+        least_leaf=least_leaf,
     )
 
 
@@ -125,7 +126,7 @@ def _score_nominal(scores: Scores, count: int, total: float) -> tuple[float, flo
             branch, terms = branch + weight, terms + _xlogx(scores, weight)
         term = _xlogx(scores, branch)
         terms, branch_terms = terms - term, branch_terms - term
-        large_branches += int(LEAST_LEAF - branch < EPSILON)
+        large_branches += int(scores.least_leaf - branch < EPSILON)
     if large_branches < 2:
         return UNUSABLE, 0.0
     gain = _gain(before, terms, known, total)
@@ -163,16 +164,16 @@ def _cut_terms_at_most(scores: Scores, left: float, right: float) -> float:
 
 
 @step
-def least_side(known: float, n_classes: int) -> float:
+def least_side(known: float, n_classes: int, least_leaf: float) -> float:
     """The least weight that a numeric cut may leave on either side."""
     least = 0.1 * known / n_classes
-    return LEAST_LEAF if least - LEAST_LEAF < EPSILON else 25.0 if least - 25 > EPSILON else least
+    return least_leaf if least - least_leaf < EPSILON else 25.0 if least - 25 > EPSILON else least
 
 
 @step
 def _score_numeric(scores: Scores, count: int, total: float, values: Floats, place: int) -> tuple[float, float]:
     known, before = _weigh_known(scores, count)
-    least = least_side(known, scores.sides.shape[1])
+    least = least_side(known, scores.sides.shape[1], scores.least_leaf)
     left = best = best_left = 0.0
     candidates, best_terms = 0, -before * LN2
     for index in range(count - 1):
@@ -182,7 +183,7 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
             left += scores.histogram[entry, label]
         if values[entry] + _LEAST_GAP < values[following] and least - min(left, known - left) < EPSILON:
             candidates += 1
-            if _cut_terms_at_most(scores, left, known - left) < best_terms:
+            if min(left, known - left) > 1.5 and _cut_terms_at_most(scores, left, known - left) < best_terms:
                 continue
             terms = _cut_terms(scores, left, known - left)
             gain = _gain(before, terms, known, total)

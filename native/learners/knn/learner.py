@@ -1,6 +1,7 @@
-"""The nearest neighbour (Aha, Kibler and Albert 1991), as Weka's IBk.
+"""Nearest neighbours (Aha, Kibler and Albert 1991), as Weka's IBk.
 
-Every training row at the least Euclidean distance has a vote. Numeric columns are scaled to their ranges.
+Every training row that is no farther than the k-th nearest has a vote. The distance is Euclidean, over numeric columns
+that are scaled to their ranges.
 """
 
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Indices, Mask
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
 from fsparity.native.learners.folds import Folds, fold_of
@@ -23,11 +26,13 @@ from fsparity.native.learners.knn.votes import (
 )
 from fsparity.native.learners.patterns import Patterns, all_of, packs
 from fsparity.native.learners.trials import EFFORT, N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
+from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.workers import Workers
 
 _SAFE_GAP = 1e-9  # as a share of the range; closer values might scale to the same number
 _DISTANCES_AN_EFFORT = 32
-_DONE = 0
+_DONE, _N_TRAINING = range(2)
 
 
 class _Memory(NamedTuple):
@@ -36,12 +41,16 @@ class _Memory(NamedTuple):
     predictions: Indices
     """For each pattern, valid while the ranges stay as they are."""
     progress: Indices
-    """At `_DONE`, how many held-out rows have been predicted, as a trial may span slices."""
+    """At `_DONE`, how many held-out rows have been predicted, as a trial may span slices; at `_N_TRAINING`, how
+    many labelled rows it trains on."""
     ballot: Ballot
     words: packed.Words
 
 
 class NearestNeighbour(CompiledLearner[_Memory]):
+    def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
+        super().__init__(with_constant_dates(table), folds, params, workers)
+
     def _new_memory(self) -> _Memory:
         columns = self.columns
         first, values, n_samples = columns.starts[:-1], columns.values, len(columns.labels)
@@ -51,8 +60,8 @@ class NearestNeighbour(CompiledLearner[_Memory]):
         return _Memory(
             separated=~(gaps <= _SAFE_GAP * ranges),
             predictions=np.empty(n_samples, np.int64),
-            progress=np.zeros(1, np.int64),
-            ballot=empty_ballot(n_samples, columns.n_classes),
+            progress=np.zeros(2, np.int64),
+            ballot=empty_ballot(n_samples, columns.n_classes, self.params["n_neighbors"]),
             words=packed.empty_words(n_samples),
         )
 
@@ -84,7 +93,7 @@ def _classify_packed(held_out: Indices, batch: Batch, patterns: Patterns, memory
             packed.count_differences(words, ballot, count, patterns.words[pattern])
             predicted = vote_of_nearest(ballot, patterns.counts, count)
             batch.cursor[EFFORT] -= count // _DISTANCES_AN_EFFORT
-        _record(batch, memory, pattern, predicted, row, len(held_out))
+        _record(batch, memory, pattern, predicted, row)
 
 
 @step
@@ -117,16 +126,16 @@ def _classify_scaled(
             scaled.measure(columns, members, patterns.entries[pattern], space, distances)
             predicted = vote_of_nearest(ballot, patterns.counts, count)
             batch.cursor[EFFORT] -= count * len(members) // _DISTANCES_AN_EFFORT
-        _record(batch, memory, pattern, predicted, held_out[position], len(held_out))
+        _record(batch, memory, pattern, predicted, held_out[position])
 
 
 @step
-def _record(batch: Batch, memory: _Memory, pattern: int, predicted: int, row: int, n_held_out: int) -> None:
+def _record(batch: Batch, memory: _Memory, pattern: int, predicted: int, row: int) -> None:
     """Probabilities need the votes themselves, so with those a pattern's prediction is not kept for its next row."""
     batch.predictions[np.uint64(row)] = predicted
     memory.progress[_DONE] += 1
     if len(batch.probabilities):
-        write_probabilities(memory.ballot.votes, len(batch.predictions) - n_held_out, batch.probabilities[row])
+        write_probabilities(memory.ballot.votes, memory.progress[_N_TRAINING], batch.probabilities[row])
     else:
         memory.predictions[pattern] = predicted
 
@@ -138,6 +147,10 @@ def _run_trials(
     while begin_trial(columns, folds, batch, patterns):
         held_out = folds.rows[fold_of(folds, batch.cursor[TRIAL])]
         memory.predictions[: batch.cursor[N_PATTERNS]] = UNKNOWN
+        if len(batch.probabilities):
+            memory.progress[_N_TRAINING] = columns.n_labelled
+            for row in held_out:
+                memory.progress[_N_TRAINING] -= columns.weights[row]
         if packs(columns, batch.members):
             _classify_packed(held_out, batch, patterns, memory)
         else:

@@ -31,8 +31,7 @@ def fill_directory(words: Words, patterns: Patterns, n_patterns: int) -> None:
 
 @step
 def vote_one_bit_away(words: Words, ballot: Ballot, patterns: Patterns, n_patterns: int, pattern: int) -> int:
-    """Look up the patterns at distance 1. Where most words occur, that spares a scan of them all."""
-    ballot.votes[:] = 0
+    """Add the patterns at distance 1 to the twins' votes. Where most words occur, that spares a scan of them all."""
     n_members = patterns.entries.shape[1]
     if len(words.directory) >> n_members:
         for place in range(n_members):
@@ -40,7 +39,7 @@ def vote_one_bit_away(words: Words, ballot: Ballot, patterns: Patterns, n_patter
             other = words.directory[word]
             if other < n_patterns and patterns.words[other] == word:
                 add_votes(ballot, patterns.counts, other)
-    return winner(ballot.votes)
+    return winner(ballot, ballot.k)
 
 
 @step

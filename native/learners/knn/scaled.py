@@ -52,7 +52,7 @@ def find_ranges(values: Floats, entries: Indices, neighbours: Indices, space: Sp
 
 @step
 def _scale(value: float, low: float, high: float) -> float:
-    return value - value if high == low else (value - low) / (high - low)  # either way, NaN stays NaN
+    return value - value if high <= low else (value - low) / (high - low)  # either way, NaN stays NaN
 
 
 @step

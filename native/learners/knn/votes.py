@@ -1,13 +1,17 @@
-"""Every training row at the least distance has one vote. `counts` is the training rows, as patterns by classes."""
+"""Every training row that is no farther than the k-th nearest has one vote.
+
+`counts` is the training rows, as patterns by classes.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import step
+from fsparity.native.runtime.jit import at_run_time, step
 
 UNKNOWN = -1
+_BEYOND_ALL = 2**63 - 1
 
 
 class Ballot(NamedTuple):
@@ -17,20 +21,22 @@ class Ballot(NamedTuple):
     """Their distances from one pattern, as integers that sort alike, whose minimum vectorises."""
     votes: Indices
     """For each class."""
+    k: int
 
 
-def empty_ballot(n_samples: int, n_classes: int) -> Ballot:
-    return Ballot(np.empty(n_samples, np.int64), np.empty(n_samples, np.int64), np.empty(n_classes, np.int64))
+def empty_ballot(n_samples: int, n_classes: int, k: int) -> Ballot:
+    return Ballot(np.empty(n_samples, np.int64), np.empty(n_samples, np.int64), np.empty(n_classes, np.int64), k)
 
 
 @step
-def winner(votes: Indices) -> int:
-    """The first maximum, or `UNKNOWN` if there are no votes."""
-    best, most = UNKNOWN, 0
-    for label in range(len(votes)):
-        if votes[label] > most:
-            best, most = label, votes[label]
-    return best
+def winner(ballot: Ballot, fewest: int) -> int:
+    """The first class with the most votes, or `UNKNOWN` if there are not `fewest` in all."""
+    best, most, total = UNKNOWN, 0, 0
+    for label in range(len(ballot.votes)):
+        total += ballot.votes[label]
+        if ballot.votes[label] > most:
+            best, most = label, ballot.votes[label]
+    return best if total >= fewest else UNKNOWN
 
 
 @step
@@ -54,14 +60,20 @@ def list_neighbours(ballot: Ballot, counts: Indices, n_patterns: int) -> int:
 
 @step
 def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
-    least = ballot.ranks[0]
-    for neighbour in range(count):
-        least = min(least, ballot.ranks[neighbour])
+    """Take the neighbours by ascending distance, all those at one distance together, until there are enough."""
     ballot.votes[:] = 0
-    for neighbour in range(count):
-        if ballot.ranks[neighbour] == least:
-            add_votes(ballot, counts, ballot.neighbours[neighbour])
-    return winner(ballot.votes)
+    taken, predicted = -1, UNKNOWN
+    while predicted == UNKNOWN:
+        least = _BEYOND_ALL
+        for neighbour in range(count):
+            least = min(least, ballot.ranks[neighbour] if ballot.ranks[neighbour] > taken else _BEYOND_ALL)
+        if least == _BEYOND_ALL:
+            return winner(ballot, at_run_time(0))
+        for neighbour in range(count):
+            if ballot.ranks[neighbour] == least:
+                add_votes(ballot, counts, ballot.neighbours[neighbour])
+        taken, predicted = least, winner(ballot, ballot.k)
+    return predicted
 
 
 @step
@@ -69,7 +81,7 @@ def vote_of_twins(ballot: Ballot, counts: Indices, pattern: int) -> int:
     """The vote of the training rows that have this very pattern."""
     for label in range(len(ballot.votes)):
         ballot.votes[label] = counts[pattern, label]
-    return winner(ballot.votes)
+    return winner(ballot, ballot.k)
 
 
 @step

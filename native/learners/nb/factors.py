@@ -116,7 +116,7 @@ def _nominal_factors(counts: Floats, factors: Floats) -> None:
 @step
 def _count(columns: Columns, column: int, rows: Indices, change: int, counts: Floats) -> None:
     for row in rows:
-        counts[columns.codes[column, row], columns.labels[row]] += change
+        counts[columns.codes[column, row], columns.labels[row]] += change * columns.weights[row]
 
 
 @routine
@@ -126,7 +126,7 @@ def bound_factors(columns: Columns, column: int, held_out: Indices, least: Float
     values, least, most = columns.values[start:stop], least[start:stop], most[start:stop]
     counts, wanted = np.zeros((stop - start, columns.n_classes)), np.zeros(stop - start, np.bool_)
     for row in range(len(columns.labels)):
-        counts[columns.codes[column, row], columns.labels[row]] += 1
+        counts[columns.codes[column, row], columns.labels[row]] += columns.weights[row]
     _count(columns, column, held_out, -1, counts)
     least[-1], most[-1] = 1.0, 1.0
     if columns.nominal[column]:

@@ -12,7 +12,7 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
-from fsparity.native.learners.folds import Folds, fold_of, training_rows
+from fsparity.native.learners.folds import Folds, fold_of, labelled_only, training_rows
 from fsparity.native.learners.nb.factors import FLOOR, bound_factors, replay_factors, sort_as_weka
 from fsparity.native.learners.patterns import Patterns
 from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
@@ -50,8 +50,10 @@ class NaiveBayes(CompiledLearner[_Memory]):
         page = len(columns.values), n_classes
         n_pages = min(n_trials, max(1, _CACHED_FACTORS // math.prod(page)))
         trials = np.repeat(np.arange(n_trials), np.diff(folds.bounds))
-        held_out = np.bincount(trials * n_classes + columns.labels[folds.rows], minlength=n_trials * n_classes)
-        smoothed = np.bincount(columns.labels, minlength=n_classes) - held_out.reshape(n_trials, n_classes) + 1
+        held_out = np.bincount(
+            trials * n_classes + columns.labels[folds.rows], columns.weights[folds.rows], n_trials * n_classes
+        )
+        smoothed = np.bincount(columns.labels, columns.weights, n_classes) - held_out.reshape(n_trials, n_classes) + 1
         return _Memory(
             least=np.empty((n_pages, *page)),
             most=np.empty((n_pages, *page)),
@@ -173,6 +175,7 @@ def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, 
 @routine
 def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factors: Floats) -> None:
     training = training_rows(folds, trial)
+    training = training[: labelled_only(training, columns.weights)]
     sort_as_weka(columns, members, training)
     for column in members:
         replay_factors(columns, column, training, folds.rows[fold_of(folds, trial)], factors)

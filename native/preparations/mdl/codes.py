@@ -1,5 +1,6 @@
 """A table as small integers: nominal columns as they are, numeric ones in their MDL bins."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,12 +10,15 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
+from fsparity.native.counting.class_table import ClassCounts, count_by_class
 from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.preparations.mdl.cuts import CutFinder
 from fsparity.native.preparations.mdl.screening import columns_worth_cutting
 from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by_class
 from fsparity.native.runtime.jit import kernel
-from fsparity.native.runtime.workers import Workers
+from fsparity.native.runtime.workers import Workers, spans
+
+_COUNTS_PER_PIECE = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +53,11 @@ class Codes:
         variables = np.full(self.n_features, -1, np.int64)
         variables[self.columns] = np.arange(len(self.columns))
         return variables
+
+    def class_counts(self) -> Iterator[ClassCounts]:
+        largest_table = (int(self.n_levels.max(initial=0)) + 1) * (self.n_classes + 1)
+        for start, stop in spans(len(self.columns), _COUNTS_PER_PIECE // largest_table):
+            yield count_by_class(self.values[start:stop], self.n_levels[start:stop], self.labels, self.n_classes)
 
     def by_column(self, of_variables: Array) -> Floats:
         """Spread one number a variable over all the columns, with 0 for the constant ones."""
@@ -113,3 +122,14 @@ def discretise(table: Table, params: Params, workers: Workers) -> Codes:
     parts = [part for piece in workers.map(encode_piece, column_pieces(table), "Discretising") for part in piece]
     values, columns, n_levels, has_missing = map(np.concatenate, zip(nothing, *parts, strict=True))
     return Codes(values, columns, n_levels, has_missing, rows, labels, table.n_classes, table.n_features, xlogx)
+
+
+def cut_points(table: Table, better_encoding: bool) -> list[Floats]:
+    """Each column's cuts, ascending. A nominal column has none."""
+    rows, class_starts = rows_by_class(table)
+    xlogx, found = xlogx_table(table.n_samples), []
+    for columns, block in column_blocks(table, rows, np.arange(table.n_features)):
+        finder = CutFinder(table.labels[rows], class_starts, xlogx, len(block), better_encoding)
+        n_cuts, _ = finder.find(block, table.n_levels[columns] == 0)
+        found += [cuts[:count].copy() for cuts, count in zip(finder.cuts, n_cuts, strict=True)]
+    return found

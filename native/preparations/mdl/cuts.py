@@ -1,8 +1,10 @@
-"""Fayyad and Irani's MDL cut points, with Weka's "better encoding".
+"""Fayyad and Irani's MDL cut points.
 
 Sort a column, and find the cut between two values that leaves the least class entropy. Keep it if the information
 gained exceeds the cost of describing it (`accepts_cut`), and cut each side again. Here a `block` is columns by rows,
 with the rows grouped by class, and `xlogx` holds x ln x for every count.
+
+Weka's "better encoding", which its evaluators use, prices a cut by the number of gaps between values, not of rows.
 """
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.numerics.logarithm import LN2, exact_log
 from fsparity.native.preparations.mdl.key_sort import sort_keys
-from fsparity.native.runtime.jit import at_run_time, kernel, step
+from fsparity.native.runtime.jit import kernel, step
 
 _LARGEST_KEY = 2**63 - 1
 _MOST_CLASSES = 646  # 3 to a higher power overflows, and Weka then accepts no cut
@@ -20,7 +22,10 @@ _TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)
 class CutFinder:
     """Holds the buffers that the blocks of one thread share."""
 
-    def __init__(self, labels: Indices, class_starts: Indices, xlogx: Floats, width: int) -> None:
+    def __init__(
+        self, labels: Indices, class_starts: Indices, xlogx: Floats, width: int, better_encoding: bool = True
+    ) -> None:
+        self._by_gaps = better_encoding
         self._labels, self._class_starts, self._xlogx = labels, class_starts, xlogx
         self._row_mask = (1 << len(labels).bit_length()) - 1
         self._keys = np.empty((width, len(labels)), np.int64)
@@ -30,7 +35,9 @@ class CutFinder:
     def find(self, block: Floats, numeric: Mask) -> tuple[Indices, Indices]:
         """The number of cuts and the number of missing values of each numeric column."""
         n_cuts, n_missing = np.zeros(len(block), np.int64), np.zeros(len(block), np.int64)
-        pending = _cut_two_valued(block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing)
+        pending = _cut_two_valued(
+            block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing, self._by_gaps
+        )
         keys = self._keys[: len(pending)]
         if len(pending):
             # An argsort at the price of a plain sort: the row rides in the value's lowest bits.
@@ -48,6 +55,7 @@ class CutFinder:
                 self.cuts,
                 n_cuts,
                 n_missing,
+                self._by_gaps,
             )
             if len(pending):  # these have values that differ only in the borrowed bits
                 keys = block[pending].argsort().astype(np.int64, copy=False)
@@ -121,6 +129,7 @@ def _cut_two_valued(
     cuts: Floats,
     n_cuts: Indices,
     n_missing: Indices,
+    by_gaps: bool,
 ) -> Indices:
     """Settle columns of at most two values by counting, and return the others."""
     n_classes = len(class_starts) - 1
@@ -148,7 +157,7 @@ def _cut_two_valued(
             n_pending += 1
             continue
         n_missing[column] = missing
-        if high == high and accepts_cut(left, totals, at_run_time(1), xlogx):
+        if high == high and accepts_cut(left, totals, 1 if by_gaps else block.shape[1] - missing - 1, xlogx):
             cuts[column, 0], n_cuts[column] = (low + high) / 2, 1
     return pending[:n_pending]
 
@@ -211,7 +220,7 @@ def _hopeless(gain: float, n_gaps: int, size: int, totals: Indices, xlogx: Float
 
 
 @kernel
-def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats) -> int:
+def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats, by_gaps: bool) -> int:
     """How many of these sorted rows lie left of the accepted cut; 0 if there is none.
 
     `counts` has a row of class counts for each of the four names above; only `_WHOLE_TABLE` comes filled in.
@@ -240,7 +249,7 @@ def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, e
                 lowest, n_left = entropy, row + 1
                 for label in range(len(left)):
                     best_left[label] = left[label]
-    return n_left if accepts_cut(best_left, totals, n_gaps, xlogx) else 0
+    return n_left if accepts_cut(best_left, totals, n_gaps if by_gaps else size - 1, xlogx) else 0
 
 
 @kernel
@@ -255,6 +264,7 @@ def _cut_sorted(
     cuts: Floats,
     n_cuts: Indices,
     n_missing: Indices,
+    by_gaps: bool,
 ) -> Indices:
     """Cut each column in the row order of its keys, and return those that the keys did not quite sort."""
     n_samples = len(labels)
@@ -280,7 +290,7 @@ def _cut_sorted(
         start, depth, stops[0] = 0, 0, n_present
         while depth >= 0:  # left parts first, so that the cuts come out ascending
             stop = stops[depth]
-            n_left = _best_cut(values[start:stop], sorted_labels[start:stop], xlogx, counts, estimates)
+            n_left = _best_cut(values[start:stop], sorted_labels[start:stop], xlogx, counts, estimates, by_gaps)
             if n_left:
                 depth += 1
                 stops[depth] = start + n_left

@@ -6,6 +6,7 @@ import numpy as np
 import psutil
 import pytest
 
+from fsparity import select
 from fsparity.core.errors import InputError
 from fsparity.core.files import limits, read_table
 
@@ -65,14 +66,24 @@ def test_numbers_can_be_classes(read, labels):
     assert table.classes == tuple(dict.fromkeys(map(str, labels)))
 
 
-@pytest.mark.parametrize(
-    "labels", [[0.1, 2.3, 4.5, 6.7, 8.9], [*range(100, 160)] * 2, [*range(200)] * 9, [f"s{at}" for at in range(30)]]
-)
-def test_target_without_classes_is_refused_unless_declared(read, labels):
+@pytest.mark.parametrize("labels", [[0.1, 2.3, 4.5, 6.7, 8.9], [*range(100, 160)] * 2, [*range(200)] * 9])
+def test_a_continuous_target_is_numeric_unless_declared_in_a_file_or_an_array(read, labels):
     text = two_columns("x", [0] * len(labels), labels)
-    with pytest.raises(InputError, match=r"'y' looks (continuous|like a row id).*--target.*--categorical 'y'"):
+    assert read(text).y.tolist() == labels
+    assert read(text, categorical="y").n_classes == read(text, target_type="classes").n_classes == len(set(labels))
+    for given in ([read(text)], [[[0]] * len(labels), labels]):
+        with pytest.raises(InputError, match=r"looks continuous.*--target-type classes.*correlation, relieff"):
+            select(*given, method="infogain")
+        assert select(*given, method="infogain", target_type="classes").scores.tolist() == [0]
+
+
+def test_a_target_of_names_is_refused_unless_declared(read):
+    text = two_columns("x", [0] * 30, [f"s{at}" for at in range(30)])
+    with pytest.raises(InputError, match=r"'y' looks like a row id.*--target.*--categorical 'y'"):
         read(text)
-    assert read(text, categorical="y").n_classes == len(set(labels))
+    assert read(text, categorical="y").n_classes == 30
+    with pytest.raises(InputError, match="'s0', which is not a number"):
+        read(text, target_type="numeric")
 
 
 def test_many_numbered_classes_draw_a_warning(read):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from learner_tables import corral, make_table, merits, random_subsets, random_table
 from plain_learners import plain_merit
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from fsparity.api import dispatch
@@ -46,8 +47,8 @@ def test_a_fold_with_one_class_predicts_it():
     assert custom_merits(table, LogisticRegression(), [np.arange(1)]) == [1.0]
 
 
-@pytest.mark.parametrize("learner", [None, "svm", LinearRegression(), LogisticRegression])
-def test_anything_but_a_classifier_is_refused(learner):
+@pytest.mark.parametrize("learner", [None, "svm", StandardScaler(), LogisticRegression])
+def test_anything_but_a_predictor_is_refused(learner):
     with pytest.raises(InputError, match="cannot be the learner"):
         select(corral(20, 6), learner)
 

@@ -6,10 +6,13 @@ import weka.attributeSelection.ASEvaluation;
 import weka.attributeSelection.ASSearch;
 import weka.attributeSelection.AttributeEvaluator;
 import weka.attributeSelection.AttributeSetEvaluator;
+import weka.attributeSelection.AttributeTransformer;
 import weka.attributeSelection.RankedOutputSearch;
 import weka.attributeSelection.SubsetEvaluator;
 import weka.core.Instances;
 import weka.core.OptionHandler;
+import weka.core.Utils;
+import weka.core.WekaException;
 
 /**
  * One fit: the steps of Weka's AttributeSelection without its printed report, which would be timed too, and without
@@ -19,18 +22,25 @@ public final class Runner {
     private final Instances data;
     private final ASEvaluation evaluator;
     private double seconds;
+    private int[] found;
+    private double[][] ranked;
 
     public Runner(Instances data, ASEvaluation evaluator) {
         this.data = data;
         this.evaluator = evaluator;
     }
 
-    /** A fresh evaluator or search, with options as on Weka's command line. */
-    public static Object create(String className, String[] options) throws Exception {
-        Object scheme = Class.forName(className).getConstructor().newInstance();
-        if (options.length > 0) {
+    /** A fresh evaluator or search, with options as on Weka's command line. No class of another kind is set up. */
+    public static Object create(Class<?> kind, String className, String[] options) throws Exception {
+        Class<?> named = Class.forName(className, false, Runner.class.getClassLoader());
+        if (!kind.isAssignableFrom(named) || AttributeTransformer.class.isAssignableFrom(named)) {
+            throw new WekaException(className + " is not a kind of " + kind.getSimpleName() + " that selects");
+        }
+        Object scheme = named.getConstructor().newInstance();
+        if (scheme instanceof OptionHandler) {
             ((OptionHandler) scheme).setOptions(options);
         }
+        Utils.checkForRemainingOptions(options);
         return scheme;
     }
 
@@ -38,9 +48,11 @@ public final class Runner {
     public int[] select(ASSearch search) throws Exception {
         long start = System.nanoTime();
         build();
-        int[] columns = evaluator.postProcess(search.search(evaluator, data));
+        int[] attributes = search.search(evaluator, data);
+        found = attributes.clone();
+        attributes = evaluator.postProcess(attributes);
         seconds = (System.nanoTime() - start) / 1e9;
-        return columns;
+        return Arrays.stream(attributes).map(this::columnOf).toArray();
     }
 
     /** The search's ranking, cut by its own threshold or count. */
@@ -49,9 +61,16 @@ public final class Runner {
         long start = System.nanoTime();
         build();
         search.search(evaluator, data);
-        double[][] ranked = ranker.rankedAttributes();
+        ranked = ranker.rankedAttributes();
         seconds = (System.nanoTime() - start) / 1e9;
-        return Arrays.stream(ranked).limit(ranker.getCalculatedNumToSelect()).mapToInt(row -> (int) row[0]).toArray();
+        return Arrays.stream(ranked)
+                .limit(ranker.getCalculatedNumToSelect())
+                .mapToInt(row -> columnOf((int) row[0]))
+                .toArray();
+    }
+
+    public int featureCount() {
+        return data.numAttributes() - 1;
     }
 
     /** How long the last selection or ranking took. */
@@ -64,20 +83,51 @@ public final class Runner {
         evaluator.buildEvaluator(data);
     }
 
-    /** Every column's score, in column order. */
+    /** Every column's score, in column order; NaN for one that a subset evaluator's ranking left out. */
     public double[] scores() throws Exception {
-        double[] scores = new double[data.numAttributes() - 1];
+        Double[] known = new Double[featureCount()];
+        Arrays.stream(ranked).forEach(row -> known[columnOf((int) row[0])] = row[1]);
+        double[] scores = new double[known.length];
         for (int column = 0; column < scores.length; column++) {
-            scores[column] = evaluator instanceof AttributeSetEvaluator
-                    ? ((AttributeSetEvaluator) evaluator).evaluateAttribute(column)
-                    : ((AttributeEvaluator) evaluator).evaluateAttribute(column);
+            scores[column] = known[column] != null ? known[column] : score(attributeOf(column));
         }
         return scores;
     }
 
+    public boolean givesMerits() {
+        return evaluator instanceof SubsetEvaluator;
+    }
+
     public double merit(int[] columns) throws Exception {
+        return meritOfAttributes(Arrays.stream(columns).map(this::attributeOf).toArray());
+    }
+
+    /** The merit of the last selection, before the evaluator's last step. */
+    public double searchMerit() throws Exception {
+        return meritOfAttributes(found);
+    }
+
+    private double meritOfAttributes(int[] attributes) throws Exception {
         BitSet subset = new BitSet(data.numAttributes());
-        Arrays.stream(columns).forEach(subset::set);
+        Arrays.stream(attributes).forEach(subset::set);
         return ((SubsetEvaluator) evaluator).evaluateSubset(subset);
+    }
+
+    private double score(int attribute) throws Exception {
+        if (evaluator instanceof AttributeSetEvaluator) {
+            return ((AttributeSetEvaluator) evaluator).evaluateAttribute(attribute);
+        }
+        return evaluator instanceof AttributeEvaluator
+                ? ((AttributeEvaluator) evaluator).evaluateAttribute(attribute)
+                : Double.NaN;
+    }
+
+    /** Columns count the features alone, and Weka's attributes the class too. */
+    private int columnOf(int attribute) {
+        return attribute > data.classIndex() ? attribute - 1 : attribute;
+    }
+
+    private int attributeOf(int column) {
+        return column >= data.classIndex() ? column + 1 : column;
     }
 }

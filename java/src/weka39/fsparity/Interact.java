@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import weka.attributeSelection.ASEvaluation;
 import weka.attributeSelection.ASSearch;
-import weka.attributeSelection.AttributeSetEvaluator;
+import weka.attributeSelection.SymmetricalUncertAttributeSetEval;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
@@ -42,18 +42,26 @@ public final class Interact extends ASSearch {
     /** The surviving features, the largest contribution first. */
     @Override
     public int[] search(ASEvaluation evaluator, Instances data) throws Exception {
-        int featureCount = data.numAttributes() - 1;
-        double[] relevance = new double[featureCount];
-        for (int feature = 0; feature < featureCount; feature++) {
-            relevance[feature] = ((AttributeSetEvaluator) evaluator).evaluateAttribute(feature);
+        // Like the original, it measures relevance itself, whichever evaluator it is given.
+        SymmetricalUncertAttributeSetEval uncertainty = new SymmetricalUncertAttributeSetEval();
+        if (evaluator instanceof SymmetricalUncertAttributeSetEval) {
+            uncertainty = (SymmetricalUncertAttributeSetEval) evaluator;
+        } else {
+            uncertainty.buildEvaluator(data);
+        }
+        int[] features = IntStream.range(0, data.numAttributes()).filter(at -> at != data.classIndex()).toArray();
+        double[] relevance = new double[features.length];
+        for (int place = 0; place < features.length; place++) {
+            relevance[place] = uncertainty.evaluateAttribute(features[place]);
         }
 
         Instances discrete = discretise(data);
         BitSet kept = new BitSet();
-        kept.set(0, featureCount);
-        double[] contributions = new double[featureCount];
+        Arrays.stream(features).forEach(kept::set);
+        double[] contributions = new double[data.numAttributes()];
         double rate = inconsistencyRate(discrete, kept);
-        for (int feature : Utils.sort(relevance)) {
+        for (int place : Utils.sort(relevance)) {
+            int feature = features[place];
             kept.clear(feature);
             double rateWithout = inconsistencyRate(discrete, kept);
             contributions[feature] = rateWithout - rate;

@@ -1,0 +1,90 @@
+"""Weka's cross-validation mode: the whole selection is made again on the training rows of each fold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsparity.api import dispatch
+from fsparity.core import progress
+from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.core.errors import InputError
+from fsparity.core.model.admission import with_target_as_taken
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import LARGEST_INT, Parameter, Params
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+
+_FOLDS = Parameter("cv", int, 10, "Folds", minimum=2)
+_SEED = Parameter("cv_seed", int, 1, "Seed of the folds", minimum=-LARGEST_INT - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class FoldSelections:
+    """What a method chose in each fold. The arrays are in column order, and None where the method has no such thing."""
+
+    selections: tuple[Selection, ...]
+    counts: Indices | None = None
+    """How many folds chose each feature, for a subset method."""
+    mean_rank: Floats | None = None
+    """From 1, in the whole ranking; NaN for a feature that is never ranked."""
+    sd_rank: Floats | None = None
+    mean_score: Floats | None = None
+    sd_score: Floats | None = None
+
+
+def check_folds(table: Table, n_folds: int, seed: int) -> tuple[int, int]:
+    n_labelled = int(np.count_nonzero(table.is_labelled))
+    if _FOLDS.check(n_folds) > n_labelled:
+        raise InputError(
+            f"{n_folds} folds need as many labelled rows, and there are {n_labelled}. Ask for fewer folds."
+        )
+    return int(n_folds), _SEED.check(seed)
+
+
+def in_folds(
+    table: Table,
+    method: Method,
+    backend: dispatch.Backend,
+    params: Params,
+    n_folds: int,
+    seed: int,
+    *,
+    n_jobs: int | None = 1,
+    time_limit: float | None = None,
+) -> FoldSelections:
+    from fsparity.native.learners.folds import make_folds, training_rows
+    from fsparity.native.runtime.workers import Workers
+
+    table = with_target_as_taken(table, method, params)
+    folds = make_folds(table, *check_folds(table, n_folds, seed), Workers(), n_repeats=1)
+    params = params | {parameter.name: None for parameter in method.parameters if parameter.cuts_ranking}
+    selections = []
+    for fold in range(n_folds):
+        progress.advance("Selecting in each fold", fold, n_folds)
+        training = table.take_rows(training_rows(folds, fold))
+        with progress.listening(None):
+            selections.append(dispatch.run(training, method, backend, params, n_jobs=n_jobs, time_limit=time_limit))
+    if selections[0].subset is None:
+        return with_mean_ranks(selections, table.n_features)
+    chosen = np.concatenate([selection.columns for selection in selections])
+    return FoldSelections(tuple(selections), counts=np.bincount(chosen, minlength=table.n_features))
+
+
+def with_mean_ranks(selections: Sequence[Selection], n_features: int) -> FoldSelections:
+    """As in Weka, a fold that leaves a feature out of its ranking adds 0 to both of its sums."""
+    ranks, scores = np.zeros((2, len(selections), n_features))
+    for fold, selection in enumerate(selections):
+        ranking = selection.columns if selection.order is None else selection.order
+        ranks[fold, ranking] = np.arange(1, len(ranking) + 1)
+        scores[fold, ranking] = np.nan if selection.scores is None else selection.scores[ranking]
+    ranked = np.asarray(ranks.any(axis=0))
+    of_scores = (None, None) if selections[0].scores is None else _mean_and_deviation(scores, ranked)
+    return FoldSelections(tuple(selections), None, *_mean_and_deviation(ranks, ranked), *of_scores)
+
+
+def _mean_and_deviation(by_fold: Floats, ranked: Mask) -> tuple[Floats, Floats]:
+    n_folds = len(by_fold)
+    mean = by_fold.cumsum(axis=0)[-1] / n_folds
+    variance = ((by_fold * by_fold).cumsum(axis=0)[-1] - mean * mean * n_folds) / n_folds
+    return np.where(ranked, mean, np.nan), np.where(ranked, np.sqrt(np.maximum(variance, 0)), np.nan)

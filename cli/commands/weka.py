@@ -1,0 +1,51 @@
+"""`fsparity weka`: Weka's command line, run natively."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from fsparity.cli.console import err, showing_progress
+from fsparity.core.catalogue import find_method
+from fsparity.core.errors import InputError
+from fsparity.core.weka.command_line import read_command_line
+from fsparity.core.weka.reading import from_weka, within
+
+TAKES_WEKAS_WORDS = {"ignore_unknown_options": True, "allow_interspersed_args": False}
+
+
+def weka(
+    words: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="EVALUATOR -i FILE [-c N] [-s SEARCH] [-x FOLDS] [-n SEED] [OPTIONS]", help="As after `java`."
+        ),
+    ] = None,
+) -> None:
+    """Run Weka's command line natively, and print its results. It needs no Java."""
+    line = read_command_line(words or [])
+    method_id, given = from_weka(line.evaluator, line.search)
+    method = find_method(method_id)
+    if line.search is None and method.evaluator.gives != "scores":
+        search = method.searches[0].weka
+        err.print(f"Note: Weka would ask for -s. The search here is {search and search.short_name}.")
+
+    from fsparity.api.remarks import warn_of_quirks
+    from fsparity.api.weka_report import report
+    from fsparity.cli.table_options import mention_unlabelled_rows
+    from fsparity.core.files import read_table
+
+    with showing_progress():
+        try:
+            table = read_table(Path(line.file), target=line.target)
+        except InputError as error:
+            if line.target is not None and "--target names the unknown column" in str(error):
+                raise InputError(
+                    f"-c {line.target + 1} is beyond the last attribute of {line.file}. Give less."
+                ) from None
+            raise
+        params = within(table, method.resolve(given))
+        mention_unlabelled_rows(table, [(method, params)])
+        warn_of_quirks(table, method, params)
+        text = report(table, method, params, line.folds, line.seed)
+    print(text)

@@ -1,0 +1,31 @@
+"""The two ways to name a method on the command line: by its id, or by Weka's option strings."""
+
+from typing import Annotated
+
+from typer import Option
+
+from fsparity.core.catalogue import find_method
+from fsparity.core.errors import InputError
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.core.weka.reading import for_weka_itself, from_weka
+
+WekaEvaluator = Annotated[
+    str | None, Option(metavar="TEXT", help="Instead of --method: the evaluator, as Weka's Explorer copies it.")
+]
+WekaSearch = Annotated[str | None, Option(metavar="TEXT", help="The search, as Weka's Explorer copies it.")]
+
+
+def weka_setting(
+    evaluator: str | None, search: str | None, names_method: bool, as_typed: bool
+) -> tuple[Method, Params] | None:
+    """The method and the parameters that the strings change, if any were given.
+
+    With `as_typed`, a scheme that has no native twin is kept for Weka.
+    """
+    if evaluator is None and search is None:
+        return None
+    if names_method:
+        raise InputError("--method and the --weka options both name a method. Give one or the other.")
+    method_id, given = (for_weka_itself if as_typed else from_weka)(evaluator, search)
+    return find_method(method_id), given

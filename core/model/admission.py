@@ -1,0 +1,77 @@
+"""Holds a table to what a method's parts are declared to accept, and binds the parameters to it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.catalogue import METHODS
+from fsparity.core.errors import InputError
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.core.model.parts import FEATURE_KINDS
+from fsparity.core.table import Table
+from fsparity.core.targets import is_declared_numeric, needs_classes, with_target_type
+
+_MOST_SUBSETS = 2**40  # weeks at a million a second, and a lifetime for a wrapper
+
+
+class Admitted(NamedTuple):
+    table: Table
+    params: Params
+    """Bound to the table, and with its `target_type` and whether it has `sparse_rows`."""
+
+
+def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool) -> Admitted:
+    """The table in a form that the method takes. Raises `InputError` if it has none."""
+    table = with_target_as_taken(table, method, params)
+    params = {each.name: each.bound(params[each.name], table) for each in method.parameters}
+    params["target_type"] = table.target_type
+    params["sparse_rows"] = table.arff is not None and table.arff.sparse_rows is not None
+    _refuse_too_much(table, method, params)
+    accepts = method.evaluator.under(params).accepts
+    if accepts.features != FEATURE_KINDS:
+        _refuse_other_kinds(table, method)
+    table = table if accepts.sparse and may_stay_sparse else table.dense()
+    table = table if accepts.unlabelled_rows else table.labelled()
+    if not accepts.missing_values and np.isnan(table.stored_values).any():
+        raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
+    return Admitted(table, params)
+
+
+def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:
+    """With all its rows. Codes that the file declares numeric are numbers, as in Weka, if the method takes numbers."""
+    table, taken = table.with_unlabelled or table, method.targets(params)
+    if is_declared_numeric(table) and "numeric" in taken:
+        return with_target_type(table, "numeric")
+    if table.target_type in taken:
+        return table
+    changed = method.changed({name: params[name] for name in ("scoring", "search") if name in params})
+    setting = " with ".join([method.id, *(f"{name}={value!r}" for name, value in changed.items())][:2])
+    if table.target_type == "classes" and "numeric" in taken and table.arff is None:
+        return with_target_type(table, "numeric")
+    if table.target_type == "classes":
+        raise InputError(f"{setting} does not take classes, as {table.target!r} has. Choose another setting.")
+    others = [each.id for each in METHODS.values() if "numeric" in each.targets(each.defaults)]
+    raise needs_classes(table, setting, f"These methods take numbers: {', '.join(others)}.")
+
+
+def _refuse_too_much(table: Table, method: Method, params: Params) -> None:
+    if (params.get("n_features_to_select") or 0) > table.n_features:
+        raise InputError(
+            f"n_features_to_select={params['n_features_to_select']} is more than the table's "
+            f"{table.n_features} feature(s). Ask for at most {table.n_features}."
+        )
+    search = method.search(params)
+    if search.n_subsets is not None and (count := search.n_subsets(table.n_features, params)) > _MOST_SUBSETS:
+        many = f"{int(count):,}" if count < 10**30 else f"about 10^{math.log10(count):.0f}"
+        raise InputError(
+            f"The {search.id} search would try {many} subsets of {table.n_features:,} features, and never end. "
+            "Use search='best-first' or 'genetic', or fewer features."
+        )
+
+
+def _refuse_other_kinds(table: Table, method: Method) -> None:
+    for column, name in enumerate(table.features):
+        if table.kind(column) not in method.evaluator.accepts.features:
+            raise InputError(f"{name!r} is a {table.kind(column)} column, which {method.id} does not take. Drop it.")

@@ -1,0 +1,202 @@
+"""Parameters that refer to something: columns, a class, another method, or a metric."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+from fsparity.core.errors import InputError
+from fsparity.core.model.parameters import Parameter, Params
+from fsparity.core.suggest import choose_from
+
+if TYPE_CHECKING:
+    from fsparity.core.model.method import Method
+    from fsparity.core.table import Table
+
+_RANGE = re.compile(r"(first|last|[0-9]+)(?:-(first|last|[0-9]+))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ColumnList(Parameter):
+    """Features by position or name, or Weka's own words, such as "-P 1,3-last", which count the class too."""
+
+    @property
+    def expectation(self) -> str:
+        return "a list of positions or names, or None"
+
+    def check(self, value: Any) -> Any:
+        if value is None or (isinstance(value, str) and value.startswith("-P ")):
+            return value
+        entries = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        if not all(isinstance(entry, str | Integral) and not isinstance(entry, bool) for entry in entries):
+            raise InputError(f"{self.name}={value!r} is not valid. Give {self.expectation}.")
+        return tuple(str(entry) if isinstance(entry, str) else int(entry) for entry in entries)
+
+    def parse(self, text: str) -> Any:
+        if text.lower() == "none" or text.startswith("-P "):
+            return text if text.startswith("-P ") else None
+        words = filter(None, (word.strip() for word in text.strip("()[] ").split(",")))
+        return tuple(int(word) if word.isdecimal() else word for word in words)
+
+    def bound(self, value: Any, table: "Table") -> tuple[int, ...] | None:
+        """Ascending positions."""
+        if value is None:
+            return None
+        columns = (
+            self._ranges(value[3:], table) if isinstance(value, str) else (self._find(one, table) for one in value)
+        )
+        return tuple(sorted(set(columns)))
+
+    def nearest_for(self, value: Any, table: "Table") -> Any:
+        try:
+            self.bound(value, table)
+        except InputError:
+            return tuple(column for column in value if isinstance(column, int) and column < table.n_features) or (0,)
+        return value
+
+    def from_weka(self, text: str) -> Any:
+        if text and not all(_RANGE.fullmatch(part.strip()) for part in text.split(",")):
+            raise ValueError(text)
+        return f"-P {text}" if text else None
+
+    def to_weka(self, value: Any, table: "Table | None") -> Any:
+        if value is None or isinstance(value, str):
+            return value and value[3:]
+        assert table is not None
+        attributes = [*map(table.attribute_of, self.bound(value, table) or ())] or [table.target_attribute]
+        return ",".join(str(attribute + 1) for attribute in attributes)
+
+    def _find(self, column: int | str, table: "Table") -> int:
+        if isinstance(column, int) and 0 <= column < table.n_features:
+            return column
+        if column not in table.features:
+            raise InputError(
+                f"{self.name} names the unknown column {column!r}. Give positions from 0 to {table.n_features - 1}, "
+                f"or names. {choose_from(column, table.features)}"
+            )
+        return table.features.index(column)
+
+    def _ranges(self, text: str, table: "Table") -> Iterable[int]:
+        n_attributes, target = table.n_features + 1, table.target_attribute
+        for part in text.split(","):
+            words = filter(None, found.groups()) if (found := _RANGE.fullmatch(part.strip().lower())) else ["0"]
+            ends = [1 if word == "first" else n_attributes if word == "last" else int(word) for word in words]
+            if not 1 <= min(ends) <= max(ends) <= n_attributes:
+                raise InputError(f"-P {text} is not valid for this table. Give attributes from 1 to {n_attributes}.")
+            yield from (at - (at > target) for at in range(min(ends) - 1, max(ends)) if at != target)
+
+
+@dataclass(frozen=True)
+class ClassLabel(Parameter):
+    """A class by its label, or Weka's own words, such as "-IRClass 2", in which a number counts from 1."""
+
+    @property
+    def expectation(self) -> str:
+        return "a class's label, or None"
+
+    def check(self, value: Any) -> Any:
+        plain = value.item() if getattr(value, "shape", None) == () else value
+        return None if plain is None else str(int(plain) if isinstance(plain, float) and plain.is_integer() else plain)
+
+    def parse(self, text: str) -> Any:
+        return None if text == "None" else text
+
+    def bound(self, value: Any, table: "Table") -> int | None:
+        """The class's position."""
+        if value is None:
+            return None
+        label = value.removeprefix("-IRClass ")
+        if label != value and label.isdecimal():
+            if 1 <= int(label) <= table.n_classes:
+                return int(label) - 1
+        elif label in table.classes:
+            return table.classes.index(label)
+        raise InputError(f"{self.name} names the unknown class {label!r}. {choose_from(label, table.classes)}")
+
+    def nearest_for(self, value: Any, table: "Table") -> Any:
+        try:
+            self.bound(value, table)
+        except InputError:
+            return "-IRClass 2"
+        return value
+
+    def from_weka(self, text: str) -> Any:
+        return f"-IRClass {text}" if text.isdecimal() else text or None
+
+    def to_weka(self, value: Any, table: "Table | None") -> Any:
+        if isinstance(value, str) and table is None:
+            return value.removeprefix("-IRClass ")
+        position = self.bound(value, table) if isinstance(value, str) and table is not None else value
+        return None if position is None else position + 1
+
+
+@dataclass(frozen=True)
+class MethodSetting(Parameter):
+    """A method's id, and any of its parameters, as in "relieff n_neighbors=5"."""
+
+    @property
+    def expectation(self) -> str:
+        return "a method's id, followed by any NAME=VALUE"
+
+    def check(self, value: Any) -> Any:
+        if not isinstance(value, str) or not value.strip():
+            raise InputError(f"{self.name}={value!r} is not valid. Give {self.expectation}.")
+        ranking_setting(value)
+        return value
+
+    def parse(self, text: str) -> Any:
+        return self.check(text)
+
+
+def ranking_setting(text: str) -> "tuple[Method, Params]":
+    """The method that a `MethodSetting` names, with the resolved parameters that make it rank every feature."""
+    from fsparity.core.catalogue import find_method
+
+    method_id, *assignments = text.split()
+    method = find_method(method_id)
+    ranks_greedily = {"search": "greedy", "full_ranking": True} if "full_ranking" in method.defaults else {}
+    params = method.resolve(method.parse(assignments) | ranks_greedily)
+    cut = any(parameter.cuts_ranking and params[parameter.name] is not None for parameter in method.parameters)
+    if method.original != "weka" or method.output(params) != "ranking" or cut or params.get("ignore") is not None:
+        raise InputError(
+            f"{text!r} does not rank all features with one of Weka's evaluators. Give one, such as infogain."
+        )
+    return method, params
+
+
+def ranks_for_numbers(text: str) -> bool:
+    method, params = ranking_setting(text)
+    return "numeric" in method.targets(params)
+
+
+def ranks_with_unlabelled_rows(text: str) -> bool:
+    method, params = ranking_setting(text)
+    return method.evaluator.under(params).accepts.unlabelled_rows
+
+
+@dataclass(frozen=True)
+class Scoring(Parameter):
+    """One of `choices`, another name for one of them, or else the name of a scikit-learn scorer, or a scorer."""
+
+    aliases: Mapping[str, Params] = field(default_factory=dict, kw_only=True)
+
+    @property
+    def expectation(self) -> str:
+        return f"one of {', '.join(self.choices)}, or a scikit-learn scoring"
+
+    def check(self, value: Any) -> Any:
+        if value is None:
+            return self.default
+        if not (callable(value) or value in (*self.choices, *self.aliases)):
+            from sklearn.metrics import get_scorer_names
+
+            if value not in (known := [*self.choices, *get_scorer_names()]):
+                raise InputError(f"Unknown {self.name} {value!r}. {choose_from(value, known)}")
+        return value
+
+    def stands_for(self, value: Any) -> Params:
+        return self.aliases.get(value, {})
+
+    def from_weka(self, text: str) -> Any:
+        return super().from_weka(text.upper())

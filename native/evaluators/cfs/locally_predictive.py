@@ -1,0 +1,31 @@
+"""CFS's last step, which adds features that predict a part of the rows that the chosen ones do not."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fsparity.core import progress
+from fsparity.core.arrays import Array, Floats, Indices
+
+
+def with_locally_predictive(
+    members: Indices, relevance: Floats, correlations: Callable[[int, Indices], Array]
+) -> Indices:
+    """Add, best first, each feature that correlates with the target at least as much as with any chosen one.
+
+    `relevance` has each column's correlation with the target, and `correlations` gives one column's with others.
+    """
+
+    def undominated(column: int, candidates: Indices) -> Indices:
+        return candidates[correlations(column, candidates) <= relevance[candidates]] if len(candidates) else candidates
+
+    candidates = np.delete(np.arange(len(relevance)), members)
+    chosen = members.tolist()
+    for column in chosen:
+        candidates = undominated(column, candidates)
+    while len(candidates):
+        place = int(relevance[candidates].argmax())
+        chosen.append(candidates[place])
+        candidates = undominated(chosen[-1], np.delete(candidates, place))
+        progress.advance("Adding locally predictive features", len(chosen))
+    return np.array(sorted(chosen), np.int64)

@@ -1,0 +1,176 @@
+"""CFS for a numeric target (Hall 2000), on Pearson's correlation. Nothing is discretised.
+
+The merit is the sum of the members' correlations with the target, over the square root of the sum of their correlations
+with each other. Weka multiplies each by the standard deviations of its features, so the merit depends on their units.
+
+A column has components: a numeric one its deviations from its mean, and a nominal one those of each level's 0/1
+indicator. Two columns' correlation is the mean size of their components', each pair weighed by its share of the rows.
+Weka rounds it to float32, and counts a constant as fully correlated with any feature.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
+from fsparity.native.numerics.sums import known_means, product_sums
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.searches.subsets import SubsetEvaluator
+
+_STEPS_PER_PIECE = 1 << 28
+_NO_COLUMN = -1
+
+
+class _Components(NamedTuple):
+    starts: Indices
+    """Each column's first component, with the end last."""
+    nominal: Mask
+    """For each column."""
+    squares: Floats
+    """Each component's sum of squared deviations."""
+
+
+class PearsonMerit(SubsetEvaluator):
+    def __init__(self, table: Table, params: Params, workers: Workers) -> None:
+        self.n_features, self._workers = table.n_features, workers
+        self._adds_locally_predictive = params["locally_predictive"]
+        self._values, self._means, widths = _component_values(table, params["missing_separate"])
+        starts, nominal = np.concatenate(([0], widths.cumsum())), table.n_levels > 0
+        self._is_indicator = np.repeat(nominal, widths)
+        self._shares = np.where(self._is_indicator, self._means, 1.0)
+        target = table.labels[:, None].astype(np.float64)
+        target -= known_means(target)[0]
+        squares, products = product_sums(self._values, self._means, target)
+        self._components = _Components(starts, nominal, squares)
+        self._scales = _scales(self._shares * (squares / table.n_samples), starts)
+        target_squares = product_sums(target, np.zeros(1), target[:, :0])[0]
+        self._relevance = _combined(self._components, _NO_COLUMN, target_squares, products, self._shares[None])
+        self._rows, self._row_of = np.empty((0, table.n_features)), np.full(table.n_features, -1)
+
+    def merit(self, members: Indices) -> float:
+        return float(self._merits(members, members[None])[0])
+
+    def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
+        return self._merits(members, np.sort(np.column_stack((np.tile(members, (len(columns), 1)), columns)), axis=1))
+
+    def merits_after_removing(self, members: Indices) -> Floats:
+        return self._merits(members, np.where(np.eye(len(members), dtype=bool), _NO_COLUMN, members))
+
+    def merits_of(self, subsets: Mask) -> Floats:
+        return self._merits(
+            np.flatnonzero(subsets.any(axis=0)), np.where(subsets, np.arange(self.n_features), _NO_COLUMN)
+        )
+
+    def finished(self, members: Indices) -> Indices:
+        if not self._adds_locally_predictive:
+            return members
+        return with_locally_predictive(members, self._relevance, self._correlations)
+
+    def _merits(self, needing_rows: Indices, subsets: Indices) -> Floats:
+        self._add_rows(needing_rows)
+        known = self._rows, self._row_of, self._relevance, self._scales
+        pieces = spans(len(subsets), _STEPS_PER_PIECE // (subsets.shape[1] ** 2 + 1))
+        return np.concatenate(self._workers.map(lambda span: _merits(*known, subsets[slice(*span)]), pieces))
+
+    def _correlations(self, column: int, others: Indices) -> Floats:
+        self._add_rows(np.array([column]))
+        return np.asarray(self._rows[self._row_of[column], others])
+
+    def _add_rows(self, columns: Indices) -> None:
+        new = columns[self._row_of[columns] < 0]
+        if len(new):
+            self._row_of[new] = len(self._rows) + np.arange(len(new))
+            self._rows = np.concatenate((self._rows, self._workers.map(self._row, new.tolist())))
+
+    def _row(self, column: int) -> Floats:
+        own = slice(*self._components.starts[column : column + 2])
+        _, products = product_sums(self._values, self._means, self._values[:, own] - self._means[own])
+        shares = self._shares[None]
+        if self._components.nominal[column]:
+            in_both = self._values[:, own].T @ self._values / len(self._values)  # exact between indicators
+            shares = np.where(self._is_indicator, in_both, self._shares[own, None])
+        return _combined(self._components, column, self._components.squares[own], products, shares)
+
+
+def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Floats, Indices]:
+    """Rows by components, with gaps filled in; each component's mean; and each column's number of components."""
+    values = table.as_float64()
+    means, has_gaps = known_means(values)
+    if not table.levels:
+        return (
+            np.where(np.isnan(values), means, values) if has_gaps.any() else values,
+            means,
+            np.ones(len(means), np.int64),
+        )
+    blocks, all_means = [], []
+    for column, cells in enumerate(values.T):
+        if not (n_levels := table.n_levels[column]):
+            blocks.append(np.where(np.isnan(cells), means[column], cells)[:, None])
+            all_means.append(means[column : column + 1])
+            continue
+        mode = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=1).argmax()
+        codes = np.nan_to_num(cells, nan=int(n_levels if missing_separate else mode))
+        blocks.append(codes[:, None] == np.unique(codes))  # a level without rows would have no weight
+        all_means.append(blocks[-1].sum(axis=0) / len(cells))
+    return np.hstack(blocks, dtype=np.float64), np.concatenate(all_means), np.array([*map(len, all_means)])
+
+
+@kernel
+def _scales(variances: Floats, starts: Indices) -> Floats:
+    """Each column's standard deviation, from its components' weighted variances; 1 for a constant."""
+    scales = np.empty(len(starts) - 1)
+    for column in range(len(scales)):
+        total = 0.0
+        for component in range(starts[column], starts[column + 1]):
+            total += variances[component]
+        scales[column] = math.sqrt(total) if total != 0 else 1.0
+    return scales
+
+
+@kernel
+def _combined(components: _Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
+    """Every column's correlation with `column`, or with the target if that is `_NO_COLUMN`.
+
+    `squares` is for its components, and `products` and `shares` are those by all components.
+    """
+    correlations, is_target = np.empty(len(components.nominal)), column == _NO_COLUMN
+    for other in range(len(correlations)):
+        first, width, total = components.starts[other], components.starts[other + 1] - components.starts[other], 0.0
+        for pair in range(len(squares) * width):  # the later column's components are the outer loop
+            own, theirs = (
+                (pair // width, pair % width) if column > other else (pair % len(squares), pair // len(squares))
+            )
+            scale = squares[own] * components.squares[first + theirs]
+            size = abs(products[own, first + theirs] / math.sqrt(scale)) if scale > 0 else 0.0 if is_target else 1.0
+            total += shares[own, first + theirs] * size
+        if total == 0 and not is_target and (components.nominal[column] or components.nominal[other]):
+            total = 1.0
+        correlations[other] = np.float32(total)
+    return correlations
+
+
+@kernel
+def _merits(rows: Floats, row_of: Indices, relevance: Floats, scales: Floats, subsets: Indices) -> Floats:
+    """Each subset is ascending columns, with `_NO_COLUMN` anywhere between them. One of them may lack a row."""
+    merits, members = np.zeros(len(subsets)), np.empty(subsets.shape[1], np.int64)
+    for subset in range(len(subsets)):
+        summed, redundancy, size = 0.0, 0.0, 0
+        for high in subsets[subset]:
+            if high == _NO_COLUMN:
+                continue
+            summed += scales[high] * relevance[high]
+            redundancy += scales[high] * scales[high]
+            for place in range(size):
+                low = members[place]
+                correlation = rows[row_of[high], low] if row_of[high] >= 0 else rows[row_of[low], high]
+                redundancy += 2 * scales[high] * scales[low] * correlation
+            members[size] = high
+            size += 1
+        if redundancy != 0:
+            merits[subset] = summed / math.sqrt(redundancy)
+    return merits

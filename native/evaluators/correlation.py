@@ -1,0 +1,72 @@
+"""Pearson's correlation of each feature with the target.
+
+Between two numbers it is signed, so a strong negative one ranks last. A nominal feature or target is taken as one 0/1
+indicator for each level, and the sizes of their correlations are averaged, each by how often its level occurs.
+Missing values first become their column's mean, or its first mode.
+
+Weka's correlation is 1 where either side is constant. It then makes that 0 for a constant feature, but not for a
+constant target.
+"""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.numerics.sums import known_means, product_sums
+from fsparity.native.runtime.workers import Workers, spans
+
+_CELLS_PER_PIECE = 1 << 21
+
+
+def correlation(table: Table, params: Params, workers: Workers) -> Floats:
+    target, scores = _Target(table), np.empty(table.n_features)
+    numeric, width = np.flatnonzero(table.n_levels == 0), max(64, _CELLS_PER_PIECE // table.n_samples)
+
+    def score_numeric(span: tuple[int, int]) -> None:
+        columns = numeric[slice(*span)]
+        whole = len(columns) == table.n_features
+        scores[columns] = target.correlations(table.values if whole else table.values[:, columns])
+
+    def score_nominal(column: int) -> None:
+        known = table.values[:, column][~np.isnan(table.values[:, column])].astype(np.int64)
+        codes = np.nan_to_num(table.values[:, column], nan=int(np.bincount(known, minlength=1).argmax()))
+        levels, counts = np.unique(codes, return_counts=True)
+        sizes = [
+            np.abs(target.correlations(codes[:, None] == levels[slice(*span)])) for span in spans(len(levels), width)
+        ]
+        scores[column] = (counts * np.concatenate(sizes)).cumsum()[-1] / table.n_samples if len(levels) > 1 else 0.0
+
+    workers.map(score_numeric, spans(len(numeric), width), "Correlating")
+    workers.map(score_nominal, list(table.levels), "Correlating")
+    return scores
+
+
+class _Target:
+    """The target as a column of numbers, or as an indicator for each class."""
+
+    def __init__(self, table: Table) -> None:
+        self._sizes = np.bincount(table.labels, minlength=table.n_classes) if table.classes else None
+        columns = table.labels[:, None] == np.arange(table.n_classes) if table.classes else table.labels[:, None]
+        values = columns.astype(np.float64)
+        means, _ = known_means(values)
+        self._deviations = values - means
+        self._squares, _ = product_sums(values, means, values[:, :0])
+
+    def correlations(self, columns: Array) -> Floats:
+        values = np.ascontiguousarray(columns, np.float64)
+        means, has_gaps = known_means(values)
+        if has_gaps.any():
+            values = np.where(np.isnan(values), means, values)
+            means, _ = known_means(values)
+        squares, products = product_sums(values, means, self._deviations)
+        with np.errstate(all="ignore"):
+            scales = self._squares[:, None] * squares
+            rho = np.where(scales == 0, 1.0, products / np.sqrt(scales))
+        rho = rho if self._sizes is None else np.abs(rho)
+        for column in np.flatnonzero((rho == 1).any(axis=0)) if len(values) > 1 else ():
+            if (values[:, column] == values[0, column]).all():
+                rho[rho[:, column] == 1, column] = 0.0
+        return np.asarray(
+            rho[0] if self._sizes is None else (self._sizes[:, None] * rho).cumsum(axis=0)[-1] / len(values)
+        )

@@ -1,0 +1,111 @@
+"""Measures of how well one class is told from the rest.
+
+Without a positive class, each class that occurs counts by its size. NaN is a merit too: it beats nothing, and nothing
+beats it. In Weka's curves, an unlabelled row is a negative one.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.learners.learner import NO_CLASS, Outputs
+from fsparity.native.metrics.metric import HeldOut, Metric
+from fsparity.native.runtime.jit import kernel
+
+
+def f_measure(table: Table, params: Params) -> Metric:
+    """It is NaN for a class that is never predicted, as is usual with the empty subset."""
+
+    def measure(outputs: Outputs, held_out: HeldOut) -> float:
+        values = _f_measures(outputs.predictions, *held_out, table.n_classes)
+        return over_classes(values)
+
+    over_classes = _over_classes(table, params)
+    return Metric(measure)
+
+
+def area_under_roc(table: Table, params: Params) -> Metric:
+    """The share of the pairs of a positive and a negative row that the probability orders rightly; ties count half."""
+    return _of_curve(table, params, _ROC)
+
+
+def area_under_precision_recall(table: Table, params: Params) -> Metric:
+    """Going down the distinct probabilities, the sum of the precision times the gain in recall."""
+    return _of_curve(table, params, _PRECISION_RECALL)
+
+
+_ROC, _PRECISION_RECALL = range(2)
+
+
+def _of_curve(table: Table, params: Params, curve: int) -> Metric:
+    over_classes, positive = _over_classes(table, params), params["positive_class"]
+    classes = np.unique(table.labels[table.is_labelled]) if positive is None else np.array([positive])
+
+    def measure(outputs: Outputs, held_out: HeldOut) -> float:
+        probabilities, areas = (
+            outputs.probabilities.T[classes[:, None], held_out.rows],
+            np.full(table.n_classes, np.nan),
+        )
+        areas[classes] = _areas(probabilities, probabilities.argsort(axis=1), held_out.labels, classes)[curve]
+        return over_classes(areas)
+
+    return Metric(measure, needs_probabilities=True, counts_unlabelled=True)
+
+
+def _over_classes(table: Table, params: Params) -> Callable[[Floats], float]:
+    if (positive := params["positive_class"]) is not None:
+        return lambda values: float(values[positive])
+    sizes = np.bincount(table.labels[table.is_labelled], minlength=table.n_classes).tolist()
+
+    def weighted(values: Floats) -> float:
+        total = 0.0
+        for value, size in zip(values.tolist(), sizes, strict=True):
+            total += value * size if size else 0.0
+        return total / sum(sizes)
+
+    return weighted
+
+
+@kernel
+def _f_measures(predictions: Indices, rows: Indices, labels: Indices, n_classes: int) -> Floats:
+    right, predicted, sizes = np.zeros(n_classes), np.zeros(n_classes), np.zeros(n_classes)
+    for position in range(len(rows)):
+        prediction = predictions[rows[position]]
+        if prediction != NO_CLASS:
+            right[prediction] += prediction == labels[position]
+            predicted[prediction] += 1
+            sizes[labels[position]] += 1
+    values = np.full(n_classes, np.nan)
+    for label in range(n_classes):
+        if predicted[label] and sizes[label]:
+            precision, recall = right[label] / predicted[label], right[label] / sizes[label]
+            values[label] = 2 * precision * recall / (precision + recall) if right[label] else 0.0
+    return values
+
+
+@kernel
+def _areas(probabilities: Floats, orders: Indices, labels: Indices, classes: Indices) -> Floats:
+    """The two curves by `classes`. `probabilities` is those classes by rows, and `orders` sorts each ascending."""
+    areas = np.full((2, len(classes)), np.nan)
+    for place in range(len(classes)):
+        own, order, n_positive = probabilities[place], orders[place], 0
+        for label in labels:
+            n_positive += label == classes[place]
+        positives = positives_before = seen_before = 0
+        pairs = area = 0.0
+        for seen in range(1, len(order) + 1):
+            row = order[len(order) - seen]
+            positives += labels[row] == classes[place]
+            if n_positive and (seen == len(order) or own[order[len(order) - seen - 1]] != own[row]):
+                negatives = (seen - positives) - (seen_before - positives_before)
+                pairs += negatives * (positives + positives_before) / 2
+                area += positives / seen * (positives / n_positive - positives_before / n_positive)
+                positives_before, seen_before = positives, seen
+        if 0 < n_positive < len(order):
+            areas[_ROC, place] = pairs / (n_positive * (len(order) - n_positive))
+        if area != 0:
+            areas[_PRECISION_RECALL, place] = area
+    return areas

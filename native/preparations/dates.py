@@ -1,0 +1,13 @@
+"""Weka's distances know numeric and nominal attributes only, so two dates never differ."""
+
+from dataclasses import replace
+
+from fsparity.core.table import Table
+
+
+def with_constant_dates(table: Table) -> Table:
+    if not table.weka_dates:
+        return table
+    values = table.values.copy()
+    values[:, sorted(table.weka_dates)] = 0
+    return replace(table, values=values)

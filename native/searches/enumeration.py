@@ -1,0 +1,70 @@
+"""The searches that try subsets regardless of the merits so far: all of them, or a random share."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from fsparity.core import progress
+from fsparity.core.arrays import Indices, Mask
+from fsparity.core.model.parameters import LARGEST_INT, Params
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+from fsparity.native.numerics.java_random import draw_real, seeded
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.subsets import (
+    SubsetEvaluator,
+    selection_of,
+    start_of,
+)
+
+_SUBSETS_PER_BATCH = 1 << 12
+
+
+def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+    """Subsets are counted as binary numbers, the first feature lowest. Of equal merits, the first smallest wins."""
+    best, count = np.empty(0, np.int64), 2**evaluator.n_features
+    best_merit = evaluator.merit(best)
+    for start in range(0, count, _SUBSETS_PER_BATCH):
+        numbers = np.arange(start, min(start + _SUBSETS_PER_BATCH, count))
+        subsets = (numbers[:, None] >> np.arange(evaluator.n_features) & 1).astype(bool)
+        merits = evaluator.merits_of(subsets)
+        leaders = np.flatnonzero(merits == np.fmax.reduce(merits))
+        for leader in leaders[subsets[leaders].sum(axis=1).argsort(kind="stable")[:1]]:
+            if merits[leader] > best_merit or (merits[leader] == best_merit and subsets[leader].sum() < len(best)):
+                best, best_merit = np.flatnonzero(subsets[leader]), merits[leader]
+        workers.checkpoint()
+        progress.advance("Searching subsets", numbers[-1] + 1, count)
+    return selection_of(evaluator, best)
+
+
+def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+    """A greater merit wins. From a start set, a subset wins if it is no larger and no worse (Liu and Setiono 1996)."""
+    state, shrinks, n_features = seeded(params["search_seed"]), params["start"] is not None, evaluator.n_features
+    count = min(int(Fraction(params["search_percent"] / 100) * 2**n_features), LARGEST_INT)
+    best = (
+        start_of(evaluator, params) if shrinks else np.flatnonzero(_draw(state, 1, n_features, table.target_attribute))
+    )
+    best_merit = evaluator.merit(best)
+    for start in range(0, count, _SUBSETS_PER_BATCH):
+        subsets = _draw(state, min(_SUBSETS_PER_BATCH, count - start), n_features, table.target_attribute)
+        subsets = subsets[subsets.sum(axis=1) <= len(best)] if shrinks else subsets
+        merits = evaluator.merits_of(subsets) if len(subsets) else np.empty(0)
+        for at in np.flatnonzero(merits >= best_merit if shrinks else merits > best_merit):
+            if (merits[at] >= best_merit and subsets[at].sum() <= len(best)) if shrinks else merits[at] > best_merit:
+                best, best_merit = np.flatnonzero(subsets[at]), merits[at]
+        workers.checkpoint()
+        progress.advance("Searching subsets", min(start + _SUBSETS_PER_BATCH, count), count)
+    return selection_of(evaluator, best)
+
+
+@kernel
+def _draw(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
+    """Subsets by columns. Weka draws for the class too, so its place changes the result."""
+    subsets = np.empty((count, n_features), np.bool_)
+    for subset in range(count):
+        for attribute in range(n_features + 1):
+            taken = draw_real(state) <= 0.5
+            if attribute != target_attribute:
+                subsets[subset, attribute - int(attribute > target_attribute)] = taken
+    return subsets

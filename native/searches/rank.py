@@ -1,0 +1,71 @@
+"""Weka's RankSearch: rank the features by another evaluator, and try ever longer beginnings of that ranking."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from fsparity.core import progress
+from fsparity.core.arrays import Indices
+from fsparity.core.errors import InputError
+from fsparity.core.model.admission import admitted
+from fsparity.core.model.parameters import Params
+from fsparity.core.model.references import ranking_setting
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+from fsparity.native.implementation import selector
+from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.searches.subsets import (
+    SubsetEvaluator,
+    selection_of,
+)
+
+_CELLS_PER_BATCH = 1 << 20
+
+
+def best_prefix(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+    step, n_features = params["rank_step"], evaluator.n_features
+    lengths = [min(length + step, n_features) for length in range(params["rank_offset"], n_features, step)]
+    return _best_of(evaluator, _places(table, params, workers), lengths, params)
+
+
+def best_prefix_as_in_weka_36(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+    """That version counts its steps from the first feature, so the last few may never be tried."""
+    table = replace(table)  # without its unlabelled rows, which that version's rankers treat otherwise
+    lengths = list(range(params["rank_offset"] + 1, evaluator.n_features + 1, params["rank_step"]))
+    return _best_of(evaluator, _places(table, params, workers), lengths, params)
+
+
+def _places(table: Table, params: Params, workers: Workers) -> Indices:
+    """Each column's place in the ranking."""
+    if params["rank_offset"] >= table.n_features:
+        raise InputError(
+            f"rank_offset={params['rank_offset']} leaves nothing to try. Give less than {table.n_features}."
+        )
+    method, its_params = ranking_setting(params["rank_by"])
+    its_table, its_params = admitted(table, method, its_params, may_stay_sparse=True)
+    ranking = selector(method, its_params)(its_table, workers).columns
+    places = np.full(table.n_features, table.n_features)
+    places[ranking] = np.arange(len(ranking))
+    return places
+
+
+def _best_of(evaluator: SubsetEvaluator, places: Indices, lengths: list[int], params: Params) -> Selection:
+    skips, patience = params.get("skip_failures"), params.get("patience")
+    best, best_merit, failures = np.zeros(len(places), bool), -math.inf, 0
+    allowed = np.ones(len(places), bool)
+    for start, stop in spans(len(lengths), 1 if skips or patience else _CELLS_PER_BATCH // len(places)):
+        subsets = (places < np.array(lengths[start:stop])[:, None]) & allowed
+        for length, subset, merit in zip(
+            lengths[start:stop], subsets, evaluator.merits_of(subsets).tolist(), strict=True
+        ):
+            if merit - best_merit > params.get("least_gain", 0.0):
+                best, best_merit, failures = subset, merit, 0
+                continue
+            failures += 1
+            if skips:
+                allowed &= (places < length - params["rank_step"]) | (places >= length)
+        if patience and failures > patience:
+            break
+        progress.advance("Searching subsets", stop, len(lengths))
+    return selection_of(evaluator, np.flatnonzero(best))

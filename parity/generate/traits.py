@@ -1,0 +1,59 @@
+"""What a user's file can have besides plain columns: gaps in the target, a numeric one, dates, sparse rows."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fsparity.core.arrays import Floats
+from fsparity.core.table import ArffTraits, Table
+
+_DAY = 86_400_000.0
+_FEWEST_KNOWN = 6
+
+
+def sometimes(one_in: int) -> st.SearchStrategy[bool]:
+    return st.sampled_from([False] * (one_in - 1) + [True])
+
+
+@st.composite
+def with_file_traits(draw: st.DrawFn, table: Table, fewest_labelled: int, as_arff: bool, avoided: set[str]) -> Table:
+    rng = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples])
+    if draw(sometimes(3)):
+        table = replace(table, target_position=draw(st.integers(0, table.n_features - 1)))
+    if "unlabelled rows" not in avoided and draw(sometimes(4)):
+        most = min(table.n_samples - fewest_labelled, max(1, table.n_samples // 3))
+        unlabelled = rng.permutation(table.n_samples)[: rng.integers(1, most, endpoint=True) if most > 0 else 0]
+        table = replace(table, labels=np.where(np.isin(np.arange(table.n_samples), unlabelled), -1, table.labels))
+    if not as_arff:
+        return table
+    if "dates" not in avoided and draw(sometimes(4)):
+        dates = np.flatnonzero((table.n_levels == 0) & (rng.random(table.n_features) < 0.4))
+        values = table.values.astype(np.float64)
+        values[:, dates] = _as_dates(values[:, dates])
+        table = replace(table, values=values, dates=frozenset(dates.tolist()))
+    sparse_share = draw(st.sampled_from([0, 0, 0, 0, 0.5, 1]))
+    sparse_rows = rng.random(table.n_samples) < sparse_share
+    return replace(table, arff=ArffTraits(sparse_rows=sparse_rows if sparse_rows.any() else None))
+
+
+@st.composite
+def with_numeric_target(draw: st.DrawFn, table: Table) -> Table:
+    """Numbers that follow the classes: the codes themselves, or with noise that is rounded so as to tie, or not."""
+    rng = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples])
+    noise, decimals = draw(st.sampled_from([(0, 0), (1, 0), (0.5, 1), (0.5, 15), (3, 15)]))
+    numbers = (table.target_values + noise * rng.normal(size=table.n_samples)).round(decimals)
+    numbers = numbers * draw(st.sampled_from([1.0, 1.0, -0.1, 250.0])) + 0.0
+    is_date = table.arff is not None and draw(sometimes(30))
+    arff = table.arff and replace(table.arff, target_kind="date" if is_date else "numeric")
+    return replace(table, labels=_as_dates(numbers) if is_date else numbers, classes=(), arff=arff)
+
+
+def without_nearly_empty_columns(table: Table) -> Table:
+    known = np.count_nonzero(~np.isnan(table.values[table.is_labelled]), axis=0)
+    nearly_empty = (table.n_levels == 0) & (known < _FEWEST_KNOWN)
+    return replace(table, values=np.where(np.isnan(table.values) & nearly_empty, 0, table.values))
+
+
+def _as_dates(values: Floats) -> Floats:
+    return np.asarray(np.clip(values * 10, -20_000, 20_000).round() * _DAY + 0.0)

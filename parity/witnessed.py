@@ -1,0 +1,58 @@
+"""Comparison from the user's side: Weka reads the ARFF file and the option strings itself, and so does fsparity."""
+
+import tempfile
+import warnings
+from itertools import zip_longest
+from pathlib import Path
+
+from fsparity.api import dispatch
+from fsparity.api.weka_report import report, result_lines
+from fsparity.bridge.weka.witness import Witness
+from fsparity.core.catalogue import find_method
+from fsparity.core.errors import InputError, RefusedError
+from fsparity.core.files import read_table
+from fsparity.core.weka.reading import from_weka, within
+from fsparity.parity.case import Case, Typing
+from fsparity.parity.compare import compare, ties_are_portable
+from fsparity.parity.generate.arff_text import arff_text
+from fsparity.parity.results import Verdict
+
+_CV_SEED = 1
+
+
+def compare_case(backend: str, case: Case) -> Verdict:
+    """Native with `backend`, through text if the case is typed."""
+    if case.typing is None:
+        return compare("native", backend, case)
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        file = Path(folder, "case.arff")
+        file.write_bytes(arff_text(case.table, case.typing.style).encode())
+        try:
+            table = read_table(file, target=case.table.target_attribute)
+            method_id, given = from_weka(case.typing.evaluator, case.typing.search)
+            method = find_method(method_id)
+            return compare_on_file(
+                file, Case(table, method, within(table, method.resolve(given)), case.typing), backend
+            )
+        except InputError as error:
+            return Verdict("refused", f"fsparity refuses this input: {error}")
+
+
+def compare_on_file(file: Path | None, case: Case, backend: str) -> Verdict:
+    """`case.table` is what fsparity read from `file`. Without a file, or for another tool, the table is handed over."""
+    if dispatch.implementation(case.method, backend, case.params).name != Witness.name:
+        return compare("native", backend, case)
+    typing = case.typing or Typing(None, None)
+    witness = Witness(file, typing.evaluator, typing.search)
+    verdict = compare("native", witness, case)
+    if verdict.outcome != "match" or file is None or case.method.authors_variable or not ties_are_portable():
+        return verdict
+    setting = case.table, case.method, case.params
+    try:
+        theirs = result_lines(witness.report(*setting, typing.folds, _CV_SEED))
+    except RefusedError as refusal:
+        return Verdict("refused", str(refusal))
+    for ours, printed in zip_longest(result_lines(report(*setting, typing.folds, _CV_SEED)), theirs):
+        if ours != printed:
+            return Verdict("mismatch", f"fsparity prints {ours!r} where Weka prints {printed!r}")
+    return verdict
