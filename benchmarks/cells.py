@@ -1,7 +1,7 @@
 """What is timed, and the least speed-up that each cell must show."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 MAIN = ("tall", "wide", "dense")
 GENERAL = ("monk", "led", "kdd", "madelon", "missing")
@@ -15,8 +15,8 @@ class Cell:
     against: str = "original"
     """Whom the target is set against: the original backend, or a peer."""
     params: dict[str, Any] = field(default_factory=dict)
-    general: bool = False
-    """Whether the cell only shows that the fast paths are general. It then counts in no mean."""
+    group: Literal["main", "general", "parts"] = "main"
+    """The papers' methods on the main workloads, the same on other kinds of data, or another of Weka's parts."""
 
 
 _FILTER_TARGETS = {
@@ -29,6 +29,34 @@ _FILTER_TARGETS = {
     "interact": (30, 8, 8),
 }
 _LEARNER_TARGETS = {"wrapper-c45": 20, "wrapper-nb": 30, "wrapper-knn": 200, "svm-rfe": 5}
+
+_PARTS: dict[tuple[str, str], list[dict[str, Any]]] = {
+    ("gainratio", "dense"): [{}],
+    ("symuncert", "dense"): [{}],
+    ("correlation", "dense"): [{}],
+    ("correlation", "dense-numeric"): [{}],
+    ("oner", "dense"): [{}],
+    ("infogain", "dense"): [{"binarize": True}, {"ignore": (0,)}],
+    ("chi2", "dense"): [{"binarize": True}],
+    ("relieff", "dense"): [{"by_distance": True}],
+    ("relieff", "dense-numeric"): [{}],
+    ("cfs", "dense-numeric"): [{}],
+    ("cfs", "dense"): [
+        *({"search": search} for search in ("genetic", "linear-forward", "rank")),
+        {"search": "greedy", "full_ranking": True},
+        {"start": (14, 15)},
+    ],
+    ("cfs", "dense-20"): [{"search": "exhaustive"}, {"search": "random"}],
+    ("interact", "dense"): [{"locally_predictive": True}],
+    ("svm-rfe", "small"): [{"C": 0.3}, {"step": 4}, {"step_percent": 30, "percent_until": 8}],
+    ("wrapper-nb", "small"): [
+        *({"scoring": name} for name in ("rmse", "mae", "f-meas", "auc", "auprc")),
+        {"scoring": "auc", "positive_class": "-IRClass 2"},
+    ],
+    ("wrapper-c45", "small"): [{"confidence": 0.1}, {"least_leaf": 5}, {"pruned": False}, {"scoring": "auc"}],
+    ("wrapper-knn", "small"): [{"n_neighbors": 3}, {"scoring": "auc"}],
+    ("wrapper-knn", "small-numeric"): [{}, {"scoring": "corr-coeff"}],
+}
 
 
 def _small(method: str, name: str) -> str:
@@ -47,9 +75,10 @@ CELLS = [
     ),
     Cell("svm-rfe", "wide-1024", 10, "scikit-learn", {"solver": "fast"}),
     *(
-        Cell(method, name, 30 if method == "relieff" else 5, general=True)
+        Cell(method, name, 30 if method == "relieff" else 5, group="general")
         for method in _FILTER_TARGETS
         for name in GENERAL
     ),
-    *(Cell(method, _small(method, name), 5, general=True) for method in _LEARNER_TARGETS for name in GENERAL),
+    *(Cell(method, _small(method, name), 5, group="general") for method in _LEARNER_TARGETS for name in GENERAL),
+    *(Cell(*place, 10, params=params, group="parts") for place, settings in _PARTS.items() for params in settings),
 ]

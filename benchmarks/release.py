@@ -98,7 +98,9 @@ def main() -> None:
     options = parser.parse_args()
     cells = [cell for cell in CELLS if cell.method in (options.method or [cell.method])]
     sys.exit(
-        bool(compare_with_release([cell for cell in cells if options.all or not cell.general], DATA, options.commit))
+        bool(
+            compare_with_release([cell for cell in cells if options.all or cell.group == "main"], DATA, options.commit)
+        )
     )
 
 

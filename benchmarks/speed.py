@@ -41,7 +41,7 @@ def measure(cell: Cell, workload: Workload, short: bool) -> Row:
         limit = _SHORT_SECONDS if short else _RELIEFF_SECONDS if cell.method == "relieff" else _ORIGINAL_SECONDS
         limit = limit if short or cell.against != "original" else max(limit, enough)
         row.original = run_trial(through_select(cell.method, "original", **cell.params), workload, limit)
-    for peer in () if cell.general else PEERS.get(cell.method, ()):
+    for peer in PEERS.get(cell.method, ()) if cell.group == "main" else ():
         if short and not (peer.threaded or peer.name == cell.against):
             continue
         limit = _ORIGINAL_SECONDS if peer.threaded or peer.name == cell.against else _PEER_SECONDS
@@ -57,6 +57,7 @@ def main() -> None:
     parser.add_argument("--short", action="store_true", help="the main cells only, stopping others after 3 s")
     parser.add_argument("--method", action="append", choices=METHODS)
     parser.add_argument("--workload", action="append", choices=WORKLOADS)
+    parser.add_argument("--group", action="append", choices=("main", "general", "parts"))
     parser.add_argument("--data-dir", type=Path, default=DATA, help="holds madelon.mat and KDD Cup's file")
     parser.add_argument("--chart", type=Path, help="write the chart here")
     parser.add_argument("--resume", type=Path, help="keep finished cells in this file, and skip those that it holds")
@@ -65,7 +66,7 @@ def main() -> None:
     kept: list[Row] = pickle.loads(options.resume.read_bytes()) if options.resume and options.resume.exists() else []
     for cell in CELLS:
         wanted = cell.method in (options.method or METHODS) and cell.workload in (options.workload or WORKLOADS)
-        if not wanted or (options.short and cell.general):
+        if not wanted or cell.group not in (options.group or (["main"] if options.short else [cell.group])):
             continue
         if cell.workload.startswith("madelon") and not (options.data_dir / "madelon.mat").is_file():
             print(f"Left out {cell.workload}: give --data-dir a folder with madelon.mat.", file=sys.stderr)
@@ -80,7 +81,7 @@ def main() -> None:
     print_report(rows)
     if options.chart:
         draw_chart(rows, options.chart)
-    slower = compare_with_release([row.cell for row in rows], options.data_dir)
+    slower = compare_with_release([row.cell for row in rows if row.cell.group != "parts"], options.data_dir)
     sys.exit(bool(missed_targets(rows) or slower))
 
 

@@ -13,6 +13,17 @@ from benchmarks.trial import Trial
 from fsparity.core.provenance import Provenance
 
 _LEAST_MEAN = 40
+_HEADERS = (
+    "Method",
+    "Workload",
+    "Other side",
+    "Native, s",
+    "Other, s",
+    "Speed-up",
+    "Target",
+    "Same selection",
+    "Peak MB",
+)
 
 
 class Ratio(NamedTuple):
@@ -73,7 +84,7 @@ class Row:
 
 
 def _mean_over_weka(rows: list[Row]) -> tuple[Ratio, int] | None:
-    ratios = [row.speed_up for row in rows if row.ran_weka and not row.cell.general]
+    ratios = [row.speed_up for row in rows if row.ran_weka and row.cell.group == "main"]
     if not ratios:
         return None
     return Ratio(geometric_mean(ratio.value for ratio in ratios), any(ratio.lower_bound for ratio in ratios)), len(
@@ -114,26 +125,14 @@ def _general_row(rows: list[Row]) -> list[object]:
 
 def print_report(rows: list[Row]) -> None:
     print_machine("fast-select", "skrebate", "mrmr-selection", "skfeature-chappers", "scikit-learn")
-    print_table(
-        (
-            "Method",
-            "Workload",
-            "Other side",
-            "Native, s",
-            "Other, s",
-            "Speed-up",
-            "Target",
-            "Same selection",
-            "Peak MB",
-        ),
-        [_original_row(row) for row in rows if row.original and not row.cell.general],
-    )
+    print_table(_HEADERS, [_original_row(row) for row in rows if row.original and row.cell.group == "main"])
     if mean := _mean_over_weka(rows):
         print(f"Geometric mean of the {mean[1]} cells in which Weka's own code ran: {mean[0]}.\n")
-    if general := [row for row in rows if row.cell.general]:
+    if general := [row for row in rows if row.cell.group == "general"]:
         methods = dict.fromkeys(row.name for row in general)
         table = [_general_row([row for row in general if row.name == name]) for name in methods]
         print_table(("Method", *GENERAL, "Target", "Same selection"), table)
+    print_table(_HEADERS, [_original_row(row) for row in rows if row.cell.group == "parts"])
     print_table(
         ("Method", "Workload", "Peer", "Threads", "Peer, s", "Speed-up", "Peer equals original", "Peer's peak MB"),
         [
@@ -155,7 +154,7 @@ def print_report(rows: list[Row]) -> None:
 
 
 def draw_chart(rows: list[Row], path: Path) -> None:
-    rows = [row for row in rows if not row.cell.general]
+    rows = [row for row in rows if row.cell.group == "main"]
     chart = Figure(figsize=(8, 1.4 + 0.22 * len(rows)), layout="constrained")
     axes = chart.subplots()
     series: dict[tuple[str, str], list[tuple[Ratio, int]]] = {}

@@ -33,6 +33,11 @@ def dense(n_samples: int, n_features: int, missing: float = 0.0) -> Workload:
     return Workload(X, y)
 
 
+def with_numeric_target(workload: Workload) -> Workload:
+    """The class plus Gaussian noise."""
+    return workload._replace(y=workload.y + 0.5 * np.random.default_rng(1).normal(size=len(workload.y)))
+
+
 @cache
 def million(n_features: int = 1_000_000) -> Workload:
     """The generator of `wide`, 200 rows of float32. It wants thirds, so 201 rows are drawn."""
@@ -61,6 +66,9 @@ WORKLOADS: dict[str, Callable[[Path], Workload]] = {
     "wide": lambda _: generated(make_sd3, 243, 4096),
     "dense": lambda _: dense(4096, 128),
     "small": lambda _: generated(make_corral, 512, 32),
+    "dense-20": lambda _: dense(4096, 20),
+    "dense-numeric": lambda _: with_numeric_target(dense(4096, 128)),
+    "small-numeric": lambda _: with_numeric_target(generated(make_corral, 512, 32)),
     "nominal": lambda _: generated(make_corral, 1024, 128, "all"),
     "wide-1024": lambda _: generated(make_sd3, 243, 1024),
     "monk": lambda _: generated(make_monk1, 2048, 64),
