@@ -1,5 +1,6 @@
 """Reads one column of any type as numbers, or as codes with their levels."""
 
+import math
 from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Real
@@ -9,7 +10,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Indices
 from fsparity.core.errors import CellTypeError, InputError
-from fsparity.core.targets import looks_continuous
+from fsparity.core.targets import ENOUGH_ROWS, looks_continuous
 
 Levels = tuple[str, ...]
 
@@ -46,16 +47,26 @@ def encode_column(column: Any, name: str, nominal: bool | None) -> tuple[Array, 
 def encode_labels(y: Any, target_type: str = "auto") -> tuple[Array, Levels]:
     """The `labels` and `classes` of a `Table`."""
     y = _as_one_column(y)
+    if target_type != "classes" and _starts_continuous(y):
+        return np.array(y, np.float64), ()
     labels, classes = _codes(y)
-    if any(isinstance(label, float | np.floating) and np.isinf(label) for label in classes):
+    if math.inf in classes or -math.inf in classes:
         raise InputError("The target holds an infinite value. Replace it, or mark it as missing (NaN).")
     may_be_numeric = target_type == "numeric" or (target_type == "auto" and not _is_categorical(y) and len(classes) > 3)
-    if may_be_numeric and all(isinstance(label, Real | Decimal) for label in classes):
-        numbers = np.array([*map(float, classes), np.nan])
+    if may_be_numeric and all(issubclass(kind, Real | Decimal) for kind in set(map(type, classes))):
+        numbers = np.array([*classes, np.nan], np.float64)
         has_fractions = bool((numbers[:-1] % 1).any())
         if target_type == "numeric" or looks_continuous(len(classes), int(np.sum(labels >= 0)), has_fractions):
             return numbers[labels], ()
     return labels, _spelled(classes)
+
+
+def _starts_continuous(y: Any) -> bool:
+    """Spares a long column of measurements the search for its distinct values."""
+    if not (isinstance(y.dtype, np.dtype) and y.dtype.kind == "f") or np.isinf(y).any():
+        return False
+    first = np.unique(np.asarray(y)[: 4 * ENOUGH_ROWS])
+    return bool(np.count_nonzero(first % 1 > 0) > ENOUGH_ROWS)
 
 
 def _as_one_column(y: Any) -> Any:

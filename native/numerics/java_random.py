@@ -6,7 +6,6 @@ from fsparity.core.arrays import Indices
 from fsparity.native.runtime.jit import kernel, step
 
 _MULTIPLIER = 0x5DEECE66D
-_LOW_24 = 2**24 - 1
 _LOW_48 = 2**48 - 1
 
 
@@ -17,9 +16,7 @@ def seeded(seed: int) -> Indices:
 
 @step
 def _draw(state: Indices, bits: int) -> int:
-    # Multiplied in halves: the whole product would overflow 64 bits.
-    high, low = state[0] >> 24, state[0] & _LOW_24
-    state[0] = ((((high * _MULTIPLIER) & _LOW_24) << 24) + low * _MULTIPLIER + 11) & _LOW_48
+    state[0] = (int(state[0]) * _MULTIPLIER + 11) & _LOW_48  # compiled, the product wraps, but not in these bits
     return int(state[0] >> (48 - bits))
 
 

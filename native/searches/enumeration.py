@@ -25,16 +25,17 @@ def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers
     """Subsets are counted as binary numbers, the first feature lowest. Of equal merits, the first smallest wins."""
     best, count = np.empty(0, np.int64), 2**evaluator.n_features
     best_merit = evaluator.merit(best)
+    places = np.arange(evaluator.n_features)
+    lowest_bits = (np.arange(min(_SUBSETS_PER_BATCH, count))[:, None] >> places & 1).astype(bool, order="F")
     for start in range(0, count, _SUBSETS_PER_BATCH):
-        numbers = np.arange(start, min(start + _SUBSETS_PER_BATCH, count))
-        subsets = (numbers[:, None] >> np.arange(evaluator.n_features) & 1).astype(bool)
+        subsets = lowest_bits | (start >> places & 1).astype(bool)
         merits = evaluator.merits_of(subsets)
         leaders = np.flatnonzero(merits == np.fmax.reduce(merits))
         for leader in leaders[subsets[leaders].sum(axis=1).argsort(kind="stable")[:1]]:
             if merits[leader] > best_merit or (merits[leader] == best_merit and subsets[leader].sum() < len(best)):
                 best, best_merit = np.flatnonzero(subsets[leader]), merits[leader]
         workers.checkpoint()
-        progress.advance("Searching subsets", numbers[-1] + 1, count)
+        progress.advance("Searching subsets", start + len(subsets), count)
     return selection_of(evaluator, best)
 
 
@@ -61,7 +62,7 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
 @kernel
 def _draw(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
     """Subsets by columns. Weka draws for the class too, so its place changes the result."""
-    subsets = np.empty((count, n_features), np.bool_)
+    subsets = np.empty((n_features, count), np.bool_).T
     for subset in range(count):
         for attribute in range(n_features + 1):
             taken = draw_real(state) <= 0.5

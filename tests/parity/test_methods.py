@@ -5,6 +5,8 @@ import pytest
 
 from fsparity import assert_parity, read_table
 from fsparity.core.catalogue import METHODS
+from fsparity.native.preparations.mdl import cuts
+from fsparity.native.preparations.mdl.histogram import may_be_cut
 from fsparity.parity import check_generated
 from fsparity.parity.generate.cases import Wanted
 
@@ -55,6 +57,17 @@ def test_each_way_of_sorting_a_long_column(offset):
     y = rng.integers(3, size=1500)
     X = offset + 50 * (rng.normal(size=(1500, 6)) + np.outer(y - 1, np.arange(6)))
     assert_parity(np.where(rng.random(X.shape) < 0.05, np.nan, X), y, "infogain")
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_histogram_rules_out_noise_and_no_column_that_weka_cuts(n_classes, monkeypatch):
+    rng, kept = np.random.default_rng(n_classes), []
+    y = rng.integers(n_classes, size=1200)
+    X = rng.standard_t(3, size=(1200, 400)) + np.outer(y, np.linspace(0, 0.4, 400))
+    X[:, ::3], X[:, 1::7] = X[:, ::3].round(1), np.where(rng.random((1200, 57)) < 0.3, np.nan, X[:, 1::7])
+    monkeypatch.setattr(cuts, "may_be_cut", lambda *given: kept.append(may_be_cut(*given)) or kept[-1])
+    assert_parity(X, y, "infogain", missing_separate=True)
+    assert 100 < len(np.concatenate(kept)) < 390
 
 
 @pytest.mark.parametrize("method", ["infogain", "fcbf"])

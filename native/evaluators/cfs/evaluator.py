@@ -13,6 +13,7 @@ from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predi
 from fsparity.native.evaluators.cfs.merit import (
     Correlations,
     merits_of_masks,
+    merits_side_by_side,
     merits_with,
     merits_without,
     ordered_merit,
@@ -24,6 +25,7 @@ from fsparity.native.searches.subsets import SubsetEvaluator
 
 _NEGLIGIBLE = 1e-6
 _STEPS_PER_PIECE = 1 << 28
+_MOST_SIDE_BY_SIDE = 48
 
 
 def _as_correlation(uncertainty: Floats, if_negligible: float) -> Array:
@@ -66,7 +68,9 @@ class CorrelationMerit(SubsetEvaluator):
 
     def merits_of(self, subsets: Mask) -> Floats:
         known = self._with_rows_for(np.flatnonzero(subsets.any(axis=0)))
-        pieces = spans(len(subsets), _STEPS_PER_PIECE // self.n_features**2)
+        if self.n_features <= _MOST_SIDE_BY_SIDE:
+            return merits_side_by_side(known, np.ascontiguousarray(subsets.T))
+        pieces, subsets = spans(len(subsets), _STEPS_PER_PIECE // self.n_features**2), np.ascontiguousarray(subsets)
         return np.concatenate(self._workers.map(lambda span: merits_of_masks(known, subsets[slice(*span)]), pieces))
 
     def finished(self, members: Indices) -> Indices:

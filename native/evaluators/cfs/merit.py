@@ -157,3 +157,22 @@ def merits_of_masks(known: Correlations, subsets: Mask) -> Floats:
                 size += 1
         merits[subset] = ordered_merit(rows, member_rows[:size], member_variables[:size], member_relevance[:size])
     return merits
+
+
+@kernel
+def merits_side_by_side(known: Correlations, held: Mask) -> Floats:
+    """For many subsets of few columns: Weka's sums, vectorised across the subsets. `held` is columns by subsets."""
+    rows, row_of, variable_of, relevance = known
+    merits, summed, redundancy = np.empty(held.shape[1]), np.zeros(held.shape[1]), np.zeros(held.shape[1])
+    for high in range(len(held)):
+        own, gain = held[high], relevance[high]
+        for subset in range(len(merits)):
+            summed[subset] += gain if own[subset] else 0.0
+            redundancy[subset] += 1.0 if own[subset] else 0.0
+        for low in range(high if row_of[high] >= 0 else 0):
+            other, twice = held[low], 2 * float(rows[row_of[high], variable_of[low]])
+            for subset in range(len(merits)):
+                redundancy[subset] += twice if own[subset] & other[subset] else 0.0
+    for subset in range(len(merits)):
+        merits[subset] = _merit(summed[subset], redundancy[subset])
+    return merits

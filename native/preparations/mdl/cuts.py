@@ -10,12 +10,12 @@ Weka's "better encoding", which its evaluators use, prices a cut by the number o
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.native.numerics.logarithm import LN2, exact_log
+from fsparity.native.preparations.mdl.criterion import accepts_cut, is_hopeless, split_entropy
+from fsparity.native.preparations.mdl.histogram import is_worth_bounding, may_be_cut
 from fsparity.native.preparations.mdl.key_sort import sort_keys
 from fsparity.native.runtime.jit import kernel, step
 
 _LARGEST_KEY = 2**63 - 1
-_MOST_CLASSES = 646  # 3 to a higher power overflows, and Weka then accepts no cut
 _TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)
 
 
@@ -38,6 +38,8 @@ class CutFinder:
         pending = _cut_two_valued(
             block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing, self._by_gaps
         )
+        if len(pending) and is_worth_bounding(self._class_starts):
+            pending = may_be_cut(block, pending, self._class_starts, self._xlogx, n_missing)
         keys = self._keys[: len(pending)]
         if len(pending):
             # An argsort at the price of a plain sort: the row rides in the value's lowest bits.
@@ -60,50 +62,6 @@ class CutFinder:
             if len(pending):  # these have values that differ only in the borrowed bits
                 keys = block[pending].argsort().astype(np.int64, copy=False)
         return n_cuts, n_missing
-
-
-@step
-def _entropy(counts: Indices, xlogx: Floats) -> tuple[float, int]:
-    """The entropy in bits, and how many classes occur."""
-    total, present, summed = 0, 0, 0.0
-    for count in counts:
-        total += count
-        present += count > 0
-        summed += xlogx[count]
-    return (xlogx[total] - summed) / (total * LN2), present
-
-
-@step
-def _split_entropy(left: Indices, totals: Indices, xlogx: Floats) -> float:
-    summed, n_left, n_right = 0.0, 0, 0
-    for label in range(len(left)):
-        summed += xlogx[left[label]]
-        n_left += left[label]
-    summed -= xlogx[n_left]
-    for label in range(len(left)):
-        summed += xlogx[totals[label] - left[label]]
-        n_right += totals[label] - left[label]
-    summed -= xlogx[n_right]
-    return float(-summed / ((n_left + n_right) * LN2))
-
-
-@kernel
-def accepts_cut(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats) -> bool:
-    """The MDL test for a cut with these class counts on its left and in all."""
-    right = np.empty(len(left), np.int64)
-    size = 0
-    for label in range(len(left)):
-        right[label] = totals[label] - left[label]
-        size += totals[label]
-    entropy, present = _entropy(totals, xlogx)
-    gain = entropy - _split_entropy(left, totals, xlogx)
-    if not gain > 0 or present > _MOST_CLASSES:
-        return False
-    left_entropy, left_present = _entropy(left, xlogx)
-    right_entropy, right_present = _entropy(right, xlogx)
-    saved = (present * entropy - right_present * right_entropy) - left_present * left_entropy
-    delta = exact_log(3.0 ** float(present) - 2) / LN2 - saved
-    return bool(gain > (exact_log(float(n_candidates)) / LN2 + delta) / size)
 
 
 @step
@@ -207,18 +165,6 @@ def _estimate_splits(
     return best, n_gaps
 
 
-@step
-def _hopeless(gain: float, n_gaps: int, size: int, totals: Indices, xlogx: Floats) -> bool:
-    """Whether a gain of at most `gain` falls clearly short of a lower bound on the price of any cut.
-
-    The parts' entropies add at least twice the split's to the price, as an impure part has two classes or more.
-    """
-    entropy, present = _entropy(totals, xlogx)
-    bits = gain / LN2
-    price = np.log2(n_gaps * 3.0 ** float(present) - 2 * n_gaps) - present * entropy + 2 * (entropy - bits / size)
-    return bool(present < 2 or bits < price - 1e-3)
-
-
 @kernel
 def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats, by_gaps: bool) -> int:
     """How many of these sorted rows lie left of the accepted cut; 0 if there is none.
@@ -237,14 +183,14 @@ def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, e
             totals[label] = counts[_WHOLE_TABLE, label]
     best_estimate, n_gaps = _estimate_splits(values, labels, totals, xlogx, left, estimates)
     slack = 1e-15 * (size + len(totals) + 16) * xlogx[size]  # exceeds the rounding of estimate and formula together
-    if n_gaps == 0 or _hopeless(best_estimate + slack, n_gaps, size, totals, xlogx):
+    if n_gaps == 0 or is_hopeless(best_estimate + slack, n_gaps, size, totals, xlogx):
         return 0
     left[:] = 0
     lowest, n_left = np.inf, 0
     for row in range(size - 1):
         left[np.uint64(labels[row])] += 1
         if estimates[row] >= best_estimate - 2 * slack:
-            entropy = _split_entropy(left, totals, xlogx)
+            entropy = split_entropy(left, totals, xlogx)
             if entropy < lowest:
                 lowest, n_left = entropy, row + 1
                 for label in range(len(left)):
