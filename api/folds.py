@@ -85,6 +85,6 @@ def with_mean_ranks(selections: Sequence[Selection], n_features: int) -> FoldSel
 
 def _mean_and_deviation(by_fold: Floats, ranked: Mask) -> tuple[Floats, Floats]:
     n_folds = len(by_fold)
-    mean = by_fold.cumsum(axis=0)[-1] / n_folds
+    mean = (0.0 + by_fold.cumsum(axis=0)[-1]) / n_folds  # a sum that starts at 0 is never -0
     variance = ((by_fold * by_fold).cumsum(axis=0)[-1] - mean * mean * n_folds) / n_folds
     return np.where(ranked, mean, np.nan), np.where(ranked, np.sqrt(np.maximum(variance, 0)), np.nan)
