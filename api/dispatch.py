@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.catalogue import BACKENDS
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.model.admission import admitted
 from fsparity.core.model.implementation import Implementation
 from fsparity.core.model.method import Method
@@ -41,8 +42,8 @@ def _named(name: str) -> Implementation:
 def implementation(method: Method, backend: Backend, params: Params) -> Implementation:
     """The implementation that `backend` stands for, if it can run this setting. Starts nothing."""
     if not hasattr(backend, "objection"):
-        if backend not in BACKENDS:
-            raise InputError(f"Unknown backend {backend!r}. {choose_from(backend, BACKENDS)}")
+        if not isinstance(backend, str) or backend not in BACKENDS:
+            raise InputError(f"Unknown backend {quoted(backend)}. {choose_from(backend, BACKENDS)}")
         backend = _named(method.original or "weka") if backend == "original" else _named(backend)
     assert not isinstance(backend, str)
     if objection := backend.objection(method, params):

@@ -4,7 +4,7 @@ from typing import Any
 
 from fsparity.api import dispatch
 from fsparity.api.folds import FoldSelections, in_folds
-from fsparity.api.remarks import warn_of_quirks
+from fsparity.api.remarks import warn_of_empty_result, warn_of_quirks
 from fsparity.core.arrays import Floats
 from fsparity.core.catalogue import find_method
 from fsparity.core.convert import Categorical, table_as_given
@@ -99,7 +99,9 @@ def select_with(
     time_limit: float | None = None,
 ) -> Selection:
     table, chosen, params = _setting(method, X, y, params, backend, categorical, target_type)
-    return dispatch.run(table, method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
+    selection = dispatch.run(table, method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
+    warn_of_empty_result(selection, table, method, params)
+    return selection
 
 
 def _named(method: str | None) -> Method:

@@ -23,7 +23,7 @@ from fsparity.core.model.parameters import Params
 if TYPE_CHECKING:
     from fsparity.core.table import Table
 
-FILE_HELP = "A CSV, TSV, ARFF, Excel, Parquet or MATLAB file. Text may be gzipped."
+FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file. Text may be gzipped."
 
 _MOST_CLASSES_SHOWN = 8
 
@@ -100,7 +100,7 @@ def _describe(table: "Table", path: Path) -> list[str]:
     import numpy as np
 
     n_nominal = len(table.levels)
-    n_missing = int(np.count_nonzero(np.isnan(table.values)))
+    n_missing = int(np.count_nonzero(np.isnan(table.stored_values)))
     return [
         f"Read {path}: {_counted(table.n_samples, 'row')}, {_counted(table.n_features, 'feature')} "
         f"({table.n_features - n_nominal:,} numeric, {n_nominal:,} nominal), {_counted(n_missing, 'missing cell')}.",

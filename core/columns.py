@@ -45,8 +45,7 @@ def encode_column(column: Any, name: str, nominal: bool | None) -> tuple[Array, 
 
 
 def encode_labels(y: Any, target_type: str = "auto") -> tuple[Array, Levels]:
-    """The `labels` and `classes` of a `Table`."""
-    y = _as_one_column(y)
+    """The `labels` and `classes` of a `Table`. `y` comes from `as_one_column`."""
     if target_type != "classes" and _starts_continuous(y):
         return np.array(y, np.float64), ()
     labels, classes = _codes(y)
@@ -69,7 +68,7 @@ def _starts_continuous(y: Any) -> bool:
     return bool(np.count_nonzero(first % 1 > 0) > ENOUGH_ROWS)
 
 
-def _as_one_column(y: Any) -> Any:
+def as_one_column(y: Any) -> Any:
     if type(y).__module__.startswith("polars") and str(getattr(y, "dtype", "")).startswith("Categorical"):
         y = y.cast(str)
     if hasattr(y, "to_pandas"):
@@ -86,6 +85,10 @@ def _as_one_column(y: Any) -> Any:
     if y.ndim != 1:
         raise InputError(f"y should be a 1d array of labels, but its shape is {y.shape}. Give one label for each row.")
     return y
+
+
+def holds_text(dtype: Any) -> bool:
+    return dtype.kind in "OUST" and not hasattr(dtype, "categories")
 
 
 def _is_categorical(column: Any) -> bool:

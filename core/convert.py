@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from fsparity.core.arrays import Array
-from fsparity.core.columns import Levels, encode_column, encode_labels, float_type_for
+from fsparity.core.columns import Levels, as_one_column, encode_column, encode_labels, float_type_for, holds_text
+from fsparity.core.doubts import FOR_FRAMES, question_choice_of_target, question_classes, question_features
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted, warn
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 from fsparity.core.targets import with_target_type
 
 Categorical = str | Iterable[int | str]
-
-_CELLS_PER_CHECK = 1 << 18
 
 
 def as_table(X: Any, y: Any, categorical: Categorical = "auto") -> Table:
@@ -38,18 +38,37 @@ def _converted(X: Any, y: Any, categorical: Categorical, target_type: str) -> Ta
     source = as_frame_or_array(X)
     names = tuple(map(str, source.columns)) if hasattr(source, "columns") else None
     listed = _listed_columns(categorical, source)
+    y = as_one_column(y)
     labels, classes = encode_labels(y, target_type)
     if len(labels) != source.shape[0]:
         raise InputError(f"X has {source.shape[0]} rows but y has {len(labels)} labels. Give one label for each row.")
     if hasattr(source, "tocsc"):
         sparse = Table(source.tocsc().astype(float_type_for([source.dtype]), copy=False), labels, classes)
-        if not listed:
-            return checked(sparse)
-        source = sparse.dense().values
-    values, levels = _encode_features(source, names, listed)
+        source = sparse.dense().values if listed else sparse.values
+    values, levels = (source, {}) if hasattr(source, "tocsc") else _encode_features(source, names, listed)
     name = getattr(y, "name", None)
     target = name if isinstance(name, str) and name else "class"
-    return checked(Table(values, labels, classes, levels, names, target, dates=_date_columns(source) - set(levels)))
+    table = checked(Table(values, labels, classes, levels, names, target, dates=_date_columns(source) - set(levels)))
+    question_features(table, _holding_text(source, levels.keys() - (listed or set())), FOR_FRAMES)
+    question_choice_of_target(table, FOR_FRAMES)
+    if target_type == "auto" and not hasattr(y.dtype, "categories"):
+        question_classes(table, FOR_FRAMES)
+    if hasattr(source, "iloc") and hasattr(y, "iloc"):
+        _question_order(source.index, y.index)
+    return table
+
+
+def _holding_text(source: Any, columns: set[int]) -> list[int]:
+    dtypes = source.dtypes.tolist() if columns and hasattr(source, "iloc") else None
+    return [column for column in columns if holds_text(dtypes[column] if dtypes else source.dtype)]
+
+
+def _question_order(of_rows: Any, of_labels: Any) -> None:
+    if not of_rows.equals(of_labels) and of_rows.isin(of_labels).all() and of_labels.isin(of_rows).all():
+        warn(
+            "X and y have the same index labels in another order, and rows are matched by position. "
+            "Pass y.loc[X.index] to match them by label, or y.to_numpy() to confirm this."
+        )
 
 
 def checked(table: Table) -> Table:
@@ -68,20 +87,7 @@ def checked(table: Table) -> Table:
             f"The target {table.target!r} has only one class, {table.classes[0]!r}. "
             "Give rows of at least two classes, or name another target."
         )
-    _refuse_infinities(table)
     return table
-
-
-def _refuse_infinities(table: Table) -> None:
-    cells = table.stored_values
-    if not any(np.isinf(cells[at : at + _CELLS_PER_CHECK]).any() for at in range(0, len(cells), _CELLS_PER_CHECK)):
-        return
-    rows, columns = (abs(table.values) == np.inf).nonzero()
-    for cell in np.flatnonzero(table.is_labelled[rows])[:1]:
-        raise InputError(
-            f"Column {table.features[columns[cell]]!r} holds an infinite value in data row {rows[cell] + 1}. "
-            "Replace it with a finite number, or mark it as missing (NaN)."
-        )
 
 
 def _date_columns(source: Any) -> frozenset[int]:
@@ -121,7 +127,7 @@ def _listed_columns(categorical: Categorical, source: Any) -> set[int] | None:
     if isinstance(categorical, str) and categorical in ("auto", "all"):
         return None if categorical == "auto" else set(range(n_features))
     if isinstance(categorical, str) or not isinstance(categorical, Iterable):
-        raise InputError(f"categorical={categorical!r} is not valid. Give 'auto', 'all' or a list of columns.")
+        raise InputError(f"categorical={quoted(categorical)} is not valid. Give 'auto', 'all' or a list of columns.")
     entries: list[Any] = list(categorical)
     if len(entries) == n_features and all(isinstance(entry, bool | np.bool_) for entry in entries):
         return set(np.flatnonzero(entries).tolist())
@@ -135,7 +141,8 @@ def _listed_columns(categorical: Categorical, source: Any) -> set[int] | None:
         else:
             by_name = f" Or give names. {choose_from(entry, positions)}" if positions else ""
             raise InputError(
-                f"categorical names the unknown column {entry!r}. Give positions from 0 to {n_features - 1}.{by_name}"
+                f"categorical names the unknown column {quoted(entry)}. "
+                f"Give positions from 0 to {n_features - 1}.{by_name}"
             )
     return listed
 

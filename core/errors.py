@@ -1,4 +1,4 @@
-"""The errors that fsparity raises on purpose. Each message is one line: the cause, then the remedy."""
+"""The errors and the warning that fsparity raises on purpose. Each message is one line: the cause, then the remedy."""
 
 
 class FsparityError(Exception):
@@ -35,3 +35,7 @@ class TimeLimitError(BackendError):
 
 class MemoryLimitError(BackendError):
     """A fit ran out of memory."""
+
+
+class InputWarning(UserWarning):
+    """A table, or a result, that is probably not what was meant. The work goes on."""

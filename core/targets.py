@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.table import Table
 
 Wanted = Literal["auto", "classes", "numeric"]
@@ -19,8 +20,8 @@ _ROWS_PER_CLASS = 5
 
 
 def checked_target_type(wanted: str) -> str:
-    if wanted not in get_args(Wanted):
-        raise InputError(f"target_type={wanted!r} is not valid. Give 'auto', 'classes' or 'numeric'.")
+    if not isinstance(wanted, str) or wanted not in get_args(Wanted):
+        raise InputError(f"target_type={quoted(wanted)} is not valid. Give 'auto', 'classes' or 'numeric'.")
     return wanted
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.implementation import Reach
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.model.parts import Part, Preparation
@@ -35,6 +36,9 @@ class Native:
 
     def objection(self, method: Method, params: Params) -> str | None:
         return f"{method.id} hands a scheme to Weka as typed, and has no native twin." if method.is_typed else None
+
+    def reach(self, method: Method) -> Reach:
+        return Reach()
 
     def provenance(self, method: Method, params: Params) -> Provenance:
         return Provenance(self.name, f"fsparity {__version__}", "none")

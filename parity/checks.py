@@ -89,11 +89,12 @@ def check_generated(
         name: value for name, value in (fixed or {}).items() if name in (params or {}) or value != found.defaults[name]
     }
     vary = weka_strings is None and (vary or fixed is None)
-    inputs = Wanted(given, vary, checked_target_type(target_type), weka_strings)
     wanted = default_examples(found) if examples is None else examples
     if wanted < 1:
         raise InputError(f"examples={examples} would compare nothing. Ask for at least 1.")
     result = start_result(found, backend, fixed)
+    reach = dispatch.implementation(found, backend, found.resolve(given)).reach(found)
+    inputs = Wanted(reach.fixed | given, vary, checked_target_type(target_type), weka_strings, reach.most_features)
     if deep:  # a stage of their own, or their pace would put the time left at days
         n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))
         large = islice(distinct_cases(found, seed, n_deep, replace(inputs, deep=True)), n_deep)

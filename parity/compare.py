@@ -18,7 +18,7 @@ from fsparity.parity.results import Verdict
 TOLERANCE = 1e-12
 
 _SHOWN = 12
-_MOST_IN_PROBE = 12
+_PROBE_SIZES = (1, 2, 3, 12, 150)
 
 
 def ties_are_portable() -> bool:
@@ -128,7 +128,7 @@ def _tied_within_rounding(one: Selection, other: Selection) -> bool:
 def _probe_subsets(table: Table, chosen: Indices) -> list[Indices]:
     """The empty and the chosen subset, and random ones of several sizes."""
     rng = np.random.default_rng([table.n_samples, table.n_features])
-    sizes = sorted({min(size, table.n_features) for size in (1, 2, 3, _MOST_IN_PROBE)})
+    sizes = sorted({min(size, table.n_features) for size in _PROBE_SIZES})
     drawn = [np.sort(rng.choice(table.n_features, size, replace=False)) for size in sizes]
     return [np.empty(0, np.int64), *drawn, chosen]
 

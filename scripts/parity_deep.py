@@ -21,12 +21,14 @@ class Run(NamedTuple):
 
 
 def _runs(share: float, seed: int) -> Iterator[Run]:
-    """Wrappers that have a setting in common divide its examples among them."""
+    """Methods of one family that have a setting in common divide its examples among them."""
     for method in METHODS.values():
         for setting in ({}, *method.recorded_apart):
-            sharing = [each for each in METHODS.values() if each.learner and setting in each.recorded_apart]
+            sharing = [
+                each for each in METHODS.values() if each.family == method.family and setting in each.recorded_apart
+            ]
             examples = _FILTER_EXAMPLES if method.family == "filter" else _OTHER_EXAMPLES
-            examples //= len(sharing) if method in sharing else 1
+            examples //= len(sharing) if method in sharing and "target_type" not in setting else 1
             yield Run(method.id, dict(setting), max(1, round(examples * share)), seed)
 
 

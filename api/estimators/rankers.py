@@ -81,6 +81,11 @@ class ReliefF(Ranker, method="relieff"):
 class MRMR(Ranker, method="mrmr"):
     """Ranks by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Before there was a `target_type`, "sd" meant what "auto" does."""
+        is_old_default = "target_type" not in state and state.get("discretize") == "sd"
+        super().__setstate__(state | {"discretize": "auto"} if is_old_default else state)
+
 
 class SVMRFE(Ranker, method="svm-rfe"):
     """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does."""

@@ -16,6 +16,7 @@ from fsparity.bridge.fitted import checked_columns, with_overheads
 from fsparity.bridge.tools import Tool
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.errors import BackendError, BackendUnavailableError, RefusedError
+from fsparity.core.model.implementation import Reach
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.processes.role import Role
@@ -38,11 +39,17 @@ class Interpreter:
     def objection(self, method: Method, params: Params) -> str | None:
         return method.objection_to(self.name, "octave", params)
 
+    def reach(self, method: Method) -> Reach:
+        is_authors = method.authors_variable is not None and os.environ.get(method.authors_variable)
+        return _calls(method).AUTHORS_REACH if is_authors else Reach()
+
     def provenance(self, method: Method, params: Params) -> Provenance:
         authors = _authors_folder(method)
         version = tools.call(self._tool(method, authors), "version").value
         if method.authors_variable is None:
             return Provenance(self.name, version, "reference")
+        if authors is not None:
+            tools.call(self._tool(method, authors), "try_out", _calls(method).authors_trial(authors))
         return Provenance(self.name, version, "recorded" if authors is None else "original")
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:

@@ -1,9 +1,11 @@
 """The worker's side of running a .m function, as far as Octave and MATLAB share it."""
 
 import os
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,14 @@ import numpy as np
 
 from fsparity.bridge.tools import on_clock
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.errors import BackendError, MemoryLimitError
+from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError
 from fsparity.core.processes.wire import Send
 
 _OUR_FOLDER = Path(__file__).parent / "functions"
+_TINY_VALUES, _TINY_LABELS = np.array([[0, 0], [0, 1], [1, 1], [1, 0]]), np.array([0, 0, 1, 1])
+_UNDEFINED = re.compile("undefined|unrecognized function|attempt to execute script", re.IGNORECASE)
+# The first is what fsparity_timed says, going by the error's identifier. The others can come from a transfer.
+_OUT_OF_MEMORY = re.compile("out of memory|maximum (array|variable) size", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,10 @@ class Call:
     function: str
     arguments: tuple[int | str, ...]
     n_outputs: int = 1
+    warm_up: tuple[int | str, ...] | None = None
+    """Arguments for a first call on a tiny table, off the clock. Our own functions get theirs at the start."""
+    if_undefined: Mapping[str, str] = field(default_factory=dict)
+    """What to say if a function of that name, which it needs, does not exist."""
 
 
 class MService(ABC):
@@ -31,6 +41,7 @@ class MService(ABC):
 
     def __init__(self, send: Send, authors: Path | None) -> None:
         self._send = send
+        self._warm: set[str] = set()
         # Folders travel in the environment, so that no character of theirs is ever read as code.
         os.environ.update(FSPARITY_M_PATH=str(_OUR_FOLDER), FSPARITY_MRMR_PATH=str(authors or ""))
         self._start()
@@ -41,15 +52,28 @@ class MService(ABC):
 
     def fit(self, call: Call, values: Array, labels: Indices, time_limit: float | None) -> list[Floats]:
         """The seconds, then the function's outputs, each flat. Every number crosses as a double."""
+        if call.warm_up is not None and call.function not in self._warm:
+            self._warm.add(call.function)
+            with suppress(BackendError):  # the fit itself will say what is wrong
+                self.try_out(call)
         X, y = (self._matrix(np.asarray(array, np.float64)) for array in (values, labels[:, np.newaxis]))
         rest = [argument if isinstance(argument, str) else float(argument) for argument in call.arguments]
-        with on_clock(time_limit, self._send):
-            outputs = self._feval("fsparity_timed", [call.function, X, y, *rest], call.n_outputs + 1)
+        try:
+            with on_clock(time_limit, self._send):
+                outputs = self._feval("fsparity_timed", [call.function, X, y, *rest], call.n_outputs + 1)
+        except BackendError as error:
+            for function, message in call.if_undefined.items():
+                if function in str(error) and _UNDEFINED.search(str(error)):
+                    raise BackendUnavailableError(message) from None
+            raise
         return [np.array(output, np.float64).ravel() for output in outputs]
+
+    def try_out(self, call: Call) -> None:
+        self.fit(replace(call, arguments=call.warm_up or (), warm_up=None), _TINY_VALUES, _TINY_LABELS, None)
 
     def _failure(self, error: Exception) -> BackendError:
         reason = " ".join(str(error).split())
-        if "out of memory" in reason.lower():
+        if _OUT_OF_MEMORY.search(reason):
             return MemoryLimitError(f"{self.title} ran out of memory. Use fewer rows or columns, or backend 'native'.")
         return BackendError(f"{self.title} failed ({reason}). Check that code, or use backend 'native'.")
 

@@ -1,9 +1,12 @@
 """Java's exceptions, in plain words."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+
+import psutil
 
 from fsparity.bridge import tools
 from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
@@ -15,6 +18,7 @@ _PLAIN_REASONS = {
     "duplicate bin range": _CLOSE_CUTS,
     "duplicate labels": _CLOSE_CUTS,
     "multi-valued nominal": "SVM-RFE takes no nominal column with more than two values",
+    "NaN returned from estimator": "naive Bayes overflows on huge values",
     "Not enough training instances": "it has fewer rows than folds",
 }
 
@@ -42,14 +46,19 @@ def memory_failure(output: str) -> BackendError | None:
     """The error for a heap that is full or cannot be had, if that is what Java says."""
     if "java.lang.OutOfMemoryError" in output:
         return MemoryLimitError(
-            "Weka ran out of memory: Java's heap is full. "
-            "Raise FSPARITY_JAVA_HEAP (such as 8g), or use backend 'native'."
+            f"Weka ran out of memory: Java's heap of {_heap()} is full. "
+            "Set FSPARITY_JAVA_HEAP to more, or use backend 'native'."
         )
     if re.search(r"Too small \w+ heap|Could not reserve enough space|Invalid maximum heap size", output):
         return BackendUnavailableError(
-            "Java cannot start with a heap of that size. Set FSPARITY_JAVA_HEAP to one that fits (such as 2g)."
+            f"Java cannot start with a heap of {_heap()}. Set FSPARITY_JAVA_HEAP to one that fits (such as 2g)."
         )
     return None
+
+
+def _heap() -> str:
+    by_default = f"about {psutil.virtual_memory().total / 2**32:.1f}g (a quarter of the memory)"
+    return os.environ.get("FSPARITY_JAVA_HEAP") or by_default
 
 
 def _explain(error: Any) -> BackendError:

@@ -1,5 +1,6 @@
 """Real Weka, seen from the caller's side. It runs in a worker process, started on first use."""
 
+import os
 from collections.abc import Sequence
 
 from fsparity.bridge import tools
@@ -10,6 +11,7 @@ from fsparity.bridge.weka.plan import Plan, plan_for
 from fsparity.bridge.weka.settings import JavaSettings, read_settings
 from fsparity.bridge.weka.table import ArffFile, CodedTable
 from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.implementation import Reach
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.processes.role import Role
@@ -26,6 +28,12 @@ class Weka:
 
     def objection(self, method: Method, params: Params) -> str | None:
         return method.objection_to(self.name, "weka", params)
+
+    def reach(self, method: Method) -> Reach:
+        """The authors' own class need not have the setters that ours has."""
+        if method.authors_variable is None or not os.environ.get(method.authors_variable):
+            return Reach()
+        return Reach({each.name: each.default for each in method.parameters if getattr(each.flag, "setter", None)})
 
     def provenance(self, method: Method, params: Params) -> Provenance:
         settings = read_settings(method, params)

@@ -1,5 +1,6 @@
 """`fsparity parity`: compares the native methods with the original tools."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -68,9 +69,10 @@ def parity(
     if junit is not None and not junit.parent.is_dir():
         raise InputError(f"The folder {junit.parent} does not exist. Create it, or give --junit another path.")
     table = None if file is None else reading.read(file, [(each, each.resolve(params[each.id])) for each in methods])
+    table = table and (table.with_unlabelled or table).dense().labelled()
     if not (method or typed):
         target_type = table.target_type if table else reading.target_type
-        methods = _affordable(_taking(methods, params, target_type), table)
+        methods = _affordable(_taking(methods, params, target_type, table), table)
     own_file = _for_weka_to_read(file, table, reading) if file and table else None
     if cv is not None and own_file is None:
         raise InputError(_CV_NEEDS_ARFF)
@@ -113,7 +115,11 @@ def _served_by(backend: str) -> list[Method]:
     return [each for each in METHODS.values() if each.original == tool] or list(METHODS.values())
 
 
-def _taking(methods: list[Method], params: dict[str, Params], target_type: str | None) -> list[Method]:
+def _taking(
+    methods: list[Method], params: dict[str, Params], target_type: str | None, table: "Table | None"
+) -> list[Method]:
+    if table is not None and (abs(table.values) == math.inf).any():
+        methods = [each for each in methods if each.numbers(params[each.id] | {"target_type": target_type}) == "any"]
     if target_type != "numeric":
         return methods
     return [each for each in methods if "numeric" in each.targets(each.resolve(params[each.id]))]

@@ -48,7 +48,7 @@ def select(
     """Select or rank the features of a table."""
     from fsparity.api import dispatch
     from fsparity.api.folds import check_folds, in_folds
-    from fsparity.api.remarks import warn_of_quirks
+    from fsparity.api.remarks import warn_of_empty_result, warn_of_quirks
     from fsparity.core.files import check_destination, write_table
 
     typed = weka_setting(weka_evaluator, weka_search, method_id is not None, as_typed=backend in ("weka", "original"))
@@ -71,6 +71,7 @@ def select(
             if cv is None
             else in_folds(table, method, backend, params, cv, cv_seed, n_jobs=jobs, time_limit=time_limit)
         )
+    warn_of_empty_result(selection, table, method, params)
     _mention_collapsed_columns(table, method, params)
     _mention_evidence(method, backend, params)
     if as_json:
@@ -85,12 +86,12 @@ def select(
 
 
 def _mention_collapsed_columns(table: "Table", method: Method, params: Params) -> None:
-    from fsparity.core.files.contents import some_of
+    from fsparity.core.messages import some_of
     from fsparity.core.model.admission import with_target_as_taken
 
     target_type = with_target_as_taken(table, method, params).target_type
     preparation = method.evaluator.under(params | {"target_type": target_type}).preparation
-    if preparation is None or not preparation.may_collapse:
+    if preparation is None or not preparation.may_collapse or table.is_sparse:
         return
 
     from fsparity.api.hints import collapsed_columns

@@ -3,6 +3,7 @@
 from fsparity.core.catalogue import embedded, rankers, subsets, wrappers
 from fsparity.core.catalogue.typed import AS_TYPED
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.model.method import Method
 from fsparity.core.suggest import choose_from
 
@@ -15,5 +16,5 @@ def find_method(method_id: str) -> Method:
     if method_id == AS_TYPED.id:
         return AS_TYPED
     if not isinstance(method_id, str) or method_id not in METHODS:
-        raise InputError(f"Unknown method {method_id!r}. {choose_from(method_id, METHODS)}")
+        raise InputError(f"Unknown method {quoted(method_id)}. {choose_from(method_id, METHODS)}")
     return METHODS[method_id]

@@ -19,10 +19,19 @@ MRMR_STATES = Preparation(
         Parameter(
             "discretize",
             str,
-            "sd",
-            "Cut fractional columns at the mean plus and minus one deviation, or by MDL",
-            choices=("sd", "mdl"),
-            draws=("mdl",),
+            "auto",
+            "Cut at the mean plus and minus one deviation, or by MDL; auto is sd, but never cuts whole numbers",
+            choices=("auto", "sd", "mdl"),
+            draws=("sd", "mdl"),
+        ),
+    ),
+    variants=(
+        Variant(
+            {"discretize": "auto"},
+            quirks={
+                "counts": "mRMR takes each whole number as a level, which favours the columns with the most values. "
+                "If they are counts or measurements, set discretize to 'mdl' or 'sd'."
+            },
         ),
     ),
 )

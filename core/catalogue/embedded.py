@@ -42,6 +42,7 @@ METHODS = (
             citation="Guyon et al. (2002)",
             gives="scores",
             family="embedded",
+            numbers="of finite range and mean",
             native="evaluators.svm_rfe.elimination:svm_rfe",
             weka=WekaClass(
                 "weka.attributeSelection.SVMAttributeEval",
@@ -86,6 +87,7 @@ METHODS = (
             citation="Mejía-Lavalle, Sucar and Arroyo (2006)",
             gives="scores",
             family="embedded",
+            numbers="of finite range and mean",
             native="evaluators.fsp:perceptron_weights",
             parameters=(
                 Parameter("max_epochs", int, 100, "Most passes through the rows", minimum=1, draws=(1, 3, 20, 150)),

@@ -99,6 +99,7 @@ METHODS = (
             citation="Pearson (1895)",
             gives="scores",
             targets=("classes", "numeric"),
+            numbers="finite",
             native="evaluators.correlation:correlation",
             weka=WekaClass("weka.attributeSelection.CorrelationAttributeEval", (Idle("-D"),)),
             typical_scores=(0.0, 0.1, 0.5),
@@ -161,6 +162,7 @@ METHODS = (
             gives="scores",
             targets=("classes", "numeric"),
             accepts=Accepts(unlabelled_rows=True),
+            numbers="of finite range",
             native="evaluators.relieff.weights:relieff",
             variants=(Variant({"target_type": "numeric"}, native="evaluators.relieff.regression:rrelieff"),),
             quirks={
@@ -225,6 +227,7 @@ METHODS = (
             id="mutual-information",
             citation="Peng, Long and Ding (2005)",
             gives="information",
+            numbers="finite",
             preparation=MRMR_STATES,
             native="evaluators.mutual_information:MutualInformation",
         ),

@@ -7,7 +7,13 @@ from fsparity.core.catalogue.common import seed
 from fsparity.core.catalogue.searches import COUNT, THRESHOLD
 from fsparity.core.model.parameters import Parameter, Params, Rule, SomeColumns, Wholes
 from fsparity.core.model.parts import Search, Variant
-from fsparity.core.model.references import ColumnList, MethodSetting, ranks_for_numbers, ranks_with_unlabelled_rows
+from fsparity.core.model.references import (
+    ColumnList,
+    MethodSetting,
+    ranks_any_numbers,
+    ranks_for_numbers,
+    ranks_with_unlabelled_rows,
+)
 from fsparity.core.model.weka import Flag, Idle, Switch, WekaClass
 
 _MOST_COLUMNS_FOR_LONG_SEARCHES = 100
@@ -213,6 +219,7 @@ RANK = Search(
     variants=(
         Variant({"weka_line": "weka36"}, native="searches.rank:best_prefix_as_in_weka_36"),
         Variant({"rank_by": lambda setting: not ranks_for_numbers(setting)}, targets=("classes",)),
+        Variant({"rank_by": lambda setting: not ranks_any_numbers(setting)}, numbers="below 1e150"),
         Variant({"weka_line": "weka39", "rank_by": ranks_with_unlabelled_rows}, weka=_RANK_SEARCH),
     ),
     weka=replace(_RANK_SEARCH, refuses=("unlabelled rows",)),  # as do most of the rankers

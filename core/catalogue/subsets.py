@@ -74,6 +74,7 @@ METHODS = (
                     {"target_type": "numeric"},
                     native="evaluators.cfs.regression:PearsonMerit",
                     preparation=None,
+                    numbers="below 1e150",
                     accepts=Accepts(),
                 ),
             ),

@@ -89,6 +89,7 @@ _EUCLIDEAN = (
 _KNN = Learner(
     id="knn",
     citation="Aha, Kibler and Albert (1991)",
+    numbers="of finite range",
     native="learners.knn.learner:NearestNeighbour",
     variants=tuple(
         Variant(when, native="learners.knn.row_by_row:RowByRow")
@@ -116,6 +117,7 @@ _NAIVE_BAYES = Learner(
     id="nb",
     citation="John and Langley (1995)",
     targets=("classes",),
+    numbers="of finite range",
     native="learners.nb.learner:NaiveBayes",
     weka=WekaClass("weka.classifiers.bayes.NaiveBayes", (Idle("-O"),), refuses=("dates",)),
 )

@@ -1,6 +1,5 @@
-"""Splits a file's columns into features and target, and questions those that look wrong."""
+"""Splits a file's columns into features and target."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,53 +7,66 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats
 from fsparity.core.columns import Levels, encode_column
 from fsparity.core.convert import checked
+from fsparity.core.doubts import FOR_FILES, question_choice_of_target, question_classes, question_features
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import Contents, quoted, some_of, warn
-from fsparity.core.files.text.numbers import NumberReader, guess_decimal, looks_numeric
+from fsparity.core.files.contents import Contents
+from fsparity.core.messages import quoted, warn
+from fsparity.core.numbers import NumberReader, guess_decimal, looks_numeric
 from fsparity.core.table import Table
-from fsparity.core.targets import ENOUGH_ROWS, MANY_CLASSES, looks_continuous, nearly_all_differ
-
-_ID_NAME = re.compile(r"(?i:(.*[^a-z])?(id|index|row|row.?names?|unnamed: 0))|.*[a-z]I[dD]")
-_FRACTION = re.compile(r"[.,]0*[1-9]")
+from fsparity.core.targets import looks_continuous, nearly_all_differ
 
 
-def assemble(contents: Contents, target_type: str) -> Table:
+def assemble(contents: Contents, target_type: str, target_was_named: bool) -> Table:
     """The table with all its rows, labelled or not."""
-    values, names, roles = contents.values, contents.names, contents.roles
-    levels = dict(contents.levels)
-    for column in roles.nominal - levels.keys() - {roles.target}:
-        values[:, column], levels[column] = encode_column(values[:, column], names[column], nominal=True)
-    labels, classes = _target(contents, target_type)
-    arff = contents.arff
-    if arff is not None and target_type == "classes":
-        arff = replace(arff, target_kind="nominal")
+    names, roles, levels = contents.names, contents.roles, dict(contents.levels)
+    whole = Table(contents.values, np.empty(0), ())
+    if to_encode := roles.nominal - levels.keys() - {roles.target}:
+        whole = whole.dense()
+    for column in to_encode:
+        whole.values[:, column], levels[column] = encode_column(whole.values[:, column], names[column], nominal=True)
+    declared = roles.target in roles.nominal or (roles.target in levels and roles.target not in contents.text)
+    wanted = "classes" if declared and target_type == "auto" else target_type
+    labels, classes = _target(contents, whole.column_block(roles.target, roles.target + 1)[:, 0], wanted)
     kept = [column for column in range(len(names)) if column != roles.target and column not in roles.dropped]
-    n_before = sum(column < roles.target for column in kept)
-    table = Table(
-        values.take(kept, axis=1),
-        labels,
-        classes,
-        {new: levels[old] for new, old in enumerate(kept) if levels.get(old)},
-        tuple(names[column] for column in kept),
-        names[roles.target],
-        dates=frozenset(new for new, old in enumerate(kept) if old in contents.dates and not levels.get(old)),
-        target_position=None if n_before == len(kept) else n_before,
-        arff=arff,
+    whole = replace(
+        whole,
+        labels=labels,
+        classes=classes,
+        levels={column: found for column, found in levels.items() if found},
+        names=tuple(names),
+        target=names[roles.target],
+        dates=frozenset(column for column in contents.dates if not levels.get(column)),
+        target_position=roles.target,
+        arff=replace(contents.arff, target_kind="nominal") if contents.arff and wanted == "classes" else contents.arff,
     )
-    checked(table)
-    if ids := _row_ids(table.labelled()):
-        warn(f"{some_of(ids)} looks like a row id, which can seem to predict the class. Leave it out with --drop.")
+    table = checked(whole.take_columns(kept))
+    text = contents.text - roles.nominal
+    question_features(table, [column for column in table.levels if kept[column] in text], FOR_FILES)
+    if not target_was_named:
+        question_choice_of_target(table, FOR_FILES)
+    if wanted == "auto" and contents.arff is None:
+        question_classes(table, FOR_FILES)
+    if contents.ends_mid_line and roles.target == len(names) - 1:
+        _question_last_class(table)
     return table
 
 
-def _target(contents: Contents, wanted: str) -> tuple[Array, Levels]:
+def _question_last_class(table: Table) -> None:
+    last = table.labels[-1]
+    if table.n_classes > 2 and last >= 0 and np.count_nonzero(table.labels == last) == 1:
+        warn(
+            f"The class {quoted(table.classes[last])} is only in the last line, which has no end, so the file may be "
+            "cut short. Fetch it again, or end that line."
+        )
+
+
+def _target(contents: Contents, cells: Floats, wanted: str) -> tuple[Array, Levels]:
     """The `labels` and `classes` of the table."""
     column = contents.roles.target
-    name, cells, classes = contents.names[column], contents.values[:, column], contents.levels.get(column)
+    name, classes = contents.names[column], contents.levels.get(column)
     codes, classes = encode_column(cells, name, nominal=True) if classes is None else (cells, classes)
     labels = np.nan_to_num(codes, nan=-1).astype(np.int64)
-    declared = column in contents.roles.nominal or (contents.declares_types and column in contents.levels)
-    if wanted == "classes" or (declared and wanted == "auto"):
+    if wanted == "classes":
         return labels, classes
     n_rows, word = int(np.count_nonzero(labels >= 0)), next((one for one in classes if not looks_numeric(one)), None)
     if word is None and (wanted == "numeric" or _is_continuous(classes, n_rows, contents.arff is not None)):
@@ -69,18 +81,14 @@ def _target(contents: Contents, wanted: str) -> tuple[Array, Levels]:
             f"The target {quoted(name)} looks like a row id, with {len(classes):,} values in {n_rows:,} rows. "
             f"Name the class column with --target, or pass --categorical {quoted(name)} if each value is a class."
         )
-    if word is None and len(classes) > MANY_CLASSES and contents.arff is None:
-        warn(
-            f"Each of the {len(classes)} numbers in the target {quoted(name)} counts as a class. If it is a quantity, "
-            f"pass --target-type numeric; if not, confirm with --categorical {quoted(name)}."
-        )
     return labels, classes
 
 
 def _is_continuous(numbers: Levels, n_rows: int, declared_numeric: bool) -> bool:
     if declared_numeric and len(numbers) == 1:  # it could not be classes, and Weka takes it
         return True
-    return looks_continuous(len(numbers), n_rows, any(map(_FRACTION.search, numbers)))
+    values = (NumberReader(".", ()).read(number.replace(",", ".")) for number in numbers)
+    return looks_continuous(len(numbers), n_rows, any(value is None or value % 1 > 0 for value in values))
 
 
 def _numbers(cells: Levels, decimal: str | None) -> Floats:
@@ -92,21 +100,3 @@ def _numbers(cells: Levels, decimal: str | None) -> Floats:
             f"The target holds {quoted(cells[numbers.index(None)])}, which is not a number. Check --decimal."
         )
     return np.array([*numbers, np.nan])
-
-
-def _row_ids(table: Table) -> list[str]:
-    """Columns whose values all differ, and that have an id's name, or count the rows, or hold text."""
-    values, n_rows = table.values, table.n_samples
-    suspects = {column for column, name in enumerate(table.features) if _ID_NAME.fullmatch(name)}
-    if n_rows >= ENOUGH_ROWS:
-        suspects.update(np.flatnonzero(values.max(axis=0) == values.min(axis=0) + (n_rows - 1)).tolist())
-        suspects.update(table.levels)
-    return [
-        table.features[column]
-        for column in sorted(suspects)
-        if not 0 < table.n_levels[column] < n_rows and _are_distinct_integers(values[:, column])
-    ]
-
-
-def _are_distinct_integers(column: Floats) -> bool:
-    return bool((column == column.round()).all() and np.diff(np.sort(column)).all())

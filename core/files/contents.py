@@ -1,45 +1,29 @@
 """What every format's reader hands on: all of the file's columns, the target among them."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fsparity.core.arrays import Floats
+from fsparity.core.arrays import Array
 from fsparity.core.columns import Levels
 from fsparity.core.files.request import Roles
+from fsparity.core.messages import some_of, warn
 from fsparity.core.table import ArffTraits
-
-_MOST_NAMED = 5
-_LONGEST_QUOTED = 60
 
 
 @dataclass(frozen=True)
 class Contents:
-    values: Floats
-    """Numbers, or codes into `levels`; NaN is missing. Dropped columns may hold anything."""
+    values: Array
+    """Dense or sparse: numbers, or codes into `levels`; NaN is missing. Dropped columns may hold anything."""
     names: Sequence[str]
     levels: dict[int, Levels]
     roles: Roles
-    declares_types: bool = True
-    """Whether the file itself says which columns are nominal."""
+    text: frozenset[int] = frozenset()
+    """The columns that are nominal only because they hold text."""
     dates: frozenset[int] = frozenset()
     decimal: str | None = None
     """The decimal mark of a text file, if it has shown one."""
     arff: ArffTraits | None = None
-
-
-def quoted(text: str) -> str:
-    """A cell or a name for a message."""
-    return repr(text if len(text) <= _LONGEST_QUOTED else text[:_LONGEST_QUOTED] + "...")
-
-
-def some_of(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(map(quoted, names[:_MOST_NAMED])) + more
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)
+    ends_mid_line: bool = False
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -16,14 +16,18 @@ def check_size(n_rows: int, n_columns: int, already_held: int = 0) -> None:
         raise InputError(f"The table has more than {MOST_COLUMNS:,} columns, which is the limit. Split it by columns.")
     if n_rows > MOST_ROWS:
         raise InputError(f"The table has more than {MOST_ROWS:,} rows, which is the limit. Take a sample of the rows.")
-    needed = n_rows * n_columns * _PEAK_BYTES_PER_CELL
+    check_memory(
+        n_rows * n_columns * _PEAK_BYTES_PER_CELL, f"about {n_rows:,} rows of {n_columns:,} columns", already_held
+    )
+
+
+def check_memory(needed: int, what: str, already_held: int = 0) -> None:
     if needed <= _ALWAYS_FITS:
         return
     import psutil
 
-    free = psutil.virtual_memory().available + already_held
-    if needed > free:
+    if needed > (free := psutil.virtual_memory().available + already_held):
         raise InputError(
-            f"Reading about {n_rows:,} rows of {n_columns:,} columns takes {needed / 2**30:.1f} GiB of memory, and "
-            f"{free / 2**30:.1f} GiB is free. Take a sample of the rows, or use a larger machine."
+            f"Reading {what} takes {needed / 2**30:.1f} GiB of memory, and {free / 2**30:.1f} GiB is free. "
+            "Take a sample of the rows, or use a larger machine."
         )

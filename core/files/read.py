@@ -10,18 +10,32 @@ from fsparity.core.files.contents import Contents
 from fsparity.core.files.formats.arff import read_arff
 from fsparity.core.files.formats.delimited import read_delimited
 from fsparity.core.files.formats.excel import read_excel
+from fsparity.core.files.formats.foreign import refuse_foreign_formats
+from fsparity.core.files.formats.libsvm import is_libsvm, read_libsvm
 from fsparity.core.files.formats.matlab import read_matlab
 from fsparity.core.files.formats.parquet import read_parquet
 from fsparity.core.files.request import Column, Request
-from fsparity.core.files.text.source import ending
+from fsparity.core.files.text.source import ending, open_text
 from fsparity.core.table import Table
 from fsparity.core.targets import checked_target_type
+
+
+def _read_text(path: Path, request: Request) -> Contents:
+    """Formats that have no ending of their own are known by their first lines."""
+    text = open_text(path, request.encoding)
+    top = text.sample(request.skip_rows or 0)
+    if request.delimiter is None and is_libsvm(top):
+        _check_options(request, set())
+        return read_libsvm(text, request)
+    refuse_foreign_formats(top)
+    return read_delimited(text, top, request)
+
 
 _Format = tuple[Callable[[Path, Request], Contents], set[str]]
 
 _GRID_OPTIONS = {"transpose", "header", "skip_rows", "decimal", "missing", "not_missing"}
 _FORMAT_OPTIONS = _GRID_OPTIONS | {"delimiter", "encoding", "sheet"}
-_DELIMITED: _Format = (read_delimited, _GRID_OPTIONS | {"delimiter", "encoding"})
+_DELIMITED: _Format = (_read_text, _GRID_OPTIONS | {"delimiter", "encoding"})
 _FORMATS: dict[str, _Format] = {
     ".arff": (read_arff, {"encoding"}),
     ".mat": (read_matlab, {"transpose"}),
@@ -47,7 +61,7 @@ def read_table(
     sheet: str | None = None,
     target_type: str = "auto",
 ) -> Table:
-    """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else delimited text such as CSV.
+    """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else libsvm or delimited text such as CSV.
 
     A column is given by its name or by its position from 0. What is left at None is guessed. Messages spell each
     argument as the command line does: `--skip-rows` is `skip_rows`, and `--no-header` is `header=False`.
@@ -82,7 +96,7 @@ def read_table(
     try:
         _check_file(path)
         _check_options(request, options)
-        return assemble(read(path, request), checked_target_type(target_type)).labelled()
+        return assemble(read(path, request), checked_target_type(target_type), target is not None).labelled()
     except InputError as error:
         raise InputError(f"{path}: {error}") from error.__cause__
     except OSError as error:

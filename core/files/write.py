@@ -12,6 +12,9 @@ from fsparity.core.files.formats.arff_writer import write_arff
 from fsparity.core.files.formats.delimited import write_delimited
 from fsparity.core.files.formats.excel import write_excel
 from fsparity.core.files.formats.parquet import write_parquet
+from fsparity.core.files.text.spelling import levels_with_target
+from fsparity.core.messages import quoted, warn
+from fsparity.core.numbers import MISSING_WORDS
 from fsparity.core.table import Table
 
 _WRITERS: dict[str, Callable[[Table, Path], None]] = {
@@ -31,6 +34,8 @@ def write_table(table: Table, path: str | os.PathLike[str]) -> None:
     path = Path(path).expanduser()
     write = _writer(path)
     *features, target = distinct_names([*table.features, table.target])
+    if write in (write_delimited, write_excel):
+        _warn_of_missing_words(table)
     with replacing(path) as scratch:
         write(replace(table.dense(), names=tuple(features), target=target), scratch)
 
@@ -45,6 +50,16 @@ def check_destination(path: Path, source: Path) -> None:
         raise InputError(f"Cannot write {path}: it is a folder. Choose another name.")
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise InputError(f"Cannot write {path}: its folder is missing or read-only. Create it, or choose another.")
+
+
+def _warn_of_missing_words(table: Table) -> None:
+    for column, levels in levels_with_target(table).items():
+        if word := next((level for level in levels if level.strip() in MISSING_WORDS), None):
+            warn(
+                f"The value {quoted(word)} of {quoted([*table.features, table.target][column])} will read back as "
+                f"missing. Read the file with --not-missing {quoted(word)}, or write .arff or .parquet."
+            )
+            return
 
 
 def _writer(path: Path) -> Callable[[Table, Path], None]:

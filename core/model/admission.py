@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsparity.core.arrays import Array, Floats, Mask
 from fsparity.core.catalogue import METHODS
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
-from fsparity.core.model.parts import FEATURE_KINDS
+from fsparity.core.model.parts import FEATURE_KINDS, Numbers
 from fsparity.core.table import Table
 from fsparity.core.targets import is_declared_numeric, needs_classes, with_target_type
 
 _MOST_SUBSETS = 2**40  # weeks at a million a second, and a lifetime for a wrapper
+_SAFE = 1e150
+_CELLS_PER_CHECK = 1 << 15  # which the second pass finds in the cache
 
 
 class Admitted(NamedTuple):
@@ -36,7 +39,43 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
     table = table if accepts.unlabelled_rows else table.labelled()
     if not accepts.missing_values and np.isnan(table.stored_values).any():
         raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
+    refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
     return Admitted(table, params)
+
+
+def refuse_other_numbers(table: Table, taken: Numbers, user: str, others: str = "") -> None:
+    cells = table.stored_values
+    pieces = (cells[at : at + _CELLS_PER_CHECK] for at in range(0, len(cells), _CELLS_PER_CHECK))
+    if taken == "any" or not any(map(_may_overflow, pieces)):
+        return
+    rows, columns = (abs(table.values) == np.inf).nonzero()
+    if len(rows):
+        raise InputError(
+            f"Column {table.features[columns[0]]!r} holds an infinite value in data row {rows[0] + 1}, with which "
+            f"{user} cannot work. Replace it, or mark it as missing (--missing inf, or NaN)."
+            + (f" Or use a method that only compares values, such as {others}." if others else "")
+        )
+    too_large = are_too_large(table.dense().values.astype(np.float64), taken)
+    if too_large.any():
+        name = table.features[too_large.argmax()]
+        raise InputError(f"The values of column {name!r} are too large for {user}. Rescale the column.")
+
+
+def are_too_large(values: Floats, taken: Numbers) -> Mask:
+    """For each column of finite `values`. A mean is needed only to fill gaps."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        too_wide = np.fmax.reduce(values) - np.fmin.reduce(values) == np.inf
+        too_heavy = np.isnan(values).any(axis=0) & ~np.isfinite(np.nancumsum(values, axis=0)[-1])
+    by_kind = {
+        "of finite range": too_wide,
+        "of finite range and mean": too_wide | too_heavy,
+        "below 1e150": np.fmax.reduce(np.abs(values)) > _SAFE,
+    }
+    return np.asarray(by_kind.get(taken, np.zeros_like(too_wide)))
+
+
+def _may_overflow(cells: Array) -> bool:
+    return float(np.fmax.reduce(cells)) > _SAFE or float(np.fmin.reduce(cells)) < -_SAFE
 
 
 def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:

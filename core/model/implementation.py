@@ -1,6 +1,7 @@
 """What native code, Weka, Octave and MATLAB have in common."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from fsparity.core.arrays import Floats, Indices
@@ -9,6 +10,15 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import Provenance
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far an implementation covers a method. Parity and studies ask no more of it."""
+
+    fixed: Params = field(default_factory=dict)
+    """Parameters that it cannot vary."""
+    most_features: int | None = None
 
 
 class Implementation(Protocol):
@@ -20,6 +30,9 @@ class Implementation(Protocol):
 
     def objection(self, method: Method, params: Params) -> str | None:
         """Why it could never run this setting. Starts nothing."""
+
+    def reach(self, method: Method) -> Reach:
+        """Starts nothing."""
 
     def provenance(self, method: Method, params: Params) -> Provenance:
         """What would run. Starts the tool, and raises `BackendUnavailableError` if it is missing."""

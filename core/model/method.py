@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from fsparity.core.errors import InputError
 from fsparity.core.model.cost import Cost
 from fsparity.core.model.parameters import Parameter, Params, Rule
-from fsparity.core.model.parts import Evaluator, Family, Learner, Metric, Part, Search, TargetType
+from fsparity.core.model.parts import Evaluator, Family, Learner, Metric, Numbers, Part, Search, TargetType
 from fsparity.core.suggest import choose_from
 
 
@@ -100,6 +100,9 @@ class Method:
 
     def targets(self, params: Mapping[str, Any]) -> set[TargetType]:
         return set.intersection(*(set(part.targets) for part in self.chosen_parts(params)))
+
+    def numbers(self, params: Mapping[str, Any]) -> Numbers:
+        return max((part.numbers for part in self.chosen_parts(params)), key=get_args(Numbers).index)
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

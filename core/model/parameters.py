@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.model.weka import Flag, Switch
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Parameter:
             return value
         plain = value.item() if getattr(value, "shape", None) == () else value
         if not self._accepts(plain):
-            raise InputError(f"{self.name}={value!r} is not valid. Give {self.expectation}.")
+            raise InputError(f"{self.name}={quoted(value)} is not valid. Give {self.expectation}.")
         return self.kind(plain)
 
     def parse(self, text: str) -> Any:

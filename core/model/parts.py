@@ -14,7 +14,9 @@ Evaluation = Literal["scores", "merits", "uncertainty", "information"]
 """What an evaluator hands a search: a score for each feature, a merit for any subset, or the symmetrical uncertainty
 or mutual information of any pair."""
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
-Trait = Literal["unlabelled rows", "dates", "sparse rows"]
+Numbers = Literal["any", "finite", "of finite range", "of finite range and mean", "below 1e150"]
+"""From the most to the fewest. A range is not finite if a column's largest less its smallest value overflows."""
+Trait = Literal["unlabelled rows", "dates", "sparse rows", "counts"]
 
 FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
 
@@ -36,8 +38,10 @@ class Part:
     parameters: tuple[Parameter, ...] = ()
     rules: tuple[Rule, ...] = ()
     targets: tuple[TargetType, ...] = ("classes", "numeric")
+    numbers: Numbers = "any"
+    """Those that the original can work with. From others it makes only NaN, so they are refused."""
     quirks: Mapping[Trait, str] = field(default_factory=dict)
-    """What to tell a user whose table has that trait, where following Weka may surprise."""
+    """What to tell a user whose table has that trait, where following the original may surprise."""
     variants: tuple[Variant, ...] = ()
 
     def under(self, conditions: Mapping[str, Any]) -> Self:

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.model.parameters import Parameter, Params
 from fsparity.core.suggest import choose_from
 
@@ -30,7 +31,7 @@ class ColumnList(Parameter):
             return value
         entries = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         if not all(isinstance(entry, str | Integral) and not isinstance(entry, bool) for entry in entries):
-            raise InputError(f"{self.name}={value!r} is not valid. Give {self.expectation}.")
+            raise InputError(f"{self.name}={quoted(value)} is not valid. Give {self.expectation}.")
         return tuple(str(entry) if isinstance(entry, str) else int(entry) for entry in entries)
 
     def parse(self, text: str) -> Any:
@@ -141,7 +142,7 @@ class MethodSetting(Parameter):
 
     def check(self, value: Any) -> Any:
         if not isinstance(value, str) or not value.strip():
-            raise InputError(f"{self.name}={value!r} is not valid. Give {self.expectation}.")
+            raise InputError(f"{self.name}={quoted(value)} is not valid. Give {self.expectation}.")
         ranking_setting(value)
         return value
 
@@ -170,6 +171,11 @@ def ranks_for_numbers(text: str) -> bool:
     return "numeric" in method.targets(params)
 
 
+def ranks_any_numbers(text: str) -> bool:
+    method, params = ranking_setting(text)
+    return method.numbers(params) == "any"
+
+
 def ranks_with_unlabelled_rows(text: str) -> bool:
     method, params = ranking_setting(text)
     return method.evaluator.under(params).accepts.unlabelled_rows
@@ -188,11 +194,13 @@ class Scoring(Parameter):
     def check(self, value: Any) -> Any:
         if value is None:
             return self.default
+        if not (callable(value) or isinstance(value, str)):
+            raise InputError(f"{self.name}={quoted(value)} is not valid. Give {self.expectation}.")
         if not (callable(value) or value in (*self.choices, *self.aliases)):
             from sklearn.metrics import get_scorer_names
 
             if value not in (known := [*self.choices, *get_scorer_names()]):
-                raise InputError(f"Unknown {self.name} {value!r}. {choose_from(value, known)}")
+                raise InputError(f"Unknown {self.name} {quoted(value)}. {choose_from(value, known)}")
         return value
 
     def stands_for(self, value: Any) -> Params:

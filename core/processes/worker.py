@@ -149,6 +149,7 @@ class Worker:
 def _spawn(role: Role, log: IO[bytes], belongings: ExitStack) -> subprocess.Popen[bytes]:
     """`belongings` is given what must be cleared away after the process."""
     environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(role.threads))
+    environment.pop("MALLOC_TRIM_THRESHOLD_", None)  # Dask sets it, and it slows every large allocation
     # A tool is kept from the caller's folder, where a `weka` or `java` of the user's would shadow its modules.
     folders = [folder for folder in sys.path if folder or not role.has_scratch_folder]
     environment["PYTHONPATH"] = os.pathsep.join(str(Path(folder).absolute()) for folder in folders)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.model.parameters import Parameter
 
 PACKAGE = "weka.attributeSelection"
@@ -45,10 +46,10 @@ class TypedScheme(Parameter):
 
     def check(self, value: Any) -> Any:
         if not isinstance(value, str):
-            raise InputError(f"{self.name}={value!r} is not valid. Give {self.expectation}.")
+            raise InputError(f"{self.name}={quoted(value)} is not valid. Give {self.expectation}.")
         refuse_foreign_classes(value)
         if split(value, self.name)[0].rpartition(".")[0] not in ("", PACKAGE):
-            raise InputError(f"The Weka {self.name} {value!r} is not in {PACKAGE}. Name one of Weka's own.")
+            raise InputError(f"The Weka {self.name} {quoted(value)} is not in {PACKAGE}. Name one of Weka's own.")
         return value
 
     def parse(self, text: str) -> Any:

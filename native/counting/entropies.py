@@ -6,15 +6,17 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN, JointCounter, Variable
+from fsparity.native.counting.spreading import CELL_SUM, ROW_SUM, begin_spreading, spread_rows
 from fsparity.native.numerics.logarithm import xlogx_of
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
 
 NEGLIGIBLE = 1e-6
 """Weka takes a smaller entropy, in the units of `Entropies`, to be 0."""
 
 _DOWN, _ACROSS, _SHARED = range(3)
+_CELLS_A_CALL = 1 << 22
 
 
 class Entropies(NamedTuple):
@@ -27,7 +29,7 @@ class Entropies(NamedTuple):
     """Their mutual information."""
 
 
-@step
+@kernel
 def _write(row_sum: float, cell_sum: float, column_totals: Floats, xlogx: Floats, entropies: Floats) -> None:
     """Fill in one pair's three `entropies`. The two sums add up x ln x over the row totals and over the cells."""
     total, column_sum = 0.0, 0.0
@@ -37,51 +39,6 @@ def _write(row_sum: float, cell_sum: float, column_totals: Floats, xlogx: Floats
     of_total = xlogx_of(total, xlogx)
     entropies[_DOWN], entropies[_ACROSS] = row_sum - of_total, column_sum - of_total
     entropies[_SHARED] = (column_sum - of_total) - (cell_sum - row_sum)
-
-
-@routine
-def _write_spread(cells: Array, n_down: int, n_across: int, xlogx: Floats, entropies: Floats) -> bool:
-    """Fill in `entropies` with the table's last row and column, those for missing, spread over the rest.
-
-    Returns False, and does nothing, if either variable has no known value.
-    """
-    row_totals, column_totals = np.zeros(n_down + 1), np.zeros(n_across + 1)
-    missing_row, both_known, n_samples = np.zeros(n_across + 1), 0.0, 0.0
-    for cell in range(len(cells)):
-        row, column, count = cells[cell, DOWN], cells[cell, ACROSS], cells[cell, COUNT]
-        row_totals[row] += count
-        column_totals[column] += count
-        n_samples += count
-        if row == n_down:
-            missing_row[column] = count
-        elif column < n_across:
-            both_known += count
-    rows_known, columns_known = n_samples - row_totals[n_down], n_samples - column_totals[n_across]
-    if rows_known == 0 or columns_known == 0:
-        return False
-    corner, counts, spread_totals = missing_row[n_across], np.empty(n_across + 1), np.zeros(n_across + 1)
-    row_sum, cell_sum, cell = 0.0, 0.0, 0
-    for row in range(n_down):
-        counts[:] = 0
-        while cell < len(cells) and cells[cell, DOWN] == row:
-            counts[cells[cell, ACROSS]] = cells[cell, COUNT]
-            cell += 1
-        row_total = 0.0
-        for column in range(n_across):
-            spread = counts[column] + (row_totals[row] / rows_known) * missing_row[column]
-            spread += (column_totals[column] / columns_known) * counts[n_across]
-            if both_known:
-                spread += (counts[column] / both_known) * corner
-            row_total += spread
-            spread_totals[column] += spread
-            cell_sum += xlogx_of(spread, xlogx)
-        row_sum += xlogx_of(row_total, xlogx)
-    if not both_known:
-        spread_totals[n_across] = corner
-        cell_sum += xlogx[int(corner)]
-        row_sum += xlogx[int(corner)]
-    _write(row_sum, cell_sum, spread_totals, xlogx, entropies)
-    return True
 
 
 @kernel
@@ -95,7 +52,11 @@ def _entropies(
     missing_separate: bool,
     xlogx: Floats,
 ) -> Floats:
-    """`variables` by the three entropies. The first three arguments are those of a `Measure`."""
+    """`variables` by the three entropies. The first three arguments are those of a `Measure`.
+
+    Those whose spreading would take too long for one call are left NaN.
+    """
+    effort = _CELLS_A_CALL
     entropies, widest = np.empty((len(variables), 3)), pivot_levels
     for variable in variables:
         widest = max(widest, n_levels[variable])
@@ -115,8 +76,14 @@ def _entropies(
                 row_sum += xlogx[row_total]
                 row_total = 0
         spreading = not missing_separate and (cells[stop - 1, DOWN] == n_down or column_totals[n_across] > 0)
-        if not (spreading and _write_spread(cells[start:stop], n_down, n_across, xlogx, entropies[place])):
-            _write(row_sum, cell_sum, column_totals[: n_across + 1], xlogx, entropies[place])
+        totals = column_totals[: n_across + 1]
+        if spreading:
+            state = begin_spreading(cells[start:stop], n_down, n_across)
+            if state.rows_known and state.columns_known:
+                effort = spread_rows(state, effort, xlogx)
+                row_sum, cell_sum, totals = state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals
+                row_sum = row_sum if effort else np.nan
+        _write(row_sum, cell_sum, totals, xlogx, entropies[place])
     return entropies
 
 
@@ -124,7 +91,7 @@ class PairEntropies:
     """Which variable runs down a table shows in the last bit, so callers choose."""
 
     def __init__(self, codes: Codes, workers: Workers, missing_separate: bool) -> None:
-        self._codes, self._missing_separate = codes, missing_separate
+        self._codes, self._missing_separate, self._workers = codes, missing_separate, workers
         self._counter = JointCounter(codes.values, codes.n_states, codes.labels, codes.n_classes, workers)
 
     def with_class(self) -> Entropies:
@@ -136,8 +103,17 @@ class PairEntropies:
         return self._measure(self._counter.variable(variable), int(self._codes.n_levels[variable]), others, split)
 
     def _measure(self, pivot: Variable, pivot_levels: int, variables: Indices, split: int) -> Entropies:
-        settings = (self._codes.n_levels, pivot_levels, split, self._missing_separate, self._codes.xlogx)
-        measured = self._counter.measure(
-            pivot, variables, split, lambda of, cells, at: _entropies(of, cells, at, *settings)
-        )
-        return Entropies(*measured.reshape(-1, 3).T)
+        n_levels, xlogx = self._codes.n_levels, self._codes.xlogx
+
+        def measure(of: Indices, cells: Array, starts: Indices) -> Floats:
+            entropies = _entropies(of, cells, starts, n_levels, pivot_levels, split, self._missing_separate, xlogx)
+            for place in np.isnan(entropies[:, _DOWN]).nonzero()[0]:
+                shape = (pivot_levels, int(n_levels[of[place]]))[:: 1 if of[place] < split else -1]
+                state = begin_spreading(cells[starts[place] : starts[place + 1]], *shape)
+                self._workers.checkpoint()
+                while not spread_rows(state, _CELLS_A_CALL, xlogx):
+                    self._workers.checkpoint()
+                _write(state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals, xlogx, entropies[place])
+            return entropies
+
+        return Entropies(*self._counter.measure(pivot, variables, split, measure).reshape(-1, 3).T)

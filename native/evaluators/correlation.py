@@ -14,6 +14,7 @@ from fsparity.core.arrays import Array, Floats
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.numerics.sums import known_means, product_sums
+from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
 
 _CELLS_PER_PIECE = 1 << 21
@@ -21,7 +22,10 @@ _CELLS_PER_PIECE = 1 << 21
 
 def correlation(table: Table, params: Params, workers: Workers) -> Floats:
     target, scores = _Target(table), np.empty(table.n_features)
-    numeric, width = np.flatnonzero(table.n_levels == 0), max(64, _CELLS_PER_PIECE // table.n_samples)
+    numeric, width = (
+        np.flatnonzero(table.n_levels == 0),
+        max(8, _CELLS_PER_PIECE // (table.n_samples * (1 + table.n_classes // 16))),
+    )
 
     def score_numeric(span: tuple[int, int]) -> None:
         columns = numeric[slice(*span)]
@@ -32,9 +36,10 @@ def correlation(table: Table, params: Params, workers: Workers) -> Floats:
         known = table.values[:, column][~np.isnan(table.values[:, column])].astype(np.int64)
         codes = np.nan_to_num(table.values[:, column], nan=int(np.bincount(known, minlength=1).argmax()))
         levels, counts = np.unique(codes, return_counts=True)
-        sizes = [
-            np.abs(target.correlations(codes[:, None] == levels[slice(*span)])) for span in spans(len(levels), width)
-        ]
+        sizes = []
+        for span in spans(len(levels), width):
+            sizes.append(np.abs(target.correlations(codes[:, None] == levels[slice(*span)])))
+            workers.checkpoint()
         scores[column] = (counts * np.concatenate(sizes)).cumsum()[-1] / table.n_samples if len(levels) > 1 else 0.0
 
     workers.map(score_numeric, spans(len(numeric), width), "Correlating")
@@ -65,8 +70,19 @@ class _Target:
             rho = np.where(scales == 0, 1.0, products / np.sqrt(scales))
         rho = rho if self._sizes is None else np.abs(rho)
         for column in np.flatnonzero((rho == 1).any(axis=0)) if len(values) > 1 else ():
-            if (values[:, column] == values[0, column]).all():
+            if _has_no_variance(np.ascontiguousarray(values[:, column])):
                 rho[rho[:, column] == 1, column] = 0.0
         return np.asarray(
             rho[0] if self._sizes is None else (self._sizes[:, None] * rho).cumsum(axis=0)[-1] / len(values)
         )
+
+
+@kernel
+def _has_no_variance(values: Floats) -> bool:
+    """By Welford's running sums, as in Weka. Those of tiny numbers can vanish although the numbers differ."""
+    mean = squares = 0.0
+    for row in range(len(values)):
+        change = values[row] - mean
+        mean += change / (row + 1)
+        squares += (values[row] - mean) * change
+    return squares / (len(values) - 1) <= 0

@@ -6,6 +6,7 @@ the smallest up: a value joins the current bucket if their commonest classes agr
 go to the first.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,9 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
-from fsparity.native.learners.folds import make_folds
+from fsparity.native.learners.folds import make_folds, training_rows
+from fsparity.native.numerics.quicksort import ascending_order
+from fsparity.native.numerics.tangles import are_tangled
 from fsparity.native.runtime.blocks import column_blocks, column_pieces
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers
@@ -37,7 +40,7 @@ class _Setting(NamedTuple):
 
 
 def one_rule(table: Table, params: Params, workers: Workers) -> Floats:
-    fold_of_row, n_folds = np.zeros(table.n_samples, np.int64), 1
+    fold_of_row, n_folds, folds = np.zeros(table.n_samples, np.int64), 1, None
     if not params["on_training_rows"]:
         folds = make_folds(table, params["folds"], params["seed"], workers, n_repeats=1)
         n_folds = folds.n_folds
@@ -50,10 +53,40 @@ def one_rule(table: Table, params: Params, workers: Workers) -> Floats:
         for columns, block in column_blocks(table, rows, np.arange(*piece)):
             nominal = table.n_levels[columns] > 0
             mistakes[columns] = _mistakes(block, block.argsort(axis=1), nominal, labels, fold_of_row, setting)
+            for column in columns[are_tangled(block)]:
+                values = table.column_block(column, column + 1)[:, 0].astype(np.float64)
+                mistakes[column] = sum(
+                    _mistakes_if_tangled(values, table.labels, *split, setting) for split in splits()
+                )
             workers.checkpoint()
+
+    def splits() -> Iterator[tuple[Indices, Indices]]:
+        for fold in range(n_folds):
+            training = rows if folds is None else training_rows(folds, fold)
+            yield training[table.is_labelled[training]], rows[fold_of_row == fold]
 
     workers.map(score, column_pieces(table), "Testing rules")
     return (1 - mistakes / len(rows)) * 100.0
+
+
+def _mistakes_if_tangled(values: Floats, labels: Indices, training: Indices, tested: Indices, setting: _Setting) -> int:
+    """Only the missing values that Weka's sort leaves at the end count as missing. Others join the value before."""
+    training = training[ascending_order(values[training])]
+    is_known = ~np.isnan(values[training])
+    n_known = int(np.flatnonzero(is_known).max(initial=-1)) + 1
+    filled = np.fmax.accumulate(values[training[:n_known]]) if is_known[0] else np.zeros(n_known)
+    borders, winners = _buckets(_Rows(filled, labels[training[:n_known]].astype(np.int64), training), setting)
+    predicted = winners[(~(values[tested, None] >= borders)).argmax(axis=1)]
+    if_missing = np.bincount(labels[training[n_known:]], minlength=1).argmax()
+    return int(np.count_nonzero(np.where(np.isnan(values[tested]), if_missing, predicted) != labels[tested]))
+
+
+@kernel
+def _buckets(rows: _Rows, setting: _Setting) -> tuple[Floats, Indices]:
+    size, counts = len(rows.values), np.empty((2, setting.n_classes), np.int64)
+    borders, winners = np.full(size + 1, np.nan), np.zeros(size + 1, np.int64)
+    _make_buckets(rows, size, setting.least_bucket, counts[0], counts[1], borders, winners)
+    return borders, winners
 
 
 @kernel
@@ -157,4 +190,4 @@ def _make_buckets(
             takes_over = (count > most) | ((count == most) & (label < winner))
             winner, most = label if takes_over else winner, max(most, count)
         start = stop
-    borders[bucket], winners[bucket] = np.inf, winner
+    borders[bucket], winners[bucket] = np.nan, winner  # no value passes this border

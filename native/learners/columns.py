@@ -7,6 +7,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.table import Table
+from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
 
@@ -29,6 +30,8 @@ class Columns(NamedTuple):
     """For each column, as are the next two."""
     incomplete: Mask
     """Whether any of a column's cells is missing."""
+    tangled: Mask
+    """See `numerics/tangles.py`."""
     two_valued: Mask
     """Complete columns of at most two values that lie well apart. A subset of these packs into bits."""
     labels: Indices
@@ -37,6 +40,8 @@ class Columns(NamedTuple):
     """For each row, 1 if it has a label, and else 0."""
     n_classes: int
     n_labelled: int
+    halt: Mask
+    """One place, which another thread sets to end a long trial. Its result is then never used."""
 
 
 def encode(table: Table, workers: Workers) -> Columns:
@@ -55,13 +60,14 @@ def encode(table: Table, workers: Workers) -> Columns:
 
     values = np.concatenate(workers.map(encode_block, spans(table.n_features, _CELLS_A_CALL // table.n_samples)))
     starts = np.concatenate(([0], np.cumsum(widths)))
-    with np.errstate(over="ignore"):
+    tangled = incomplete & (widths > 1) & (values[starts[1:] - 2] >= LARGEST)
+    with np.errstate(over="ignore", invalid="ignore"):
         gaps = values[starts[1:] - 2] - values[starts[:-1]]
     two_valued = ~incomplete & ((widths == 2) | ((widths == 3) & (gaps > 1e-3) & (gaps < 1e300)))
     weights = table.is_labelled.astype(np.int64)
     labels = table.labels.astype(np.int64) * weights if table.classes else np.zeros_like(weights)
     target = labels, weights, table.n_classes, int(weights.sum())
-    return Columns(codes, starts, values, n_levels > 0, incomplete, two_valued, *target)
+    return Columns(codes, starts, values, n_levels > 0, incomplete, tangled, two_valued, *target, np.zeros(1, bool))
 
 
 @kernel

@@ -3,6 +3,7 @@
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -71,6 +72,8 @@ class CompiledLearner(Learner, Generic[Memory]):
         if not hasattr(self._thread, "memory"):
             self._thread.memory = self._new_memory()
         batch.cursor[EFFORT] = _EFFORT_A_SLICE
-        self._thread.memory = self._advance(batch, patterns, self._thread.memory)
+        advance = partial(self._advance, batch, patterns, self._thread.memory)
+        is_long = len(self.columns.labels) * len(batch.members) * self.columns.n_classes > _EFFORT_A_SLICE
+        self._thread.memory = self._workers.watch(advance, self.columns.halt) if is_long else advance()
         self._workers.checkpoint()
         report_searching()

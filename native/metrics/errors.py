@@ -33,7 +33,9 @@ def correlation_coefficient(table: Table, params: Params) -> Metric:
 def _of_errors(table: Table, measure: Callable[[float, float], float]) -> Metric:
     """For classes, a row's error is the mean over its probabilities, each against 1 for its class and else 0."""
     if table.classes:
-        return Metric(lambda out, held: measure(*_class_errors(out.probabilities, *held)), np.negative, True)
+        return Metric(
+            lambda out, held: measure(*_class_errors(out.probabilities, out.predictions, *held)), np.negative, True
+        )
     return Metric(lambda out, held: measure(*_numeric_errors(out.predictions, *held)), np.negative)
 
 
@@ -43,17 +45,20 @@ def _error_rate(outputs: Outputs, held_out: HeldOut) -> float:
 
 
 @kernel
-def _class_errors(probabilities: Floats, rows: Indices, labels: Indices) -> tuple[float, float]:
-    """The mean absolute error and the mean squared one."""
-    absolute = squared = 0.0
+def _class_errors(probabilities: Floats, predictions: Indices, rows: Indices, labels: Indices) -> tuple[float, float]:
+    """The mean absolute error and the mean squared one, over the rows that got a class."""
+    absolute = squared = count = 0.0
     for position in range(len(rows)):
+        if predictions[rows[position]] == NO_CLASS:
+            continue
+        count += 1
         own_absolute = own_squared = 0.0
         for label in range(probabilities.shape[1]):
             error = probabilities[rows[position], label] - (label == labels[position])
             own_absolute, own_squared = own_absolute + abs(error), own_squared + error * error
         absolute += own_absolute / probabilities.shape[1]
         squared += own_squared / probabilities.shape[1]
-    return absolute / len(rows), squared / len(rows)
+    return (absolute / count, squared / count) if count else (math.nan, math.nan)
 
 
 @kernel

@@ -1,7 +1,9 @@
 """Measures of how well one class is told from the rest.
 
-Without a positive class, each class that occurs counts by its size. NaN is a merit too: it beats nothing, and nothing
-beats it. In Weka's curves, an unlabelled row is a negative one.
+Without a positive class, each class that occurs counts by its rows that got a class. NaN is a merit too: it beats
+nothing, and nothing beats it.
+
+In Weka's curves, an unlabelled row is a negative one, and a NaN probability ties with the highest.
 """
 
 from collections.abc import Callable
@@ -21,7 +23,7 @@ def f_measure(table: Table, params: Params) -> Metric:
 
     def measure(outputs: Outputs, held_out: HeldOut) -> float:
         values = _f_measures(outputs.predictions, *held_out, table.n_classes)
-        return over_classes(values)
+        return over_classes(values, outputs)
 
     over_classes = _over_classes(table, params)
     return Metric(measure)
@@ -50,21 +52,22 @@ def _of_curve(table: Table, params: Params, curve: int) -> Metric:
             np.full(table.n_classes, np.nan),
         )
         areas[classes] = _areas(probabilities, probabilities.argsort(axis=1), held_out.labels, classes)[curve]
-        return over_classes(areas)
+        return over_classes(areas, outputs)
 
     return Metric(measure, needs_probabilities=True, counts_unlabelled=True)
 
 
-def _over_classes(table: Table, params: Params) -> Callable[[Floats], float]:
+def _over_classes(table: Table, params: Params) -> Callable[[Floats, Outputs], float]:
     if (positive := params["positive_class"]) is not None:
-        return lambda values: float(values[positive])
-    sizes = np.bincount(table.labels[table.is_labelled], minlength=table.n_classes).tolist()
+        return lambda values, _: float(values[positive])
+    is_labelled = table.is_labelled
 
-    def weighted(values: Floats) -> float:
-        total = 0.0
+    def weighted(values: Floats, outputs: Outputs) -> float:
+        counted = table.labels[is_labelled & (outputs.predictions != NO_CLASS)]
+        sizes, total = np.bincount(counted, minlength=table.n_classes).tolist(), 0.0
         for value, size in zip(values.tolist(), sizes, strict=True):
             total += value * size if size else 0.0
-        return total / sum(sizes)
+        return total / len(counted) if len(counted) else np.nan
 
     return weighted
 
@@ -99,7 +102,7 @@ def _areas(probabilities: Floats, orders: Indices, labels: Indices, classes: Ind
         for seen in range(1, len(order) + 1):
             row = order[len(order) - seen]
             positives += labels[row] == classes[place]
-            if n_positive and (seen == len(order) or own[order[len(order) - seen - 1]] != own[row]):
+            if n_positive and (seen == len(order) or own[order[len(order) - seen - 1]] < own[row]):
                 negatives = (seen - positives) - (seen_before - positives_before)
                 pairs += negatives * (positives + positives_before) / 2
                 area += positives / seen * (positives / n_positive - positives_before / n_positive)

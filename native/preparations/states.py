@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.counts import holds_counts
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.preparations.mdl.codes import code_type, discretise
@@ -42,7 +43,7 @@ def _one_deviation_around_mean(values: Floats) -> tuple[float, float]:
 
 
 @kernel
-def _encode(block: Floats, states: Array, fractional: Mask, wide: Mask) -> None:
+def _encode(block: Floats, cut_anyway: Mask, states: Array, fractional: Mask, wide: Mask) -> None:
     """Fill in `states` from `block`, both columns by rows. Missing is the last state.
 
     Columns of whole numbers too far apart for one byte are only marked as `wide`.
@@ -50,7 +51,7 @@ def _encode(block: Floats, states: Array, fractional: Mask, wide: Mask) -> None:
     for column in range(len(block)):
         values, column_states = block[column], states[column]
         low, high = _whole_range(values)
-        if low != low:
+        if low != low or (cut_anyway[column] and low <= high):
             fractional[column] = True
             low, high = _one_deviation_around_mean(values)
             for row in range(len(values)):
@@ -65,7 +66,11 @@ def _encode(block: Floats, states: Array, fractional: Mask, wide: Mask) -> None:
 
 
 def state_table(table: Table, params: Params, workers: Workers) -> Table:
-    """The table with states 0, 1, 2... for values, in their order. Nominal and whole-number columns are not cut."""
+    """The table with states 0, 1, 2... for values, in their order. Nominal columns are not cut.
+
+    Nor are whole numbers, unless the caller has chosen a rule and the table shows that they are no codes.
+    """
+    cut_anyway = (table.n_levels == 0) & (params["discretize"] != "auto" and holds_counts(table))
     rows = np.arange(table.n_samples)
     states = np.zeros((table.n_features, table.n_samples), np.uint8)
     fractional, wide = np.zeros(table.n_features, bool), np.zeros(table.n_features, bool)
@@ -73,7 +78,7 @@ def state_table(table: Table, params: Params, workers: Workers) -> Table:
     def encode_piece(piece: tuple[int, int]) -> None:
         for columns, block in column_blocks(table, rows, np.arange(*piece)):
             span = slice(columns[0], columns[-1] + 1)
-            _encode(block, states[span], fractional[span], wide[span])
+            _encode(block, cut_anyway[span], states[span], fractional[span], wide[span])
 
     workers.map(encode_piece, column_pieces(table), "Coding")
     for column in np.flatnonzero(wide):

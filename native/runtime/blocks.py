@@ -9,7 +9,7 @@ from fsparity.core.table import Table
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import spans
 
-_CELLS_PER_BLOCK = 1 << 16
+_CELLS_PER_BLOCK, _MOST_CELLS_PER_BLOCK = 1 << 16, 1 << 22
 _CELLS_PER_PIECE, _MOST_CELLS_PER_PIECE = 1 << 21, 1 << 24
 _COLUMNS_WORTH_A_PASS = 128
 _LINE = 8  # the float64 values in one cache line
@@ -62,7 +62,8 @@ def column_blocks(table: Table, rows: Indices, columns: Indices) -> Iterator[tup
         return
     offset = columns[0] if table.is_sparse else 0
     values = read_only(table.column_block(offset, columns[-1] + 1) if table.is_sparse else table.values)
-    buffer = np.empty((min(_whole_lines(_CELLS_PER_BLOCK // len(rows)), len(columns)), len(rows)))
+    width = min(_whole_lines(_CELLS_PER_BLOCK // len(rows)), max(1, _MOST_CELLS_PER_BLOCK // len(rows)))
+    buffer = np.empty((min(width, len(columns)), len(rows)))
     for start, stop in spans(len(columns), len(buffer)):
         _gather(values, rows, columns[start:stop] - offset, buffer[: stop - start])
         yield columns[start:stop], buffer[: stop - start]

@@ -5,17 +5,20 @@ Python sees Ctrl-C and reports progress only between kernel calls, so no call sh
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from itertools import chain
 from typing import TypeVar
 
 from fsparity.core import progress
+from fsparity.core.arrays import Mask
 from fsparity.core.errors import TimeLimitError
 from fsparity.native.runtime.jit import compiler_clock
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
+
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 def spans(total: int, size: int) -> list[tuple[int, int]]:
@@ -54,6 +57,18 @@ class Workers:
             raise TimeLimitError(
                 f"The native fit passed its time limit of {self._time_limit:g} s. Raise the limit, or use less data."
             )
+
+    def watch(self, work: Callable[[], Result], halt: Mask) -> Result:
+        """For a kernel call that cannot be cut short, but looks at `halt`: that is set if the fit should stop."""
+        with ThreadPoolExecutor(1, "fsparity") as thread:
+            future = thread.submit(copy_context().run, work)
+            try:
+                while not wait([future], _SECONDS_BETWEEN_LOOKS).done:
+                    self.checkpoint()
+            except BaseException:  # Ctrl-C too
+                halt[0] = True
+                raise
+        return future.result()
 
     def map(self, work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
         """Results in the order of the pieces. Progress is reported if `stage` names it. Do not nest calls."""

@@ -51,6 +51,8 @@ def _cell(value: float, kind: str, level_name: str, chance: random.Random) -> st
         return "?"
     if kind == "nominal":
         return _quoted(level_name.format(int(value)), chance)
+    if math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
     if kind == "date":
         return f'"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=value):{_DATE_FORMAT}}"'
     return chance.choice([repr(value), repr(value).removesuffix(".0"), f"{value:.17E}"])

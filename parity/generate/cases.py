@@ -22,6 +22,7 @@ from fsparity.parity.generate.storage import storage_in_cache
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 from fsparity.parity.generate.traits import (
     sometimes,
+    with_extreme_numbers,
     with_file_traits,
     with_numeric_target,
     without_nearly_empty_columns,
@@ -41,6 +42,18 @@ _LARGE_FILTER_SHAPES = {
     Shape((2048, 2600), (4, 12)): 1,
     Shape((512, 800), (16, 24)): 1,
     Shape((130, 260), (130, 600)): 1,
+}
+_MANY_CLASSES = Shape((2600, 2900), (1, 2), (641, 200, 646, 647, 638), (("class-number", "continuous", "nominal"),))
+_MANY_LEVELS = Shape((1000, 2500), (2, 4), mixes=(("nominal-ids", "nominal-ids", "nominal-many", "integers"),))
+_WIDE_FOR_A_LEARNER = Shape((10, 24), (105, 130), mixes=(("continuous",), ("continuous", "rounded", "nominal")))
+_RARE_SHAPES = {
+    "filter": (_MANY_CLASSES, _MANY_LEVELS),
+    "embedded": (Shape((60, 120), (2, 4), classes=(30, 100)),),
+    "wrapper": (
+        _WIDE_FOR_A_LEARNER,
+        replace(_MANY_CLASSES, rows=(200, 400), classes=(100, 300)),
+        replace(_MANY_LEVELS, rows=(300, 1100), columns=(1, 3)),
+    ),
 }
 _LEARNER_SHAPES = {
     Shape((1, 30), (1, 6)): 12,
@@ -65,6 +78,7 @@ class Wanted:
     target_type: str = "auto"
     strings: tuple[str | None, str | None] | None = None
     """Weka's option strings for `fixed`, with which every case is typed."""
+    most_features: int | None = None
     deep: bool = False
 
     @classmethod
@@ -88,7 +102,8 @@ def _shapes(method: Method, wanted: Wanted) -> list[Shape]:
 def _tables(draw: st.DrawFn, method: Method, wanted: Wanted, fewest_rows: int, many_levels: bool) -> Table:
     if not wanted.deep and draw(st.sampled_from([False] * 7 + [True])):
         return draw(cell_tables(fewest_rows, many_levels))
-    shape = draw(st.sampled_from(_shapes(method, wanted)))
+    is_rare = wanted.vary and not wanted.deep and draw(sometimes(40))
+    shape = draw(st.sampled_from(_RARE_SHAPES[method.family] if is_rare else _shapes(method, wanted)))
     rows = max(shape.rows[0], fewest_rows), max(shape.rows[1], fewest_rows)
     return draw(recipe_tables(replace(shape, rows=rows), many_levels))
 
@@ -98,12 +113,16 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
     """Inputs that the original always refuses are not drawn."""
     refused = method.refused_by_weka(wanted.fixed)
     fewest_rows = (method.defaults | wanted.fixed).get("folds", 1)
+    if wanted.deep and wanted.vary and not wanted.fixed and "direction" in method.defaults and draw(sometimes(3)):
+        return draw(_wide_backward_cases(method))
     table = draw(_tables(method, wanted, fewest_rows, "many levels" not in refused))
+    table = table.take_columns(range(min(table.n_features, wanted.most_features))) if wanted.most_features else table
     fixed, as_typed = wanted.fixed, wanted.strings is not None
     if wanted.vary:  # a gate has no use for compiling the kernels for other arrays than its own
         fixed = draw(searches(method).filter(lambda search: not method.broken_rules(search | fixed))) | fixed
         as_typed = method.original == "weka" and not wanted.deep and draw(sometimes(3))
-        widest = min(method.parameter(name).drawn_up_to_columns for name in fixed) if fixed else math.inf
+        changed = method.changed(fixed)
+        widest = min((method.parameter(name).drawn_up_to_columns for name in changed), default=math.inf)
         table = table.take_columns(range(int(widest))) if table.n_features > widest else table
         dtype, order = draw(st.sampled_from([(np.float64, "C")] * 5 + [(np.float64, "F"), (np.float32, "C")]))
         table = replace(table, values=np.array(table.values, dtype, order=order))  # type: ignore[call-overload]
@@ -119,12 +138,22 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
     if target_type == "numeric":
         table = draw(with_numeric_target(table))
         params = {name: value for name, value in params.items() if AnyClass() not in method.parameter(name).draws}
+    if wanted.vary and draw(sometimes(5)):
+        table = draw(with_extreme_numbers(table, method.numbers(params | {"target_type": target_type})))
     case = fitted_to(table, method, (method.defaults | params))
     if not as_typed:
         return replace(case, params=method.resolve(case.params))
     strings = wanted.strings or draw(option_strings(method, case.params, table, set(wanted.fixed)))
     folds = draw(st.sampled_from([None, None, 2, 3])) if table.is_labelled.sum() >= 2 * fewest_rows + 6 else None
     return replace(case, typing=Typing(*strings, draw(st.integers(0, 2**32)), folds))
+
+
+@st.composite
+def _wide_backward_cases(draw: st.DrawFn, method: Method) -> Case:
+    """They start from every column, and can take the original a minute."""
+    table = draw(recipe_tables(_WIDE_FOR_A_LEARNER))
+    table = replace(table, values=table.values * np.where(table.n_levels, 1, draw(st.sampled_from([1e-3, 1.0]))))
+    return Case(table, method, method.resolve({"search": "greedy", "direction": "backward"}))
 
 
 @st.composite

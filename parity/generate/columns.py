@@ -28,6 +28,8 @@ class Recipe:
 def make_column(recipe: Recipe, labels: Indices, earlier: list[Column], rng: np.random.Generator) -> Column:
     if recipe.kind in DERIVED_KINDS:
         values, n_levels = _derived(recipe, labels, earlier, rng)
+    elif recipe.kind == "nominal-ids":
+        values, n_levels = rng.permutation(len(labels)).astype(np.float64), len(labels)
     elif recipe.kind in NOMINAL_KINDS:
         n_seen = {"nominal": recipe.n_values, "nominal-binary": 2, "nominal-many": 50 * recipe.n_values}[recipe.kind]
         n_levels = n_seen + (recipe.unseen_levels if recipe.kind != "nominal-binary" else 0)
@@ -46,6 +48,8 @@ def _numeric(recipe: Recipe, labels: Indices, rng: np.random.Generator) -> Array
     if recipe.kind in ("continuous", "rounded"):
         values = rng.normal(size=len(labels)) + 4 * recipe.signal * rng.permutation(labels.max() + 1)[labels]
         return np.asarray((values.round(recipe.n_values % 2) if recipe.kind == "rounded" else values) * recipe.scale)
+    if recipe.kind == "class-number":
+        return labels * recipe.scale
     if recipe.kind == "adjacent-floats":
         return 1.5 + _states(3, recipe.signal, labels, rng) * 2.0**-52
     if recipe.kind == "spread-integers":

@@ -26,6 +26,9 @@ _MIXES = (
 class Shape:
     rows: tuple[int, int]
     columns: tuple[int, int]
+    classes: tuple[int, ...] = (2, 3, 2, 4, 2, 3, 10)
+    mixes: tuple[tuple[str, ...], ...] = _MIXES
+    """The kinds of column that may come together."""
 
 
 def _recipes(kinds: tuple[str, ...], gaps: bool) -> st.SearchStrategy[Recipe]:
@@ -61,10 +64,11 @@ def _table(columns: list[Column], labels: Indices, n_classes: int) -> Table:
 @st.composite
 def recipe_tables(draw: st.DrawFn, shape: Shape, many_levels: bool = True) -> Table:
     """Without `many_levels`, nominal columns have at most two."""
-    n_classes = draw(st.sampled_from([2, 3, 2, 4, 2, 3, 10]))
+    n_classes = draw(st.sampled_from(shape.classes))
     balance = draw(st.sampled_from(["even", "skewed", "rotating", "tiny", "even", "one unseen"]))
     kinds = tuple(
-        kind if many_levels or kind not in NOMINAL_KINDS else "nominal-binary" for kind in draw(st.sampled_from(_MIXES))
+        kind if many_levels or not kind.startswith("nominal") else "nominal-binary"
+        for kind in draw(st.sampled_from(shape.mixes))
     )
     n_recipes = min(shape.columns[1], _MOST_RECIPES)
     recipes = draw(st.lists(_recipes(kinds, draw(st.booleans())), min_size=n_recipes, max_size=n_recipes))

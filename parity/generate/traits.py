@@ -1,15 +1,20 @@
-"""What a user's file can have besides plain columns: gaps in the target, a numeric one, dates, sparse rows."""
+"""What a user's file can have besides plain columns: gaps in the target, a numeric one, dates, extreme numbers."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
 from hypothesis import strategies as st
 
 from fsparity.core.arrays import Floats
+from fsparity.core.model.admission import are_too_large
+from fsparity.core.model.parts import Numbers
 from fsparity.core.table import ArffTraits, Table
 
 _DAY = 86_400_000.0
 _FEWEST_KNOWN = 6
+_LARGEST = sys.float_info.max
+_EXTREME_SCALES = (1.0, 1e-300, 1.0, _LARGEST, 1e-150, 1e-12, 1.0, 1e20, 1e160, 1e300)
 
 
 def sometimes(one_in: int) -> st.SearchStrategy[bool]:
@@ -49,6 +54,27 @@ def with_numeric_target(draw: st.DrawFn, table: Table) -> Table:
     return replace(table, labels=_as_dates(numbers) if is_date else numbers, classes=(), arff=arff)
 
 
+@st.composite
+def with_extreme_numbers(draw: st.DrawFn, table: Table, taken: Numbers) -> Table:
+    """Some numeric columns rescaled, from 1e-300 up to the largest float, and a few cells at the very ends."""
+    rng = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples])
+    ends = [_LARGEST, _LARGEST, -_LARGEST, *[np.inf, np.inf, -np.inf] * (taken == "any")]
+    values, share = table.values.astype(np.float64), draw(st.sampled_from([0.3, 1.0]))
+    scales = draw(st.lists(st.sampled_from(_EXTREME_SCALES), min_size=1, max_size=2))
+    for column in sorted(
+        {*np.flatnonzero((table.n_levels == 0) & (rng.random(table.n_features) < share))} - table.dates
+    ):
+        cells = values[:, column]
+        if (scale := rng.choice(scales)) != 1:
+            cells[:] = cells / (np.nanmax(np.abs(cells), initial=0) or 1) * scale
+        else:
+            cells[(cells >= np.median(np.nan_to_num(cells))) & (rng.random(len(cells)) < rng.random())] = rng.choice(
+                ends
+            )
+    values[:, are_too_large(values, taken)] /= 1e159 if taken == "below 1e150" else 2.0**16
+    return replace(table, values=values)
+
+
 def without_nearly_empty_columns(table: Table) -> Table:
     known = np.count_nonzero(~np.isnan(table.values[table.is_labelled]), axis=0)
     nearly_empty = (table.n_levels == 0) & (known < _FEWEST_KNOWN)
@@ -56,4 +82,4 @@ def without_nearly_empty_columns(table: Table) -> Table:
 
 
 def _as_dates(values: Floats) -> Floats:
-    return np.asarray(np.clip(values * 10, -20_000, 20_000).round() * _DAY + 0.0)
+    return np.asarray((np.clip(values, -2000, 2000) * 10).round() * _DAY + 0.0)

@@ -31,6 +31,7 @@ from .core.errors import BackendError as BackendError
 from .core.errors import BackendUnavailableError as BackendUnavailableError
 from .core.errors import FsparityError as FsparityError
 from .core.errors import InputError as InputError
+from .core.errors import InputWarning as InputWarning
 from .core.errors import MemoryLimitError as MemoryLimitError
 from .core.errors import RefusedError as RefusedError
 from .core.errors import TimeLimitError as TimeLimitError

@@ -11,6 +11,7 @@ import numpy as np
 from fsparity.core.catalogue import METHODS, find_method
 from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError
+from fsparity.core.model.admission import refuse_other_numbers
 from fsparity.core.table import Table
 from fsparity.core.targets import for_classifying
 from fsparity.study.advice.recommendation import recommend
@@ -71,6 +72,7 @@ def compare(
     named = [methods] if isinstance(methods, str) else list(() if methods is None else methods)
     chosen = [find_method(method) for method in dict.fromkeys(named or METHODS)]
     table = _comparable(for_classifying(table_as_given(X, y, categorical, target_type), "compare").dense())
+    refuse_other_numbers(table, "finite", "compare's classifier")
     started = time.monotonic()
     contenders = spend(float(budget), table, chosen, seed)
     majority_error = 1 - float(np.bincount(table.labels).max()) / table.n_samples

@@ -1,5 +1,6 @@
 """A study from start to end."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -56,6 +57,8 @@ def run_study(
     retry_failed : run failed and skipped fits again.
     report : whether to write the report.
     """
+    if sys.platform == "win32":
+        raise BackendUnavailableError("Studies do not run on Windows, where their workers cannot start. Use WSL.")
     folder = Path(out).expanduser()
     overrides = {"seed": seed, "repetitions": repetitions, "time_limit": time_limit, "memory_limit": memory_limit}
     plan = make_plan(study, methods, datasets, backends, protocol=protocol, **overrides)

@@ -54,7 +54,7 @@ class Survey:
 
 def _provenance(setting: SettingRecord, backend: str) -> Provenance:
     if is_selector(setting):
-        return Provenance(backend, selector_version(setting.method), "none")
+        return Provenance(backend, selector_version(setting.method, setting.params), "none")
     method, params = resolve(setting)
     return dispatch.provenance(method, backend, params)
 
@@ -82,7 +82,7 @@ class Gate:
     def run(self, tables: Tables, send: Send) -> Iterator[Gated]:
         setting = self.setting
         if is_selector(setting):
-            version = selector_version(setting.method)
+            version = selector_version(setting.method, setting.params)
             yield Gated(MethodParity(setting.method, "native", version, "none", "unverified", setting.params))
             return
         from fsparity.parity.gate import run_gate

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Indices
+from fsparity.core.arrays import Floats, Indices
 from fsparity.core.errors import InputError
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
@@ -23,8 +23,28 @@ def fit_selector(selector: Any, table: Table, output: str) -> Selection:
 
 
 def _ranking(selector: Any, n_features: int) -> Indices:
-    """By score, highest first and NaN last; or else by each column's rank, as RFE gives it."""
-    for name, sign in (("scores_", -1), ("ranking_", 1)):
-        if np.shape(values := getattr(selector, name, None)) == (n_features,):  # type: ignore[arg-type]
-            return np.argsort(sign * np.asarray(values, np.float64), kind="stable")
+    """By score, highest first and NaN last; or else by `ranking_`, which lists either columns or each column's rank."""
+    scores, ranking = (_per_column(selector, name, n_features) for name in ("scores_", "ranking_"))
+    if ranking is not None and _lists_columns(selector, ranking, scores):
+        return ranking.astype(np.int64)
+    if scores is not None:
+        return np.argsort(-scores, kind="stable")
+    if ranking is not None:
+        return np.argsort(ranking, kind="stable")
     raise InputError(f'{type(selector).__name__} sets no scores_ or ranking_ for each column. Use output = "subset".')
+
+
+def _per_column(selector: Any, name: str, n_features: int) -> Floats | None:
+    values: Any = getattr(selector, name, None)
+    return np.asarray(values, np.float64) if np.shape(values) == (n_features,) else None
+
+
+def _lists_columns(selector: Any, ranking: Floats, scores: Floats | None) -> bool:
+    """scikit-learn's ranks start at 1. Ranks from 0 show only in that the scores or the support then disagree."""
+    if not np.array_equal(np.sort(ranking), np.arange(len(ranking))):
+        return False
+    columns = ranking.astype(np.int64)
+    if scores is not None:
+        return not (np.diff(scores[columns]) > 0).any()
+    kept = np.asarray(selector.get_support(), bool) if hasattr(selector, "get_support") else np.ones(len(columns), bool)
+    return bool(kept[columns[: kept.sum()]].all() or not (columns[kept] < kept.sum()).all())

@@ -3,9 +3,11 @@
 import math
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
 from fsparity.core.arrays import Floats, Indices, Mask
@@ -14,6 +16,7 @@ from fsparity.core.table import Table
 
 FOLDS = 5
 _MOST_LEVELS = 100
+_STEPS_A_ROW = 100
 
 
 def kept_by_ranker(n_features: int) -> int:
@@ -87,11 +90,20 @@ def _merge_duplicates(inputs: Floats, labels: Indices) -> tuple[Floats, Indices,
     return inputs[first], labels[first], counts.astype(np.float64)
 
 
+def _trained(inputs: Floats, labels: Indices) -> Any:
+    """With large weights libsvm can go round in circles, so it gets a limit, and then the rows as they were."""
+    most_steps = _STEPS_A_ROW * max(1000, len(labels))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        merged = SVC(kernel="linear", random_state=0, max_iter=most_steps).fit(*_merge_duplicates(inputs, labels))
+    if merged.fit_status_ == 0:
+        return merged
+    return SVC(kernel="linear", random_state=0, max_iter=min(10 * most_steps, 2**31 - 1)).fit(inputs, labels)
+
+
 def _predict(inputs: Floats, labels: Indices, unseen: Floats) -> Indices:
-    inputs, labels, weights = _merge_duplicates(inputs, labels)
     with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")
-        model = SVC(kernel="linear", random_state=0).fit(inputs, labels, sample_weight=weights)
+        model = _trained(inputs, labels)
         if len(model.classes_) > 2:
             return np.asarray(model.predict(unseen))
     # One product with the weights, where `predict` would make one with each support vector.

@@ -42,6 +42,13 @@ def concrete_backend(setting: SettingRecord, backend: str) -> str:
     return backend
 
 
+def most_features(setting: SettingRecord, backend: str) -> int | None:
+    if is_selector(setting):
+        return None
+    method, params = resolve(setting)
+    return dispatch.implementation(method, backend, params).reach(method).most_features
+
+
 def serving(setting: SettingRecord, backends: Iterable[str]) -> list[str]:
     """Those of the backends that can run the setting."""
     found = []

@@ -70,6 +70,7 @@ class DatasetMaker:
 
     def _from_file(self, entry: DatasetEntry, key: str) -> Dataset:
         from fsparity.core.files import read_table
+        from fsparity.core.model.admission import refuse_other_numbers
         from fsparity.core.targets import for_classifying
 
         path = self.folder / Path(entry.file or "").expanduser()
@@ -77,7 +78,8 @@ class DatasetMaker:
         table_key = repr((str(path), options))
         if table_key not in self.tables:
             with naming(key):
-                self.tables[table_key] = for_classifying(read_table(path, **options), "a study")
+                self.tables[table_key] = for_classifying(read_table(path, **options), "a study").dense()
+                refuse_other_numbers(self.tables[table_key], "finite", "a study's classifier")
         table = self.tables[table_key]
         with naming(f"{key}.relevant"):
             groups = _relevant_columns(entry.relevant or [], table)

@@ -11,7 +11,7 @@ from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 from fsparity.study.datasets.cells import Source
 from fsparity.study.datasets.real import REAL_DATA
-from fsparity.study.plan.backends import concrete_backend, counterpart, parse_backends, serving
+from fsparity.study.plan.backends import concrete_backend, counterpart, most_features, parse_backends, serving
 from fsparity.study.plan.data import SOURCES, Dataset, DatasetMaker, dataset_id
 from fsparity.study.plan.format import DatasetEntry, MethodEntry, StudyFile, check_study, naming
 from fsparity.study.plan.loading import Block, LoadedStudy, Study, load_study
@@ -156,9 +156,19 @@ class _Planner:
         options = self.plan.options
         source = Source(dataset.record, options.seed, options.protocol, dataset.table, dataset.kept)
         repetitions = self.repetitions or block.repetitions or options.repetitions or DEFAULT_REPETITIONS
-        grid = tuple(block.n_features), tuple(block.n_samples)
         for backend, optional in self._backends(setting, entry).items():
-            self.plan.series.append(Series(block.name, setting, backend, source, *grid, repetitions, optional))
+            if n_features := self._within_reach(setting, backend, block.n_features):
+                grid = n_features, tuple(block.n_samples)
+                self.plan.series.append(Series(block.name, setting, backend, source, *grid, repetitions, optional))
+
+    def _within_reach(self, setting: SettingRecord, backend: str, n_features: Sequence[int]) -> tuple[int, ...]:
+        most = most_features(setting, backend)
+        if most is None or max(n_features) <= most:
+            return tuple(n_features)
+        note = f"On {backend}, {setting.id} takes at most {most:,} features, so its wider cells were left out."
+        if note not in self.plan.notes:
+            self.plan.notes.append(note)
+        return tuple(count for count in n_features if count <= most)
 
     def _backends(self, setting: SettingRecord, entry: MethodEntry) -> dict[str, bool]:
         """Each backend of the setting, and whether it is optional."""

@@ -1,11 +1,12 @@
 """scikit-learn selectors, named by import path."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
 
 from fsparity.core.errors import InputError
+from fsparity.study.plan.fingerprint import code_fingerprint
 from fsparity.study.records import SettingRecord
 
 
@@ -30,11 +31,21 @@ def check_params(selector: Any) -> None:
         raise InputError(f"{error} Correct its params.") from error
 
 
-def selector_version(path: str) -> str:
-    _import(path)
+def selector_version(path: str, params: Mapping[str, Any]) -> str:
+    """Its package's version, and a fingerprint of any code that is not scikit-learn's or ours."""
+    paths = [path, *_imported_by(params)]
+    for each in paths:
+        _import(each)
     package = path.partition(".")[0]
-    version = getattr(sys.modules[package], "__version__", "")
-    return f"{'scikit-learn' if package == 'sklearn' else package} {version}".strip()
+    words = ["scikit-learn" if package == "sklearn" else package, getattr(sys.modules[package], "__version__", "")]
+    modules = [each.rpartition(".")[0] for each in paths if not each.startswith(("sklearn.", "fsparity."))]
+    return " ".join(filter(None, [*map(str, words), f"code {code_fingerprint(modules)}" if modules else ""]))
+
+
+def _imported_by(params: Mapping[str, Any]) -> Iterator[str]:
+    for value in params.values():
+        if isinstance(value, Mapping) and "import" in value:
+            yield from (str(value["import"]), *_imported_by(value.get("params", {})))
 
 
 def _import(path: str) -> Any:

@@ -1,11 +1,13 @@
 """Opening the store's file: its format version, its soundness, and the lock that admits one study at a time."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
+import psutil
 from filelock import FileLock, Timeout
 
 from fsparity.core.atomic import replacing
@@ -19,6 +21,13 @@ _LOCK_NAME = ".lock"
 _REPORT_NAMES = ("runs.csv", "summary.csv", "report.html", "figures", "tables")
 _NOT_DAMAGE = ("SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_FULL", "SQLITE_READONLY")
 _REMEDIES = {"SQLITE_BUSY": "Close the program that has it open", "SQLITE_READONLY": "Make it writable"}
+_LACKS_LOCKS = (
+    "SQLITE_PROTOCOL",
+    *(f"SQLITE_IOERR_{step}" for step in ("LOCK", "RDLOCK", "UNLOCK", "SHMOPEN", "SHMLOCK", "SHMMAP")),
+)
+_NETWORK_FILE_SYSTEMS = re.compile(
+    r"nfs|cifs|smb|afp|afs|webdav|lustre|gpfs|beegfs|ceph|gluster|panfs|wekafs|9p|vboxsf|virtiofs|fuse\.", re.IGNORECASE
+)
 # What SQLite's own check cannot see.
 _GARBLED = {
     "study": "NOT json_valid(value)",
@@ -117,8 +126,9 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
         if not path.exists():
             _create(path)
         with closing(sqlite3.connect(path, timeout=30)) as connection:
-            # A write-ahead log makes a commit cheap, and lets a report read meanwhile.
-            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            # A write-ahead log makes a commit cheap, and lets a report read meanwhile. It needs shared memory.
+            journal = "TRUNCATE" if _is_on_network(folder) else "WAL"
+            connection.executescript(f"PRAGMA journal_mode = {journal}; PRAGMA synchronous = NORMAL;")
             try:
                 yield connection
             finally:
@@ -126,8 +136,19 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
                     connection.rollback()
                     connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
     except sqlite3.OperationalError as error:
-        remedy = _REMEDIES.get(error.sqlite_errorname, "Free some disk space")
-        raise InputError(f"Cannot write {path}: {error}. {remedy} and run the same command to continue.") from error
+        raise InputError(f"Cannot write {path}: {error}. {_remedy(error.sqlite_errorname)}.") from error
+
+
+def _remedy(error_name: str) -> str:
+    if error_name.startswith(_LACKS_LOCKS):
+        return "Its file system cannot lock or map it, as on some networks. Give --out a folder on a local disk"
+    return f"{_REMEDIES.get(error_name, 'Free some disk space')} and run the same command to continue"
+
+
+def _is_on_network(folder: Path) -> bool:
+    mounts = [each for each in psutil.disk_partitions(all=True) if folder.resolve().is_relative_to(each.mountpoint)]
+    nearest = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
+    return nearest is not None and bool(_NETWORK_FILE_SYSTEMS.match(nearest.fstype))
 
 
 def _create(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import platform
 import tempfile
 import time
 from collections.abc import Iterator
@@ -74,8 +75,11 @@ def run_job(study: str, ticket: int, job: Job) -> list[object]:
 
 @contextmanager
 def _core(supervisor: Supervisor, threads: int) -> Iterator[None]:
-    """A host's workers may have more threads than it has cores. A lock file for each core makes them take turns."""
-    folder = Path(tempfile.gettempdir()) / f"fsparity-cores-{os.getuid()}"
+    """A host's workers may have more threads than it has cores. A lock file for each core makes them take turns.
+
+    Hosts may share the folder for temporary files.
+    """
+    folder = Path(tempfile.gettempdir()) / f"fsparity-cores-{platform.node()}-{os.getuid()}"
     folder.mkdir(mode=0o700, exist_ok=True)
     cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(usable_cores()))
     locks = [FileLock(folder / f"{core}.lock") for core in cores[: max(1, usable_cores() // threads)]]

@@ -8,10 +8,14 @@ import numpy as np
 import pytest
 from bridge_kit import fit, make_table, planted
 
+from fsparity import check_backends
 from fsparity.api import dispatch
+from fsparity.bridge.weka.implementation import WEKA
 from fsparity.bridge.weka.jvm import bundled_jars
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
+from fsparity.parity import check_generated
+from fsparity.study.plan.planner import make_plan
 
 AWKWARD_NAME = """it's "naïve"; error(1) % [x] \\n"""
 
@@ -43,6 +47,7 @@ FAULTY_MIQ = """function columns = mrmr_miq_d(X, y, k)
         case 2, columns = 1;
         case 3, error('no such luck');
         case 4, columns = zeros(1e9, 1e9);
+        case 5, error('MATLAB:array:SizeLimitExceeded', 'in any words');
     end
 end
 """
@@ -117,11 +122,12 @@ def test_the_authors_mrmr_runs_instead_of_ours(scripts, capfd):
 
 
 @pytest.mark.parametrize(
-    ("k", "error", "message"), [(3, BackendError, "no such luck"), (4, MemoryLimitError, "memory")]
+    ("k", "error", "message"),
+    [(3, BackendError, "no such luck"), (4, MemoryLimitError, "memory"), (5, MemoryLimitError, "memory")],
 )
 def test_an_error_in_octave_arrives_as_one_line(scripts, k, error, message):
     with pytest.raises(error, match=rf"\A.*{message}.*\Z"):
-        fit(planted(0), "mrmr", scheme="miq", n_features_to_select=k)
+        fit(make_table(np.eye(2, 5), [0, 1]), "mrmr", scheme="miq", n_features_to_select=k)
 
 
 @pytest.mark.parametrize(
@@ -131,3 +137,36 @@ def test_an_error_in_octave_arrives_as_one_line(scripts, k, error, message):
 def test_settings_that_the_authors_mrmr_cannot_honour_are_refused(scripts, params, message):
     with pytest.raises(RefusedError, match=message):
         fit(make_table(np.eye(2, 1001), [0, 1]), "mrmr", **params)
+
+
+def test_parity_and_studies_ask_of_the_authors_mrmr_only_what_it_takes(monkeypatch, tmp_path):
+    for scheme in ("mid", "miq"):
+        body = f"columns = fsparity_mrmr(X, y, k, '{scheme}', 1000);"
+        (tmp_path / f"mrmr_{scheme}_d.m").write_text(f"function columns = mrmr_{scheme}_d(X, y, k)\n{body}\nend\n")
+    monkeypatch.setenv("FSPARITY_MRMR_PATH", str(tmp_path))
+    result = check_generated("mrmr", 40)
+    assert (result.passed, result.refusals, result.evidence) == (True, 0, "original")
+    plan = make_plan("microarray", ["mrmr"], ["sd1"], ["native", "octave"])
+    assert {one.backend: max(one.n_features) for one in plan.series} == {"native": 4096, "octave": 512}
+    assert "at most 1,000 features" in plan.notes[0]
+
+
+def test_parity_leaves_the_threshold_of_the_authors_interact_alone(monkeypatch, tmp_path):
+    monkeypatch.setenv("FSPARITY_INTERACT_PATH", str(tmp_path))
+    assert WEKA.reach(find_method("interact")).fixed == {"threshold": 1e-4}
+
+
+def test_the_doctor_notices_that_the_cpp_files_are_not_compiled(monkeypatch, tmp_path):
+    (tmp_path / "mrmr_mid_d.m").write_text("function columns = mrmr_mid_d(X, y, k)\ncolumns = estpab(X, y);\nend\n")
+    monkeypatch.setenv("FSPARITY_MRMR_PATH", str(tmp_path))
+    [status] = [each for each in check_backends() if (each.backend, each.methods) == ("octave", ("mrmr",))]
+    assert "mkoctfile --mex" in status.problem
+    with pytest.raises(BackendUnavailableError, match=r"matrix\.h"):
+        fit(planted(0), "mrmr")
+
+
+def test_the_authors_mrmr_is_called_once_before_it_is_timed(monkeypatch, tmp_path):
+    body = "persistent calls; calls = [calls, 1]; columns = numel(calls);"
+    (tmp_path / "mrmr_mid_d.m").write_text(f"function columns = mrmr_mid_d(X, y, k)\n{body}\nend\n")
+    monkeypatch.setenv("FSPARITY_MRMR_PATH", str(tmp_path))
+    assert [fit(planted(0), "mrmr", n_features_to_select=1).ranking[0] + 1 for _ in range(2)] == [2, 3]

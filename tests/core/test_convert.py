@@ -82,8 +82,6 @@ def test_one_class_present_of_two_declared_is_valid():
     ("X", "y", "categorical", "message"),
     [
         ([[1], [2]], ["a", "a"], "auto", "only one class, 'a'"),
-        ([[1, 2], [3, -np.inf]], [0, 1], "auto", "'x1' holds an infinite value in data row 2"),
-        (sparse.csr_array([[0, np.inf], [3, 0]]), [0, 1], "auto", "'x1' holds an infinite value in data row 1"),
         ([[1], [2]], [0, 1, 0], "auto", "2 rows but y has 3"),
         ([1, 2], [0, 1], "auto", "Reshape"),
         ([[1, 2], [3]], [0, 1], "auto", "differ in length"),

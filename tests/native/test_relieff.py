@@ -109,5 +109,5 @@ def test_bit_distances_at_the_edge_of_16_bits(n_features):
 
 
 def test_a_range_beyond_the_largest_float_is_refused():
-    with pytest.raises(InputError, match=r"'x0' is too large.*Rescale"):
+    with pytest.raises(InputError, match=r"'x0' are too large.*Rescale"):
         select([[-1.7e308], [1.7e308]], [0, 1], "relieff")

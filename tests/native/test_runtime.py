@@ -1,11 +1,14 @@
 """Threads, memory orders, time limits and progress."""
 
+import time
+
 import numpy as np
 import pytest
 
 from fsparity import TimeLimitError, select
 from fsparity.core import progress
 from fsparity.core.catalogue import METHODS
+from fsparity.native.runtime.workers import Workers
 
 FILTERS = [method.id for method in METHODS.values() if method.family == "filter"]
 
@@ -47,3 +50,24 @@ def test_a_listener_hears_progress_and_can_interrupt(method, n_jobs, large):
 
     with progress.listening(Interrupter()), pytest.raises(KeyboardInterrupt):
         select(*large, method, n_jobs=n_jobs)
+
+
+def test_a_long_trial_is_halted_from_outside():
+    halt = np.zeros(1, bool)
+
+    def trial():
+        while not halt[0]:
+            time.sleep(0.001)
+
+    with pytest.raises(TimeLimitError), Workers(time_limit=0.01) as workers:
+        workers.watch(trial, halt)
+    assert halt[0]
+
+
+@pytest.mark.parametrize("method", ["cfs", "correlation"])
+def test_id_columns_with_gaps_obey_the_time_limit(method):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.permutation(100_000), rng.permutation(100_000)]).astype(float)
+    X[rng.random(X.shape) < 0.2] = np.nan
+    with pytest.raises(TimeLimitError), pytest.warns(UserWarning, match="row id"):
+        select(X, np.arange(100_000) % 2, method, categorical="all", time_limit=0.3)

@@ -1,5 +1,6 @@
 """The strategies must reach the inputs on which implementations part ways."""
 
+import sys
 from itertools import islice
 
 import numpy as np
@@ -19,7 +20,7 @@ def class_sizes(table):
 TRAITS = {
     "duplicate columns": lambda table: len({column.tobytes() for column in table.values.T}) < table.n_features,
     "duplicate rows": lambda table: table.n_features > 8 and len(np.unique(table.values, axis=0)) < table.n_samples,
-    "constant column": lambda table: table.n_samples > 9 and (np.ptp(table.values, axis=0) == 0).any(),
+    "constant column": lambda table: table.n_samples > 9 and (table.values == table.values[0]).all(axis=0).any(),
     "missing values": lambda table: np.isnan(table.values).any(),
     "empty column": lambda table: np.isnan(table.values).all(axis=0).any(),
     "unseen level": lambda table: any(len(set(table.values[:, at])) < len(table.levels[at]) for at in table.levels),
@@ -31,6 +32,8 @@ TRAITS = {
     "numeric target": lambda table: table.target_type == "numeric",
     "unlabelled rows": lambda table: not table.is_labelled.all(),
     "target among the columns": lambda table: table.target_attribute < table.n_features,
+    "tiny numbers": lambda table: ((table.values != 0) & (abs(table.values.astype(float)) < 1e-100)).any(),
+    "the largest float or more": lambda table: (table.values.astype(float) >= sys.float_info.max).any(),
     "dates": lambda table: table.dates,
     "sparse rows": lambda table: table.arff is not None and table.arff.sparse_rows is not None,
 }
@@ -50,6 +53,17 @@ def test_some_inputs_are_typed_as_text_and_some_of_those_cross_validated(drawn):
     typed = [case.typing for case in drawn if case.typing]
     assert len(typed) >= 30
     assert {typing.folds for typing in typed} == {None, 2, 3}
+
+
+def test_rare_tables_have_hundreds_of_classes_or_thousands_of_levels():
+    tables = [case.table for case in islice(distinct_cases(METHODS["infogain"], 0, 500), 500)]
+    assert any(638 <= table.n_classes <= 646 for table in tables)
+    assert any(table.n_levels.max() >= 1000 for table in tables)
+
+
+def test_deep_inputs_search_wide_tables_backward():
+    cases = islice(distinct_cases(METHODS["wrapper-nb"], 0, 25, Wanted(deep=True)), 25)
+    assert any(case.table.n_features > 100 and case.params["direction"] == "backward" for case in cases)
 
 
 def test_inputs_are_distinct(drawn):

@@ -19,6 +19,9 @@ from fsparity.study import build_report, run_study
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.json"))
 
+# The default does what it did. It has a name of its own, so that an explicit "sd" can be told from it.
+RENAMED_DEFAULTS = {("discretize", "KEYWORD_ONLY", "'sd'"): ["discretize", "KEYWORD_ONLY", "'auto'"]}
+
 
 @pytest.fixture(params=RELEASES, ids=[folder.name for folder in RELEASES])
 def release(request, tmp_path):
@@ -58,8 +61,9 @@ def test_every_name_takes_the_arguments_that_it_took(release):
         now = today[name]
         positional = [argument for argument in then["arguments"] if argument[1] == "POSITIONAL_OR_KEYWORD"]
         assert now["arguments"][: len(positional)] == positional, name
-        assert [argument for argument in then["arguments"] if argument not in now["arguments"]] == [], name
-        added = [argument for argument in now["arguments"] if argument not in then["arguments"]]
+        arguments = [RENAMED_DEFAULTS.get(tuple(argument), argument) for argument in then["arguments"]]
+        assert [argument for argument in arguments if argument not in now["arguments"]] == [], name
+        added = [argument for argument in now["arguments"] if argument not in arguments]
         assert [word for word, kind, default in added if default is None and not kind.startswith("VAR")] == [], name
         assert set(then["attributes"]) - set(now["attributes"]) == set(), name
         assert set(then["bases"]) - set(now["bases"]) == set(), name

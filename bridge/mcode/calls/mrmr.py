@@ -4,12 +4,25 @@ from pathlib import Path
 
 from fsparity.bridge.mcode.service import Call
 from fsparity.core.errors import RefusedError
+from fsparity.core.model.implementation import Reach
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 
 AUTHORS_FUNCTIONS = {"mid": "mrmr_mid_d", "miq": "mrmr_miq_d"}
 
 _AUTHORS_POOL = 1000
+AUTHORS_REACH = Reach({"pool": _AUTHORS_POOL}, _AUTHORS_POOL)
+
+_NOT_COMPILED = dict.fromkeys(
+    ("estpab", "estmutualinfo"),
+    "The C++ files of the authors' mRMR are not compiled. In their folder mi, make include/matrix.h with the one line "
+    "#include <stdio.h>, and run mkoctfile --mex -Iinclude on estpab.cpp and on estmutualinfo.cpp (in MATLAB, mex).",
+)
+
+
+def authors_trial(authors: Path) -> Call:
+    function = next(name for name in AUTHORS_FUNCTIONS.values() if (authors / f"{name}.m").is_file())
+    return Call(function, (2,), warm_up=(2,), if_undefined=_NOT_COMPILED)
 
 
 def call(table: Table, params: Params, count: int, authors: Path | None) -> Call:
@@ -26,4 +39,4 @@ def call(table: Table, params: Params, count: int, authors: Path | None) -> Call
             f"The authors' mRMR ranks at most {_AUTHORS_POOL} features, not {count}. "
             "Lower n_features_to_select, or use backend 'native'."
         )
-    return Call(AUTHORS_FUNCTIONS[params["scheme"]], (count,))
+    return Call(AUTHORS_FUNCTIONS[params["scheme"]], (count,), warm_up=(2,), if_undefined=_NOT_COMPILED)

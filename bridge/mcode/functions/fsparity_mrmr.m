@@ -41,7 +41,7 @@ function bits = mutual_information(A, B)
 % The information between columns of A and of B, as a column vector. One of the two has a single column.
 %
 % The order of each sum is the original's, since its last bit settles ties: find lists a pair's non-zero cells with
-% B's state as the outer loop and A's as the inner, and accumarray adds in the order listed.
+% B's state as the outer loop and A's as the inner, and ordered_sums adds in the order listed.
     a_states = max(A(:));
     b_states = max(B(:));
     cells = A + a_states * (B - 1);
@@ -55,11 +55,27 @@ function bits = mutual_information(A, B)
     p = count(:) / n_rows;
     p_a = group_totals(a + a_states * (pair - 1), p);
     p_b = group_totals(b + b_states * (pair - 1), p);
-    bits = accumarray(pair, p .* log((p ./ p_a) ./ p_b)) / log(2);
+    bits = ordered_sums(pair, p .* log((p ./ p_a) ./ p_b)) / log(2);
 end
 
 function totals = group_totals(groups, values)
 % For each value, the total of its group.
-    sums = accumarray(groups, values);
+    sums = ordered_sums(groups, values);
     totals = sums(groups);
+end
+
+function sums = ordered_sums(groups, values)
+% Each group's values, added in the order listed, which MATLAB's accumarray does not promise. Every round adds the
+% next value of each group that has one left.
+    [sorted, order] = sort(groups);  % stable
+    next = find([true; diff(sorted) > 0]);
+    last = [next(2:end) - 1; numel(sorted)];
+    sums = zeros(sorted(end), 1);
+    while ~isempty(next)
+        own = sorted(next);
+        sums(own) = sums(own) + values(order(next));
+        unfinished = next < last;
+        next = next(unfinished) + 1;
+        last = last(unfinished);
+    end
 end

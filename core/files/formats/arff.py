@@ -8,14 +8,15 @@ import numpy as np
 
 from fsparity.core.columns import Levels
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import Contents, distinct_names, quoted
+from fsparity.core.files.contents import Contents, distinct_names
 from fsparity.core.files.formats.arff_dates import milliseconds
 from fsparity.core.files.formats.arff_header import Attribute, read_header, without_weight
 from fsparity.core.files.formats.arff_syntax import CLOSE, MISSING, OPEN, as_written, tokens
 from fsparity.core.files.request import Request, Roles
 from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
-from fsparity.core.files.text.numbers import NumberReader
-from fsparity.core.files.text.source import Lines, parse_text
+from fsparity.core.files.text.source import Text, open_text
+from fsparity.core.messages import quoted
+from fsparity.core.numbers import NumberReader
 from fsparity.core.table import ArffTraits
 
 _OMITTED = "\ud800"
@@ -23,12 +24,9 @@ _OMITTED = "\ud800"
 
 
 def read_arff(path: Path, request: Request) -> Contents:
-    return parse_text(path, request.encoding, lambda lines: _parse(lines, request))
-
-
-def _parse(lines: Lines, request: Request) -> Contents:
+    text = open_text(path, request.encoding)
     is_sparse: list[bool] = []
-    attributes, rows = _open(lines, is_sparse)
+    attributes, rows = _open(text, is_sparse)
     names = distinct_names([attribute.name for attribute in attributes])
     roles = request.roles(names)
     textual = {column for column, attribute in enumerate(attributes) if attribute.kind != "numeric"} - roles.dropped
@@ -40,7 +38,7 @@ def _parse(lines: Lines, request: Request) -> Contents:
             f"Line {number} has {quoted(as_written(word))} for the numeric attribute {quoted(names[column])}. "
             "Write a number, or ? for a missing one."
         )
-    levels = {column: _encode(cells, column, attributes[column], lines) for column in sorted(textual)}
+    levels = {column: _encode(cells, column, attributes[column], text) for column in sorted(textual)}
     dates = frozenset(column for column in textual if attributes[column].kind == "date")
     nominal = {column: found for column, found in levels.items() if found}
     is_class = roles.target in nominal or roles.target in roles.nominal
@@ -51,9 +49,9 @@ def _parse(lines: Lines, request: Request) -> Contents:
     return Contents(cells.values, names, nominal, roles, dates=dates, arff=traits)
 
 
-def _open(lines: Lines, is_sparse: list[bool]) -> tuple[list[Attribute], Iterator[Row]]:
+def _open(file: Text, is_sparse: list[bool]) -> tuple[list[Attribute], Iterator[Row]]:
     """`is_sparse` gets an entry for each row as it is read."""
-    content = ((number, words) for number, line in enumerate(lines(), start=1) if (words := tokens(line, number)))
+    content = ((number, words) for number, line in enumerate(file.lines(), start=1) if (words := tokens(line, number)))
     attributes = read_header(content)
     return attributes, _rows(content, attributes, is_sparse)
 
@@ -103,7 +101,7 @@ def _filled_in(number: int, sparse: list[str], omitted: list[str]) -> list[str]:
     return row
 
 
-def _encode(cells: Cells, column: int, attribute: Attribute, lines: Lines) -> Levels:
+def _encode(cells: Cells, column: int, attribute: Attribute, file: Text) -> Levels:
     """Put codes or dates in the column, and return its levels."""
     text = cells.text(column)
     found = [word for word in dict.fromkeys(text) if word not in (MISSING, _OMITTED)]
@@ -115,7 +113,8 @@ def _encode(cells: Cells, column: int, attribute: Attribute, lines: Lines) -> Le
             numbers[word] = milliseconds(word, attribute.date_pattern) if attribute.kind == "date" else codes[word]
         except (KeyError, ValueError) as error:
             wanted = f"the pattern {quoted(attribute.date_pattern)}" if attribute.kind == "date" else "the values"
-            number = find_row(_open(lines, [])[1], column, word)
+            wanted += " (write an unusual zone as +0530)" * ("z" in attribute.date_pattern.lower())
+            number = find_row(_open(file, [])[1], column, word)
             raise InputError(
                 f"Line {number} has {quoted(as_written(word))}, which does not match "
                 f"{wanted} declared for {quoted(attribute.name)}. Correct the value or the @attribute line."

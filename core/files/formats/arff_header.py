@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from fsparity.core.columns import Levels
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import quoted
 from fsparity.core.files.formats.arff_dates import ISO_PATTERN
 from fsparity.core.files.formats.arff_syntax import CLOSE, OPEN, as_written
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.cells import Row
+from fsparity.core.messages import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,10 @@ def read_header(lines: Iterator[Row]) -> list[Attribute]:
             depth += attribute.kind == "relational"
         elif keyword == "@end" and depth:
             depth -= 1
+        elif keyword.rstrip("s") in ("@input", "@output"):
+            raise InputError(
+                f"Line {number} has {words[0]}, as a KEEL file does. Delete its @inputs and @outputs lines."
+            )
         elif keyword != "@relation":
             raise InputError(
                 f"Line {number} starts with {quoted(as_written(words[0]))} where ARFF needs '@attribute NAME TYPE' "

@@ -13,7 +13,11 @@ def reporting_damage(kind: str) -> Iterator[None]:
     except (FsparityError, PermissionError, ImportError, Warning):
         raise
     except Exception as error:
-        raise InputError(
-            f"This cannot be read as {kind}: it is damaged, cut short, locked or in another format. "
-            "Save it again, or give it the ending of its format."
-        ) from error
+        raise damaged(kind) from error
+
+
+def damaged(kind: str) -> InputError:
+    return InputError(
+        f"This cannot be read as {kind}: it is damaged, cut short, locked or in another format. "
+        "Save it again, or give it the ending of its format."
+    )

@@ -1,21 +1,23 @@
 """CSV, TSV and the like."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents
 from fsparity.core.files.formulas import plain_text, spreadsheet_text
-from fsparity.core.files.limits import check_size
 from fsparity.core.files.request import Request
 from fsparity.core.files.text.cells import Row
 from fsparity.core.files.text.grid import read_grid
 from fsparity.core.files.text.layout import Grid
-from fsparity.core.files.text.source import Lines, create_text, ending, parse_text
+from fsparity.core.files.text.source import Text, create_text, ending
 from fsparity.core.files.text.spelling import spelled_rows
 from fsparity.core.progress import note
 from fsparity.core.table import Table
@@ -23,22 +25,21 @@ from fsparity.core.table import Table
 # In order of preference: where two split the lines equally well, the commas are decimal marks.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
-_SAMPLE_CHARACTERS = 100_000
-_LEAST_SAMPLE_LINES = 4
+_QUOTED_CELL = re.compile(r"""(?<![^,;|\s])(?:('(?:[^'\\\n]|\\.)*+')(?![^,;|\s])|(?<![^,;|\t\r\n])['"]|")""")
+_LINES_WITH_QUOTES = 200
 
 
-def read_delimited(path: Path, request: Request) -> Contents:
-    def parse(lines: Lines) -> Contents:
-        sample = _sample(lines(), request.skip_rows or 0)
-        delimiter = _guess_delimiter(sample) if request.delimiter is None else _checked(request.delimiter)
-        if request.delimiter is None and delimiter != ",":
-            note(f"Cells are separated by {_DELIMITERS.get(delimiter, 'spaces')}.")
-        _check_expected_size(path, sample, delimiter, request.transpose)
-        likely_decimal = "," if delimiter == ";" else None
-        grid = Grid(lambda: _rows(lines(), delimiter), "line", likely_decimal, plain_text, (lines, delimiter))
-        return read_grid(grid, request)
-
-    return parse_text(path, request.encoding, parse)
+def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
+    """`top` are the first lines, on which the guesses rest."""
+    quote = '"' if request.delimiter in ("'", "\\") else _guess_quote(text.lines())
+    delimiter = _guess_delimiter(top, quote) if request.delimiter is None else _checked(request.delimiter)
+    if request.delimiter is None and delimiter != ",":
+        note(f"Cells are separated by {_DELIMITERS.get(delimiter, 'spaces')}.")
+    source = (text, delimiter) if quote == '"' and delimiter != " " else None
+    grid = Grid(
+        lambda: _rows(text.lines(), delimiter, quote), "line", "," if delimiter == ";" else None, plain_text, source
+    )
+    return replace(read_grid(grid, request), ends_mid_line=text.ends_mid_line)
 
 
 def write_delimited(table: Table, path: Path) -> None:
@@ -57,48 +58,40 @@ def _checked(delimiter: str) -> str:
     return character
 
 
-def _sample(lines: Iterable[str], skip_rows: int) -> list[str]:
-    sample: list[str] = []
-    size = 0
-    for number, line in enumerate(lines, start=1):
-        if "\0" in line:
-            raise InputError("This is not a text file. Give it the ending of its format, or give its --encoding.")
-        if number > skip_rows and line.strip():
-            sample.append(line)
-            size += len(line)
-        if size >= _SAMPLE_CHARACTERS and len(sample) >= _LEAST_SAMPLE_LINES:
-            break
-    return sample
+def _reader(lines: Iterable[str], delimiter: str, quote: str) -> Any:
+    """Spaces stand for tabs too. Single quotes are Weka's, within which a backslash escapes."""
+    lines = (line.replace("\t", " ").strip() + "\n" for line in lines) if delimiter == " " else lines
+    escape = "\\" if quote == "'" else None
+    return csv.reader(lines, delimiter=delimiter, quotechar=quote, escapechar=escape, skipinitialspace=True)
 
 
-def _guess_delimiter(sample: list[str]) -> str:
+def _guess_quote(lines: Iterable[str]) -> str:
+    """Single, if every cell that starts with a quote is enclosed in single ones."""
+    quoting = "".join(islice((line for line in lines if "'" in line or '"' in line), _LINES_WITH_QUOTES))
+    cells = _QUOTED_CELL.findall(quoting)
+    return "'" if cells and all(cells) else '"'
+
+
+def _guess_delimiter(top: list[str], quote: str) -> str:
     """The one that splits the most lines into equally many cells. Spaces are a last resort."""
-    agreeing = {delimiter: _agreeing_lines(sample, delimiter) for delimiter in _DELIMITERS}
-    best = max(agreeing, key=agreeing.__getitem__)
-    if _agreeing_lines(sample, " ") > 2 * agreeing[best]:
+
+    def agreeing(delimiter: str, lines: list[str] = top) -> int:
+        try:
+            widths = Counter(map(len, _reader(lines, delimiter, quote)))
+        except csv.Error:
+            return sum(delimiter in line for line in lines)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    best = max(_DELIMITERS, key=agreeing)
+    table = [line.strip() for line in dropwhile(lambda line: "\t" not in line, top)] if best == "\t" else []
+    if agreeing(" ") > 2 * agreeing(best) or agreeing(" ", table) == len(table) > agreeing(best, table):
         return " "
-    return best if agreeing[best] else ","
+    return best if agreeing(best) else ","
 
 
-def _agreeing_lines(sample: list[str], delimiter: str) -> int:
-    try:
-        widths = Counter(map(len, csv.reader(sample, delimiter=delimiter, skipinitialspace=True)))
-    except csv.Error:
-        return sum(delimiter in line for line in sample)
-    return max((count for width, count in widths.items() if width > 1), default=0)
-
-
-def _check_expected_size(path: Path, sample: list[str], delimiter: str, transpose: bool) -> None:
-    """Refuse at once a file that is far too large, going by its first lines."""
-    if len(sample) >= _LEAST_SAMPLE_LINES and delimiter != " ":
-        n_lines = path.stat().st_size // (2 * max(len(line.encode(errors="replace")) for line in sample[1:]))
-        n_cells = min(line.count(delimiter) for line in sample[-2:]) + 1
-        check_size(*((n_cells, n_lines) if transpose else (n_lines, n_cells)))
-
-
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, quote: str) -> Iterator[Row]:
     # The added blank line is a row of its own, unless a quote was left open.
-    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
+    reader = _reader(chain(lines, ["\n"]), delimiter, quote)
     number = 0
     held: Row = (0, [])
     try:

@@ -3,14 +3,14 @@
 import datetime
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import Contents, quoted, some_of, warn
+from fsparity.core.files.contents import Contents
 from fsparity.core.files.formats.damage import reporting_damage
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.request import Request
@@ -18,6 +18,7 @@ from fsparity.core.files.text.cells import Row
 from fsparity.core.files.text.grid import read_grid
 from fsparity.core.files.text.layout import Grid
 from fsparity.core.files.text.spelling import spelled_rows
+from fsparity.core.messages import quoted, some_of, warn
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 
@@ -25,14 +26,29 @@ _Sheets = dict[str, Callable[[], Iterable[Iterable[Any]]]]
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _NUMBERS_PER_TEXT_CELL = 5  # in memory
+_EPOCH = datetime.datetime(1970, 1, 1)
+
+
+class _Date(str):
+    """The text of a cell that holds a date, a time of day or a duration."""
+
+    milliseconds: float
+
+    def __new__(cls, value: datetime.datetime | datetime.time | datetime.timedelta) -> "_Date":
+        text = super().__new__(cls, str(value).removesuffix(" 00:00:00"))
+        value = datetime.datetime.combine(_EPOCH, value) if isinstance(value, datetime.time) else value
+        since = value if isinstance(value, datetime.timedelta) else value.replace(tzinfo=None) - _EPOCH
+        text.milliseconds = since / datetime.timedelta(milliseconds=1)
+        return text
 
 
 def read_excel(path: Path, request: Request) -> Contents:
     opened = _xls_sheets if path.suffix.lower() == ".xls" else _xlsx_sheets
     with reporting_damage("an Excel workbook"), opened(path) as sheets:
         rows = _chosen_rows(sheets, request)
+    dates = {str(cell): cell.milliseconds for _, cells in rows for cell in cells if isinstance(cell, _Date)}
     width = max((len(cells) for _, cells in rows), default=0)
-    padded = Grid(lambda: ((number, cells + [""] * (width - len(cells))) for number, cells in rows), "row")
+    padded = Grid(lambda: ((number, cells + [""] * (width - len(cells))) for number, cells in rows), "row", dates=dates)
     return read_grid(padded, request)
 
 
@@ -118,8 +134,8 @@ def _spelled(value: Any, decimal: str) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace(".", decimal)
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, datetime.datetime | datetime.time | datetime.timedelta):
+        return _Date(value)
     return "" if value is None else str(value).strip()
 
 
@@ -134,15 +150,21 @@ def write_excel(table: Table, path: Path) -> None:
     def cell(text: str, is_text: bool) -> Any:
         # With its type stated, text is never a formula and a number keeps all 17 digits.
         made = WriteOnlyCell(sheet, text)
-        made.data_type = "s" if is_text else "n"
+        made.data_type = "s" if is_text or text.endswith("Infinity") else "n"
         return made if text else None
 
     is_text = [*map(bool, table.n_levels), bool(table.classes)]
-    with path.open("wb") as stream:
+    try:
         sheet.append([cell(name, True) for name in [*table.features, table.target]])
         for row in spelled_rows(table, str, missing=""):
             sheet.append(list(map(cell, row, is_text)))
-        book.save(stream)
+        book.save(zipped := BytesIO())
+    except OSError:
+        for _ in range(2):  # its two generators would else fail again when collected, each with a traceback
+            with suppress(Exception):
+                sheet.close()
+        raise
+    path.write_bytes(zipped.getvalue())
 
 
 def _check_fits_excel(table: Table) -> None:

@@ -1,5 +1,7 @@
 """MATLAB files that hold the features in X and the labels in Y."""
 
+import math
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -7,16 +9,43 @@ import numpy as np
 
 from fsparity.core.arrays import Array
 from fsparity.core.columns import encode_column
-from fsparity.core.errors import InputError
-from fsparity.core.files.contents import Contents, some_of
-from fsparity.core.files.formats.damage import reporting_damage
+from fsparity.core.errors import BackendError, InputError
+from fsparity.core.files.contents import Contents
+from fsparity.core.files.formats.damage import damaged, reporting_damage
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.request import Request
+from fsparity.core.messages import some_of
+from fsparity.core.processes.role import Death, Role
+from fsparity.core.processes.supervisor import Supervisor
+from fsparity.core.processes.wire import Send
+
+_LONGEST_LABEL = 1000
+_KIND = "a MATLAB file of version 7 or older (save -v7)"
+
+
+class Loader:
+    """Runs in a process of its own, as SciPy's reader can crash on a damaged file."""
+
+    def __init__(self, send: Send) -> None:
+        pass
+
+    def load(self, path: Path, transpose: bool) -> tuple[Any, Array]:
+        with reporting_damage(_KIND):
+            return _load(path, transpose)
+
+
+def _explain_death(title: str, death: Death) -> BackendError:
+    return BackendError(f"The reader crashed (status {death.status}).")
 
 
 def read_matlab(path: Path, request: Request) -> Contents:
-    with reporting_damage("a MATLAB file of version 7 or older (save -v7)"):
-        features, labels = _load(path, request.transpose)
+    path.open("rb").close()  # an error here has its own message
+    role = Role("the reader of MATLAB files", f"{__name__}:Loader", (), _explain_death, has_scratch_folder=True)
+    try:
+        with closing(Supervisor()) as supervisor, supervisor.worker(role) as worker:
+            features, labels = worker.call("load", path.absolute(), request.transpose)
+    except BackendError as error:
+        raise damaged(_KIND) from error
     if len(labels) != features.shape[0]:
         remedy = "Add or remove --transpose" if len(labels) == features.shape[1] else "Give one label for each row"
         raise InputError(f"X has {features.shape[0]} samples but Y has {len(labels)} labels. {remedy}.")
@@ -40,7 +69,12 @@ def _load(path: Path, transpose: bool) -> tuple[Any, Array]:
             )
         if len(shapes[x_name]) == 2:
             check_size(*shapes[x_name][:: -1 if transpose else 1])
+        if math.prod(shapes[y_name]) > max(shapes[x_name]) * _LONGEST_LABEL:
+            raise InputError("Y is far longer than X. Give one label for each row.")
         variables = loadmat(stream, variable_names=[x_name, y_name])
+    for variable in (variables[x_name], variables[y_name]):
+        if hasattr(variable, "check_format"):
+            variable.check_format()  # SciPy would write wherever a damaged index points
     features = variables[x_name]
     if features.ndim != 2 or features.dtype.kind not in "fiub":
         raise InputError("X is not a matrix of real numbers. Save it as one, with a row for each sample.")

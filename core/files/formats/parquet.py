@@ -4,12 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from fsparity.core.columns import encode_column
+from fsparity.core.columns import encode_column, holds_text
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import Contents, distinct_names, quoted, some_of
+from fsparity.core.files.contents import Contents, distinct_names
 from fsparity.core.files.formats.damage import reporting_damage
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.request import Request
+from fsparity.core.messages import quoted, some_of
 from fsparity.core.progress import note
 from fsparity.core.table import Table
 
@@ -44,7 +45,8 @@ def read_parquet(path: Path, request: Request) -> Contents:
         if found:
             levels[column] = found
     dates = frozenset(column for column, dtype in enumerate(frame.dtypes) if dtype.kind == "M")
-    return Contents(values, names, levels, roles, dates=dates)
+    text = frozenset(column for column in levels if holds_text(frame.dtypes.iloc[column]))
+    return Contents(values, names, levels, roles, text - {roles.target}, dates)
 
 
 def write_parquet(table: Table, path: Path) -> None:

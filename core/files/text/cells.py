@@ -9,7 +9,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats
 from fsparity.core.files.limits import check_size
-from fsparity.core.files.text.numbers import NumberReader
+from fsparity.core.numbers import NumberReader
 from fsparity.core.progress import advance
 
 Row = tuple[int, list[str]]

@@ -1,18 +1,18 @@
 """Finds the table among a file's rows: below any title, inside any empty margins, with or without a header."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import quoted, warn
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.cells import Row
-from fsparity.core.files.text.numbers import NumberReader, looks_numeric
-from fsparity.core.files.text.source import Lines
+from fsparity.core.files.text.source import Text
+from fsparity.core.messages import quoted, warn
+from fsparity.core.numbers import NumberReader, looks_numeric
 from fsparity.core.progress import note
 
 _SAMPLE_CELLS = 50_000
@@ -29,8 +29,10 @@ class Grid:
     likely_decimal: str | None = None
     unescape: Callable[[str], str] = str
     """Applied to names and levels."""
-    source: tuple[Lines, str] | None = None
-    """The lines and their delimiter, if the rows are lines of text."""
+    source: tuple[Text, str] | None = None
+    """The file and its delimiter, if NumPy could split its lines as well."""
+    dates: Mapping[str, float] = field(default_factory=dict)
+    """The cells that a spreadsheet holds as dates, with their milliseconds."""
 
     def sample(self) -> list[Row]:
         """The first rows, on which the guesses rest."""
@@ -59,14 +61,17 @@ def framed(grid: Grid, skip_rows: int | None) -> Grid:
     sample = below.sample()
     if not sample:
         raise InputError("The file has no rows. Give a table with a row for each sample.")
+    if header := _commented_header(sample):
+        return framed(
+            replace(below, rows=lambda: (header if row[0] == header[0] else row for row in below.rows())), header[0] - 1
+        )
     margin, end = _extent([cells for _, cells in sample])
     if skip_rows is None and (n_titles := _count_titles(sample, margin, end)):
         note(f"Skipped {n_titles} {grid.unit}(s) above the table, from {quoted(max(sample[0][1], key=len))}.")
         sample = sample[n_titles:]
         margin, end = _extent([cells for _, cells in sample])
     top = sample[0][0]
-    if lacks_corner := _lacks_corner([cells for _, cells in sample], end):
-        note("The header is one name short, so the first column is taken to hold row names.")
+    lacks_corner = _lacks_corner([cells for _, cells in sample], end)
 
     def rows() -> Iterator[Row]:
         for number, cells in grid.rows():
@@ -76,6 +81,8 @@ def framed(grid: Grid, skip_rows: int | None) -> Grid:
                 cells = ["", *cells]
             if len(cells) == end and not margin:
                 yield number, cells
+            elif cells[0].partition(" ")[0] == "#":
+                continue
             elif len(cells) < end or any(cells[end:]) or any(cells[:margin]):
                 raise InputError(
                     f"{grid.unit.capitalize()} {number} has {len(cells)} cell(s), but the table has {end - margin} "
@@ -85,6 +92,15 @@ def framed(grid: Grid, skip_rows: int | None) -> Grid:
                 yield number, cells[margin:end]
 
     return replace(grid, rows=rows)
+
+
+def _commented_header(sample: Sequence[Row]) -> Row | None:
+    """numpy.savetxt writes "# " before the names, above rows of numbers."""
+    first_data = next((at for at, (_, cells) in enumerate(sample) if cells[0].partition(" ")[0] != "#"), 0)
+    (number, (first, *rest)), data = sample[first_data - 1], sample[first_data][1]
+    names = first.split()[1:] + rest
+    fits = first_data and len(names) == len(data) and all(map(looks_numeric, data)) and not first.count(" ") > 1
+    return (number, names) if fits else None
 
 
 def _filled_span(cells: Sequence[str]) -> tuple[int, int]:

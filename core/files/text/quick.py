@@ -14,7 +14,7 @@ _CHARACTERS_PER_BLOCK = 1 << 20
 
 def load_plain_cells(lines: Iterable[str], delimiter: str, width: int, as_text: Set[int]) -> Cells | None:
     """What `load_cells` would give, several times faster, or None if the file needs its care."""
-    if delimiter == " " or len(as_text) == width:
+    if len(as_text) == width:
         return None
     vocabulary: dict[str, int] = defaultdict(count().__next__)
     converters: dict[int | str, Callable[[str], int]] = dict.fromkeys(as_text, vocabulary.__getitem__)

@@ -1,19 +1,70 @@
 """Text files, gzipped or not, as lines."""
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO
+
+from charset_normalizer import from_bytes
 
 from fsparity.core.errors import InputError
-from fsparity.core.files.limits import LONGEST_LINE
+from fsparity.core.files.limits import LONGEST_LINE, check_memory
 
-Lines = Callable[[], Iterator[str]]
-"""Gives the lines from the top, each time that it is called."""
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAMPLE_CHARACTERS = 100_000
+_LEAST_SAMPLE_LINES = 4
 
-_Result = TypeVar("_Result")
+
+@dataclass(frozen=True)
+class Text:
+    path: Path
+    opener: Callable[..., Any]
+    encoding: str
+    ends_mid_line: bool
+
+    def lines(self) -> Iterator[str]:
+        with self.opener(self.path, "rt", encoding=self.encoding, newline="") as stream:
+            line = stream.readline(LONGEST_LINE).removeprefix("\ufeff")
+            while line:
+                if len(line) >= LONGEST_LINE - 1:
+                    raise InputError(f"A line reaches the limit of {LONGEST_LINE:,} characters. Use Parquet instead.")
+                yield line
+                line = stream.readline(LONGEST_LINE)
+
+    def sample(self, skip_rows: int) -> list[str]:
+        """The first lines that are not blank."""
+        sample: list[str] = []
+        size = 0
+        for number, line in enumerate(self.lines(), start=1):
+            if "\0" in line:
+                raise InputError("This is not a text file. Give it the ending of its format, or give its --encoding.")
+            if number > skip_rows and line.strip():
+                sample.append(line)
+                size += len(line)
+            if size >= _SAMPLE_CHARACTERS and len(sample) >= _LEAST_SAMPLE_LINES:
+                break
+        return sample
+
+
+def open_text(path: Path, encoding: str | None) -> Text:
+    check_memory(2 * path.stat().st_size, "this file")
+    data = path.read_bytes()
+    opener = gzip.open if data.startswith(b"\x1f\x8b") else open
+    try:
+        data = data if opener is open else gzip.decompress(data)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError("The gzip file is damaged or cut short. Fetch or compress it again.") from error
+    try:
+        # Shown one character, the library does not judge how the text reads: it takes the first encoding that fits.
+        encoding = encoding or from_bytes(data, 1, 1, threshold=100, cp_isolation=_USUAL_ENCODINGS)[0].encoding
+        return Text(path, opener, encoding, not data.decode(encoding).endswith(("\n", "\r")))
+    except (IndexError, UnicodeError):
+        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise InputError(f"This is not text in {tried}. Check the format, or give its --encoding.") from None
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {encoding!r} is not known. Give a name such as utf-8 or cp1250.") from None
 
 
 def ending(path: Path) -> str:
@@ -25,40 +76,3 @@ def create_text(path: Path) -> TextIO:
     if path.suffix.lower() == ".gz":
         return gzip.open(path, "wt", compresslevel=6, encoding="utf-8", newline="")
     return path.open("w", encoding="utf-8", newline="")
-
-
-def parse_text(path: Path, encoding: str | None, parse: Callable[[Lines], _Result]) -> _Result:
-    """Parse the file in the given encoding, or as its byte order mark says, or else as UTF-8 or Windows-1252."""
-    with path.open("rb") as raw:
-        opener = gzip.open if raw.read(2) == b"\x1f\x8b" else open
-
-    def lines() -> Iterator[str]:
-        with opener(path, "rt", encoding=attempt, newline="") as stream:
-            line = stream.readline(LONGEST_LINE).removeprefix("\ufeff")
-            while line:
-                if len(line) >= LONGEST_LINE - 1:
-                    raise InputError(f"A line reaches the limit of {LONGEST_LINE:,} characters. Use Parquet instead.")
-                yield line
-                line = stream.readline(LONGEST_LINE)
-
-    try:
-        with opener(path, "rb") as stream:
-            attempts = _encodings(encoding, stream.read(2))
-        for attempt in attempts:  # noqa: B007
-            try:
-                return parse(lines)
-            except UnicodeError:
-                continue
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError("The gzip file is damaged or cut short. Fetch or compress it again.") from error
-    raise InputError(f"This is not text in {' or '.join(attempts)}. Check the format, or give its --encoding.")
-
-
-def _encodings(given: str | None, start: bytes) -> tuple[str, ...]:
-    if given is None:
-        return ("UTF-16",) if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else ("UTF-8", "Windows-1252")
-    try:
-        "a".encode(given)
-    except (LookupError, ValueError):
-        raise InputError(f"--encoding {given!r} is not known. Give a name such as utf-8 or cp1250.") from None
-    return (given,)

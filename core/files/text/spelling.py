@@ -10,7 +10,9 @@ def spelled_rows(table: Table, spell_level: Callable[[str], str], missing: str) 
     levels = {column: list(map(spell_level, names)) for column, names in levels_with_target(table).items()}
     for values, label in zip(table.values, table.target_values.tolist(), strict=True):
         row = [*values.tolist(), label]
-        cells = [repr(value).removesuffix(".0") if value == value else missing for value in row]
+        cells = [
+            repr(value).removesuffix(".0").replace("inf", "Infinity") if value == value else missing for value in row
+        ]
         for column, names in levels.items():
             if row[column] == row[column]:
                 cells[column] = names[int(row[column])]

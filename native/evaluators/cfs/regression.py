@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.core.errors import InputError
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
@@ -23,6 +24,7 @@ from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.subsets import SubsetEvaluator
 
 _STEPS_PER_PIECE = 1 << 28
+_MOST_INDICATORS = 1 << 28
 _NO_COLUMN = -1
 
 
@@ -89,10 +91,15 @@ class PearsonMerit(SubsetEvaluator):
 
     def _row(self, column: int) -> Floats:
         own = slice(*self._components.starts[column : column + 2])
-        _, products = product_sums(self._values, self._means, self._values[:, own] - self._means[own])
+        products, in_both = np.empty((2, own.stop - own.start, len(self._means)))
+        for start, stop in spans(len(products), _STEPS_PER_PIECE // self._values.size):
+            some = slice(own.start + start, own.start + stop)
+            products[start:stop] = product_sums(self._values, self._means, self._values[:, some] - self._means[some])[1]
+            if self._components.nominal[column]:
+                in_both[start:stop] = self._values[:, some].T @ self._values / len(self._values)  # exact for indicators
+            self._workers.checkpoint()
         shares = self._shares[None]
         if self._components.nominal[column]:
-            in_both = self._values[:, own].T @ self._values / len(self._values)  # exact between indicators
             shares = np.where(self._is_indicator, in_both, self._shares[own, None])
         return _combined(self._components, column, self._components.squares[own], products, shares)
 
@@ -107,6 +114,9 @@ def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Flo
             means,
             np.ones(len(means), np.int64),
         )
+    if table.n_samples * int(table.n_levels.sum()) > _MOST_INDICATORS:
+        name = table.features[table.n_levels.argmax()]
+        raise InputError(f"Column {name!r} has too many levels for CFS on a numeric target. Drop it, or merge levels.")
     blocks, all_means = [], []
     for column, cells in enumerate(values.T):
         if not (n_levels := table.n_levels[column]):

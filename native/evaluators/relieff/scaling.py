@@ -99,14 +99,14 @@ def survey(table: Table, workers: Workers) -> Scaling:
     two_valued, bounded = (gaps == 0) & (between == 0), True
     if table.arff is not None and table.arff.sparse_rows is not None:
         stored = np.where(table.arff.sparse_rows[:, None] & (values == 0) & (table.n_levels == 0), np.nan, values)
+        stored = stored.astype(np.float64)
         ranges = np.fmin.reduce(stored, initial=np.inf), np.fmax.reduce(stored, initial=-np.inf)
         unchanged = (low == ranges[0]) & (high == ranges[1])
         (low, high), two_valued, bounded = ranges, two_valued & unchanged, bool(unchanged.all())
     with np.errstate(over="ignore"):
         span = high - low
-    if (span == np.inf).any():
-        name = table.features[span.argmax()]
-        raise InputError(f"The range of column {name!r} is too large for a float. Rescale the column.")
+    if (span == np.inf).any():  # a feature's has been checked before
+        raise InputError("The range of the target is too large for a float. Rescale it.")
     flat, nominal, complete = span < _NARROWEST_RANGE, table.n_levels > 0, gaps == 0
     return Scaling(
         values,

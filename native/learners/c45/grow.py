@@ -1,7 +1,6 @@
 """Grows a tree from the rows at its root."""
 
 import math
-import sys
 
 import numpy as np
 
@@ -30,12 +29,19 @@ from fsparity.native.learners.c45.nodes import (
     tally_branches,
     total_of,
 )
-from fsparity.native.learners.c45.splits import ABOVE, BELOW, NO_SPLIT, Scores, best_place, score_members
+from fsparity.native.learners.c45.splits import (
+    ABOVE,
+    BELOW,
+    NO_SPLIT,
+    Scores,
+    best_place,
+    fill_histogram,
+    score_members,
+)
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.quicksort import sort_together
+from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import at_run_time, routine, step
-
-_LARGEST = sys.float_info.max
 
 
 @step
@@ -67,12 +73,36 @@ def _sort_rows(values: Floats, entries: Indices, place: int, items: Indices, wei
     order, old_items = np.empty(len(weights), np.int64), np.empty((len(weights), 2), np.int64)
     for item in range(len(weights)):
         value = values[entries[items[item, PATTERN], place]]
-        keys[item], order[item], old_weights[item] = _LARGEST if math.isnan(value) else value, item, weights[item]
+        keys[item], order[item], old_weights[item] = LARGEST if math.isnan(value) else value, item, weights[item]
         old_items[item, PATTERN], old_items[item, LABEL] = items[item, PATTERN], items[item, LABEL]
     sort_together(keys, order)
     for item in range(len(weights)):
         items[item, PATTERN], items[item, LABEL] = old_items[order[item], PATTERN], old_items[order[item], LABEL]
         weights[item] = old_weights[order[item]]
+
+
+@step
+def _first_missing(values: Floats, entries: Indices, place: int, items: Indices) -> int:
+    for item in range(len(items)):
+        if math.isnan(values[entries[items[item, PATTERN], place]]):
+            return item
+    return len(items)
+
+
+@routine
+def _fill_tangled_histogram(
+    columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores
+) -> None:
+    """Weka weighs a numeric member's rows only up to the first missing value in its sort."""
+    own = slice(tree.nodes[node, START], tree.nodes[node, STOP])
+    items, weights = tree.items[own].copy(), tree.weights[own].copy()
+    for place in range(len(members)):
+        stop = len(items)
+        if not columns.nominal[members[place]]:
+            _sort_rows(columns.values, entries, place, items, weights)
+            stop = _first_missing(columns.values, entries, place, items)
+        for item in range(stop):
+            scores.histogram[entries[items[item, PATTERN], place], items[item, LABEL]] += weights[item]
 
 
 @step
@@ -84,10 +114,25 @@ def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree
         if in_order and not columns.nominal[members[place]]:
             _sort_rows(columns.values, entries, place, tree.items[start:stop], tree.weights[start:stop])
         if place == fields[PLACE]:
+            if columns.tangled[members[place]]:
+                fields[STOP] = start + _first_missing(columns.values, entries, place, tree.items[start:stop])
             tally_branches(tree, entries, node)
+            for item in range(fields[STOP], stop):  # those overlooked are still handed down
+                tree.nodes[fields[FIRST_CHILD] + 1, STOP] += (
+                    entries[tree.items[item, PATTERN], place] != fields[MISSING_ENTRY]
+                )
+            fields[STOP] = stop
     if fields[CUT] != NO_CUT:
         left = fields[FIRST_CHILD]
         tree.classes[node, columns.n_classes] = total_of(tree.inflow, left) + total_of(tree.inflow, left + 1)
+
+
+@step
+def has_tangle(columns: Columns, members: Indices) -> bool:
+    tangled = False
+    for column in members:
+        tangled |= columns.tangled[column]
+    return tangled
 
 
 @step
@@ -101,7 +146,7 @@ def grow(
     n_training: int,
     in_order: bool,
 ) -> bool:
-    """Return False if there is no room. `trained` is not 0 at the entries that training rows have.
+    """Return False if there is no room, or on a halt. `trained` is not 0 at the entries that training rows have.
 
     Unlabelled training rows count in that, and in `n_training`.
     """
@@ -112,7 +157,13 @@ def grow(
         fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT
         make_leaf(tree, node)
         if not (2 * scores.least_leaf - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):
+            if in_order and has_tangle(columns, members):
+                _fill_tangled_histogram(columns, members, entries, tree, node, scores)
+            else:
+                fill_histogram(entries, tree, node, scores)
             score_members(columns, members, entries, tree, node, scores)
+            if columns.halt[0]:
+                return False
             place = best_place(columns, members, scores, n_training)
         if place != NO_SPLIT:
             _set_test(columns, members[place], place, scores, trained, fields)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.learners.c45.grow import grow
+from fsparity.native.learners.c45.grow import grow, has_tangle
 from fsparity.native.learners.c45.grow_packed import FEWEST_ROWS, grow_packed
 from fsparity.native.learners.c45.nodes import ITEMS_USED, LABEL, PATTERN, ROOT, START, STOP, Options, Tree, empty_tree
 from fsparity.native.learners.c45.predict import ANSWER, class_scores
@@ -64,7 +64,7 @@ class C45(CompiledLearner[_Memory]):
     def _advance(self, batch: Batch, patterns: Patterns, memory: _Memory) -> _Memory:
         room = len(memory.tree.errors), len(memory.tree.weights)
         ones = np.empty((len(memory.sums), min(len(batch.members), 64)), np.int64)
-        if _run_trials(self.columns, self.folds, batch, patterns, memory._replace(ones=ones)):
+        if _run_trials(self.columns, self.folds, batch, patterns, memory._replace(ones=ones)) or self.columns.halt[0]:
             return memory
         return self._memory_for(*np.maximum(2 * memory.tree.used, room))
 
@@ -155,7 +155,7 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
     held_out = folds.rows[fold_of(folds, trial)]
     if columns.n_labelled < folds.n_samples:
         _mark_all_training_rows(folds, trial, patterns, memory.trained)
-    in_order = incomplete and len(batch.probabilities) > 0
+    in_order = incomplete and (len(batch.probabilities) > 0 or has_tangle(columns, members))
     while True:
         if in_order:
             _plant_in_order(folds, trial, columns, patterns.of_row, tree)
@@ -172,7 +172,7 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
                 folds.n_samples - len(held_out),
                 in_order,
             )
-        if not (grown and prune(tree, patterns.entries, incomplete)):
+        if not (grown and prune(tree, patterns.entries, incomplete, columns.halt)):
             return False
         memory.predictions[:n_patterns] = _UNKNOWN
         if _predict(held_out, batch, patterns, memory, incomplete and not in_order):

@@ -2,7 +2,7 @@
 
 import math
 
-from fsparity.core.arrays import Indices
+from fsparity.core.arrays import Indices, Mask
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
     CUT,
@@ -165,10 +165,10 @@ def _estimate_with_siblings(tree: Tree, entries: Indices, node: int, child: int)
 
 
 @step
-def prune(tree: Tree, entries: Indices, incomplete: bool) -> bool:
+def prune(tree: Tree, entries: Indices, incomplete: bool, halt: Mask) -> bool:
     """Turn each subtree, children first, into a leaf or its largest branch if that is no worse.
 
-    Return False if there is no room.
+    Return False if there is no room, or on a `halt`.
     """
     _collapse(tree)
     if not tree.options.pruned:
@@ -193,7 +193,7 @@ def prune(tree: Tree, entries: Indices, incomplete: bool) -> bool:
             as_raised = _estimate_if_raised(tree, entries, node, child, as_tree + 2 * _LENIENCE)
         elif tree.nodes[child, BRANCHES]:
             as_raised = _estimate_with_siblings(tree, entries, node, child)
-        if math.isnan(as_raised):
+        if math.isnan(as_raised) or halt[0]:
             return False
         if as_leaf - (min(as_tree, as_raised) + _LENIENCE) < EPSILON:
             tree.nodes[node, BRANCHES] = 0

@@ -87,6 +87,14 @@ def _list_occupied(
 
 
 @step
+def _is_empty(weights: Floats) -> bool:
+    total = 0.0
+    for weight in weights:
+        total += weight
+    return total == 0
+
+
+@step
 def _weigh_known(scores: Scores, count: int) -> tuple[float, float]:
     """The weight of the rows whose value is known, and their entropy times that weight."""
     known = terms = 0.0
@@ -198,16 +206,24 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
 
 
 @step
-def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
-    """Fill in each member's gain and gain ratio at this node."""
+def fill_histogram(entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
     for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
         pattern, label, weight = tree.items[item, PATTERN], tree.items[item, LABEL], tree.weights[item]
-        for place in range(len(members)):
+        for place in range(entries.shape[1]):
             scores.histogram[np.uint64(entries[pattern, place]), np.uint64(label)] += weight
+
+
+@step
+def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
+    """Fill in each member's gain and gain ratio at this node from the histogram, and empty that."""
     total = total_of(tree.classes, node)
     for place in range(len(members)):
+        if columns.halt[0]:
+            return
         first, missing = columns.starts[members[place]], columns.starts[members[place] + 1] - 1
         count = _list_occupied(tree, entries, node, place, first, missing, scores)
+        while columns.tangled[members[place]] and count and _is_empty(scores.histogram[scores.occupied[count - 1]]):
+            count -= 1
         if count < 2:
             scores.gains[place] = UNUSABLE
         elif columns.nominal[members[place]]:

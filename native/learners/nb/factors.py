@@ -11,14 +11,14 @@ import sys
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
+from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.nb.normal import normal_integral
 from fsparity.native.numerics.quicksort import sort_together
+from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import routine, step
 
 FLOOR = 1e-75
-_LARGEST = sys.float_info.max
 _EPSILON = sys.float_info.epsilon
 _LEAST_DEVIATION = 1e-10
 _GRID = 2.0**8  # sums of small multiples of its inverse, and of their squares, do not round
@@ -137,6 +137,8 @@ def bound_factors(columns: Columns, column: int, held_out: Indices, least: Float
         wanted[columns.codes[column, row]] = True
     precision, exact = _precision(values, counts), True
     for label in range(columns.n_classes):
+        if columns.halt[0]:
+            break
         mean, deviation, drift = _moments(values, counts, label, precision)
         exact &= drift == 0
         for code in range(len(values) - 1):
@@ -148,19 +150,31 @@ def bound_factors(columns: Columns, column: int, held_out: Indices, least: Float
 
 
 @routine
-def sort_as_weka(columns: Columns, members: Indices, training: Indices) -> None:
-    """Weka sorts the training rows by each numeric column in turn, and keeps the last order."""
-    keys = np.empty(len(training))
-    for column in members:
+def sort_as_weka(columns: Columns, members: Indices, training: Indices) -> Mask:
+    """Weka sorts the training rows by each numeric column in turn, and keeps the last order.
+
+    Returns for each member whether it is tangled, and a missing value came before the largest float.
+    """
+    keys, overlooks = np.empty(len(training)), np.zeros(len(members), np.bool_)
+    for place in range(len(members)):
+        column = members[place]
         if not columns.nominal[column]:
             for position in range(len(training)):
                 value = columns.values[columns.starts[column] + columns.codes[column, training[position]]]
-                keys[position] = _LARGEST if math.isnan(value) else value
+                keys[position] = LARGEST if math.isnan(value) else value
             sort_together(keys, training)
+            for position in range(len(training) * columns.tangled[column]):
+                if keys[position] == LARGEST:
+                    entry = columns.starts[column] + columns.codes[column, training[position]]
+                    overlooks[place] = math.isnan(columns.values[entry])
+                    break
+    return overlooks
 
 
 @routine
-def replay_factors(columns: Columns, column: int, training: Indices, held_out: Indices, factors: Floats) -> None:
+def replay_factors(
+    columns: Columns, column: int, overlooks: bool, training: Indices, held_out: Indices, factors: Floats
+) -> None:
     """Fill in Weka's own factors for the entries that held-out rows have, summing `training` in its order."""
     start, stop = columns.starts[column], columns.starts[column + 1]
     values, factors, codes = columns.values[start:stop], factors[start:stop], columns.codes[column]
@@ -170,8 +184,10 @@ def replay_factors(columns: Columns, column: int, training: Indices, held_out: I
     if columns.nominal[column]:
         _nominal_factors(counts, factors)
         return
-    precision = _precision(values, counts)
+    precision = _precision(values[: len(values) - int(overlooks)], counts)
     for label in range(columns.n_classes):
+        if columns.halt[0]:
+            break
         rows = total = squares = 0.0
         deviation = precision / 6
         for row in training:
@@ -183,4 +199,5 @@ def replay_factors(columns: Columns, column: int, training: Indices, held_out: I
         for row in held_out:
             if not math.isnan(values[codes[row]]):
                 lower, upper = _limits(values[codes[row]], precision, total / max(rows, 1.0), deviation)
-                factors[codes[row], label] = max(FLOOR, (normal_integral(upper) - normal_integral(lower)) / precision)
+                factor = (normal_integral(upper) - normal_integral(lower)) / precision
+                factors[codes[row], label] = FLOOR if factor < FLOOR else factor

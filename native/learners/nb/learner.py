@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.core.errors import InputError
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
 from fsparity.native.learners.folds import Folds, fold_of, labelled_only, training_rows
+from fsparity.native.learners.learner import NO_CLASS
 from fsparity.native.learners.nb.factors import FLOOR, bound_factors, replay_factors, sort_as_weka
 from fsparity.native.learners.patterns import Patterns
 from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
@@ -41,6 +43,8 @@ class _Memory(NamedTuple):
     high_products: Floats
     predictions: Indices
     """For each pattern, in this trial."""
+    undefined: Mask
+    """One place: whether a product has been NaN, at which Weka stops."""
 
 
 class NaiveBayes(CompiledLearner[_Memory]):
@@ -64,10 +68,13 @@ class NaiveBayes(CompiledLearner[_Memory]):
             low_products=np.empty(n_classes),
             high_products=np.empty(n_classes),
             predictions=np.empty(len(columns.labels), np.int64),
+            undefined=np.zeros(1, bool),
         )
 
     def _advance(self, batch: Batch, patterns: Patterns, memory: _Memory) -> _Memory:
         _run_trials(self.columns, self.folds, batch, patterns, memory)
+        if memory.undefined[0]:
+            raise InputError("A column's values are too large for naive Bayes, whose sums overflow. Rescale it.")
         return memory
 
 
@@ -107,8 +114,8 @@ def _total(products: Floats) -> float:
 
 @step
 def _likeliest(products: Floats) -> int:
-    """The first maximum after normalising, whose rounding can make a tie."""
-    total, best, best_share = _total(products), 0, 0.0
+    """The first maximum after normalising, whose rounding can make a tie. If the products overflow, there is none."""
+    total, best, best_share = _total(products), NO_CLASS, 0.0
     for label in range(len(products)):
         share = products[label] / total
         if share > best_share:
@@ -118,7 +125,7 @@ def _likeliest(products: Floats) -> int:
 
 @step
 def _beyond_doubt(best: int, least: Floats, most: Floats) -> bool:
-    clear = math.isfinite(most[best])
+    clear = best != NO_CLASS and math.isfinite(_total(most))
     for label in range(len(least)):
         clear &= label == best or least[best] > most[label] * (1 + 1e-12)
     return clear
@@ -142,6 +149,8 @@ def _predict(
     low_factors, high_factors = bounds
     memory.predictions[: batch.cursor[N_PATTERNS]] = _UNKNOWN
     for row in held_out:
+        if columns.halt[0]:
+            break
         pattern = np.uint64(patterns.of_row[np.uint64(row)])
         if with_probabilities or memory.predictions[pattern] == _UNKNOWN:
             entries = patterns.entries[pattern]
@@ -152,6 +161,7 @@ def _predict(
                 and _beyond_doubt(best, least, most)
             ):
                 return False
+            memory.undefined[0] |= math.isnan(_total(least))
             if with_probabilities:
                 total = _total(least)
                 for label in range(len(least)):
@@ -165,7 +175,7 @@ def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, 
     """See that the trial's page holds the members' bounds, and say whether they are exact."""
     page, exact = trial % len(memory.owners), True
     for column in members:
-        if memory.owners[page, column] != trial:
+        if memory.owners[page, column] != trial and not columns.halt[0]:
             memory.owners[page, column] = trial
             memory.exact[page, column] = bound_factors(columns, column, held_out, memory.least[page], memory.most[page])
         exact &= memory.exact[page, column]
@@ -176,9 +186,9 @@ def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, 
 def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factors: Floats) -> None:
     training = training_rows(folds, trial)
     training = training[: labelled_only(training, columns.weights)]
-    sort_as_weka(columns, members, training)
-    for column in members:
-        replay_factors(columns, column, training, folds.rows[fold_of(folds, trial)], factors)
+    overlooks, held_out = sort_as_weka(columns, members, training), folds.rows[fold_of(folds, trial)]
+    for place in range(len(members)):
+        replay_factors(columns, members[place], overlooks[place], training, held_out, factors)
 
 
 @step
@@ -187,7 +197,7 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
     held_out, page = folds.rows[fold_of(folds, trial)], trial % len(memory.owners)
     exact = _look_up(columns, batch.members, trial, held_out, memory)
     bounds = memory.least[page], memory.most[page]
-    while not _predict(columns, held_out, batch, patterns, memory, bounds, exact):
+    while not (columns.halt[0] or _predict(columns, held_out, batch, patterns, memory, bounds, exact)):
         _replay(columns, folds, batch.members, trial, memory.replayed)
         bounds, exact = (memory.replayed, memory.replayed), True
 

@@ -13,6 +13,7 @@ from fsparity.core.table import Table
 from fsparity.native.counting.class_table import ClassCounts, count_by_class
 from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.preparations.mdl.cuts import CutFinder
+from fsparity.native.preparations.mdl.overlooked import Overlooked
 from fsparity.native.preparations.mdl.screening import columns_worth_cutting
 from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by_class
 from fsparity.native.runtime.jit import kernel
@@ -98,9 +99,18 @@ def _encode(
         has_missing[variable] = n_missing > 0
 
 
+def _find_cuts(
+    finder: CutFinder, overlooked: Overlooked, columns: Indices, block: Floats, numeric: Mask
+) -> tuple[Indices, Indices]:
+    n_cuts, n_missing = finder.find(block, numeric)
+    blanked = overlooked.blanked(columns, block, n_missing)
+    return (n_cuts, n_missing) if blanked is None else finder.find(blanked, numeric)
+
+
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
     rows, class_starts = rows_by_class(table)
     labels, xlogx, declared = table.labels[rows], xlogx_table(table.n_samples), table.n_levels
+    overlooked = Overlooked(table, rows, workers)
 
     def encode_piece(piece: tuple[int, int]) -> list[tuple[Array, Indices, Indices, Mask]]:
         parts, finder = [], None
@@ -108,7 +118,8 @@ def discretise(table: Table, params: Params, workers: Workers) -> Codes:
             finder = finder or CutFinder(labels, class_starts, xlogx, len(block))
             levels = declared[columns]
             numeric = levels == 0
-            n_cuts, n_missing = finder.find(block, numeric)
+            n_cuts, n_missing = _find_cuts(finder, overlooked, columns, block, numeric)
+            workers.checkpoint()
             (kept,) = (levels + n_cuts + n_missing).nonzero()
             if len(kept):
                 n_levels = np.maximum(levels, n_cuts + 1)[kept]
@@ -127,9 +138,9 @@ def discretise(table: Table, params: Params, workers: Workers) -> Codes:
 def cut_points(table: Table, better_encoding: bool) -> list[Floats]:
     """Each column's cuts, ascending. A nominal column has none."""
     rows, class_starts = rows_by_class(table)
-    xlogx, found = xlogx_table(table.n_samples), []
+    xlogx, overlooked, found = xlogx_table(table.n_samples), Overlooked(table, rows, Workers()), []
     for columns, block in column_blocks(table, rows, np.arange(table.n_features)):
         finder = CutFinder(table.labels[rows], class_starts, xlogx, len(block), better_encoding)
-        n_cuts, _ = finder.find(block, table.n_levels[columns] == 0)
+        n_cuts, _ = _find_cuts(finder, overlooked, columns, block, table.n_levels[columns] == 0)
         found += [cuts[:count].copy() for cuts, count in zip(finder.cuts, n_cuts, strict=True)]
     return found

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from file_tables import awkward_table, contents
+from real_weka import java
 
 from fsparity.core.errors import InputError
 from fsparity.core.files import read_table, write_table
+from fsparity.core.files.formats.arff_dates import _ZONE_HOURS
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -97,7 +99,6 @@ def test_string_and_relational_attributes_are_refused_by_name_or_honoured(read):
         (HEADER + "1,'a\n", "Line 5 opens a quote"),
         (HEADER + "{1 a, 0 1}\n", "Line 5 is not a valid sparse row"),
         (HEADER + "{2 a}\n", "Line 5 is not a valid sparse row"),
-        (HEADER + "Infinity,a\n", "infinite"),
         (HEADER, "no row"),
         (HEADER[:-6], "no @data"),
         (HEADER.replace("numeric", "float"), "unknown type 'float'"),
@@ -111,3 +112,16 @@ def test_string_and_relational_attributes_are_refused_by_name_or_honoured(read):
 def test_bad_file(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text, "data.arff")
+
+
+@pytest.mark.parametrize("letter", "zZ")
+def test_time_zones_are_read_as_weka_reads_them(letter, tmp_path):
+    zones = [*_ZONE_HOURS, "cet", "GMT+01:00", "GMT-3:30", "+0100", "-0930"]
+    rows = "".join(f"'2023-{month}-03 13:50 {zone}',a\n" for zone in zones for month in ("01", "07"))
+    header = f'@relation r\n@attribute t date "yyyy-MM-dd HH:mm {letter}"\n@attribute y {{a,b}}\n@data\n'
+    (file := tmp_path / "zones.arff").write_text(header + rows)
+    by_weka = java("weka.filters.unsupervised.attribute.DateToNumeric", "-i", file, "-R", 1).partition("@data")[2]
+    expected = [float(row.split(",")[0]) for row in by_weka.split()]
+    assert list(zip(rows.splitlines(), read_table(file).values[:, 0], strict=True)) == list(
+        zip(rows.splitlines(), expected, strict=True)
+    )

@@ -1,3 +1,4 @@
+from datetime import time, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from fsparity.core.files import read_table
 pytestmark = pytest.mark.filterwarnings("error")
 
 AS_CSV = "size,ripe,picked,class\n0.1,TRUE,2024-01-02,1\n,FALSE,2024-01-03,2\n3,TRUE,2024-01-02,1\n"
+AS_NUMBERS = AS_CSV.replace("2024-01-02", "1704153600000").replace("2024-01-03", "1704240000000")
 X = np.array([[1, 0], [0, 5], [7, 9]], np.uint16)
 
 
@@ -31,11 +33,35 @@ def test_sheet_with_title_and_margin_reads_as_its_csv(read, tmp_path):
     second, third = pd.Timestamp("2024-01-02"), pd.Timestamp("2024-01-03")
     rows = [AS_CSV.split()[0].split(","), [0.1, True, second, 1], [None, False, third, 2], [" 3 ", True, second, 1.0]]
     path = save_workbook(tmp_path / "a.xlsx", about=[["Notes"]], data=[["Harvest"], [], *([None, *r] for r in rows)])
-    assert contents(read_table(path)) == contents(read(AS_CSV))
+    assert contents(read_table(path)) == contents(read(AS_NUMBERS))
 
 
 def test_old_excel_reads_as_its_csv(read):
-    assert contents(read_table(Path(__file__).with_name("old_excel.xls"))) == contents(read(AS_CSV))
+    assert contents(read_table(Path(__file__).with_name("old_excel.xls"))) == contents(read(AS_NUMBERS))
+
+
+def test_times_and_durations_are_numbers_unless_declared(tmp_path):
+    rows = [["at", "took", "y"], [time(0, 1), timedelta(days=2), "a"], [time(12), None, "b"]]
+    path = save_workbook(tmp_path / "a.xlsx", data=rows)
+    np.testing.assert_array_equal(read_table(path).values, [[60_000, 172_800_000], [43_200_000, np.nan]])
+    assert read_table(path, categorical="at").levels == {0: ("00:01:00", "12:00:00")}
+
+
+def test_numbers_that_parquet_holds_as_text_draw_a_warning(tmp_path):
+    pd.DataFrame({"dose": ["1.5", "2"], "y": [0, 1]}).to_parquet(path := tmp_path / "a.parquet")
+    with pytest.warns(UserWarning, match="'dose' holds numbers as text"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("part", ["a row index", "a data type"])
+def test_damage_that_crashes_scipy_is_an_error(part, tmp_path):
+    savemat(path := tmp_path / "a.mat", {"X": sparse.csc_array(X.astype(float)), "Y": [0, 1, 0]})
+    damaged = bytearray(path.read_bytes())
+    first_index = damaged.index(np.int32([0, 2, 1, 2]).tobytes())
+    damaged[first_index + 3 if part == "a row index" else first_index - 7] ^= 0x40
+    path.write_bytes(damaged)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)
 
 
 def test_formula_without_a_saved_value_is_text(tmp_path):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from file_tables import contents
 
-from fsparity.core.errors import InputError
+from fsparity.core.errors import InputError, InputWarning
+from fsparity.core.files import read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -36,6 +37,12 @@ ORDINARY = {
     "question marks": CLEAN.replace(",,", ",?,"),
     "NA": CLEAN.replace(",,", ",NA,"),
     "closing delimiter": CLEAN.replace("\n", ",\n"),
+    "weka's quotes": CLEAN.replace("café", "'café'").replace("red", "'red'").replace(",,", ",?,"),
+    "r's row names": "".join(f'"{at or ""}",{line}\n' for at, line in enumerate(CLEAN.splitlines())),
+    "pandas' index": "".join(f"{at * 7 or ''},{line}\n" for at, line in enumerate(CLEAN.splitlines())),
+    "spaces and tabs": CLEAN.replace(",,", ",?,").replace(",", " ", 5).replace(",r", "\t\tr").replace(",", "\t"),
+    "closing comment": CLEAN + "# the end\n",
+    "utf-16, big end": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "empty first column": "," + CLEAN.replace("\n", "\n,"),
 }
 
@@ -67,7 +74,7 @@ def test_ordinary_file_reads_as_the_clean_one(read, variant):
         ("p,q,class\na,u,yes\nb,u,no\na,v,yes\n", ("p", "q"), 3),
         ("0,1,2,3\n5,4,4,1\n6,7,1,0\n", ("0", "1", "2"), 2),
         ("0,1,2,label\n5,4,4,1\n6,7,1,0\n", ("0", "1", "2"), 2),
-        ("a,class\nr1,1,u\nr2,5,v\nr3,5,v\n", ("x0", "a"), 3),
+        ("a,class\nr1,1,u\nr2,5,v\nr3,5,v\n", ("a",), 3),
     ],
 )
 def test_header_is_guessed(read, text, features, n_rows):
@@ -101,7 +108,6 @@ def test_numbers_are_correctly_rounded(read, gap):
         (CLEAN + "1,2,red,no,5\n", "Line 6 has 5"),
         (CLEAN.replace("blue,no", 'blue,"no'), "Line 3 opens a quote"),
         ("x,class\n1,a\n2,a\n", "only one class"),
-        (CLEAN.replace("1234.5", "-inf"), "'size' holds an infinite value in data row 3"),
         (CLEAN.replace("1234.5", "oops"), "Line 4 has 'oops' in column 'size'.*--missing 'oops'.*--categorical 'size'"),
         (CLEAN.replace("1234.5", "1_000"), "Line 4 has '1_000'"),
         ("x,class\n5%,a\n7%,b\n", "Line 2 has '5%' in column 'x'"),
@@ -169,3 +175,53 @@ def test_lines_longer_than_the_csv_module_allows_a_cell(read):
     table = read("\n".join(map(";".join, rows)))
     assert table.values.shape == (4, width)
     assert (table.values == 1.25).all()
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("title", ["", "measured in May\n"])
+def test_numpys_savetxt(tmp_path, delimiter, title):
+    rows = np.column_stack([np.arange(30) / 7, np.arange(30) % 3, np.arange(30) % 5 * 3])
+    np.savetxt(tmp_path / "a.txt", rows, delimiter=delimiter, header=title + delimiter.join("aby"), footer="end")
+    table = read_table(tmp_path / "a.txt")
+    assert (table.features, table.target, table.n_classes) == (("a", "b"), "y", 5)
+    assert table.values.tolist() == rows[:, :2].tolist()
+
+
+def test_a_name_may_start_with_a_hash(read):
+    assert read("# of rooms,#,class\n1,2,0\n3,4,1\n").features == ("# of rooms", "#")
+
+
+def test_wekas_escapes_and_quotes_that_first_appear_far_down(read):
+    table = read(numbered(30_000, lambda at: f"v{at % 2},{'ab'[at % 2]}") + "'it\\'s 5\\%, or so',a\n")
+    assert table.levels == {0: ("v0", "v1", "it's 5%, or so")}
+
+
+def test_apostrophes_are_no_quotes(read):
+    levels = ("o'clock", "'tis", "rock 'n' roll", "5'")
+    assert read(numbered(8, lambda at: f"{levels[at % 4]},{'ab'[at % 2]}")).levels == {0: levels}
+    assert read(numbered(4, lambda at: f"rock 'n' roll {at % 2},{'ab'[at % 2]}")).levels[0][0] == "rock 'n' roll 0"
+
+
+def test_an_unnamed_first_column_that_is_no_row_name_stays(read):
+    assert read(",b,class\n1.5,2,u\n2.5,2,v\n").features == read(",b,class\n1,2,u\n1,3,v\n").features == ("x0", "b")
+    assert read(",b,class\n1,2,u\n2,3,v\n", categorical=[0]).features == ("x0", "b")
+    assert read(",b,class\n1,2,u\n2,3,v\n", drop=["x0"]).features == ("b",)
+
+
+def test_one_code_among_whole_numbers_makes_the_column_nominal_but_not_among_measurements(read):
+    with pytest.warns(InputWarning, match="'x' mixes numbers with words"):
+        assert read(numbered(60, lambda at: f"{at % 20},{'ab'[at % 2]}") + "20+,a\n").n_levels[0] == 21
+    with pytest.raises(InputError, match=r"has '<0\.1'"):
+        read(numbered(60) + "<0.1,a\n")
+
+
+def test_a_file_that_is_cut_within_its_last_class(read):
+    text = numbered(9, lambda at: f"{at}.5,{('yes', 'no')[at % 2]}")
+    with pytest.warns(InputWarning, match="'ye' is only in the last line"):
+        read(text[:-2])
+    assert read(text[:-2] + "\n").n_classes == 3
+
+
+def test_one_number_in_two_spellings_is_pointed_out(read):
+    with pytest.warns(InputWarning, match=r"both '1' and '1\.0'"):
+        read("x,y\n1,1\n2,0\n3,1.0\n")

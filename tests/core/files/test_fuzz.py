@@ -1,10 +1,15 @@
 """Whatever a file holds, the reader gives a sound table or a one-line InputError."""
 
+import random
+from pathlib import Path
+
 import numpy as np
 import pytest
 from file_tables import awkward_table, contents
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
+from scipy.io import savemat
 
 from fsparity.core.errors import InputError
 from fsparity.core.files import write_table
@@ -46,7 +51,7 @@ def outcome(read, content, name="data.csv", **options):
         assert table.values.shape == (len(table.labels), len(set(table.features)))
         for column, levels in table.levels.items():
             assert np.isin(np.nan_to_num(table.values[:, column]), range(len(levels))).all()
-        return contents(table)
+        return None if table.is_sparse else contents(table)
     assert len(message.splitlines()) == 1
     return message
 
@@ -79,12 +84,29 @@ def test_arff(read, changes, all_nominal):
     outcome(read, " ".join(words), "data.arff", categorical="all" if all_nominal else "auto")
 
 
-@pytest.mark.parametrize("ending", ["csv", "csv.gz", "arff", "xlsx", "parquet"])
-@settings(max_examples=15)
-@given(where=st.floats(0, 1), patch=st.binary(max_size=4), cut=st.booleans())
-def test_damaged_bytes(read, tmp_path, ending, where, patch, cut):
-    if not (path := tmp_path / f"whole.{ending}").exists():
-        write_table(awkward_table(), path)
-    whole = path.read_bytes()
-    at = int(where * len(whole))
-    outcome(read, whole[:at] + patch + (b"" if cut else whole[at + len(patch) :]), f"data.{ending}")
+def whole_file(ending, folder, inputs):
+    if ending == "xls":
+        return Path(__file__).with_name("old_excel.xls")
+    if ending == "libsvm":
+        return inputs / "sparse-rows.libsvm"
+    if not (path := folder / f"whole.{ending}").exists():
+        matrix = sparse.csc_array(np.triu(np.ones((4, 3))))
+        variables = (
+            {"X": matrix, "Y": [0, 1, 0, 1]}
+            if "sparse" in ending
+            else {"X": np.eye(2), "Y": np.array(["a", "b"], object)}
+        )
+        savemat(path, variables) if ending.endswith("mat") else write_table(awkward_table(), path)
+    return path
+
+
+@pytest.mark.parametrize("ending", ["csv", "csv.gz", "arff", "libsvm", "xlsx", "xls", "parquet", "mat", "sparse.mat"])
+def test_damaged_bytes(read, tmp_path, inputs, ending):
+    whole, chance = whole_file(ending, tmp_path, inputs).read_bytes(), random.Random(ending)
+    for _ in range(10 if ending.endswith("mat") else 60):  # each .mat file gets a process
+        damaged, at = bytearray(whole), chance.randrange(128 * ending.endswith("mat"), len(whole))
+        if chance.random() < 0.7:
+            damaged[at] ^= 1 << chance.randrange(8)
+        else:
+            damaged[at : chance.choice([at + 4, None])] = chance.randbytes(chance.randrange(5))
+        outcome(read, bytes(damaged), f"data.{ending}")

@@ -74,7 +74,8 @@ def test_a_continuous_target_is_numeric_unless_declared_in_a_file_or_an_array(re
     for given in ([read(text)], [[[0]] * len(labels), labels]):
         with pytest.raises(InputError, match=r"looks continuous.*--target-type classes.*correlation, relieff"):
             select(*given, method="infogain")
-        assert select(*given, method="infogain", target_type="classes").scores.tolist() == [0]
+        with pytest.warns(UserWarning, match="Every feature scores 0"):
+            select(*given, method="infogain", target_type="classes")
 
 
 def test_a_target_of_names_is_refused_unless_declared(read):

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from fsparity import Table
 from fsparity.study.measures import kept_by_ranker, svm_error
-from fsparity.study.measures.svm_error import stratified_folds
+from fsparity.study.measures.svm_error import _encode, count_mistakes, stratified_folds
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -64,3 +64,12 @@ def test_folds_are_stratified():
     folds = stratified_folds(labels, 0)
     assert (np.sum(folds, axis=0) == 1).all()
     assert all(np.bincount(labels[fold])[:2].tolist() == [8, 2] for fold in folds)
+
+
+def test_a_fold_on_which_merged_rows_never_converge(shared_data):
+    with np.load(shared_data / "kdd-svm-fold.npz") as saved:
+        X, y, held_out = saved["X"], saved["y"], saved["held_out"]
+    table = Table(X.astype(float), y.astype(np.int64), tuple(map(str, range(y.max() + 1))))
+    inputs = _encode(table, np.arange(10), ~held_out)
+    plain = SVC(kernel="linear").fit(inputs[~held_out], y[~held_out]).predict(inputs[held_out])
+    assert count_mistakes(table, np.arange(10), held_out) == np.count_nonzero(plain != y[held_out])

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats
 from fsparity.core.errors import InputError
-from fsparity.core.files.contents import quoted
+from fsparity.core.messages import quoted
 
 MISSING_WORDS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
 

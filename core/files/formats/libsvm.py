@@ -1,0 +1,39 @@
+"""The sparse format of libsvm and SVMlight: a label and then INDEX:VALUE pairs. The table stays sparse."""
+
+import re
+from io import BytesIO
+
+import numpy as np
+
+from fsparity.core.errors import InputError
+from fsparity.core.files.contents import Contents
+from fsparity.core.files.limits import check_size
+from fsparity.core.files.request import Request
+from fsparity.core.files.text.source import Text
+
+_LINE = re.compile(r"\s*(?:[-+]?[\d.][-+\d.,e]*(?:\s+qid:\d+)?(?P<pairs>(?:\s+\d+:[^\s:,;#]+)*+))?\s*(?:#.*)?", re.S)
+
+
+def is_libsvm(top: list[str]) -> bool:
+    lines = [_LINE.fullmatch(line) for line in top]
+    return all(lines[:2]) and 2 * sum(bool(line and line["pairs"]) for line in lines) > lines.count(None)
+
+
+def read_libsvm(text: Text, request: Request) -> Contents:
+    """Features are called att_ and their index, as in Weka."""
+    from scipy import sparse
+    from sklearn.datasets import load_svmlight_file
+
+    source = BytesIO(b"\n".join(line.rstrip().encode() for line in text.lines()))
+    try:
+        features, labels = load_svmlight_file(source, zero_based=True)
+    except (ValueError, OverflowError) as error:
+        raise InputError(
+            f"This looks like libsvm's format, but cannot be read as that ({' '.join(str(error).split())[:200]}). "
+            "Give each line one label, and then INDEX:VALUE pairs with ascending indices."
+        ) from error
+    check_size(1, features.shape[1])
+    first = int(0 not in features.indices)
+    names = [*(f"att_{index}" for index in range(first, features.shape[1])), "class"]
+    values = sparse.hstack([features[:, first:], sparse.csr_array(labels[:, np.newaxis])], format="csc")
+    return Contents(values, names, {}, request.roles(names))
