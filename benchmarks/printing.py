@@ -8,6 +8,8 @@ from fsparity.study.workers.machine import this_machine
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    if not (rows := list(rows)):
+        return
     for row in (headers, ["---"] * len(headers), *rows):
         print("| " + " | ".join(map(str, row)) + " |")
     print(flush=True)

@@ -75,6 +75,8 @@ def _best_times(timers: Sequence[_Timer], cell: Cell, data_dir: Path) -> tuple[f
 
 def compare_with_release(cells: Sequence[Cell], data_dir: Path, commit: str = RELEASE) -> list[str]:
     """Print the table, and return the cells that miss the target."""
+    if not cells:
+        return []
     timers, rows, missed = (_Timer(_installed(commit)), _Timer(None)), [], []
     for cell in cells:
         if measured := _best_times(timers, cell, data_dir):

@@ -1,8 +1,11 @@
 """Users' names and values in messages, which stay one short line."""
 
+import inspect
 import reprlib
+import traceback
 import warnings
 from collections.abc import Sequence
+from itertools import takewhile
 
 from fsparity.core.errors import InputWarning
 
@@ -23,4 +26,7 @@ def some_of(names: Sequence[str]) -> str:
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=2)
+    """Points at the caller's own line."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    depth = sum(1 for _ in takewhile(lambda module: module.startswith(("fsparity.", "sklearn.")), modules))
+    warnings.warn(message, InputWarning, stacklevel=depth + 1)

@@ -16,7 +16,7 @@ from fsparity.core.targets import is_declared_numeric, needs_classes, with_targe
 
 _MOST_SUBSETS = 2**40  # weeks at a million a second, and a lifetime for a wrapper
 _SAFE = 1e150
-_CELLS_PER_CHECK = 1 << 15  # which the second pass finds in the cache
+_CELLS_PER_CHECK = 1 << 18
 
 
 class Admitted(NamedTuple):
@@ -75,6 +75,9 @@ def are_too_large(values: Floats, taken: Numbers) -> Mask:
 
 
 def _may_overflow(cells: Array) -> bool:
+    with np.errstate(all="ignore"):
+        if float(cells @ cells) < _SAFE:  # one quick pass, which a missing value defeats
+            return False
     return float(np.fmax.reduce(cells)) > _SAFE or float(np.fmin.reduce(cells)) < -_SAFE
 
 

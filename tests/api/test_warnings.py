@@ -40,8 +40,9 @@ def test_a_row_id_is_named_in_a_frame_and_in_a_file_despite_a_blank(name, blank,
 
 
 def test_a_shuffled_row_number_is_found_in_an_array():
-    with pytest.warns(InputWarning, match="'x1' looks like a row id"):
+    with pytest.warns(InputWarning, match="'x1' looks like a row id") as caught:
         select(np.column_stack([SIGNAL, np.random.default_rng(0).permutation(40)]), Y, "chi2")
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from fsparity.core.errors import InputError
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
-from fsparity.native.numerics.sums import known_means, product_sums
+from fsparity.native.numerics.sums import known_means, product_sums, products_alone
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.subsets import SubsetEvaluator
@@ -94,7 +94,7 @@ class PearsonMerit(SubsetEvaluator):
         products, in_both = np.empty((2, own.stop - own.start, len(self._means)))
         for start, stop in spans(len(products), _STEPS_PER_PIECE // self._values.size):
             some = slice(own.start + start, own.start + stop)
-            products[start:stop] = product_sums(self._values, self._means, self._values[:, some] - self._means[some])[1]
+            products[start:stop] = products_alone(self._values, self._means, self._values[:, some] - self._means[some])
             if self._components.nominal[column]:
                 in_both[start:stop] = self._values[:, some].T @ self._values / len(self._values)  # exact for indicators
             self._workers.checkpoint()

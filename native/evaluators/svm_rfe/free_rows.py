@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import at_run_time, step
 
 NO_SEAT = -1
@@ -20,6 +21,8 @@ class FreeRows(NamedTuple):
     """The number of seats in use, as an array so that kernels can change it."""
     seats: Indices
     """The seat of each row."""
+    seated: Array
+    """A bit for each row that has a seat, and one more for the end."""
     rows: Indices
     """The row in each seat."""
     arrivals: Indices
@@ -40,6 +43,7 @@ def no_free_rows(n_samples: int, n_features: int) -> FreeRows:
     return FreeRows(
         taken=np.zeros(1, np.int64),
         seats=np.full(n_samples, NO_SEAT, np.int64),
+        seated=np.zeros(n_samples // 64 + 1, np.uint64),
         rows=np.empty(n_samples, np.int64),
         arrivals=np.empty(n_samples, np.int64),
         errors=errors,
@@ -47,6 +51,27 @@ def no_free_rows(n_samples: int, n_features: int) -> FreeRows:
         values=np.empty((n_features, n_samples + _PADDING)),
         products=np.empty((lines, n_samples + _PADDING)),
     )
+
+
+def vacate(free: FreeRows) -> None:
+    free.taken[:], free.seats[:], free.seated[:] = 0, NO_SEAT, 0
+    free.seated[-1] = 1 << len(free.seats) % 64
+
+
+@step
+def next_seated(free: FreeRows, row: int) -> int:
+    """The first row from this one that has a seat, or else the number of rows."""
+    index = row >> 6
+    word = free.seated[np.uint64(index)] >> np.uint64(row & 63) << np.uint64(row & 63)
+    while not word:
+        index += 1
+        word = free.seated[np.uint64(index)]
+    return 64 * index + lowest_bit(word)
+
+
+@step
+def _flip_seated(free: FreeRows, row: int) -> None:
+    free.seated[np.uint64(row >> 6)] ^= np.uint64(1) << np.uint64(row & 63)
 
 
 @step
@@ -81,6 +106,7 @@ def line_of(free: FreeRows, seat: int, spare: int, n_features: int) -> int:
 def take_seat(free: FreeRows, row: int, values: Floats, error: float) -> None:
     seat, cached = n_free(free), len(free.products) - SPARE_LINES
     free.taken[0], free.seats[row], free.rows[seat], free.errors[seat] = seat + 1, seat, row, error
+    _flip_seated(free, row)
     for feature in range(len(values)):
         free.values[feature, seat] = values[feature]
     line = min(seat, cached)
@@ -109,3 +135,4 @@ def leave_seat(free: FreeRows, row: int, n_features: int) -> None:
         for other in range(min(last, cached)):
             free.products[other, seat] = free.products[other, last]
     free.seats[row], free.taken[0] = NO_SEAT, last
+    _flip_seated(free, row)

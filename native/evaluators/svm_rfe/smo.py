@@ -19,8 +19,10 @@ from fsparity.native.evaluators.svm_rfe.free_rows import (
     leave_seat,
     line_of,
     n_free,
+    next_seated,
     no_free_rows,
     take_seat,
+    vacate,
 )
 from fsparity.native.runtime.jit import at_run_time, kernel, step
 from fsparity.native.runtime.workers import spans
@@ -69,7 +71,7 @@ def eliminate(rows: Floats, targets: Floats, ranking: Indices, params: Params) -
         cursor[_FULL_SWEEP] = True
         thresholds = np.array([-1.0, 1.0])
         machine = _Machine(rows, targets, alphas, weights, -targets, thresholds, extremes.copy(), cursor, params["C"])
-        free.taken[:], free.seats[:] = 0, NO_SEAT
+        vacate(free)
         while len(remaining) > 1 and not _sweep(machine, free, _EFFORT_A_CALL):
             yield n_features - len(remaining)
         weakest = np.argsort(weights * weights, kind="stable")[:count]
@@ -235,10 +237,8 @@ def _sweep(machine: _Machine, free: FreeRows, effort: int) -> bool:
     """Train on for about `effort` operations. Return True once training is over."""
     cursor, n_samples = machine.cursor, len(machine.rows)
     while True:
-        full_sweep = cursor[_FULL_SWEEP]
-        for row in range(cursor[_POSITION], n_samples):
-            if not full_sweep and free.seats[row] == NO_SEAT:
-                continue
+        full_sweep, row = cursor[_FULL_SWEEP], cursor[_POSITION] - 1
+        while (row := row + 1 if full_sweep else next_seated(free, row + 1)) < n_samples:
             if effort <= 0:
                 cursor[_POSITION] = row
                 return False
