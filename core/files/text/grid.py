@@ -10,9 +10,8 @@ from itertools import count, islice
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents, distinct_names
 from fsparity.core.files.request import Request, Roles
-from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
+from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells, load_plain_cells
 from fsparity.core.files.text.layout import Grid, framed, has_header, sample_columns, transposed
-from fsparity.core.files.text.quick import load_plain_cells
 from fsparity.core.messages import quoted
 from fsparity.core.numbers import MISSING_WORDS, NumberReader, guess_decimal, looks_numeric
 from fsparity.core.progress import note
@@ -93,7 +92,7 @@ def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader)
     textual = {roles.target, *roles.nominal}
     textual.update(load_cells(sample, width, textual, roles.dropped, reader).strays)
     cells = None
-    if grid.source and reader.agrees_with_numpy:
+    if grid.source and reader.agrees_with_numpy and len(textual | roles.dropped) < width:
         text, delimiter = grid.source
         cells = load_plain_cells(
             islice(text.lines(), sample[0][0] - 1, None), delimiter, width, textual | roles.dropped

@@ -1,7 +1,7 @@
 """Finds the table among a file's rows: below any title, inside any empty margins, with or without a header."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -10,13 +10,12 @@ import numpy as np
 from fsparity.core.errors import InputError
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.cells import Row
-from fsparity.core.files.text.source import Text
+from fsparity.core.files.text.source import Text, first_few
 from fsparity.core.messages import quoted, warn
 from fsparity.core.numbers import NumberReader, looks_numeric
 from fsparity.core.progress import note
 
 _SAMPLE_CELLS = 50_000
-_LEAST_SAMPLE_ROWS = 5
 _SAMPLE_COLUMNS = 200
 
 
@@ -36,14 +35,8 @@ class Grid:
 
     def sample(self) -> list[Row]:
         """The first rows, on which the guesses rest."""
-        rows: list[Row] = []
-        n_cells = 0
-        for row in self.rows():
-            check_size(1, len(row[1]))
-            rows.append(row)
-            n_cells += len(row[1])
-            if n_cells >= _SAMPLE_CELLS and len(rows) >= _LEAST_SAMPLE_ROWS:
-                break
+        rows = first_few(self.rows(), lambda row: len(row[1]), _SAMPLE_CELLS)
+        check_size(1, max((len(cells) for _, cells in rows), default=0))
         return rows
 
     def without_first_row(self) -> "Grid":
@@ -140,18 +133,13 @@ def _lacks_corner(rows: Sequence[list[str]], end: int) -> bool:
 
 
 def transposed(grid: Grid) -> Grid:
-    rows = [np.array(cells, np.dtypes.StringDType()) for cells in _within_limits(grid.rows())]
+    rows = []
+    for _, row in grid.rows():
+        rows.append(np.array(row, np.dtypes.StringDType()))
+        if len(rows).bit_count() <= 2:  # now and then
+            check_size(2 * len(row), len(rows))  # held as text, a cell takes twice the room
     cells = np.stack(rows, axis=1)
-    return replace(
-        grid, rows=lambda: enumerate((row.tolist() for row in cells), start=1), unit="file column", source=None
-    )
-
-
-def _within_limits(rows: Iterable[Row]) -> Iterator[list[str]]:
-    for n_rows, (_, cells) in enumerate(rows, start=1):
-        if n_rows.bit_count() <= 2:  # now and then
-            check_size(2 * len(cells), n_rows)  # held as text, a cell takes twice the room
-        yield cells
+    return replace(grid, rows=lambda: enumerate(map(np.ndarray.tolist, cells), 1), unit="file column", source=None)
 
 
 def has_header(sample: Sequence[Row], unit: str, missing: Set[str]) -> bool:
@@ -171,27 +159,16 @@ def has_header(sample: Sequence[Row], unit: str, missing: Set[str]) -> bool:
     if above_numbers and not numbers:
         return True
     if recurs and 2 * sum(recurs) >= len(recurs):
-        if not numbers and not all(recurs):
-            _warn_of_guess(f"{unit} {number}", header=False)
-        return False
-    if not numbers or (len(numbers) > 2 and numbers == [str(at) for at in range(len(numbers))]):
+        header, is_doubtful = False, not numbers and not all(recurs)
+    elif not numbers or (len(numbers) > 2 and numbers == [str(at) for at in range(len(numbers))]):
         return True
-    has_words = not all(cell in missing or looks_numeric(cell) for cell in first)
-    if has_words:
-        header = _ascend(numbers) and len(set(first)) == len(first)
-        _warn_of_guess(f"{unit} {number}", header)
-        return header
-    return False
-
-
-def _ascend(numbers: Sequence[str]) -> bool:
-    """Numbers that name columns, such as years or wavelengths, come in order."""
-    values, _ = NumberReader(None, ()).read_all([number.replace(",", ".") for number in numbers])
-    return bool((np.diff(values) > 0).all())
-
-
-def _warn_of_guess(place: str, header: bool) -> None:
-    warn(
-        f"It is not clear whether {place} holds names or data, and it was read as {'names' if header else 'data'}. "
-        "Settle it with --header or --no-header."
-    )
+    else:  # numbers that name columns, such as years or wavelengths, come in order
+        is_doubtful = not all(cell in missing or looks_numeric(cell) for cell in first)
+        values, _ = NumberReader(None, ()).read_all([cell.replace(",", ".") for cell in numbers])
+        header = is_doubtful and bool((values[1:] > values[:-1]).all()) and len(set(first)) == len(first)
+    if is_doubtful:
+        warn(
+            f"It is not clear whether {unit} {number} holds names or data, and it was read as "
+            f"{'names' if header else 'data'}. Settle it with --header or --no-header."
+        )
+    return header

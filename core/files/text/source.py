@@ -2,10 +2,11 @@
 
 import gzip
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from charset_normalizer import from_bytes
 
@@ -14,7 +15,8 @@ from fsparity.core.files.limits import LONGEST_LINE, check_memory
 
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_CHARACTERS = 100_000
-_LEAST_SAMPLE_LINES = 4
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -35,17 +37,20 @@ class Text:
 
     def sample(self, skip_rows: int) -> list[str]:
         """The first lines that are not blank."""
-        sample: list[str] = []
-        size = 0
-        for number, line in enumerate(self.lines(), start=1):
-            if "\0" in line:
-                raise InputError("This is not a text file. Give it the ending of its format, or give its --encoding.")
-            if number > skip_rows and line.strip():
-                sample.append(line)
-                size += len(line)
-            if size >= _SAMPLE_CHARACTERS and len(sample) >= _LEAST_SAMPLE_LINES:
-                break
-        return sample
+        top = first_few(filter(str.strip, islice(self.lines(), skip_rows, None)), len, _SAMPLE_CHARACTERS)
+        if any("\0" in line for line in top):
+            raise InputError("This is not a text file. Give it the ending of its format, or give its --encoding.")
+        return top
+
+
+def first_few(items: Iterable[Item], size_of: Callable[[Item], int], enough: int) -> list[Item]:
+    """Those on which guesses rest: at least five, and as many as make `enough`."""
+    few, size = [], 0
+    for item in items:
+        few.append(item)
+        if (size := size + size_of(item)) >= enough and len(few) >= 5:
+            break
+    return few
 
 
 def open_text(path: Path, encoding: str | None) -> Text:
