@@ -42,16 +42,16 @@ def _cause(table: Table, method: Method, params: Params) -> str:
 
 def _remarks(table: Table, method: Method, params: Params) -> Iterator[str]:
     if is_declared_numeric(table):
-        declared = f"The file declares the target {table.target!r} numeric"
+        declared = f"The target {table.target!r} is numeric in its file"
         if "numeric" in method.targets(params):
             yield (
                 f"{declared}, so as in Weka {method.id} takes its {table.n_classes} values as numbers. "
-                "If they are classes, pass --target-type classes."
+                "If they are classes, declare them so, or select with --target-type classes."
             )
         else:
             yield (
                 f"{declared}, which Weka would refuse here, so each of its {table.n_classes} values counts as a class. "
-                "Confirm that with --target-type classes."
+                "Declare them so, or select with --target-type classes."
             )
     for part in method.parts:
         yield from (remark for trait, remark in part.under(params).quirks.items() if _has(table, trait))

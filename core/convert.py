@@ -38,7 +38,7 @@ def _converted(X: Any, y: Any, categorical: Categorical, target_type: str) -> Ta
     source = as_frame_or_array(X)
     names = tuple(map(str, source.columns)) if hasattr(source, "columns") else None
     listed = _listed_columns(categorical, source)
-    y = as_one_column(y)
+    given, y = y, as_one_column(y)
     labels, classes = encode_labels(y, target_type)
     if len(labels) != source.shape[0]:
         raise InputError(f"X has {source.shape[0]} rows but y has {len(labels)} labels. Give one label for each row.")
@@ -50,11 +50,11 @@ def _converted(X: Any, y: Any, categorical: Categorical, target_type: str) -> Ta
     target = name if isinstance(name, str) and name else "class"
     table = checked(Table(values, labels, classes, levels, names, target, dates=_date_columns(source) - set(levels)))
     question_features(table, _holding_text(source, levels.keys() - (listed or set())), FOR_FRAMES)
-    question_choice_of_target(table, FOR_FRAMES)
+    question_choice_of_target(table.names or (), str(name), FOR_FRAMES)
     if target_type == "auto" and not hasattr(y.dtype, "categories"):
         question_classes(table, FOR_FRAMES)
-    if hasattr(source, "iloc") and hasattr(y, "iloc"):
-        _question_order(source.index, y.index)
+    if hasattr(X, "iloc") and hasattr(given, "iloc"):
+        _question_order(X.index, given.index)
     return table
 
 

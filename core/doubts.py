@@ -60,9 +60,9 @@ def question_features(table: Table, text: Collection[int], remedies: Remedies) -
     _question_spellings(((table.features[column], table.levels[column]) for column in shares), remedies.confirm)
 
 
-def question_choice_of_target(table: Table, remedies: Remedies) -> None:
-    own = table.target.lower()
-    for name in table.names or ():
+def question_choice_of_target(features: Iterable[str], target: str, remedies: Remedies) -> None:
+    own = target.lower()
+    for name in features:
         if name.lower() in _TARGET_NAMES and (own not in _TARGET_NAMES or name.lower() in (own, "class")):
             warn(f"The column {quoted(name)} is a feature, but may be the target. {remedies.retarget}.")
 

@@ -1,7 +1,8 @@
 """`fsparity weka`: Weka's command line, run natively."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
@@ -10,6 +11,9 @@ from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
 from fsparity.core.weka.command_line import read_command_line
 from fsparity.core.weka.reading import from_weka, within
+
+if TYPE_CHECKING:
+    from fsparity.core.table import Table
 
 TAKES_WEKAS_WORDS = {"ignore_unknown_options": True, "allow_interspersed_args": False}
 
@@ -44,8 +48,23 @@ def weka(
                     f"-c {line.target + 1} is beyond the last attribute of {line.file}. Give less."
                 ) from None
             raise
+        table = _as_weka_loads_it(table)
         params = within(table, method.resolve(given))
         mention_unlabelled_rows(table, [(method, params)])
         warn_of_quirks(table, method, params)
         text = report(table, method, params, line.folds, line.seed)
     print(text)
+
+
+def _as_weka_loads_it(table: "Table") -> "Table":
+    """From CSV and libsvm, Weka takes a class of numbers to be numeric, however few they are."""
+    import numpy as np
+
+    from fsparity.core.numbers import looks_numeric
+    from fsparity.core.table import ArffTraits
+
+    if table.arff is not None or not all(map(looks_numeric, table.classes)):
+        return table
+    whole = table.with_unlabelled or table
+    traits = ArffTraits("numeric", np.ones(whole.n_samples, bool) if table.is_sparse else None)
+    return replace(whole, arff=traits, dates=frozenset()).labelled()

@@ -43,7 +43,7 @@ def assemble(contents: Contents, target_type: str, target_was_named: bool) -> Ta
     text = contents.text - roles.nominal
     question_features(table, [column for column in table.levels if kept[column] in text], FOR_FILES)
     if not target_was_named:
-        question_choice_of_target(table, FOR_FILES)
+        question_choice_of_target(table.features, table.target, FOR_FILES)
     if wanted == "auto" and contents.arff is None:
         question_classes(table, FOR_FILES)
     if contents.ends_mid_line and roles.target == len(names) - 1:

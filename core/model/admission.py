@@ -52,7 +52,7 @@ def refuse_other_numbers(table: Table, taken: Numbers, user: str, others: str = 
     if len(rows):
         raise InputError(
             f"Column {table.features[columns[0]]!r} holds an infinite value in data row {rows[0] + 1}, with which "
-            f"{user} cannot work. Replace it, or mark it as missing (--missing inf, or NaN)."
+            f"{user} cannot work. Replace it, or mark it as missing."
             + (f" Or use a method that only compares values, such as {others}." if others else "")
         )
     too_large = are_too_large(table.dense().values.astype(np.float64), taken)

@@ -54,6 +54,7 @@ def test_a_shuffled_row_number_is_found_in_an_array():
         (frame(), ["yes", "no", "Yes", "no"] * 10, "both 'Yes' and 'yes'", {"target_type": "classes"}),
         (frame(), [f"s{at}" for at in range(40)], "40 classes in 40 rows", {"target_type": "classes"}),
         (frame(Class=Y), Y, "'Class' is a feature, but may be the target", None),
+        (frame(target=Y), Y.to_numpy(), "'target' is a feature, but may be the target", None),
         (frame(), Y.sample(frac=1, random_state=0), "same index labels in another order", None),
     ],
 )
@@ -66,6 +67,7 @@ def test_a_doubt_is_voiced_until_it_is_settled(X, y, message, settled):
 
 def test_an_index_with_other_labels_is_no_cause_for_doubt():
     assert select(frame(), Y.set_axis(range(100, 140)), "chi2").scores[0] == 40
+    assert select(frame()[::-1], pd.Categorical(Y[::-1]), "chi2").scores[0] == 40
 
 
 def test_the_frames_of_the_example_files(inputs):

@@ -54,6 +54,23 @@ def test_both_print_the_same(command, run_command, weka_samples):
     assert (status, results(printed)) == (0, results(java(*words, line=line)))
 
 
+@pytest.mark.parametrize(
+    ("sample", "saver"), [("credit-g", "CSV"), ("vote", "CSV"), ("labor", "CSV"), ("iris", "LibSVM")]
+)
+def test_a_file_that_weka_saved_is_read_as_weka_reads_it(sample, saver, run_command, weka_samples, tmp_path):
+    file = tmp_path / f"saved.{saver.lower()}"
+    file.write_text(java(f"weka.core.converters.{saver}Saver", "-i", weka_samples / f"{sample}.arff"))
+    words = "weka.attributeSelection.ReliefFAttributeEval", "-i", file
+    assert results(run_command("weka", *words)[1]) == results(java(*words))
+
+
+def test_a_csv_class_of_numbers_is_numeric_as_in_weka(run_command, tmp_path):
+    (tmp_path / "a.csv").write_text("a,b,y\n" + "".join(f"{at % 7},{at % 3 + at % 2},{at % 3}\n" for at in range(30)))
+    words = "weka.attributeSelection.ReliefFAttributeEval", "-i", tmp_path / "a.csv"
+    _, printed, messages = run_command("weka", *words)
+    assert (results(printed), "takes its 3 values as numbers" in messages) == (results(java(*words)), True)
+
+
 def test_it_needs_no_java_and_passes_over_javas_own_options(run_command, weka_samples, monkeypatch, tmp_path):
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
     words = "-Xmx2g", "-cp", "weka.jar", "weka.Run", ".InfoGainAttributeEval", "-i", weka_samples / "iris.arff"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -44,7 +44,8 @@ def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[
     strays: dict[int, tuple[int, str]] = {}
 
     def convert(some: list[Row]) -> Floats:
-        cells, block = np.array([row for _, row in some], object), np.zeros((len(some), width))
+        block = np.zeros((len(some), width))
+        cells = np.fromiter(chain.from_iterable(row for _, row in some), object, block.size).reshape(block.shape)
         numbers, words = reader.read_all(cells[:, numeric].ravel().tolist())
         block[:, numeric] = numbers.reshape(len(cells), -1)
         for row, at in (divmod(position, len(numeric)) for position in words):
