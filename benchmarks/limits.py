@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.printing import figure, megabytes, print_machine, print_table
+from benchmarks.stopping import stopping
 from benchmarks.trial import Trial, run_trial, through_select
 from benchmarks.workloads import DATA, Workload, dense, generated, kdd, million
 from fsparity.core.catalogue import METHODS
@@ -117,7 +118,7 @@ def command_line(_data: Path) -> Rows:
         times = [
             min(_command_seconds("select", str(small), "--method", method) for _ in range(2)) for method in METHODS
         ]
-        yield ["`fsparity select` on 150 x 10, the slowest of the 13 methods", figure(max(times)), 2]
+        yield [f"`fsparity select` on 150 x 10, the slowest of the {len(METHODS)} methods", figure(max(times)), 2]
         slow = ("relieff", "svm-rfe", "wrapper-c45", "wrapper-knn", "wrapper-nb")
         times = [_seconds_to_stop(large, "--method", method, "--jobs", jobs) for method in slow for jobs in "12"]
         yield [
@@ -129,7 +130,8 @@ def command_line(_data: Path) -> Rows:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (a_million_features, all_of_kdd, two_threads, tenfold_growth, command_line)
+        part.__name__: part
+        for part in (a_million_features, all_of_kdd, two_threads, tenfold_growth, stopping, command_line)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)
