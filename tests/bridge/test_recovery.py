@@ -71,7 +71,7 @@ def test_a_tool_killed_while_idle_is_replaced_without_an_error(tool, scratch):
 
 def test_a_full_heap(scratch, monkeypatch):
     monkeypatch.setenv("FSPARITY_JAVA_HEAP", "32m")
-    with pytest.raises(MemoryLimitError, match="heap of 32m is full. Set FSPARITY_JAVA_HEAP"):
+    with pytest.raises(MemoryLimitError, match=r"heap of 32m is full\. Set FSPARITY_JAVA_HEAP"):
         fit(WIDE, "cfs")
     assert not worker_processes()
     assert not list(scratch.iterdir())
