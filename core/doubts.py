@@ -9,7 +9,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Indices
 from fsparity.core.messages import quoted, some_of, warn
-from fsparity.core.numbers import NumberReader, looks_numeric
+from fsparity.core.numerals import NumberReader, looks_numeric
 from fsparity.core.table import Table
 from fsparity.core.targets import ENOUGH_ROWS, MANY_CLASSES, nearly_all_differ
 

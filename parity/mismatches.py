@@ -25,9 +25,9 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
     """Delete columns and rows while the mismatch stays. Works on any table, not only on generated ones."""
     deadline = time.monotonic() + _SHRINKING_SECONDS
 
-    def keep_if_failing(table: Table) -> bool:
+    def keep_if_failing(table: Table, is_typed: bool = True) -> bool:
         nonlocal case, detail
-        smaller = fitted_to(table, case.method, case.params, case.typing)
+        smaller = fitted_to(table, case.method, case.params, case.typing if is_typed else None)
         try:
             verdict = compare_case(backend, smaller) if table.is_labelled.any() else Verdict("refused")
         except InputError:
@@ -36,6 +36,8 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
             case, detail = smaller, verdict.detail
         return verdict.outcome == "mismatch"
 
+    # Option strings may name columns, which could then not go. So try first without them and the traits of a file.
+    keep_if_failing(replace(case.table, target_position=None, arff=None, dates=frozenset()), is_typed=False)
     shape = None
     while shape != case.table.values.shape:
         shape = case.table.values.shape

@@ -60,7 +60,7 @@ def _as_weka_loads_it(table: "Table") -> "Table":
     """From CSV and libsvm, Weka takes a class of numbers to be numeric, however few they are."""
     import numpy as np
 
-    from fsparity.core.numbers import looks_numeric
+    from fsparity.core.numerals import looks_numeric
     from fsparity.core.table import ArffTraits
 
     if table.arff is not None or not all(map(looks_numeric, table.classes)):

@@ -11,7 +11,7 @@ from fsparity.core.doubts import FOR_FILES, question_choice_of_target, question_
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents
 from fsparity.core.messages import quoted, warn
-from fsparity.core.numbers import NumberReader, guess_decimal, looks_numeric
+from fsparity.core.numerals import NumberReader, guess_decimal, looks_numeric
 from fsparity.core.table import Table
 from fsparity.core.targets import looks_continuous, nearly_all_differ
 

@@ -14,7 +14,7 @@ from fsparity.core.files.formats.excel import write_excel
 from fsparity.core.files.formats.parquet import write_parquet
 from fsparity.core.files.text.spelling import levels_with_target
 from fsparity.core.messages import quoted, warn
-from fsparity.core.numbers import MISSING_WORDS
+from fsparity.core.numerals import MISSING_WORDS
 from fsparity.core.table import Table
 
 _WRITERS: dict[str, Callable[[Table, Path], None]] = {

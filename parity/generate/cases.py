@@ -24,12 +24,15 @@ from fsparity.parity.generate.traits import (
     sometimes,
     with_extreme_numbers,
     with_file_traits,
+    with_levels_merged,
     with_numeric_target,
     without_nearly_empty_columns,
 )
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 250
 _DEEP_BATCH = 25
+# On a numeric target, Weka's CFS visits every pair of levels for every row: thousands would take it hours.
+_MOST_LEVELS_PAIRED = 150
 
 # Shapes with their weights. The limits are what the original finishes in a moment, or in a deep run in minutes.
 _FILTER_SHAPES = {
@@ -137,6 +140,7 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
     params, target_type = draw(_suited_to_a_target(method, params, fixed, wanted))
     if target_type == "numeric":
         table = draw(with_numeric_target(table))
+        table = with_levels_merged(table, _MOST_LEVELS_PAIRED) if method.evaluator.gives == "merits" else table
         params = {name: value for name, value in params.items() if AnyClass() not in method.parameter(name).draws}
     if wanted.vary and draw(sometimes(5)):
         table = draw(with_extreme_numbers(table, method.numbers(params | {"target_type": target_type})))

@@ -81,5 +81,11 @@ def without_nearly_empty_columns(table: Table) -> Table:
     return replace(table, values=np.where(np.isnan(table.values) & nearly_empty, 0, table.values))
 
 
+def with_levels_merged(table: Table, most: int) -> Table:
+    values = table.values.copy(order="K")
+    values[:, table.n_levels > most] %= most
+    return replace(table, values=values, levels={column: names[:most] for column, names in table.levels.items()})
+
+
 def _as_dates(values: Floats) -> Floats:
     return np.asarray((np.clip(values, -2000, 2000) * 10).round() * _DAY + 0.0)

@@ -16,7 +16,7 @@ from fsparity.core.files.request import Request, Roles
 from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
 from fsparity.core.files.text.source import Text, open_text
 from fsparity.core.messages import quoted
-from fsparity.core.numbers import NumberReader
+from fsparity.core.numerals import NumberReader
 from fsparity.core.table import ArffTraits
 
 _OMITTED = "\ud800"

@@ -12,7 +12,7 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats
 from fsparity.core.errors import InputError
 from fsparity.core.files.limits import check_size
-from fsparity.core.numbers import NumberReader
+from fsparity.core.numerals import NumberReader
 from fsparity.core.progress import advance
 
 Row = tuple[int, list[str]]

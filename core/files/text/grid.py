@@ -13,7 +13,7 @@ from fsparity.core.files.request import Request, Roles
 from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells, load_plain_cells
 from fsparity.core.files.text.layout import Grid, framed, has_header, sample_columns, transposed
 from fsparity.core.messages import quoted
-from fsparity.core.numbers import MISSING_WORDS, NumberReader, guess_decimal, looks_numeric
+from fsparity.core.numerals import MISSING_WORDS, NumberReader, guess_decimal, looks_numeric
 from fsparity.core.progress import note
 
 _DRESSED_NUMBER = re.compile(r"[-+(]?[$€£¥]? ?[-+]?\d[\d,. ]*\s?[%$€£¥]?\)?")

@@ -12,7 +12,7 @@ from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.cells import Row
 from fsparity.core.files.text.source import Text, first_few
 from fsparity.core.messages import quoted, warn
-from fsparity.core.numbers import NumberReader, looks_numeric
+from fsparity.core.numerals import NumberReader, looks_numeric
 from fsparity.core.progress import note
 
 _SAMPLE_CELLS = 50_000
