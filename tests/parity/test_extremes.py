@@ -84,3 +84,15 @@ def test_methods_that_do_arithmetic_refuse_infinity_by_name(method, form):
 def test_values_whose_sums_overflow_are_refused(method, column, y):
     with pytest.raises(InputError, match="too large"):
         select(np.array(column)[:, None], y, method)
+
+
+def test_naive_bayes_does_not_trust_its_bounds_in_a_tangled_column():
+    X, y = np.array([[1, 1, 0, NAN, 0, 0, 0, 1, LARGEST]]).T, [1, 1, 2, 2, 2, 2, 0, 1, 2]
+    assert_parity(X, y, "wrapper-nb", folds=2, threshold=0.0, seed=-(2**31))
+
+
+@pytest.mark.parametrize("n_features", [1, 2])
+def test_knn_on_sparse_rows_leaves_the_target_in_its_place_among_all_features(n_features):
+    X, y = np.tile([[0], [1e6], [1e6], [1e6], [0]], n_features), np.array([0, 1, 3, 3, 0])
+    table = Table(X, y, tuple("abcd"), target_position=0, arff=ArffTraits(sparse_rows=np.ones(5, bool)))
+    assert_parity(table, method="wrapper-knn", threshold=-1.0)

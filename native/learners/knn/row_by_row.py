@@ -3,8 +3,8 @@
 For a numeric target, the prediction is the neighbours' mean. The order of that sum shows in the last bit: Weka's is
 that of a heap of the k nearest, followed by the rows as far as the k-th.
 
-In sparse ARFF rows, Weka leaves the zeros after a training row's last stored value out of the ranges, but for the
-first row.
+In sparse ARFF rows, Weka leaves the zeros after a row's last stored value out of the ranges, but for the first
+training row.
 """
 
 from collections.abc import Iterator
@@ -35,6 +35,8 @@ class _Task(NamedTuple):
     """Rows by members."""
     in_training: Indices
     """For each row, how many of its first members widen the ranges when it is trained on."""
+    held_out: Indices
+    """And when it is held out."""
     targets: Floats
     k: int
 
@@ -49,7 +51,7 @@ class RowByRow(Learner):
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
         columns, folds = self._columns, self._folds
         entries = np.ascontiguousarray((columns.codes[members] + columns.starts[members, None]).T)
-        task = _Task(members, entries, self._members_counted(members), self._targets, self._k)
+        task = _Task(members, entries, *self._members_counted(members), self._targets, self._k)
         space = scaled.empty_space(len(members), folds.n_samples)
         predictions, probabilities = np.empty(folds.n_samples), np.empty((folds.n_samples, columns.n_classes))
         for repeat in range(MAX_REPEATS):
@@ -59,14 +61,19 @@ class RowByRow(Learner):
                 self._workers.checkpoint()
             yield Outputs(predictions.astype(np.int64) if columns.n_classes else predictions, probabilities)
 
-    def _members_counted(self, members: Indices) -> Indices:
-        """Weka's wrapper puts the target last, where it is stored unless it is 0."""
+    def _members_counted(self, members: Indices) -> tuple[Indices, Indices]:
+        """Weka's wrapper puts the target last, unless every feature is a member.
+
+        It is stored too unless it is 0, and always in a held-out row, where it is missing.
+        """
         table, every = self._table, np.full(self._table.n_samples, len(members))
         if table.arff is None or table.arff.sparse_rows is None:
-            return every
+            return every, every
         stored = ((table.values[:, members] != 0) * np.arange(1, len(members) + 1)).max(axis=1, initial=0)
         without_target = np.where(table.arff.sparse_rows, stored, every)
-        return np.where(table.labels != 0, every, without_target)
+        before_target = table.target_attribute if len(members) == table.n_features else len(members)
+        with_target = np.maximum(without_target, before_target)
+        return np.where(table.labels != 0, with_target, without_target), with_target
 
 
 @kernel
@@ -94,7 +101,7 @@ def _predict(
             scaled.widen(columns.values, entries[row, : task.in_training[row]], space)
         for position in range(folds.bounds[trial], min(stop, folds.bounds[trial + 1])):
             row = folds.rows[position]
-            laid_out &= not scaled.widen(columns.values, entries[row], space)
+            laid_out &= not scaled.widen(columns.values, entries[row, : task.held_out[row]], space)
             if position < start:
                 continue
             if not laid_out:

@@ -81,7 +81,7 @@ def _moments(values: Floats, counts: Floats, label: int, precision: float) -> tu
     else:
         size = largest / deviation
         drift = 8 * (rows + 4) * _EPSILON * (1 + size * size)
-    trusted = drift < 1e-5 and precision > 1e-5
+    trusted = drift < 1e-5 and precision > 1e-5 and squares < math.inf
     return total / rows, deviation, drift if trusted else math.inf
 
 
@@ -140,6 +140,7 @@ def bound_factors(columns: Columns, column: int, held_out: Indices, least: Float
         if columns.halt[0]:
             break
         mean, deviation, drift = _moments(values, counts, label, precision)
+        drift = math.inf if columns.tangled[column] else drift  # the precision itself then depends on the order
         exact &= drift == 0
         for code in range(len(values) - 1):
             if wanted[code]:
