@@ -98,7 +98,7 @@ def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Time
     preparation = method.evaluator.preparation
     if preparation is None or not preparation.for_every_backend:
         return Timed(table, 0.0, 0.0)
-    return prepare(table, preparation, params, n_jobs)
+    return prepare(table, method, preparation, params, n_jobs)
 
 
 def _n_threads(n_jobs: int | None) -> int:

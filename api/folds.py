@@ -54,6 +54,7 @@ def in_folds(
     time_limit: float | None = None,
 ) -> FoldSelections:
     from fsparity.native.learners.folds import make_folds, training_rows
+    from fsparity.native.paths import as_one_fit
     from fsparity.native.runtime.workers import Workers
 
     table = with_target_as_taken(table, method, params)
@@ -63,7 +64,7 @@ def in_folds(
     for fold in range(n_folds):
         progress.advance("Selecting in each fold", fold, n_folds)
         training = table.take_rows(training_rows(folds, fold))
-        with progress.listening(None):
+        with progress.listening(None), as_one_fit():
             selections.append(dispatch.run(training, method, backend, params, n_jobs=n_jobs, time_limit=time_limit))
     if selections[0].subset is None:
         return with_mean_ranks(selections, table.n_features)

@@ -3,15 +3,16 @@
 import numpy as np
 
 from fsparity.core.arrays import Array, Indices
+from fsparity.core.model.method import Method
 from fsparity.core.table import Table
+from fsparity.native.implementation import timed
 from fsparity.native.preparations.mdl.codes import discretise
-from fsparity.native.runtime.workers import Workers
 
 _FEW_VALUES = 5
 _ROWS_GLANCED_AT = 32
 
 
-def collapsed_columns(table: Table) -> Indices:
+def collapsed_columns(table: Table, method: Method) -> Indices:
     """Numeric columns of a few repeated values that MDL leaves in one bin. As nominal ones they might interact."""
     glance = _n_distinct(table.values[:_ROWS_GLANCED_AT])
     columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
@@ -19,8 +20,8 @@ def collapsed_columns(table: Table) -> Indices:
     columns = columns[(n_distinct >= 2) & (n_distinct <= min(_FEW_VALUES, table.n_samples // 2))]
     if len(columns) == 0:
         return columns
-    with Workers() as workers:
-        codes = discretise(table.take_columns(columns), {}, workers)
+    few_valued = table.take_columns(columns)
+    codes = timed(lambda given, workers: discretise(given, {}, workers), few_valued, method, method.defaults).result
     return np.delete(columns, codes.columns[codes.n_levels > 1])
 
 

@@ -1,10 +1,10 @@
-"""The native implementation: runs the code that a method's parts declare. Numba is imported only for a fit."""
+"""The native implementation: runs the code that a method's parts declare."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from fsparity.core.provenance import Provenance
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.core.version import __version__
-
-if TYPE_CHECKING:
-    from fsparity.native.runtime.workers import Workers
+from fsparity.native import paths
+from fsparity.native.runtime.jit import compiler_clock, compiling
+from fsparity.native.runtime.workers import GivenUpError, Workers
 
 Result = TypeVar("Result")
 
@@ -44,22 +44,21 @@ class Native:
         return Provenance(self.name, f"fsparity {__version__}", "none")
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
-        select = selector(method, params)
-        fitted = _timed(lambda workers: select(table, workers), n_jobs, time_limit)
+        fitted = timed(selector(method, params), table, method, params, n_jobs, time_limit, is_whole_fit=True)
         return replace(fitted.result, seconds=fitted.seconds, startup_seconds=fitted.compiling_seconds)
 
     def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
         evaluate = _evaluation(method, params)
-        return _timed(lambda workers: np.array([*map(evaluate(table, workers).merit, subsets)]), 1).result
+        return timed(lambda *given: np.array([*map(evaluate(*given).merit, subsets)]), table, method, params).result
 
 
 NATIVE = Native()
 
 
-def prepare(table: Table, preparation: Preparation, params: Params, n_jobs: int) -> Timed[Table]:
+def prepare(table: Table, method: Method, preparation: Preparation, params: Params, n_jobs: int) -> Timed[Table]:
     """Run a preparation that is for every backend."""
     code = code_of(preparation)
-    return _timed(lambda workers: code(table, params, workers), n_jobs)
+    return timed(lambda given, workers: code(given, params, workers), table, method, params, n_jobs)
 
 
 def code_of(part: Part) -> Any:
@@ -67,12 +66,12 @@ def code_of(part: Part) -> Any:
     return getattr(import_module(f"fsparity.native.{module}"), name)
 
 
-def selector(method: Method, params: Params) -> Callable[[Table, "Workers"], Selection]:
+def selector(method: Method, params: Params) -> Callable[[Table, Workers], Selection]:
     evaluate, search = _evaluation(method, params), code_of(method.search(params))
     return lambda table, workers: search(evaluate(table, workers), table, params, workers)
 
 
-def _evaluation(method: Method, params: Params) -> Callable[[Table, "Workers"], Any]:
+def _evaluation(method: Method, params: Params) -> Callable[[Table, Workers], Any]:
     """Prepares a table and builds the evaluator. Its modules are imported here, before the clock starts."""
     declared, learner = method.evaluator.under(params), method.learner and method.learner.under(params)
     preparation, evaluator = declared.preparation, code_of(declared)
@@ -83,12 +82,28 @@ def _evaluation(method: Method, params: Params) -> Callable[[Table, "Workers"], 
     )
 
 
-def _timed(work: Callable[["Workers"], Result], n_jobs: int, time_limit: float | None = None) -> Timed[Result]:
-    from fsparity.native.runtime.jit import compiler_clock
-    from fsparity.native.runtime.workers import Workers
-
-    with Workers(n_jobs, time_limit) as workers:
-        compiled_before, started = compiler_clock.seconds, time.perf_counter()
-        result = work(workers)
-        elapsed, compiling = time.perf_counter() - started, compiler_clock.seconds - compiled_before
-    return Timed(result, max(elapsed - compiling, 0.0), compiling)
+def timed(
+    work: Callable[[Table, Workers], Result],
+    table: Table,
+    method: Method,
+    params: Params,
+    n_jobs: int = 1,
+    time_limit: float | None = None,
+    is_whole_fit: bool = False,
+) -> Timed[Result]:
+    """Run work of that method on the path that suits it."""
+    compiled_before, seconds = compiler_clock.seconds, 0.0
+    while True:
+        path, is_free = paths.choose(table, method, params)
+        workers = Workers(n_jobs, time_limit, seconds)
+        if is_free:
+            workers.gives_up = partial(paths.has_paid_for_kernels, table, method)
+        try:
+            with workers, compiling(path == "compiled"), np.errstate(all="ignore"):  # as in a kernel, and in Java
+                result = work(table, workers)
+        except GivenUpError:
+            paths.record(method, path, seconds := workers.seconds, is_whole_fit=False)
+            continue
+        seconds = workers.seconds
+        paths.record(method, path, seconds, is_whole_fit)
+        return Timed(result, max(seconds, 0.0), compiler_clock.seconds - compiled_before)

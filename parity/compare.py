@@ -1,7 +1,7 @@
 """What parity means: the same subset or the same whole ranking, and scores within 1e-12 of the largest."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,12 @@ from fsparity.api import dispatch
 from fsparity.api.dispatch import Backend
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.errors import RefusedError
+from fsparity.core.model.implementation import Implementation
+from fsparity.core.model.method import Method
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.native.implementation import NATIVE
+from fsparity.native.paths import paths_of, taking
 from fsparity.parity.case import Case
 from fsparity.parity.results import Verdict
 
@@ -53,9 +57,27 @@ def ask(backend: Backend, case: Case, subsets: Sequence[Indices] | None = None) 
 
 
 def compare_with_answer(one: Backend, answer: Answer, case: Case) -> Verdict:
-    """Run `one` against what another implementation gave, now or in a recording."""
-    other, subsets, other_merits = answer
+    """Run `one` against what another implementation gave, now or in a recording. Native code runs on each path."""
     tried = dispatch.implementation(case.method, one, case.params)
+    return (
+        on_each_path(case.method, lambda: _compare_once(tried, answer, case))
+        if tried is NATIVE
+        else _compare_once(tried, answer, case)
+    )
+
+
+def on_each_path(method: Method, check: Callable[[], Verdict]) -> Verdict:
+    """The first verdict that is not a match, if there is one."""
+    for path in (taken := paths_of(method)):
+        with taking(path):
+            verdict = check()
+        if verdict.outcome != "match":
+            return Verdict(verdict.outcome, verdict.detail + f", on the {path} path" * (len(taken) > 1))
+    return verdict
+
+
+def _compare_once(tried: Implementation, answer: Answer, case: Case) -> Verdict:
+    other, subsets, other_merits = answer
     try:
         selection, _, merits = ask(tried, case, subsets)
     except (ArithmeticError, LookupError, ValueError) as error:

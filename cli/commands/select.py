@@ -96,7 +96,7 @@ def _mention_collapsed_columns(table: "Table", method: Method, params: Params) -
 
     from fsparity.api.hints import collapsed_columns
 
-    if names := [table.features[column] for column in collapsed_columns(table)]:
+    if names := [table.features[column] for column in collapsed_columns(table, method)]:
         err.print(
             f"Note: MDL discretisation collapses {some_of(names)}: each is numeric with few values, and counts as "
             "constant. If the values are codes, name the columns with --categorical, or give --categorical all."

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from fsparity.core.model.cost import Law
 from fsparity.core.model.parameters import LARGEST_INT, Parameter, Wholes
 from fsparity.core.model.parts import Accepts, Preparation, Variant
 from fsparity.core.model.weka import Flag, Switch, WekaClass
@@ -37,6 +38,7 @@ MRMR_STATES = Preparation(
 )
 
 SPARSE_TOO = Accepts(sparse=True)
+MDL_IN_NUMPY = Law(1e-3, 0.012)
 
 MISSING_SEPARATE = Parameter(
     "missing_separate",

@@ -3,6 +3,7 @@
 from fsparity.core.catalogue.common import (
     BINARIZE,
     MDL_BINS,
+    MDL_IN_NUMPY,
     MISSING_SEPARATE,
     MRMR_STATES,
     SPARSE_TOO,
@@ -34,7 +35,7 @@ METHODS = (
             variants=(if_binarized("ChiSquaredAttributeEval"),),
             typical_scores=(0.0, 2.0, -1.0),
         ),
-        cost=Cost("nm", Law(4e-4, 1.5e-3, 0.7), Law(3e-3, 0.02)),
+        cost=Cost("nm", Law(4e-4, 1.5e-3, 0.7), Law(3e-3, 0.02), MDL_IN_NUMPY),
         recorded_apart=({"binarize": True},),
     ),
     Method(
@@ -53,7 +54,7 @@ METHODS = (
             variants=(if_binarized("InfoGainAttributeEval"),),
             typical_scores=(0.0, 0.1, 1.0),
         ),
-        cost=Cost("nm", Law(4e-4, 1.5e-3, 0.7), Law(3e-3, 0.025)),
+        cost=Cost("nm", Law(4e-4, 1.5e-3, 0.7), Law(3e-3, 0.025), MDL_IN_NUMPY),
         recorded_apart=({"binarize": True}, {"ignore": (0,)}),
     ),
     Method(
@@ -71,7 +72,7 @@ METHODS = (
             parameters=(MISSING_SEPARATE,),
             typical_scores=(0.0, 0.1, 0.5),
         ),
-        cost=Cost(native=Law(4e-4, 1.5e-3, 0.7), original=Law(3e-3, 0.025)),
+        cost=Cost(native=Law(4e-4, 1.5e-3, 0.7), original=Law(3e-3, 0.025), numpy=MDL_IN_NUMPY),
     ),
     Method(
         id="symuncert",
@@ -88,7 +89,7 @@ METHODS = (
             parameters=(MISSING_SEPARATE,),
             typical_scores=(0.0, 0.1, 0.5),
         ),
-        cost=Cost(native=Law(4e-4, 1.5e-3, 0.7), original=Law(3e-3, 0.025)),
+        cost=Cost(native=Law(4e-4, 1.5e-3, 0.7), original=Law(3e-3, 0.025), numpy=MDL_IN_NUMPY),
     ),
     Method(
         id="correlation",
@@ -104,7 +105,7 @@ METHODS = (
             weka=WekaClass("weka.attributeSelection.CorrelationAttributeEval", (Idle("-D"),)),
             typical_scores=(0.0, 0.1, 0.5),
         ),
-        cost=Cost(native=Law(3e-4, 3e-4), original=Law(3e-3, 0.005)),
+        cost=Cost(native=Law(3e-4, 3e-4), original=Law(3e-3, 0.005), numpy=Law(3e-4, 2e-3)),
         recorded_apart=({"target_type": "numeric"},),
     ),
     Method(
@@ -149,7 +150,7 @@ METHODS = (
             ),
             typical_scores=(0.0, 50.0, 75.0),
         ),
-        cost=Cost(native=Law(4e-4, 6e-3), original=Law(5e-3, 0.15)),
+        cost=Cost(native=Law(4e-4, 6e-3), original=Law(5e-3, 0.15), numpy=Law(3e-3, 0.08)),
         recorded_apart=({"on_training_rows": True, "least_bucket": 2},),
     ),
     Method(
@@ -211,7 +212,7 @@ METHODS = (
             ),
             typical_scores=(0.0, 0.05, -0.05),
         ),
-        cost=Cost("n²m", Law(7e-4, 6e-3, 1.6, 0.5), Law(3e-3, 0.9, 2)),
+        cost=Cost("n²m", Law(7e-4, 6e-3, 1.6, 0.5), Law(3e-3, 0.9, 2), Law(3e-3, 0.15, 2)),
         recorded_apart=(
             {"by_distance": True},
             {"by_distance": True, "sigma": 3},
@@ -228,11 +229,12 @@ METHODS = (
             citation="Peng, Long and Ding (2005)",
             gives="information",
             numbers="finite",
+            accepts=SPARSE_TOO,
             preparation=MRMR_STATES,
             native="evaluators.mutual_information:MutualInformation",
         ),
         m_code="mrmr",
-        cost=Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 0.5, 2)),
+        cost=Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 0.5, 2), MDL_IN_NUMPY),
         recorded=({"pool": None}, {"scheme": "miq"}, {"pool": None, "scheme": "miq"}),
     ),
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fsparity.core.catalogue.common import MDL_BINS, MISSING_SEPARATE, SPARSE_TOO, discretising
+from fsparity.core.catalogue.common import MDL_BINS, MDL_IN_NUMPY, MISSING_SEPARATE, SPARSE_TOO, discretising
 from fsparity.core.catalogue.searches import FCBF, INTERACT
 from fsparity.core.catalogue.subset_searches import NOT_IN_WEKA_36, RECORDED_SEARCHES, SUBSET_SEARCHES
 from fsparity.core.model.cost import Cost, Law
@@ -81,7 +81,7 @@ METHODS = (
             weka=_CFS_IN_WEKA,
             parameters=(_LOCALLY_PREDICTIVE, MISSING_SEPARATE),
         ),
-        cost=Cost("nm²", Law(5e-4, 3e-3, 0.4, 0.6), Law(3e-3, 0.04, 0.9, 1.3)),
+        cost=Cost("nm²", Law(5e-4, 3e-3, 0.4, 0.6), Law(3e-3, 0.04, 0.9, 1.3), numpy=MDL_IN_NUMPY),
         recorded_apart=(*RECORDED_SEARCHES, {"target_type": "numeric"}),
         recorded=_OTHER_SEARCHES,
     ),
@@ -90,7 +90,7 @@ METHODS = (
         title="FCBF",
         searches=(FCBF,),
         evaluator=_UNCERTAINTY,
-        cost=Cost("nm log m", Law(4e-4, 2e-3, 0.6, 0.8), Law(3e-3, 0.04)),
+        cost=Cost("nm log m", Law(4e-4, 2e-3, 0.6, 0.8), Law(3e-3, 0.04), numpy=MDL_IN_NUMPY),
     ),
     Method(
         id="interact",
@@ -98,7 +98,7 @@ METHODS = (
         searches=(INTERACT,),
         evaluator=_UNCERTAINTY_OR_CFS,
         recorded_apart=({"locally_predictive": True},),
-        cost=Cost("nm²", Law(4e-4, 2.5e-3, 0.5, 0.7), Law(3e-3, 0.25, 1, 1.3)),
+        cost=Cost("nm²", Law(4e-4, 2.5e-3, 0.5, 0.7), Law(3e-3, 0.25, 1, 1.3), numpy=MDL_IN_NUMPY),
     ),
     Method(
         id="consistency",
@@ -113,7 +113,7 @@ METHODS = (
             native="evaluators.consistency:ConsistencyMerit",
             weka=WekaClass("weka.attributeSelection.ConsistencySubsetEval", line="weka36"),
         ),
-        cost=Cost("nm²", Law(4e-4, 2.6e-3, 0.7, 0.7), Law(3e-3, 0.25, 1, 1.1)),
+        cost=Cost("nm²", Law(4e-4, 2.6e-3, 0.7, 0.7), Law(3e-3, 0.25, 1, 1.1), numpy=MDL_IN_NUMPY),
         recorded_apart=RECORDED_SEARCHES,
         without=NOT_IN_WEKA_36,
         recorded=_OTHER_SEARCHES,

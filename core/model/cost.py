@@ -13,7 +13,7 @@ class Law(NamedTuple):
     rows: float = 1.0
     columns: float = 1.0
 
-    def seconds(self, n_features: int, n_samples: int) -> float:
+    def seconds(self, n_features: int, n_samples: float) -> float:
         return float(self.fixed + self.unit * (n_samples / 1000) ** self.rows * (n_features / 100) ** self.columns)
 
 
@@ -28,6 +28,8 @@ class Cost:
     """As in Bolon-Canedo et al. (2018), in n rows and m features."""
     native: Law = _UNKNOWN
     original: Law = _UNKNOWN
+    numpy: Law | None = None
+    """Of the native fit without kernels; None if it has no vectorised form."""
     native_with: tuple[tuple[Mapping[str, Any], Law], ...] = ()
     """Settings that follow another law."""
 

@@ -6,7 +6,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.runtime.jit import kernel, routine
+from fsparity.native.counting.code_lists import CodeLists, CodeTable, is_listed
+from fsparity.native.counting.stored import owners_of, starts_of
+from fsparity.native.numerics.sums import ordered_sums, sums_by
+from fsparity.native.runtime.jit import accelerated_by
 
 
 class ClassCounts(NamedTuple):
@@ -34,50 +37,45 @@ def scores_of(table: Counted, score: Callable[[ClassCounts], Floats]) -> Floats:
     return table.by_column(np.concatenate([np.empty(0), *map(score, table.class_counts())]))
 
 
-@kernel
-def count_by_class(codes: Array, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
-    """`codes` is variables by rows, and every row has a label."""
-    starts = np.zeros(len(codes) + 1, np.int64)
-    for variable in range(len(codes)):
-        starts[variable + 1] = starts[variable] + n_levels[variable] + 1
-    counts = np.zeros((starts[-1], n_classes + 1), np.int64)
-    for variable in range(len(codes)):
-        table = counts[starts[variable] :]
-        for row in range(len(labels)):
-            table[codes[variable, row], np.uint64(labels[row])] += 1
+@accelerated_by("counting.compiled.class_table:count_by_class", unless=is_listed)
+def count_by_class(codes: CodeTable, first: int, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
+    """For the variables from `first` that have `n_levels`. The label of an unlabelled row is `n_classes`."""
+    assert isinstance(codes, CodeLists)
+    variables, starts, width = first + np.arange(len(n_levels)), starts_of(n_levels + 1), n_classes + 1
+    places, rows, listed = codes.of_several(variables)
+    counts = np.bincount((starts[places] + listed) * width + labels[rows], minlength=starts[-1] * width)
+    counts = counts.reshape(-1, width)
+    unlisted = np.bincount(labels, minlength=width) - np.add.reduceat(counts, starts[:-1])
+    counts[starts[:-1] + codes.usual[variables]] += unlisted
     return ClassCounts(counts, starts)
 
 
-@routine
-def class_table(counted: ClassCounts, feature: int, missing_separate: bool) -> Floats:
-    """One feature's table. Unless they are kept separate, its missing counts are spread over the others."""
-    counts = counted.counts[counted.starts[feature] : counted.starts[feature + 1]]
-    n_levels, n_classes = len(counts) - 1, counts.shape[1] - 1
-    in_level, in_class, known = np.zeros(n_levels + 1), np.zeros(n_classes + 1), 0
-    for level in range(n_levels):
-        for label in range(n_classes):
-            in_level[level] += counts[level, label]
-            in_class[label] += counts[level, label]
-            known += counts[level, label]
-    spreading = not missing_separate and known > 0
-    table = np.zeros((n_levels + 1, n_classes + 1))
-    for level in range(n_levels if spreading else n_levels + 1):
-        for label in range(n_classes if spreading else n_classes + 1):
-            table[level, label] = counts[level, label]
-            if spreading:
-                table[level, label] += (
-                    in_level[level] / known * counts[n_levels, label]
-                    + in_class[label] / known * counts[level, n_classes]
-                ) + counts[level, label] / known * counts[n_levels, n_classes]
-    return table
+class ClassTables(NamedTuple):
+    """Those tables, ready to be scored. Every total is summed in order."""
+
+    counts: Floats
+    """Levels by classes."""
+    features: Indices
+    """The feature of each level."""
+    level_totals: Floats
+    class_totals: Floats
+    """Features by classes."""
 
 
-@routine
-def margins(table: Floats) -> tuple[Floats, Floats]:
-    """The row totals and the column totals, each summed in order."""
-    row_totals, column_totals = np.zeros(table.shape[0]), np.zeros(table.shape[1])
-    for row in range(table.shape[0]):
-        for column in range(table.shape[1]):
-            row_totals[row] += table[row, column]
-            column_totals[column] += table[row, column]
-    return row_totals, column_totals
+def class_tables(counted: ClassCounts, missing_separate: bool) -> ClassTables:
+    """Unless they are kept separate, the counts for missing are spread over the others in proportion."""
+    counts, features, last = counted.counts.astype(np.float64), owners_of(counted.starts), counted.starts[1:] - 1
+    if not missing_separate and (counts[last].any() or counts[:, -1].any()):
+        known = counts.copy()
+        known[last] = known[:, -1] = 0
+        in_class = np.add.reduceat(known, counted.starts[:-1])[features]
+        in_level, n_known = known.sum(axis=1, keepdims=True), in_class.sum(axis=1, keepdims=True)
+        without_value, without_class = counts[last][features], counts[:, -1:]
+        spread = known + (
+            (in_level / n_known * without_value + in_class / n_known * without_class)
+            + known / n_known * without_value[:, -1:]
+        )
+        spread[last] = spread[:, -1] = 0
+        counts = np.where(n_known > 0, spread, counts)
+    class_totals = np.column_stack([sums_by(features, of_class, len(last)) for of_class in counts.T])
+    return ClassTables(counts, features, ordered_sums(counts, axis=1), class_totals)

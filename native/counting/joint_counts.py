@@ -1,22 +1,20 @@
-"""The joint counts of one variable with many others, as lists of the cells that are not empty."""
+"""The joint counts of one variable, the pivot, with many others, as lists of the cells that are not empty."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Protocol
 
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.counting.counting_sort import sort_by_code
-from fsparity.native.preparations.mdl.codes import code_type
-from fsparity.native.runtime.instructions import popcount
-from fsparity.native.runtime.jit import at_run_time, kernel, step
-from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.counting.code_lists import CodeLists, CodeTable, is_listed
+from fsparity.native.counting.stored import spans_of_sizes, starts_of
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers
 
-_MOST_PACKED_STATES = 8  # with more, one bit a state would take more room than the codes
-_CELLS_PER_PIECE = 1 << 23
-_MOST_PER_PIECE = 1 << 13
-_FEWEST_PER_THREAD = 1 << 17
+_CELLS_PER_PIECE = 1 << 18
 
+CLASS = -1
+"""Stands for the target as the pivot."""
 DOWN, ACROSS, COUNT = range(3)
 """The fields of a cell: its row and its column in the table of joint counts, and its count."""
 
@@ -25,131 +23,64 @@ Measure = Callable[[Indices, Array, Indices], Floats]
 after row; and where each table starts among the cells, with the end last."""
 
 
-class Variable(NamedTuple):
-    codes: Array
-    """For each row."""
-    n_states: int
-    planes: Array
-    """States by words: a bit for each row that has the state. Empty if there are many states."""
-
-
-@kernel
-def _pack(codes: Array, plane_starts: Indices) -> Array:
-    """The planes of all variables, one after the other, from `codes`, variables by rows."""
-    n_samples = codes.shape[1]
-    planes = np.empty((plane_starts[-1], (n_samples + 63) // 64), np.uint64)
-    for variable in range(len(codes)):
-        for state in range(plane_starts[variable + 1] - plane_starts[variable]):
-            for word in range(planes.shape[1]):
-                bits = np.uint64(0)
-                for bit in range(min(64, n_samples - 64 * word)):
-                    bits |= np.uint64(codes[variable, np.uint64(64 * word + bit)] == state) << np.uint64(bit)
-                planes[plane_starts[variable] + state, word] = bits
-    return planes
-
-
-@step
-def _put(cells: Array, filled: int, row: int, column: int, count: int) -> int:
-    """Write a cell after the `filled` ones. Returns how many are filled now, as an empty one does not count."""
-    at = np.uint64(filled)
-    cells[at, DOWN], cells[at, ACROSS], cells[at, COUNT] = row, column, count
-    return filled + (count > 0)
-
-
-@kernel
-def _cells_by_table(down: Array, n_down: int, across: Array, n_across: int, cells: Array, filled: int) -> int:
-    table = np.zeros((n_down, n_across), np.int32)
-    for row in range(len(down)):
-        table[down[row], across[row]] += 1
-    for state in range(n_down):
-        for other in range(n_across):
-            filled = _put(cells, filled, state, other, table[state, other])
-    return filled
-
-
-@kernel
-def _cells_by_sorting(down: Array, n_down: int, across: Array, n_across: int, cells: Array, filled: int) -> int:
-    """For tables with far more cells than rows."""
-    order = sort_by_code(sort_by_code(np.arange(len(down)), across, n_across), down, n_down)
-    state, other, count = down[order[0]], across[order[0]], 0
-    for row in order:
-        changed = (down[row] != state) | (across[row] != other)
-        filled += changed
-        state, other, count = down[row], across[row], 1 if changed else count + 1
-        _put(cells, filled, state, other, count)
-    return filled + 1
-
-
-@kernel
-def _count(
-    pivot: Variable,
-    codes: Array,
-    n_states: Indices,
-    planes: Array,
-    plane_starts: Indices,
-    variables: Indices,
-    split: int,
-) -> tuple[Array, Indices]:
-    """The cells of the pivot's table with each of `variables`, and where each table starts.
-
-    The pivot runs down its table with a variable below `split`, and across it with any other.
-    """
-    n_samples, capacity = codes.shape[1], 1
-    for variable in variables:
-        capacity += min(n_samples, pivot.n_states * n_states[variable])
-    cells, starts, filled = np.empty((capacity, 3), np.uint32), np.zeros(len(variables) + 1, np.int64), at_run_time(0)
-    pivot_planes = pivot.planes
-    for place in range(len(variables)):
-        variable = variables[place]
-        pivot_down, first_plane = variable < split, plane_starts[variable]
-        n_down, n_across = (pivot.n_states, n_states[variable]) if pivot_down else (n_states[variable], pivot.n_states)
-        if len(pivot_planes) and plane_starts[variable + 1] > first_plane:
-            for state in range(n_down):
-                for other in range(n_across):
-                    own = np.uint64(state if pivot_down else other)
-                    theirs = np.uint64(first_plane + (other if pivot_down else state))
-                    count = 0
-                    for word in range(planes.shape[1]):
-                        count += popcount(pivot_planes[own, word] & planes[theirs, word])
-                    filled = _put(cells, filled, state, other, count)
-        else:
-            down, across = (pivot.codes, codes[variable]) if pivot_down else (codes[variable], pivot.codes)
-            if n_down * n_across <= 4 * n_samples:
-                filled = _cells_by_table(down, n_down, across, n_across, cells, filled)
-            else:
-                filled = _cells_by_sorting(down, n_down, across, n_across, cells, filled)
-        starts[place + 1] = filled
-    return cells, starts
-
-
-def _plane_starts(n_states: Indices) -> Indices:
-    return np.concatenate(([0], np.where(n_states <= _MOST_PACKED_STATES, n_states, 0).cumsum()))
-
-
-class JointCounter:
-    """Counts pairs by popcount, in a table or by sorting, whichever suits their numbers of states."""
-
-    def __init__(self, codes: Array, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
-        self._codes = np.ascontiguousarray(codes, np.promote_types(codes.dtype, code_type(n_classes)))
-        self._n_states, self._workers = n_states, workers
-        self._plane_starts = _plane_starts(n_states)
-        self._planes = _pack(self._codes, self._plane_starts)
-        classes = labels.astype(self._codes.dtype)
-        self.target = Variable(classes, n_classes, _pack(classes[None], _plane_starts(np.array([n_classes]))))
-
-    def variable(self, variable: int) -> Variable:
-        planes = self._planes[self._plane_starts[variable] : self._plane_starts[variable + 1]]
-        return Variable(self._codes[variable], int(self._n_states[variable]), planes)
-
-    def measure(self, pivot: Variable, variables: Indices, split: int, measure: Measure) -> Floats:
+class JointCounter(Protocol):
+    def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
         """`measure` of the pivot with each variable. The pivot runs down the table with those below `split`."""
 
-        def work(span: tuple[int, int]) -> Floats:
-            piece = variables[span[0] : span[1]]
-            counted = _count(pivot, self._codes, self._n_states, self._planes, self._plane_starts, piece, split)
-            return measure(piece, *counted)
 
-        n_samples = self._codes.shape[1]
-        share = max(-(-len(variables) // self._workers.n_jobs), _FEWEST_PER_THREAD // n_samples)
-        pieces = spans(len(variables), min(share, _MOST_PER_PIECE, _CELLS_PER_PIECE // n_samples))
-        return np.concatenate(self._workers.map(work, pieces)) if pieces else np.empty(0)
+@accelerated_by("counting.compiled.joint_counts:DenseCounter", unless=is_listed)
+def joint_counter(
+    codes: CodeTable, n_states: Indices, labels: Indices, n_classes: int, workers: Workers
+) -> JointCounter:
+    assert isinstance(codes, CodeLists)
+    return _ListCounter(codes, n_states, labels, n_classes, workers)
+
+
+class _ListCounter:
+    """Counts the listed rows. Those left over have the variable's usual code."""
+
+    def __init__(self, codes: CodeLists, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
+        self._codes, self._n_states, self._workers = codes, n_states, workers
+        self._labels, self._class_sizes = labels, np.bincount(labels, minlength=n_classes)
+
+    def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
+        states, totals = (self._labels, self._class_sizes) if pivot == CLASS else self._states_of(pivot)
+
+        def work(span: tuple[int, int]) -> Floats:
+            piece = variables[slice(*span)]
+            return measure(piece, *self._count(states, totals, piece, piece < split))
+
+        pieces = spans_of_sizes(self._codes.sizes(variables) + 4 * len(totals), _CELLS_PER_PIECE)
+        return self._workers.joined(work, pieces)
+
+    def _states_of(self, variable: int) -> tuple[Array, Indices]:
+        """Each row's state, and how many rows have each."""
+        (rows, codes), usual = self._codes.of_one(variable), self._codes.usual[variable]
+        states = np.full(self._codes.n_samples, usual, np.int32)
+        states[rows], totals = codes, np.bincount(codes, minlength=self._n_states[variable])
+        totals[usual] = len(states) - len(rows)
+        return states, totals
+
+    def _count(self, states: Array, totals: Indices, variables: Indices, pivot_down: Array) -> tuple[Array, Indices]:
+        n_states, width = self._n_states[variables], len(totals)
+        places, rows, codes = self._codes.of_several(variables)
+        firsts, theirs = starts_of(n_states * width), states[rows]
+        own_step, pivot_step = np.where(pivot_down, 1, width), np.where(pivot_down, n_states, 1)
+        listed = firsts[places] + codes * own_step[places] + theirs * pivot_step[places]
+        usual = (firsts[:-1] + self._codes.usual[variables] * own_step)[:, None] + np.arange(width) * pivot_step[
+            :, None
+        ]
+        left_over = totals - np.bincount(places * width + theirs, minlength=usual.size).reshape(usual.shape)
+        if firsts[-1] <= 4 * (len(listed) + usual.size):
+            counts = np.bincount(listed, minlength=firsts[-1])
+            counts[usual] = left_over
+            keys = counts.nonzero()[0]
+            counts = counts[keys]
+        else:  # far more cells than rows
+            keys, of_key = np.unique(np.append(listed, usual[left_over > 0]), return_inverse=True)
+            counts = np.bincount(of_key, np.append(np.ones(len(listed)), left_over[left_over > 0]))
+        starts, cells = keys.searchsorted(firsts), np.empty((len(keys), 3), np.uint32)
+        sizes, n_across = np.diff(starts), np.where(pivot_down, n_states, width)
+        cells[:, DOWN], cells[:, ACROSS] = np.divmod(keys - firsts[:-1].repeat(sizes), n_across.repeat(sizes))
+        cells[:, COUNT] = counts
+        return cells, starts

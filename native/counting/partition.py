@@ -1,119 +1,99 @@
-"""Groups of rows that agree on some columns, and how many rows disagree with their group's majority class."""
+"""Groups of rows that agree on some variables, and how many rows disagree with their group's majority class."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from fsparity.core.arrays import Array, Indices
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.counting.code_lists import CodeLists, is_listed
+from fsparity.native.counting.stored import opens_run, owners_of, ranges, spans_of_sizes, starts_of
+from fsparity.native.numerics.sums import sums_by
+from fsparity.native.preparations.mdl.codes import Codes
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers
+
+_CELLS_PER_PIECE = 1 << 18
 
 
-class Partition(NamedTuple):
-    """Groups of one class can never become inconsistent, so they are left out."""
+class Partition(Protocol):
+    @property
+    def n_inconsistent(self) -> int:
+        """How many rows lie outside their group's majority."""
 
-    rows: Indices
-    """Group after group, each sorted by class."""
-    starts: Indices
-    """Where each group starts in `rows`, with the end last."""
+    @property
+    def is_consistent(self) -> bool:
+        """If so, that is 0."""
 
+    def refined(self, variable: int) -> "Partition":
+        """With every group split by that variable."""
 
-def whole(n_samples: int) -> Partition:
-    return Partition(np.arange(n_samples), np.array([0, n_samples]))
-
-
-@kernel
-def refine(partition: Partition, codes: Array, n_states: int, labels: Indices) -> Partition:
-    """Split every group by one column's codes."""
-    rows, starts = partition
-    new_rows, new_starts = np.empty(len(rows) + 1, np.int64), np.zeros(len(rows) // 2 + 2, np.int64)
-    sizes, places, seen = np.zeros(n_states, np.int64), np.empty(n_states, np.int64), np.empty(n_states, np.int64)
-    first_label, last_label = np.empty(n_states, np.int64), np.empty(n_states, np.int64)
-    n_groups = 0
-    for group in range(len(starts) - 1):
-        n_seen = 0
-        for at in range(starts[group], starts[group + 1]):
-            row = np.uint64(rows[np.uint64(at)])
-            code = codes[row]
-            if sizes[code] == 0:
-                seen[n_seen], first_label[code] = code, labels[row]
-                n_seen += 1
-            sizes[code] += 1
-            last_label[code] = labels[row]
-        for code in seen[:n_seen]:
-            places[code] = len(rows)  # the spare last place swallows the rows of pure groups
-            if first_label[code] != last_label[code]:
-                places[code] = new_starts[n_groups]
-                n_groups += 1
-                new_starts[n_groups] = places[code] + sizes[code]
-            sizes[code] = 0
-        for at in range(starts[group], starts[group + 1]):
-            code = codes[np.uint64(rows[np.uint64(at)])]
-            new_rows[np.uint64(places[code])] = rows[np.uint64(at)]
-            places[code] += places[code] < len(rows)
-    return Partition(new_rows[: new_starts[n_groups]], new_starts[: n_groups + 1])
+    def inconsistent_if_refined(self, variables: Indices, workers: Workers) -> Array:
+        """What `n_inconsistent` would be, for each."""
 
 
-@kernel
-def inconsistent_rows(
-    partition: Partition, codes: Array, n_states: Indices, variables: Indices, labels: Indices
-) -> Indices:
-    """For each of `variables`, how many rows lie outside their group's majority once the groups are split by it.
-
-    -1 splits by nothing. `codes` is all variables by rows. A run is the rows of one class within one group.
-    """
-    rows, starts = partition
-    run_ends, run_opens_group, n_runs = np.empty(len(rows), np.int64), np.empty(len(rows), np.bool_), 0
-    unsplit = len(rows)
-    for group in range(len(starts) - 1):
-        run_start, longest = starts[group], 0
-        for at in range(starts[group] + 1, starts[group + 1] + 1):
-            if at == starts[group + 1] or labels[rows[at]] != labels[rows[at - 1]]:
-                run_ends[n_runs], run_opens_group[n_runs] = at, run_start == starts[group]
-                longest, run_start, n_runs = max(longest, at - run_start), at, n_runs + 1
-        unsplit -= longest
-    inconsistent = np.empty(len(variables), np.int64)
-    for place in range(len(variables)):
-        variable = variables[place]
-        if variable < 0:
-            inconsistent[place] = unsplit
-        elif n_states[variable] <= 2:
-            inconsistent[place] = len(rows) - _two_state_majority(
-                rows, run_ends[:n_runs], run_opens_group, codes[variable]
-            )
-        else:
-            majority = _majority(rows, run_ends[:n_runs], run_opens_group, codes[variable], n_states[variable])
-            inconsistent[place] = len(rows) - majority
-    return inconsistent
+@accelerated_by("counting.compiled.partition:whole", unless=lambda codes: is_listed(codes.values))
+def whole(codes: Codes) -> Partition:
+    """All rows in one group."""
+    assert isinstance(codes.values, CodeLists)
+    _, cell_of_row, sizes = np.unique(codes.labels, return_inverse=True, return_counts=True)
+    return _ListedPartition(codes.values, codes.n_states, cell_of_row, sizes, np.array([0, len(sizes)]))
 
 
-@kernel
-def _two_state_majority(rows: Indices, run_ends: Indices, run_opens_group: Array, codes: Array) -> int:
-    """How many rows have the majority class of their group, once a variable of two states has split the groups."""
-    majority, most_zeros, most_ones, start = 0, 0, 0, 0
-    for run in range(len(run_ends)):
-        if run_opens_group[run]:
-            majority, most_zeros, most_ones = majority + most_zeros + most_ones, 0, 0
-        ones = 0
-        for at in range(start, run_ends[run]):
-            ones += int(codes[np.uint64(rows[np.uint64(at)])] != 0)
-        most_zeros, most_ones = max(most_zeros, run_ends[run] - start - ones), max(most_ones, ones)
-        start = run_ends[run]
-    return majority + most_zeros + most_ones
+class _ListedPartition:
+    """A cell is the rows of one class in one group. A split takes out only the rows that a variable lists."""
 
+    def __init__(
+        self, codes: CodeLists, n_states: Indices, cell_of_row: Array, sizes: Indices, starts: Indices
+    ) -> None:
+        """`sizes` is for each cell, and `starts` says where each group starts among the cells, with the end last."""
+        self._codes, self._n_states = codes, n_states
+        self._cell_of_row, self._sizes, self._starts = cell_of_row, sizes, starts
+        self._group_of_cell, self._majorities = owners_of(starts), np.maximum.reduceat(sizes, starts[:-1])
+        self.n_inconsistent = len(cell_of_row) - int(self._majorities.sum())
+        self.is_consistent = self.n_inconsistent == 0
 
-@kernel
-def _majority(rows: Indices, run_ends: Indices, run_opens_group: Array, codes: Array, n_states: int) -> int:
-    """The same for any number of states."""
-    # Stamping each state with the run that last saw it spares clearing all states for every run.
-    stamps, counts, most = np.full(n_states, -1), np.zeros(n_states, np.int64), np.zeros(n_states, np.int64)
-    majority, group_run, start = 0, 0, 0
-    for run in range(len(run_ends)):
-        group_run = run if run_opens_group[run] else group_run
-        for at in range(start, run_ends[run]):
-            code = codes[np.uint64(rows[np.uint64(at)])]
-            count = counts[code] * (stamps[code] == run) + 1
-            record = most[code] * (stamps[code] >= group_run)
-            stamps[code], counts[code], most[code] = run, count, max(record, count)
-            majority += count > record
-        start = run_ends[run]
-    return majority
+    @cached_property
+    def _is_mixed(self) -> Array:
+        """For each cell. A group of one class can never become inconsistent, and so is never split."""
+        return np.asarray((np.add.reduceat(self._sizes, self._starts[:-1]) > self._majorities)[self._group_of_cell])
+
+    def refined(self, variable: int) -> Partition:
+        rows, codes = self._codes.of_one(variable)
+        moves, n_cells = self._is_mixed[self._cell_of_row[rows]], len(self._sizes)
+        rows, cells = rows[moves], self._cell_of_row[rows[moves]]
+        keys = codes[moves].astype(np.int64) * n_cells + cells
+        keys, new_cells, new_sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        new_starts = np.flatnonzero(opens_run(keys // n_cells, self._group_of_cell[keys % n_cells]))
+        cell_of_row = self._cell_of_row.copy()
+        cell_of_row[rows] = n_cells + new_cells
+        sizes = np.append(self._sizes - np.bincount(cells, minlength=n_cells), new_sizes)
+        starts = np.concatenate((self._starts[:-1], n_cells + new_starts, [len(sizes)]))
+        return _ListedPartition(self._codes, self._n_states, cell_of_row, sizes, starts)
+
+    def inconsistent_if_refined(self, variables: Indices, workers: Workers) -> Array:
+        widest = int(np.diff(self._starts).max())
+        pieces = spans_of_sizes(self._codes.sizes(variables) + 1, _CELLS_PER_PIECE // (1 + widest // 8))
+        return self.n_inconsistent - workers.joined(lambda span: self._gains(variables[slice(*span)]), pieces)
+
+    def _gains(self, variables: Indices) -> Array:
+        """How many more rows would lie in a majority."""
+        places, rows, codes = self._codes.of_several(variables)
+        first_states, n_cells, n_groups = starts_of(self._n_states[variables]), len(self._sizes), len(self._majorities)
+        cells = self._cell_of_row[rows]
+        keys = ((first_states[places] + codes) * n_cells + cells)[self._is_mixed[cells]]
+        keys, n_moved = np.unique(keys, return_counts=True)
+        if not len(keys):
+            return np.zeros(len(variables))
+        states, cells = np.divmod(keys, n_cells)
+        places, groups = first_states.searchsorted(states, "right") - 1, self._group_of_cell[cells]
+        new_starts = np.flatnonzero(opens_run(states, groups))
+        in_new_groups = sums_by(places[new_starts], np.maximum.reduceat(n_moved, new_starts), len(variables))
+
+        left, left_by = np.unique(places * n_groups + groups, return_inverse=True)
+        left_places, left_groups = np.divmod(left, n_groups)
+        widths = self._starts[left_groups + 1] - self._starts[left_groups]
+        staying, firsts = self._sizes[ranges(self._starts[left_groups], widths)[1]], starts_of(widths)[:-1]
+        np.subtract.at(staying, firsts[left_by] + cells - self._starts[groups], n_moved)
+        lost = self._majorities[left_groups] - np.maximum.reduceat(staying, firsts)
+        return in_new_groups - sums_by(left_places, lost, len(variables))

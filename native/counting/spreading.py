@@ -1,104 +1,99 @@
-"""Spreads a table's last row and column, those for missing, over the rest in proportion, as Weka does.
+"""Sums over tables of joint counts. Weka first spreads the last row and column, those for missing, over the rest.
 
 Only cells that can get a count are visited: adding the others' zeros would change no sum.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
-from fsparity.native.numerics.logarithm import xlogx_of
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.counting.stored import opens_run, owners_of, ranges, spans_of_sizes, starts_of
+from fsparity.native.numerics.logarithm import xlogx_of_all
+from fsparity.native.numerics.sums import sums_by
+from fsparity.native.runtime.workers import Workers
 
-ROW_SUM, CELL_SUM = range(2)
-_ROW, _CELL = range(2)
+_CELLS_PER_PIECE = 1 << 17
 
 
-class Spreading(NamedTuple):
-    cells: Array
-    """As a `Measure` gets them."""
-    row_totals: Floats
+class Sums(NamedTuple):
+    of_rows: Floats
+    """For each table, x ln x summed over its row totals."""
+    of_cells: Floats
     column_totals: Floats
-    missing_row: Floats
-    receiving: Indices
-    """The columns with a count in the missing row, and then the missing column."""
-    both_known: float
-    rows_known: float
-    columns_known: float
-    cursor: Indices
-    """The next row, and its first cell."""
-    sums: Floats
-    """Of x ln x so far, over the spread rows' totals and over the spread cells."""
-    spread_totals: Floats
-    """Of the spread columns so far."""
 
 
-@kernel
-def begin_spreading(cells: Array, n_down: int, n_across: int) -> Spreading:
-    row_totals, column_totals = np.zeros(n_down + 1), np.zeros(n_across + 1)
-    missing_row, both_known, n_samples = np.zeros(n_across + 1), 0.0, 0.0
-    receiving, n_receiving = np.empty(n_across + 1, np.int64), 0
-    for cell in range(len(cells)):
-        row, column, count = cells[cell, DOWN], cells[cell, ACROSS], cells[cell, COUNT]
-        row_totals[row] += count
-        column_totals[column] += count
-        n_samples += count
-        if row == n_down:
-            missing_row[column], receiving[n_receiving] = count, column
-            n_receiving += int(column < n_across)
-        elif column < n_across:
-            both_known += count
-    receiving[n_receiving] = n_across
-    return Spreading(
-        cells,
-        row_totals,
-        column_totals,
-        missing_row,
-        receiving[: n_receiving + 1],
-        both_known,
-        n_samples - row_totals[n_down],
-        n_samples - column_totals[n_across],
-        np.zeros(2, np.int64),
-        np.zeros(2),
-        np.zeros(n_across + 1),
-    )
+class JointTables:
+    """Made from what a `Measure` gets, and the numbers of levels. Rows and columns are numbered through all tables."""
 
+    def __init__(self, cells: Array, starts: Indices, n_down: Indices, n_across: Indices) -> None:
+        self.column_starts = starts_of(n_across + 1)
+        self._n_tables, self._missing_column = len(n_down), self.column_starts[1:] - 1
+        self._table_of_cell = tables = owners_of(starts)
+        opens_row = opens_run(tables, cells[:, DOWN])
+        self._rows, self._columns = opens_row.cumsum() - 1, self.column_starts[tables] + cells[:, ACROSS]
+        self._counts, self._table_of_row = cells[:, COUNT].astype(np.int64), tables[opens_row]
+        self._row_totals = sums_by(self._rows, self._counts, 0)
+        self._column_totals = sums_by(self._columns, self._counts, self.column_starts[-1])
+        self._in_missing_row = cells[:, DOWN] == n_down[tables]
+        self._in_missing_column = cells[:, ACROSS] == n_across[tables]
 
-@kernel
-def spread_rows(state: Spreading, effort: int, xlogx: Floats) -> int:
-    """Go on for about `effort` cells. Returns what is left of that, which is positive once all rows are done."""
-    cells, n_down, n_across = state.cells, len(state.row_totals) - 1, len(state.column_totals) - 1
-    (row, cell), corner = state.cursor, state.missing_row[n_across]
-    while row < n_down and effort > 0:
-        stop = cell
-        while stop < len(cells) and cells[stop, DOWN] == row:
-            stop += 1
-        missing = float(cells[stop - 1, COUNT]) if stop > cell and cells[stop - 1, ACROSS] == n_across else 0.0
-        row_total, column, receiver = 0.0, -1, 0
-        while True:
-            own = int(cells[cell, ACROSS]) if cell < stop else n_across
-            column = column + 1 if missing else min(own, state.receiving[receiver])
-            if column == n_across:
-                break
-            count = float(cells[cell, COUNT]) if own == column else 0.0
-            cell, receiver = cell + int(own == column), receiver + int(state.receiving[receiver] == column)
-            spread = count + (state.row_totals[row] / state.rows_known) * state.missing_row[column]
-            spread += (state.column_totals[column] / state.columns_known) * missing
-            if state.both_known:
-                spread += (count / state.both_known) * corner
-            row_total += spread
-            state.spread_totals[column] += spread
-            state.sums[CELL_SUM] += xlogx_of(spread, xlogx)
-            effort -= 1
-        state.sums[ROW_SUM] += xlogx_of(row_total, xlogx)
-        row, cell = row + 1, stop
-    state.cursor[_ROW], state.cursor[_CELL] = row, cell
-    if row < n_down:
-        return 0
-    if not state.both_known:
-        state.spread_totals[n_across] = corner
-        state.sums[CELL_SUM] += xlogx[int(corner)]
-        state.sums[ROW_SUM] += xlogx[int(corner)]
-    return max(1, effort)
+    def sums(self, xlogx: Floats, spreading: bool, workers: Workers) -> Sums:
+        of_rows = sums_by(self._table_of_row, xlogx[self._row_totals.astype(np.int64)], self._n_tables)
+        sums = Sums(of_rows, self._total(xlogx[self._counts]), self._column_totals.copy())
+        if spreading and (self._in_missing_row.any() or self._in_missing_column.any()):
+            self._spread(sums, xlogx, workers)
+        return sums
+
+    def _total(self, of_cells: Array) -> Floats:
+        return sums_by(self._table_of_cell, of_cells, self._n_tables)
+
+    def _spread(self, sums: Sums, xlogx: Floats, workers: Workers) -> None:
+        """Overwrite the `sums` of the tables that have something to spread, and somewhere to spread it."""
+        counts, known = self._counts, ~self._in_missing_row & ~self._in_missing_column
+        rows_known, columns_known, both_known = (
+            self._total(counts * counted) for counted in (~self._in_missing_row, ~self._in_missing_column, known)
+        )
+        spreads = (both_known < self._total(counts)) & (rows_known > 0) & (columns_known > 0)
+        missing_row = sums_by(self._columns, counts * self._in_missing_row, len(self._column_totals))
+        missing_column = sums_by(self._rows, counts * self._in_missing_column, 0)
+        corner = missing_row[self._missing_column]
+        sums.of_rows[spreads] = sums.of_cells[spreads] = sums.column_totals[spreads[owners_of(self.column_starts)]] = 0
+        for rows, columns, own in self._cells_to_fill(spreads, missing_row > 0, missing_column > 0):
+            tables = self._table_of_row[rows]
+            spread = own + (self._row_totals[rows] / rows_known[tables]) * missing_row[columns]
+            spread += (self._column_totals[columns] / columns_known[tables]) * missing_column[rows]
+            spread += (own / np.maximum(both_known[tables], 1)) * corner[tables]
+            opens_row = opens_run(rows)
+            np.add.at(sums.of_rows, tables[opens_row], xlogx_of_all(sums_by(opens_row.cumsum() - 1, spread, 0), xlogx))
+            np.add.at(sums.of_cells, tables, xlogx_of_all(spread, xlogx))
+            np.add.at(sums.column_totals, columns, spread)
+            workers.checkpoint()
+        keeps_corner = spreads & (both_known == 0)
+        sums.column_totals[self._missing_column[keeps_corner]] = corner[keeps_corner]
+        for summed in (sums.of_rows, sums.of_cells):
+            summed[keeps_corner] += xlogx_of_all(corner[keeps_corner], xlogx)
+
+    def _cells_to_fill(self, spreads: Mask, receives: Mask, gives: Mask) -> Iterator[tuple[Indices, Indices, Floats]]:
+        """Row, column and count, in order and some rows at a time.
+
+        A row that `gives` fills every column, and any other its own cells and each column that `receives`.
+        """
+        n_columns, is_spread = len(receives), spreads[self._table_of_cell] & ~self._in_missing_row
+        rows, own = np.unique(self._rows[is_spread]), is_spread & ~self._in_missing_column
+        own_keys, own_counts = self._rows[own] * n_columns + self._columns[own], self._counts[own]
+        receives[self._missing_column] = False
+        listed = np.append(np.arange(n_columns), np.flatnonzero(receives))
+        receiving, tables = n_columns + starts_of(receives)[self.column_starts], self._table_of_row[rows]
+        firsts = np.where(gives[rows], self.column_starts[tables], receiving[tables])
+        sizes = np.where(gives[rows], self._missing_column[tables], receiving[tables + 1]) - firsts
+        for start, stop in spans_of_sizes(sizes + 1, _CELLS_PER_PIECE):
+            places, at = ranges(firsts[start:stop], sizes[start:stop])
+            some = slice(*own_keys.searchsorted(np.array([rows[start], rows[stop - 1] + 1]) * n_columns))
+            keys = np.sort(np.append(rows[start + places] * n_columns + listed[at], own_keys[some]), kind="stable")
+            keys = keys[opens_run(keys)]
+            counts = np.zeros(len(keys))
+            counts[keys.searchsorted(own_keys[some])] = own_counts[some]
+            yield *np.divmod(keys, n_columns), counts

@@ -8,35 +8,22 @@ import numpy as np
 
 from fsparity.core.arrays import Floats
 from fsparity.core.model.parameters import Params
-from fsparity.native.counting.class_table import ClassCounts, Counted, class_table, margins, scores_of
-from fsparity.native.runtime.jit import kernel, routine
+from fsparity.native.counting.class_table import ClassCounts, Counted, class_tables, scores_of
+from fsparity.native.numerics.sums import sums_by
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
 
-_SMALLEST_EXPECTED = 1e-6
+SMALLEST_EXPECTED = 1e-6
 
 
 def chi_squared(table: Counted, params: Params, workers: Workers) -> Floats:
     return scores_of(table, lambda counted: _statistics(counted, params["missing_separate"]))
 
 
-@routine
-def _statistic(table: Floats) -> float:
-    level_totals, class_totals = margins(table)
-    total = statistic = 0.0
-    for count in table.ravel():
-        total += count
-    for level in range(len(level_totals)):
-        for label in range(len(class_totals)):
-            expected = (class_totals[label] * level_totals[level]) / total
-            if expected >= _SMALLEST_EXPECTED:
-                excess = table[level, label] - expected
-                statistic += (excess * excess) / expected
-    return statistic
-
-
-@kernel
+@accelerated_by("evaluators.compiled.class_scores:statistics")
 def _statistics(counted: ClassCounts, missing_separate: bool) -> Floats:
-    scores = np.empty(len(counted.starts) - 1)
-    for feature in range(len(scores)):
-        scores[feature] = _statistic(class_table(counted, feature, missing_separate))
-    return scores
+    observed, features, level_totals, class_totals = class_tables(counted, missing_separate)
+    totals = sums_by(features, observed, len(class_totals))
+    expected = (class_totals[features] * level_totals[:, None]) / totals[features, None]
+    terms = np.where(expected >= SMALLEST_EXPECTED, np.square(observed - expected) / expected, 0.0)
+    return sums_by(features, terms, len(class_totals))

@@ -7,30 +7,29 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
-from fsparity.native.counting.partition import Partition, inconsistent_rows, refine, whole
+from fsparity.native.counting.partition import Partition, whole
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator
 
-_CELLS_PER_PIECE = 1 << 22
 _PARTITIONS_KEPT = 8
-_NO_SPLIT = np.array([-1])
 
 
 class ConsistencyMerit(SubsetEvaluator):
     def __init__(self, codes: Codes, params: Params, workers: Workers) -> None:
         self.n_features = codes.n_features
         self._codes, self._workers = codes, workers
-        self._everything = whole(len(codes.labels))
+        self._everything = whole(codes)
         self._recent: dict[frozenset[int], Partition] = {}
 
     def merit(self, members: Indices) -> float:
-        return float(self._merits(self._partition(members), _NO_SPLIT)[0])
+        return self._merit(self._partition(members))
 
     def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
         partition, variables = self._partition(members), self._codes.variable_of[columns]
-        pieces = spans(len(variables), _CELLS_PER_PIECE // (len(partition.rows) + 1))
-        return np.concatenate(self._workers.map(lambda span: self._merits(partition, variables[slice(*span)]), pieces))
+        inconsistent, varying = np.full(len(columns), partition.n_inconsistent), variables >= 0
+        inconsistent[varying] = partition.inconsistent_if_refined(variables[varying], self._workers)
+        return np.asarray(1 - inconsistent / len(self._codes.labels))
 
     def merits_after_removing(self, members: Indices) -> Floats:
         merits = np.full(len(members), self.merit(members))
@@ -44,8 +43,8 @@ class ConsistencyMerit(SubsetEvaluator):
 
         Refine by one half and recurse into the other, and the reverse: s log s refinements, not s squared.
         """
-        if len(variables) == 1 or len(partition.rows) == 0:
-            merits[places] = self._merits(partition, _NO_SPLIT)[0]
+        if len(variables) == 1 or partition.is_consistent:
+            merits[places] = self._merit(partition)
             return
         first, second = slice(None, len(variables) // 2), slice(len(variables) // 2, None)
         for kept, varied in ((first, second), (second, first)):
@@ -53,11 +52,8 @@ class ConsistencyMerit(SubsetEvaluator):
                 self._refined(partition, variables[kept].tolist()), variables[varied], places[varied], merits
             )
 
-    def _merits(self, partition: Partition, variables: Indices) -> Floats:
-        codes = self._codes
-        return 1 - inconsistent_rows(partition, codes.values, codes.n_states, variables, codes.labels) / len(
-            codes.labels
-        )
+    def _merit(self, partition: Partition) -> float:
+        return 1 - partition.n_inconsistent / len(self._codes.labels)
 
     def _partition(self, members: Indices) -> Partition:
         """Refined from the nearest recent partition, which is usually the parent's."""
@@ -71,10 +67,8 @@ class ConsistencyMerit(SubsetEvaluator):
 
     def _refined(self, partition: Partition, variables: list[int]) -> Partition:
         for variable in variables:
-            if len(partition.rows) == 0:
+            if partition.is_consistent:
                 break
-            partition = refine(
-                partition, self._codes.values[variable], self._codes.n_states[variable], self._codes.labels
-            )
+            partition = partition.refined(variable)
             self._workers.checkpoint()
         return partition

@@ -65,12 +65,11 @@ class _Target:
             values = np.where(np.isnan(values), means, values)
             means, _ = known_means(values)
         squares, products = product_sums(values, means, self._deviations)
-        with np.errstate(all="ignore"):
-            scales = self._squares[:, None] * squares
-            rho = np.where(scales == 0, 1.0, products / np.sqrt(scales))
+        scales = self._squares[:, None] * squares
+        rho = np.where(scales == 0, 1.0, products / np.sqrt(scales))
         rho = rho if self._sizes is None else np.abs(rho)
         for column in np.flatnonzero((rho == 1).any(axis=0)) if len(values) > 1 else ():
-            if _has_no_variance(np.ascontiguousarray(values[:, column])):
+            if np.ptp(own := np.ascontiguousarray(values[:, column])) == 0 or _has_no_variance(own):
                 rho[rho[:, column] == 1, column] = 0.0
         return np.asarray(
             rho[0] if self._sizes is None else (self._sizes[:, None] * rho).cumsum(axis=0)[-1] / len(values)

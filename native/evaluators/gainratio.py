@@ -13,6 +13,6 @@ from fsparity.native.runtime.workers import Workers
 
 
 def gain_ratio(codes: Codes, params: Params, workers: Workers) -> Floats:
-    of_feature, _, shared = PairEntropies(codes, workers, params["missing_separate"]).with_class()
+    of_feature, _, shared = PairEntropies(codes, workers, params["missing_separate"]).with_class().T
     ratios = np.divide(shared, of_feature, out=np.zeros(len(shared)), where=np.abs(of_feature) >= NEGLIGIBLE)
     return codes.by_column(ratios)

@@ -10,49 +10,58 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
-from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN, JointCounter
+from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, joint_counter
+from fsparity.native.counting.stored import opens_run, owners_of, starts_of, stored_cells, stored_pieces
 from fsparity.native.numerics.logarithm import LN2
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.numerics.sums import sums_by
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
 
 
 class MutualInformation:
-    """Of a table whose values are states, from 0."""
+    """Of a table whose values are states."""
 
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
-        states = table.values.T
-        n_states = states.max(axis=1).astype(np.int64) + 1
+        states, n_states = _states(table)
         self._n_features = table.n_features
-        self._counter = JointCounter(states, n_states, table.labels, table.n_classes, workers)
+        self._counter = joint_counter(states, n_states, table.labels, table.n_classes, workers)
         self._shares = np.arange(table.n_samples + 1) / table.n_samples
         self._most_states = max(int(n_states.max()), table.n_classes)
 
     def with_class(self) -> Floats:
         """For every column."""
-        return self._counter.measure(self._counter.target, np.arange(self._n_features), self._n_features, self._measure)
+        return self._counter.measure(CLASS, np.arange(self._n_features), self._n_features, self._measure)
 
     def between(self, column: int, others: Indices) -> Floats:
-        return self._counter.measure(self._counter.variable(column), others, 0, self._measure)
+        return self._counter.measure(column, others, 0, self._measure)
 
     def _measure(self, _columns: Indices, cells: Array, starts: Indices) -> Floats:
         return _mutual_information(cells, starts, self._shares, self._most_states)
 
 
-@kernel
+@accelerated_by("evaluators.compiled.mutual_information:mutual_information")
 def _mutual_information(cells: Array, starts: Indices, shares: Floats, most_states: int) -> Floats:
     """For each table of `cells`, as a `Measure` gets them. `shares` holds count / n for every count."""
-    information = np.empty(len(starts) - 1)
-    row_shares, column_shares = np.zeros(most_states), np.zeros(most_states)
-    for pair in range(len(information)):
-        start, stop = np.uint64(starts[pair]), np.uint64(starts[pair + 1])
-        for cell in range(start, stop):
-            row_shares[cells[cell, DOWN]] += shares[cells[cell, COUNT]]
-            column_shares[cells[cell, ACROSS]] += shares[cells[cell, COUNT]]
-        summed = 0.0
-        for cell in range(start, stop):
-            share = shares[cells[cell, COUNT]]
-            summed += share * math.log((share / column_shares[cells[cell, ACROSS]]) / row_shares[cells[cell, DOWN]])
-        for cell in range(start, stop):
-            row_shares[cells[cell, DOWN]] = column_shares[cells[cell, ACROSS]] = 0.0
-        information[pair] = summed / LN2
-    return information
+    tables, joint = owners_of(starts), shares[cells[:, COUNT]]
+    rows = opens_run(tables, cells[:, DOWN]).cumsum() - 1
+    columns = starts_of(np.maximum.reduceat(cells[:, ACROSS], starts[:-1]) + 1)[tables] + cells[:, ACROSS]
+    ratios = (joint / sums_by(columns, joint, 0)[columns]) / sums_by(rows, joint, 0)[rows]
+    logs = np.fromiter(map(math.log, ratios.tolist()), np.float64, len(ratios))  # NumPy's own differs in the last bit
+    return sums_by(tables, joint * logs, len(starts) - 1) / LN2
+
+
+@accelerated_by("evaluators.compiled.mutual_information:dense_states", unless=lambda table: table.is_sparse)
+def _states(table: Table) -> tuple[CodeTable, Indices]:
+    """Counted from 0, and how many each column has."""
+    parts, n_states = [], []
+    for piece in stored_pieces(table):
+        stored = stored_cells(table, *piece)
+        states, (low, high) = stored.values.astype(np.int64), np.zeros((2, stored.width), np.int64)
+        np.minimum.at(low, stored.columns, states)
+        np.maximum.at(high, stored.columns, states)
+        parts.append(
+            CodeLists.of_cells(stored, states - low[stored.columns], -low, np.arange(len(low)), table.n_samples)
+        )
+        n_states.append(high - low + 1)
+    return CodeLists.joined(parts), np.concatenate(n_states)

@@ -7,31 +7,26 @@ go to the first.
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
+from fsparity.native.counting.stored import opens_run
 from fsparity.native.learners.folds import make_folds, training_rows
 from fsparity.native.numerics.quicksort import ascending_order
 from fsparity.native.numerics.tangles import are_tangled
 from fsparity.native.runtime.blocks import column_blocks, column_pieces
-from fsparity.native.runtime.jit import kernel, routine, step
-from fsparity.native.runtime.workers import Workers
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers, spans
+
+_COUNTS_AT_ONCE = 1 << 22
 
 
-class _Rows(NamedTuple):
-    """The labelled rows of one column, by ascending value with missing ones last."""
-
-    values: Floats
-    labels: Indices
-    folds: Indices
-    """The fold in which each is tested."""
-
-
-class _Setting(NamedTuple):
+class Setting(NamedTuple):
     n_classes: int
     n_folds: int
     holds_out: bool
@@ -47,12 +42,12 @@ def one_rule(table: Table, params: Params, workers: Workers) -> Floats:
         fold_of_row[folds.rows] = np.repeat(np.arange(n_folds), np.diff(folds.bounds))
     rows, mistakes = np.flatnonzero(table.is_labelled), np.empty(table.n_features, np.int64)
     labels, fold_of_row = table.labels[rows].astype(np.int64), fold_of_row[rows]
-    setting = _Setting(table.n_classes, n_folds, not params["on_training_rows"], params["least_bucket"])
+    setting = Setting(table.n_classes, n_folds, not params["on_training_rows"], params["least_bucket"])
 
     def score(piece: tuple[int, int]) -> None:
         for columns, block in column_blocks(table, rows, np.arange(*piece)):
             nominal = table.n_levels[columns] > 0
-            mistakes[columns] = _mistakes(block, block.argsort(axis=1), nominal, labels, fold_of_row, setting)
+            mistakes[columns] = _mistakes(block, nominal, labels, fold_of_row, setting, workers)
             for column in columns[are_tangled(block)]:
                 values = table.column_block(column, column + 1)[:, 0].astype(np.float64)
                 mistakes[column] = sum(
@@ -69,125 +64,69 @@ def one_rule(table: Table, params: Params, workers: Workers) -> Floats:
     return (1 - mistakes / len(rows)) * 100.0
 
 
-def _mistakes_if_tangled(values: Floats, labels: Indices, training: Indices, tested: Indices, setting: _Setting) -> int:
+def _mistakes_if_tangled(values: Floats, labels: Indices, training: Indices, tested: Indices, setting: Setting) -> int:
     """Only the missing values that Weka's sort leaves at the end count as missing. Others join the value before."""
     training = training[ascending_order(values[training])]
     is_known = ~np.isnan(values[training])
     n_known = int(np.flatnonzero(is_known).max(initial=-1)) + 1
     filled = np.fmax.accumulate(values[training[:n_known]]) if is_known[0] else np.zeros(n_known)
-    borders, winners = _buckets(_Rows(filled, labels[training[:n_known]].astype(np.int64), training), setting)
-    predicted = winners[(~(values[tested, None] >= borders)).argmax(axis=1)]
+    opens = opens_run(filled)
+    counts = np.zeros((max(1, opens.sum()), 1, setting.n_classes), np.int32)
+    np.add.at(counts[:, 0], (opens.cumsum() - 1, labels[training[:n_known]]), 1)
+    closes, winners = _buckets(counts, setting.least_bucket, Workers())
+    predicted = _predicted(values[tested], filled[opens], counts[:, 0], closes[:, 0], winners[:, 0])
     if_missing = np.bincount(labels[training[n_known:]], minlength=1).argmax()
     return int(np.count_nonzero(np.where(np.isnan(values[tested]), if_missing, predicted) != labels[tested]))
 
 
-@kernel
-def _buckets(rows: _Rows, setting: _Setting) -> tuple[Floats, Indices]:
-    size, counts = len(rows.values), np.empty((2, setting.n_classes), np.int64)
-    borders, winners = np.full(size + 1, np.nan), np.zeros(size + 1, np.int64)
-    _make_buckets(rows, size, setting.least_bucket, counts[0], counts[1], borders, winners)
-    return borders, winners
-
-
-@kernel
+@accelerated_by("evaluators.compiled.oner:mistakes")
 def _mistakes(
-    block: Floats, orders: Indices, nominal: Mask, labels: Indices, folds: Indices, setting: _Setting
+    block: Floats, nominal: Mask, labels: Indices, folds: Indices, setting: Setting, workers: Workers
 ) -> Indices:
-    """For each column of `block`, which is columns by rows, as `orders` is."""
-    n_rows, mistakes = len(labels), np.zeros(len(block), np.int64)
-    rows = _Rows(np.empty(n_rows), np.empty(n_rows, np.int64), np.empty(n_rows, np.int64))
-    for column in range(len(block)):
-        n_known = 0
-        for rank in range(n_rows):
-            row = np.uint64(orders[column, rank])
-            rows.values[rank], rows.labels[rank], rows.folds[rank] = block[column, row], labels[row], folds[row]
-            n_known += block[column, row] == block[column, row]
-        mistakes[column] = _mistakes_on_one_value(rows, n_known, n_rows, setting)
-        if not nominal[column]:
-            mistakes[column] += _mistakes_on_numbers(rows, n_known, setting)
-            continue
-        start = 0
-        for stop in range(1, n_known + 1):
-            if stop == n_known or rows.values[stop] != rows.values[start]:
-                mistakes[column] += _mistakes_on_one_value(rows, start, stop, setting)
-                start = stop
+    """For each column of `block`, which is columns by rows. `folds` has the one in which each row is tested."""
+    mistakes, width = (
+        np.zeros(len(block), np.int64),
+        _COUNTS_AT_ONCE // (len(labels) * setting.n_folds * setting.n_classes),
+    )
+    for start, stop in spans(len(block), width):
+        values, codes = zip(
+            *(np.unique(np.append(own, np.nan), return_inverse=True) for own in block[start:stop]), strict=True
+        )
+        tested = np.zeros((max(map(len, values)), stop - start, setting.n_folds, setting.n_classes), np.int32)
+        np.add.at(tested, (np.array(codes)[:, :-1], np.arange(stop - start)[:, None], folds, labels), 1)
+        training = tested.sum(axis=2, keepdims=True, dtype=np.int32) - tested * setting.holds_out
+        predicted, numeric = training.argmax(axis=3), np.flatnonzero(~nominal[start:stop])
+        n_known = np.array([len(values[at]) - 1 for at in numeric], np.int64)
+        is_known = np.arange(n_known.max(initial=0))[:, None] < n_known
+        counts = training[: len(is_known), numeric] * is_known[..., None, None]
+        closes, winners = _buckets(counts, setting.least_bucket, workers)
+        for (place, at), fold in product(enumerate(numeric), range(setting.n_folds)):
+            known, rule = values[at][:-1], (slice(None), place, fold)
+            predicted[: len(known), at, fold] = _predicted(known, known, counts[rule], closes[rule], winners[rule])
+        mistakes[start:stop] = len(labels) - np.take_along_axis(tested, predicted[..., None], 3).sum(axis=(0, 2, 3))
     return mistakes
 
 
-@step
-def _first_maximum(counts: Indices) -> int:
-    best = 0
-    for label in range(1, len(counts)):
-        best = label if counts[label] > counts[best] else best
-    return best
+def _buckets(counts: Array, least: int, workers: Workers) -> tuple[Mask, Indices]:
+    """Makes many rules side by side. `counts` is ascending values, by rules, by the classes of their training rows.
+
+    Returns whether a bucket closes before each value; and its class then, with that of the last bucket at the end.
+    """
+    occurs, commonest = np.asarray(counts.any(axis=-1)), counts.argmax(axis=-1)
+    bucket = np.zeros(counts.shape[1:], np.int32)
+    closes, winners = np.zeros(occurs.shape, bool), np.zeros((len(counts) + 1, *occurs.shape[1:]), np.int64)
+    flat, firsts = bucket.reshape(-1), np.arange(0, bucket.size, counts.shape[-1]).reshape(occurs.shape[1:])
+    for value, own in enumerate(counts):
+        closes[value] = occurs[value] & (flat[firsts + winners[value]] >= least) & (commonest[value] != winners[value])
+        bucket[closes[value]] = 0
+        bucket += own
+        winners[value + 1] = bucket.argmax(axis=-1)
+        workers.checkpoint()
+    return closes, winners
 
 
-@routine
-def _mistakes_on_one_value(rows: _Rows, start: int, stop: int, setting: _Setting) -> int:
-    in_fold, training = np.zeros((setting.n_folds, setting.n_classes), np.int64), np.zeros(setting.n_classes, np.int64)
-    for rank in range(start, stop):
-        in_fold[rows.folds[rank], rows.labels[rank]] += 1
-        training[rows.labels[rank]] += 1
-    right = 0
-    for fold in range(setting.n_folds):
-        for label in range(setting.n_classes):
-            training[label] -= in_fold[fold, label] * setting.holds_out
-        right += in_fold[fold, _first_maximum(training)]
-        for label in range(setting.n_classes):
-            training[label] += in_fold[fold, label] * setting.holds_out
-    return stop - start - right
-
-
-@routine
-def _mistakes_on_numbers(rows: _Rows, n_known: int, setting: _Setting) -> int:
-    training = _Rows(np.empty(n_known + 1), np.empty(n_known + 1, np.int64), rows.folds)
-    tested, borders, winners = np.empty(n_known + 1, np.int64), np.empty(n_known + 1), np.empty(n_known + 1, np.int64)
-    counts, own, mistakes = np.empty(setting.n_classes, np.int64), np.empty(setting.n_classes, np.int64), 0
-    for fold in range(setting.n_folds):
-        n_training = n_tested = 0
-        for rank in range(n_known):
-            at = np.uint64(n_training)
-            training.values[at], training.labels[at], tested[np.uint64(n_tested)] = (
-                rows.values[rank],
-                rows.labels[rank],
-                rank,
-            )
-            n_training += (rows.folds[rank] != fold) | (not setting.holds_out)
-            n_tested += rows.folds[rank] == fold
-        _make_buckets(training, n_training, setting.least_bucket, counts, own, borders, winners)
-        bucket = 0
-        for rank in tested[:n_tested]:
-            while rows.values[rank] >= borders[bucket]:
-                bucket += 1
-            mistakes += winners[bucket] != rows.labels[rank]
-    return mistakes
-
-
-@step
-def _make_buckets(
-    rows: _Rows, n_rows: int, least: int, counts: Indices, own: Indices, borders: Floats, winners: Indices
-) -> None:
-    """Fill in each bucket's upper border and class. `counts` and `own` are working memory, for each class."""
-    counts[:] = 0
-    bucket = winner = most = start = 0
-    while start < n_rows:
-        at, stop = np.uint64(start), start + 1
-        while stop < n_rows and rows.values[np.uint64(stop)] == rows.values[at]:
-            stop += 1
-        commonest = rows.labels[at]
-        if most >= least and stop > start + 1:
-            own[:] = 0
-            for rank in range(start, stop):
-                own[np.uint64(rows.labels[np.uint64(rank)])] += 1
-            commonest = _first_maximum(own)
-        if (most >= least) & (commonest != winner):
-            borders[bucket], winners[bucket] = (rows.values[start - 1] + rows.values[at]) / 2, winner
-            counts[:] = 0
-            bucket, most = bucket + 1, 0
-        for rank in range(start, stop):
-            label = rows.labels[np.uint64(rank)]
-            count = counts[np.uint64(label)] = counts[np.uint64(label)] + 1
-            takes_over = (count > most) | ((count == most) & (label < winner))
-            winner, most = label if takes_over else winner, max(most, count)
-        start = stop
-    borders[bucket], winners[bucket] = np.nan, winner  # no value passes this border
+def _predicted(tested: Floats, values: Floats, counts: Array, closes: Mask, winners: Indices) -> Indices:
+    """By one rule of `_buckets`. `counts` is the ascending `values` by classes."""
+    trained, opening = np.flatnonzero(counts.any(axis=1)), np.flatnonzero(closes)
+    borders = (values[trained[trained.searchsorted(opening) - 1]] + values[opening]) / 2
+    return np.asarray(np.append(winners[opening], winners[-1])[borders.searchsorted(tested, "right")])

@@ -7,19 +7,25 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
-from fsparity.native.counting.entropies import NEGLIGIBLE, Entropies, PairEntropies
+from fsparity.native.counting.entropies import NEGLIGIBLE, PairEntropies
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.jit import accelerated_by, kernel
 from fsparity.native.runtime.workers import Workers
 
 
+@accelerated_by(":_one_by_one")
+def _uncertainties(entropies: Floats) -> Floats:
+    down, across, shared = entropies.T
+    return np.where(np.minimum(np.abs(across), np.abs(down)) >= NEGLIGIBLE, 2 * (shared / (across + down)), 0.0)
+
+
 @kernel
-def _uncertainties(entropies: Entropies) -> Floats:
-    down, across, shared = entropies
-    uncertainties = np.zeros(len(shared))
-    for pair in range(len(shared)):
-        if abs(across[pair]) >= NEGLIGIBLE and abs(down[pair]) >= NEGLIGIBLE:
-            uncertainties[pair] = 2 * (shared[pair] / (across[pair] + down[pair]))
+def _one_by_one(entropies: Floats) -> Floats:
+    uncertainties = np.zeros(len(entropies))
+    for pair in range(len(entropies)):
+        down, across, shared = entropies[pair]
+        if abs(across) >= NEGLIGIBLE and abs(down) >= NEGLIGIBLE:
+            uncertainties[pair] = 2 * (shared / (across + down))
     return uncertainties
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.errors import InputError
 from fsparity.core.table import Table
-from fsparity.native.numerics.java_random import seeded, shuffle
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.numerics.java_random import seeded, shuffle, shuffle_one_by_one
+from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers
 
 MAX_REPEATS = 5
@@ -75,9 +75,18 @@ def fold_of(folds: Folds, trial: int) -> slice:
     return slice(folds.bounds[trial], folds.bounds[trial + 1])
 
 
-@kernel
 def training_rows(folds: Folds, trial: int) -> Indices:
     """The trial's training rows, in the order in which Weka's learner receives them."""
+    first = folds.bounds[trial - trial % folds.n_folds]
+    own = fold_of(folds, trial)
+    training = np.append(folds.rows[first : own.start], folds.rows[own.stop : first + folds.n_samples])
+    shuffle(folds.states[trial : trial + 1].copy(), training)
+    return training
+
+
+@routine
+def list_training_rows(folds: Folds, trial: int) -> Indices:
+    """The same, for kernels."""
     n_samples, first = folds.n_samples, folds.bounds[trial - trial % folds.n_folds]
     start, held_out = folds.bounds[trial], folds.bounds[trial + 1] - folds.bounds[trial]
     training = np.empty(n_samples - held_out, np.int64)
@@ -85,7 +94,7 @@ def training_rows(folds: Folds, trial: int) -> Indices:
         training[position - first] = folds.rows[position if position < start else position + held_out]
     state = np.empty(1, np.int64)
     state[0] = folds.states[trial]
-    shuffle(state, training)
+    shuffle_one_by_one(state, training)
     return training
 
 

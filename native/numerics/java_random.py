@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Indices
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.core.arrays import Floats, Indices
+from fsparity.native.runtime.jit import accelerated_by, kernel, step
 
 _MULTIPLIER = 0x5DEECE66D
 _LOW_48 = 2**48 - 1
@@ -44,9 +44,37 @@ def draw_real(state: Indices) -> float:
     return ((high << 27) + _draw(state, 27)) / 2.0**53
 
 
-@kernel
+def _next_states(state: Indices, count: int) -> Indices:
+    """The state after each of so many draws. Products wrap, but not in the bits that count."""
+    powers = np.full(count, _MULTIPLIER, np.uint64).cumprod()
+    increments = np.uint64(11) * (powers.cumsum() - powers + np.uint64(1))
+    return np.asarray((powers * np.uint64(state[0]) + increments) & np.uint64(_LOW_48), np.int64)
+
+
+def draw_reals(state: Indices, count: int) -> Floats:
+    """As `draw_real` would draw them one by one."""
+    states = _next_states(state, 2 * count)
+    state[0] = states[-1]
+    return np.asarray(((states[::2] >> 22 << 27) + (states[1::2] >> 21)) / 2.0**53)
+
+
+@accelerated_by(":shuffle_one_by_one")
 def shuffle(state: Indices, items: Indices) -> None:
-    """Shuffle in place as Weka shuffles rows."""
+    """Shuffle in place as Weka shuffles rows: from the last, each changes places with one that is not after it."""
+    listed, position = items.tolist(), len(items) - 1
+    while position > 0:
+        states, bounds = _next_states(state, position), np.arange(position + 1, 1, -1)
+        drawn, is_power = states >> 17, bounds & (bounds - 1) == 0
+        n_accepted = int(np.append(~is_power & (drawn - drawn % bounds + bounds - 1 >= 2**31), True).argmax())
+        for other in np.where(is_power, (bounds * drawn) >> 31, drawn % bounds)[:n_accepted].tolist():
+            listed[position], listed[other] = listed[other], listed[position]
+            position -= 1
+        state[0] = states[min(n_accepted, len(states) - 1)]
+    items[:] = listed
+
+
+@kernel
+def shuffle_one_by_one(state: Indices, items: Indices) -> None:
     for position in range(len(items) - 1, 0, -1):
         other = draw_below(state, position + 1)
         items[position], items[other] = items[other], items[position]

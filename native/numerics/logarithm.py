@@ -4,12 +4,12 @@ Java's is correctly rounded on x86-64 and the C library's is not (first at 9,170
 """
 
 import math
-from decimal import Context, Decimal
+from typing import Any
 
 import numpy as np
 
 from fsparity.core.arrays import Floats
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.jit import accelerated_by, kernel, routine, step
 
 LN2 = math.log(2.0)
 
@@ -18,16 +18,44 @@ _FIRST_STEP = 3 * _STEPS // 4
 _HEAD, _TAIL = range(2)
 
 
-def _split_log(x: float) -> tuple[float, float]:
-    """ln x as head + tail. The head is a multiple of 2**-40, so sums and small multiples of heads are exact."""
-    context = Context(prec=36)
-    exact = context.ln(Decimal(x))
-    head = round(float(exact) * 2.0**40) / 2.0**40
-    return head, float(context.subtract(exact, Decimal(head)))
+def _logs_of_steps() -> Floats:
+    """ln(point / _STEPS) from the first step to its double, and then ln 2, each as head + tail.
+
+    A head is a multiple of 2**-40, so sums and small multiples of heads are exact.
+    """
+    one, logs = 1 << 140, [0]
+    for point in range(_FIRST_STEP, 2 * _FIRST_STEP):  # ln((p + 1) / p) = 2 atanh(1 / (2p + 1)), in fixed point
+        logs.append(logs[-1] + sum(2 * one // (odd * (2 * point + 1) ** odd) for odd in range(1, 17, 2)))
+    logs = [log - logs[_STEPS - _FIRST_STEP] for log in logs] + logs[-1:]
+    heads = [round(log / one * 2.0**40) for log in logs]
+    return np.array([(head / 2.0**40, (log - (head << 100)) / one) for log, head in zip(logs, heads, strict=True)])
 
 
-_LN2_HEAD, _LN2_TAIL = _split_log(2.0)
-_STEP_LOGS = np.array([_split_log(point / _STEPS) for point in range(_FIRST_STEP, 2 * _FIRST_STEP + 1)])
+_STEP_LOGS = _logs_of_steps()
+_LN2_HEAD, _LN2_TAIL = _STEP_LOGS[-1].tolist()
+
+
+def exact_logs(x: Floats) -> Floats:
+    """ln x for positive finite numbers."""
+    mantissas, exponents = np.frexp(x)
+    small = mantissas < 0.75
+    return np.asarray(_log_of_parts(mantissas * (1 + small), exponents - small))
+
+
+@accelerated_by(":_xlogx_table")
+def xlogx_table(largest: int) -> Floats:
+    """x ln x for the counts 0..largest."""
+    counts = np.arange(largest + 1.0)
+    return counts * exact_logs(np.maximum(counts, 1))
+
+
+def xlogx_of_all(counts: Floats, table: Floats) -> Floats:
+    """x ln x for counts that spreading may have made fractional."""
+    whole = counts.astype(np.int64)
+    terms, fractional = table[whole], whole != counts
+    if fractional.any():
+        terms[fractional] = counts[fractional] * exact_logs(counts[fractional])
+    return terms
 
 
 @step
@@ -46,9 +74,12 @@ def _two_sum(a: float, b: float) -> tuple[float, float]:
 
 
 @step
-def _log_of_parts(mantissa: float, exponent: int) -> float:
-    """ln(mantissa * 2**exponent) for a mantissa in [0.75, 1.5], as a tabled logarithm + 2 atanh(s), s tiny."""
-    nearest = int(mantissa * _STEPS + 0.5)
+def _log_of_parts(mantissa: Any, exponent: Any) -> Any:
+    """ln(mantissa * 2**exponent) for a mantissa in [0.75, 1.5], as a tabled logarithm + 2 atanh(s), s tiny.
+
+    It takes numbers or arrays.
+    """
+    nearest = np.int64(mantissa * _STEPS + 0.5)
     above = mantissa - nearest / _STEPS
     below, below_error = _two_sum(mantissa, nearest / _STEPS)
     s = above / below
@@ -61,21 +92,20 @@ def _log_of_parts(mantissa: float, exponent: int) -> float:
     series = s * square * (2 / 3 + square * (2 / 5 + square * (2 / 7)))
     head, head_error = _two_sum(exponent * _LN2_HEAD + _STEP_LOGS[nearest - _FIRST_STEP, _HEAD], 2 * s)
     tail = exponent * _LN2_TAIL + _STEP_LOGS[nearest - _FIRST_STEP, _TAIL]
-    return float(head + (series + (tail + (head_error + 2 * s_error))))
+    return head + (series + (tail + (head_error + 2 * s_error)))
 
 
-@kernel
+@routine
 def exact_log(x: float) -> float:
     """ln x for a positive finite x."""
     mantissa, exponent = math.frexp(x)
     if mantissa < 0.75:
         mantissa, exponent = 2 * mantissa, exponent - 1
-    return _log_of_parts(mantissa, exponent)
+    return float(_log_of_parts(mantissa, exponent))
 
 
 @kernel
-def xlogx_table(largest: int) -> Floats:
-    """x ln x for the counts 0..largest."""
+def _xlogx_table(largest: int) -> Floats:
     table = np.zeros(largest + 1)
     exponent, scale = 0, 1.0
     for count in range(2, largest + 1):
@@ -87,6 +117,5 @@ def xlogx_table(largest: int) -> Floats:
 
 @step
 def xlogx_of(count: float, table: Floats) -> float:
-    """x ln x for a count that spreading may have made fractional."""
     whole = int(count)
     return float(table[whole]) if whole == count else count * exact_log(count)

@@ -1,13 +1,15 @@
 """The unstable median-of-three quicksort whose order of ties shows in Weka's results."""
 
 import sys
+from typing import cast
 
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.jit import accelerated_by, kernel, routine, step
 
 _LOW, _HIGH = range(2)
+_LARGEST = sys.float_info.max
 
 
 @step
@@ -22,7 +24,7 @@ def _order(keys: Floats, items: Indices, a: int, b: int) -> None:
         _exchange(keys, items, a, b)
 
 
-@kernel
+@routine
 def sort_together(keys: Floats, items: Indices) -> None:
     """Sort `keys`, which hold no NaN, ascending in place, and move `items` along with them."""
     pending = np.empty((64, 2), np.int64)  # the larger part waits, so 64 levels are enough
@@ -40,7 +42,7 @@ def sort_together(keys: Floats, items: Indices) -> None:
             if waiting == 0:
                 return
             waiting -= 1
-            low, high = pending[waiting, _LOW], pending[waiting, _HIGH]
+            low, high = int(pending[waiting, _LOW]), int(pending[waiting, _HIGH])
             continue
         _exchange(keys, items, middle, high - 1)
         pivot = keys[high - 1]
@@ -65,10 +67,29 @@ def sort_together(keys: Floats, items: Indices) -> None:
         waiting += 1
 
 
+@accelerated_by(":_ascending_order")
 def ascending_order(scores: Floats) -> Indices:
     """NaN counts as the largest finite number."""
-    order = np.arange(len(scores), dtype=np.int64)
-    sort_together(np.where(np.isnan(scores), sys.float_info.max, scores), order)
+    return np.asarray(ascending_orders(np.where(np.isnan(scores), _LARGEST, scores)[None])[0])
+
+
+def ascending_orders(keys: Floats) -> Indices:
+    """Of each row, which holds no NaN."""
+    orders = keys.argsort(axis=1)
+    ascending = np.take_along_axis(keys, orders, axis=1)
+    for row in np.flatnonzero((ascending[:, 1:] == ascending[:, :-1]).any(axis=1)):  # without ties, every sort agrees
+        items = list(range(keys.shape[1]))
+        sort_together(keys[row].tolist(), cast(Indices, items))  # Python reads lists faster than arrays
+        orders[row] = items
+    return orders
+
+
+@kernel
+def _ascending_order(scores: Floats) -> Indices:
+    keys, order = np.empty(len(scores)), np.empty(len(scores), np.int64)
+    for at in range(len(scores)):
+        keys[at], order[at] = scores[at] if scores[at] == scores[at] else _LARGEST, at
+    sort_together(keys, order)
     return order
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
-from fsparity.native.counting.class_table import ClassCounts
+from fsparity.native.counting.class_table import ClassCounts, count_by_class
+from fsparity.native.counting.code_lists import CodeLists
+from fsparity.native.counting.stored import is_thin, stored_cells, stored_pieces
 from fsparity.native.numerics.logarithm import xlogx_table
-from fsparity.native.runtime.blocks import column_pieces, read_only
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
 
-_ZERO, _OTHER, _MISSING = range(3)
+ZERO, OTHER, MISSING = range(3)
 
 
 class Binarised:
@@ -25,39 +26,20 @@ class Binarised:
         self.xlogx = xlogx_table(table.n_samples)
 
     def class_counts(self) -> Iterator[ClassCounts]:
-        table = self._table
-        for start, stop in column_pieces(table):
-            values = read_only(np.ascontiguousarray(table.column_block(start, stop)))
-            yield _count(values, table.n_levels[start:stop], self._labels, table.n_classes)
+        for counted in _count_pieces(self._table, self._labels):
+            yield counted
             self._workers.checkpoint()
 
     def by_column(self, of_variables: Array) -> Floats:
         return of_variables
 
 
-@kernel
-def _count(values: Array, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
-    """`values` is rows by columns, and the label of an unlabelled row is `n_classes`."""
-    width, sizes = len(n_levels), np.zeros(n_classes + 1, np.int64)
-    zeros, gaps = np.zeros((n_classes + 1, width), np.int64), np.zeros((n_classes + 1, width), np.int64)
-    for row in range(len(values)):
-        own = np.uint64(labels[row])
-        sizes[own] += 1
-        for column in range(width):
-            zeros[own, column] += values[row, column] == 0
-            gaps[own, column] += values[row, column] != values[row, column]
-    starts = np.zeros(width + 1, np.int64)
-    for column in range(width):
-        starts[column + 1] = starts[column] + (n_levels[column] if n_levels[column] else _MISSING) + 1
-    counts = np.zeros((starts[-1], n_classes + 1), np.int64)
-    for column in range(width):
-        table = counts[starts[column] : starts[column + 1]]
-        if n_levels[column]:
-            for row in range(len(values)):
-                value = values[row, column]
-                table[int(value) if value == value else n_levels[column], labels[row]] += 1
-            continue
-        for label in range(n_classes + 1):
-            table[_ZERO, label], table[_MISSING, label] = zeros[label, column], gaps[label, column]
-            table[_OTHER, label] = sizes[label] - zeros[label, column] - gaps[label, column]
-    return ClassCounts(counts, starts)
+@accelerated_by("preparations.compiled.binary:count_pieces", unless=is_thin)
+def _count_pieces(table: Table, labels: Indices) -> Iterator[ClassCounts]:
+    for start, stop in stored_pieces(table, 1 + table.n_classes // 16):
+        stored, declared = stored_cells(table, start, stop), table.n_levels[start:stop]
+        n_levels = np.where(declared > 0, declared, MISSING)
+        codes = np.where(declared[stored.columns] > 0, stored.values, OTHER)
+        codes = np.where(np.isnan(stored.values), n_levels[stored.columns], codes)
+        lists = CodeLists.of_cells(stored, codes, np.full(stored.width, ZERO), np.arange(stored.width), table.n_samples)
+        yield count_by_class(lists, 0, n_levels, labels, table.n_classes)

@@ -1,6 +1,10 @@
-"""The ready-made codes that mRMR takes, on every backend."""
+"""The ready-made codes that mRMR takes, on every backend.
 
-import math
+Whole numbers are states as they are. Other columns are cut at one deviation either side of their mean, or by MDL.
+Missing is the last state.
+"""
+
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -9,94 +13,99 @@ from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.counts import holds_counts
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
-from fsparity.native.preparations.mdl.codes import code_type, discretise
-from fsparity.native.runtime.blocks import column_blocks, column_pieces
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.counting.code_lists import CodeLists, code_type
+from fsparity.native.counting.stored import Stored, distinct_values, is_thin, owners_of, stored_cells, stored_pieces
+from fsparity.native.numerics.sums import ordered_sums, sums_by
+from fsparity.native.preparations.mdl.codes import listed_codes
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
 
-_LARGEST_BYTE = 255
+LARGEST_BYTE = 255
+"""Whole numbers that lie farther apart are replaced by their ranks."""
 
-
-@step
-def _whole_range(values: Floats) -> tuple[float, float]:
-    """The least and greatest of whole numbers; NaN if any value has a fraction."""
-    low, high = np.inf, -np.inf
-    for value in values:
-        if np.floor(value) < value:
-            return np.nan, np.nan
-        low = value if value < low else low
-        high = value if value > high else high
-    return low, high
-
-
-@step
-def _one_deviation_around_mean(values: Floats) -> tuple[float, float]:
-    total, count, squares = 0.0, 0, 0.0
-    for value in values:
-        total += value if value == value else 0.0
-        count += value == value
-    mean = total / count
-    for value in values:
-        squares += (value - mean) * (value - mean) if value == value else 0.0
-    deviation = math.sqrt(squares / (count - 1)) if count > 1 else 0.0
-    return mean - deviation, mean + deviation
-
-
-@kernel
-def _encode(block: Floats, cut_anyway: Mask, states: Array, fractional: Mask, wide: Mask) -> None:
-    """Fill in `states` from `block`, both columns by rows. Missing is the last state.
-
-    Columns of whole numbers too far apart for one byte are only marked as `wide`.
-    """
-    for column in range(len(block)):
-        values, column_states = block[column], states[column]
-        low, high = _whole_range(values)
-        if low != low or (cut_anyway[column] and low <= high):
-            fractional[column] = True
-            low, high = _one_deviation_around_mean(values)
-            for row in range(len(values)):
-                value = values[row]
-                column_states[row] = 1 + int(value > high) - int(value < low) if value == value else 3
-        elif high - low < _LARGEST_BYTE:
-            missing = max(high - low + 1, 0.0)
-            for row in range(len(values)):
-                column_states[row] = int(values[row] - low if values[row] == values[row] else missing)
-        else:
-            wide[column] = True
+_MISSING_IF_CUT = 3
 
 
 def state_table(table: Table, params: Params, workers: Workers) -> Table:
     """The table with states 0, 1, 2... for values, in their order. Nominal columns are not cut.
 
-    Nor are whole numbers, unless the caller has chosen a rule and the table shows that they are no codes.
+    Nor are whole numbers, unless the caller has chosen a rule and the table shows that they are no codes. A thin table
+    stays sparse, with each column's states counted from that of 0.
     """
     cut_anyway = (table.n_levels == 0) & (params["discretize"] != "auto" and holds_counts(table))
-    rows = np.arange(table.n_samples)
-    states = np.zeros((table.n_features, table.n_samples), np.uint8)
-    fractional, wide = np.zeros(table.n_features, bool), np.zeros(table.n_features, bool)
-
-    def encode_piece(piece: tuple[int, int]) -> None:
-        for columns, block in column_blocks(table, rows, np.arange(*piece)):
-            span = slice(columns[0], columns[-1] + 1)
-            _encode(block, cut_anyway[span], states[span], fractional[span], wide[span])
-
-    workers.map(encode_piece, column_pieces(table), "Coding")
-    for column in np.flatnonzero(wide):
-        distinct, ranks = np.unique(table.values[:, column], return_inverse=True)
-        states = _widened(states, len(distinct))
-        states[column] = ranks
-    if params["discretize"] == "mdl" and fractional.any():
-        states = _with_mdl_bins(states, table, np.flatnonzero(fractional), workers)
-    return replace(table, values=states.T, levels={})
+    return replace(table, values=_states_of(table, cut_anyway, params["discretize"] == "mdl", workers), levels={})
 
 
-def _widened(states: Array, n_states: int) -> Array:
-    return states.astype(np.promote_types(states.dtype, code_type(n_states)), copy=False)
+@accelerated_by("preparations.compiled.states:states_of", unless=is_thin)
+def _states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) -> Array:
+    def encode_piece(piece: tuple[int, int]) -> tuple[CodeLists, Mask]:
+        return _encoded(stored_cells(table, *piece), cut_anyway[slice(*piece)], table.n_samples)
+
+    parts, were_cut = zip(*workers.map(encode_piece, stored_pieces(table), "Coding"), strict=True)
+    states, columns = CodeLists.joined(parts), np.flatnonzero(np.concatenate(were_cut))
+    if by_mdl and len(columns):
+        states = _with_mdl_bins(states, table, columns, workers)
+    if not is_thin(table):
+        return states.dense(code_type(1 + max(states.codes.max(initial=0), states.usual.max()))).T
+    from scipy.sparse import csc_array
+
+    from_usual = (states.codes - states.usual[owners_of(states.starts)]).astype(np.int32)
+    return csc_array((from_usual, states.rows, states.starts), table.values.shape)  # type: ignore[no-any-return]
 
 
-def _with_mdl_bins(states: Array, table: Table, columns: Indices, workers: Workers) -> Array:
-    codes = discretise(table.take_columns(columns), {}, workers)
-    states = _widened(states, codes.n_states.max(initial=1))
-    states[columns] = 0
-    states[np.ix_(columns[codes.columns], codes.rows)] = codes.values
-    return states
+def _encoded(stored: Stored, cut_anyway: Mask, n_samples: int) -> tuple[CodeLists, Mask]:
+    """The states, and which columns were cut."""
+    is_known, n_zeros = ~np.isnan(stored.values), n_samples - stored.counts()
+    known, columns = stored.where(is_known), stored.columns
+    low, high = np.where(n_zeros > 0, 0, np.inf), np.where(n_zeros > 0, 0, -np.inf)
+    np.minimum.at(low, known.columns, known.values)
+    np.maximum.at(high, known.columns, known.values)
+    is_cut = (known.where(np.floor(known.values) < known.values).counts() > 0) | (cut_anyway & (low <= high))
+    states, of_zero, of_missing = stored.values - low[columns], -low, np.maximum(high - low + 1, 0)
+    if (is_wide := ~is_cut & (high - low >= LARGEST_BYTE)).any():
+        ranked, with_zero = is_known & is_wide[columns], np.flatnonzero(is_wide & (n_zeros > 0))
+        distinct = distinct_values(stored.where(ranked), with_zero)
+        firsts = distinct.columns.searchsorted(np.arange(stored.width + 1))
+        states[ranked] = distinct.of_cell - firsts[columns[ranked]]
+        of_zero[with_zero], of_missing[is_wide] = distinct.of_zero - firsts[with_zero], np.diff(firsts)[is_wide]
+    if is_cut.any():
+        below, above = _one_deviation_around_mean(stored.where(is_cut[columns]), n_zeros, n_samples)
+        cut_states = 1 + (stored.values > above[columns]).astype(np.int64) - (stored.values < below[columns])
+        states, of_missing = (
+            np.where(is_cut[columns], cut_states, states),
+            np.where(is_cut, _MISSING_IF_CUT, of_missing),
+        )
+        of_zero = np.where(is_cut, 1 + (above < 0).astype(np.int64) - (below > 0), of_zero)
+    states, usual = np.where(is_known, states, of_missing[columns]), np.where(n_zeros > 0, of_zero, 0).astype(np.int64)
+    return CodeLists.of_cells(stored, states, usual, np.arange(stored.width), n_samples), is_cut
+
+
+def _one_deviation_around_mean(stored: Stored, n_zeros: Indices, n_samples: int) -> tuple[Floats, Floats]:
+    """The zeros' squares are added at once, which rounds otherwise. Where that could matter, they go in row order."""
+    known = stored.where(~np.isnan(stored.values))
+    count = known.counts() + n_zeros
+    mean = sums_by(known.columns, known.values, stored.width) / count
+    squares = sums_by(known.columns, np.square(known.values - mean[known.columns]), stored.width)
+    squares += np.where(n_zeros > 0, n_zeros * np.square(mean), 0.0)
+    deviation = np.sqrt(squares / np.maximum(count - 1, 1))
+    doubt = (n_samples + 8) * sys.float_info.epsilon * (deviation + np.abs(mean))
+    is_close = ~(np.abs(np.abs(known.values - mean[known.columns]) - deviation[known.columns]) > doubt[known.columns])
+    in_doubt = (known.where(is_close).counts() > 0) | ~(np.abs(np.abs(mean) - deviation) > doubt)
+    for column in np.flatnonzero(in_doubt & (n_zeros > 0) & (mean != 0) & (count > 1)):
+        values, own = np.zeros(n_samples), slice(*stored.columns.searchsorted([column, column + 1]))
+        values[stored.rows[own]] = stored.values[own]
+        exact = ordered_sums(np.square(values[~np.isnan(values)] - mean[column]))
+        deviation[column] = np.sqrt(exact / (count[column] - 1))
+    deviation[count < 2] = 0
+    return mean - deviation, mean + deviation
+
+
+def _with_mdl_bins(states: CodeLists, table: Table, columns: Indices, workers: Workers) -> CodeLists:
+    codes = listed_codes(table.take_columns(columns), workers)
+    assert isinstance(codes.values, CodeLists)
+    constant = CodeLists(
+        np.zeros(1, np.int64), np.zeros(2, np.int64), states.rows[:0], states.codes[:0], table.n_samples
+    )
+    sources = np.arange(table.n_features)
+    sources[columns] = table.n_features + 1 + codes.variable_of
+    return CodeLists.joined([states, constant, codes.values]).take(sources)

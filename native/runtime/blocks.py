@@ -6,7 +6,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.table import Table
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.jit import accelerated_by, kernel
 from fsparity.native.runtime.workers import spans
 
 _CELLS_PER_BLOCK, _MOST_CELLS_PER_BLOCK = 1 << 16, 1 << 22
@@ -15,8 +15,13 @@ _COLUMNS_WORTH_A_PASS = 128
 _LINE = 8  # the float64 values in one cache line
 
 
-@kernel
+@accelerated_by(":_gather_in_squares")
 def _gather(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
+    block[:] = values[rows, columns[:, None]]
+
+
+@kernel
+def _gather_in_squares(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
     """From a row-major table, in squares: each cache line is then read, and written, in one go."""
     together = _LINE if values.strides[1] < values.strides[0] else 1
     for first in range(0, len(columns), together):

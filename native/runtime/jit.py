@@ -1,99 +1,149 @@
-"""Compiles functions with Numba where it is installed, and leaves them as plain Python where it is not.
+"""Marks the functions that Numba may compile. It is imported only when one of them first runs on the compiled path.
 
 Choose the decorator by two questions. Does Python call the function? Then it is a `kernel`. If not, does it make an
-array, or is it too large to copy into several callers? Then it is a `routine`, and otherwise a `step`.
+array, or is it too large to copy into several callers? Then it is a `routine`, and otherwise a `step`. On the NumPy
+path all three are plain Python, so a kernel with long loops stands in for a vectorised function: see `accelerated_by`.
 """
 
+import os
 import threading
 import time
-import warnings
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from importlib import import_module
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 import numpy as np
-
-from fsparity.core import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 at_run_time = cast(Callable[[int], int], np.int64)
 """Hides a constant argument from Numba, which would otherwise compile the callee once more for that very value."""
 
-try:
-    import numba
-    from numba.core import event
-except ImportError:
-    COMPILED = False
-    warnings.warn(
-        "Numba is not installed, so the native methods run far slower, with the same results. "
-        "Install it with: pip install numba",
-        RuntimeWarning,
-        stacklevel=2,
-    )
-else:
-    COMPILED = not numba.config.DISABLE_JIT
+_compiles: ContextVar[bool] = ContextVar("compiles", default=False)
+
+
+@contextmanager
+def compiling(wanted: bool = True) -> Iterator[None]:
+    """Within this is the compiled path, or else that of NumPy. `native/paths.py` chooses for a fit."""
+    token = _compiles.set(wanted)
+    try:
+        yield
+    finally:
+        _compiles.reset(token)
+
+
+class Marked(NamedTuple):
+    visible: Callable[..., Any]
+    """What its name stands for in its module."""
+    source: Callable[..., Any]
+    kind: Literal["kernel", "routine", "step"]
+
+
+marked: list[Marked] = []
 
 
 def kernel(function: Function) -> Function:
     """Called from Python. It is compiled on first use, cached on disk, and releases the GIL."""
-    if not COMPILED:
-        return function
-    from fsparity.native.runtime.kernel_cache import cache_on_disk
 
-    compiled = _compiled(function, counts_references=True, forceinline=False, nogil=True)
-    cache_on_disk(compiled)
-    return compiled
+    @cache
+    def compiled() -> Any:
+        with compiler_clock.running():
+            return import_module("fsparity.native.runtime.compiler").dispatcher_of(mark)
+
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        return compiled()(*arguments) if _compiles.get() else function(*arguments)
+
+    marked.append(mark := Marked(run, function, "kernel"))
+    return cast(Function, run)
 
 
 def routine(function: Function) -> Function:
-    """Called from compiled code alone. It may make arrays."""
-    return _compiled(function, counts_references=True, forceinline=False, no_cpython_wrapper=True)
+    """Called from kernels alone. It may make arrays."""
+    marked.append(Marked(function, function, "routine"))
+    return function
 
 
 def step(function: Function) -> Function:
-    """Called from compiled code alone, and copied into its callers. It neither makes nor returns an array."""
-    return _compiled(function, counts_references=False, forceinline=True, no_cpython_wrapper=True)
+    """Called from kernels alone, and copied into its callers. It neither makes nor returns an array."""
+    marked.append(Marked(function, function, "step"))
+    return function
 
 
-def _compiled(function: Function, counts_references: bool, **options: Any) -> Function:
-    """Every option is stated, as Numba would take those left out from whichever caller came first.
+def accelerated_by(name: str, unless: Callable[[Any], bool] | None = None) -> Callable[[Function], Function]:
+    """On the compiled path another function takes the same arguments in its place, and gives the same result.
 
-    Counting references to arrays costs more than the work on a small fold. Only the private `_nrt` turns it off, and
-    should Numba lose that option, steps just get slower.
+    `name` is `module:name` below `fsparity.native`, or `:name` in the same module. `unless` is asked of the first
+    argument.
     """
-    if not COMPILED:
-        return function
-    if hasattr(numba.core.cpu.CPUTargetOptions, "_nrt"):
-        options["_nrt"] = counts_references
-    decorate = numba.njit(error_model="numpy", fastmath=False, no_cfunc_wrapper=True, **options)
-    return cast(Function, decorate(function))
+
+    def decorate(function: Function) -> Function:
+        @cache
+        def accelerator() -> Any:
+            module, attribute = name.split(":")
+            with compiler_clock.running():
+                return getattr(import_module(f"fsparity.native.{module}" if module else function.__module__), attribute)
+
+        @wraps(function)
+        def run(*arguments: Any) -> Any:
+            if _compiles.get() and not (unless and unless(arguments[0])):
+                return accelerator()(*arguments)
+            return function(*arguments)
+
+        run.accelerator = accelerator  # type: ignore[attr-defined]
+        return cast(Function, run)
+
+    return decorate
+
+
+@cache
+def numba_works() -> bool:
+    """Imports it."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        return False
+    with compiler_clock.running():
+        try:
+            import_module("fsparity.native.runtime.compiler")
+        except ImportError:
+            return False
+    return True
 
 
 class _CompilerClock:
-    """Adds up the time that Numba spends compiling or loading kernels, so that fits can leave it out."""
+    """Adds up the time spent on importing Numba and on compiling or loading kernels, so that fits can leave it out."""
 
     def __init__(self) -> None:
-        self.seconds = 0.0
+        self._finished = self._since = 0.0
         self._depth = 0
-        self._since = 0.0
         self._lock = threading.Lock()
 
-    def notify(self, happening: Any) -> None:
-        if happening.kind == "numba:compile":
-            if happening.is_start and happening.data["dispatcher"].py_func.__module__.startswith("fsparity."):
-                progress.note("Compiling the kernels that this method needs; they are cached for next time.")
-            return
+    @property
+    def seconds(self) -> float:
+        if not self._depth:
+            return self._finished
         with self._lock:
-            self._depth += 1 if happening.is_start else -1
-            if happening.is_start and self._depth == 1:
-                self._since = time.perf_counter()
-            elif self._depth == 0:
-                self.seconds += time.perf_counter() - self._since
+            return self._finished + (time.perf_counter() - self._since if self._depth else 0.0)
+
+    def start(self) -> None:
+        with self._lock:
+            self._since = self._since if self._depth else time.perf_counter()
+            self._depth += 1
+
+    def stop(self) -> None:
+        with self._lock:
+            self._finished += time.perf_counter() - self._since if self._depth == 1 else 0.0
+            self._depth -= 1
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self.start()
+        try:
+            yield
+        finally:
+            self.stop()
 
 
 compiler_clock = _CompilerClock()
-
-if COMPILED:
-    event.Listener.register(_CompilerClock)
-    event.register("numba:compiler_lock", compiler_clock)
-    event.register("numba:compile", compiler_clock)

@@ -6,22 +6,11 @@ Numba offers no public way to do this, so each of its names that we override is 
 import hashlib
 import pickle
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-
-def _digest_of_native() -> str:
-    """Numba looks at a kernel's own file alone, although the machine code holds that of all it calls."""
-    root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted(root.rglob("*.py")):
-        with suppress(OSError):  # an editor's lock file may be a link to nowhere
-            digest.update(path.relative_to(root).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-_SOURCES = _digest_of_native()
+from fsparity.native.runtime.stamps import digest_of_native
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
@@ -48,7 +37,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
         super().__init__(function)
-        stamp = _SOURCES, self._impl.locator.get_source_stamp()
+        stamp = digest_of_native(), self._impl.locator.get_source_stamp()
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:

@@ -5,15 +5,19 @@ Python sees Ctrl-C and reports progress only between kernel calls, so no call sh
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from itertools import chain
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
 
 from fsparity.core import progress
-from fsparity.core.arrays import Mask
+from fsparity.core.arrays import Array, Mask
 from fsparity.core.errors import TimeLimitError
 from fsparity.native.runtime.jit import compiler_clock
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -31,15 +35,27 @@ def _fitting_clock() -> float:
     return time.perf_counter() - compiler_clock.seconds
 
 
+class GivenUpError(Exception):
+    """Ends work whose result is no longer wanted."""
+
+
+def _threads(count: int) -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor  # which takes longer to import than a small fit takes
+
+    return ThreadPoolExecutor(count, "fsparity")
+
+
 class Workers:
     """The threads of one fit. Use as a context manager; none outlives the block."""
 
-    def __init__(self, n_jobs: int = 1, time_limit: float | None = None) -> None:
+    def __init__(self, n_jobs: int = 1, time_limit: float | None = None, seconds_so_far: float = 0.0) -> None:
         self.n_jobs = n_jobs
         self._time_limit = time_limit
-        self._started = _fitting_clock()
+        self._started = _fitting_clock() - seconds_so_far
         self._abandoned = False
-        self._pool = ThreadPoolExecutor(n_jobs, "fsparity") if n_jobs > 1 else None
+        self.gives_up: Callable[[float], bool] | None = None
+        """Asked at each checkpoint, with the seconds so far."""
+        self._pool = _threads(n_jobs) if n_jobs > 1 else None
 
     def __enter__(self) -> "Workers":
         return self
@@ -49,18 +65,25 @@ class Workers:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
 
+    @property
+    def seconds(self) -> float:
+        """Of fitting so far."""
+        return _fitting_clock() - self._started
+
     def checkpoint(self) -> None:
         """Raise if the fit should stop. A piece that loops over kernel calls does this between them."""
-        if self._abandoned:
-            raise CancelledError
-        if self._time_limit is not None and _fitting_clock() - self._started > self._time_limit:
+        if self._abandoned or (self.gives_up is not None and self.gives_up(self.seconds)):
+            raise GivenUpError
+        if self._time_limit is not None and self.seconds > self._time_limit:
             raise TimeLimitError(
                 f"The native fit passed its time limit of {self._time_limit:g} s. Raise the limit, or use less data."
             )
 
     def watch(self, work: Callable[[], Result], halt: Mask) -> Result:
         """For a kernel call that cannot be cut short, but looks at `halt`: that is set if the fit should stop."""
-        with ThreadPoolExecutor(1, "fsparity") as thread:
+        from concurrent.futures import wait
+
+        with _threads(1) as thread:
             future = thread.submit(copy_context().run, work)
             try:
                 while not wait([future], _SECONDS_BETWEEN_LOOKS).done:
@@ -70,6 +93,13 @@ class Workers:
                 raise
         return future.result()
 
+    def joined(self, work: Callable[[Piece], Array], pieces: Sequence[Piece]) -> Array:
+        """The arrays that `map` gives, end to end."""
+        if len(pieces) != 1:
+            return np.concatenate(self.map(work, pieces)) if pieces else np.empty(0)
+        self.checkpoint()
+        return work(pieces[0])
+
     def map(self, work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
         """Results in the order of the pieces. Progress is reported if `stage` names it. Do not nest calls."""
         if self._pool is None or len(pieces) == 1:
@@ -78,7 +108,7 @@ class Workers:
             # With a piece for each thread, the caller does the first: waking a thread takes as long as small pieces.
             own = int(len(pieces) <= self.n_jobs)
             futures = [self._pool.submit(copy_context().run, work, piece) for piece in pieces[own:]]
-            pending = chain(map(work, pieces[:own]), map(Future.result, futures))
+            pending = chain(map(work, pieces[:own]), (future.result() for future in futures))
         results = []
         for result in pending:
             results.append(result)

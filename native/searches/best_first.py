@@ -1,10 +1,13 @@
 """Weka's BestFirst: hill climbing that can back up to a short list of open subsets."""
 
+import numpy as np
+
 from fsparity.core.arrays import Floats
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.counting.stored import opens_run
+from fsparity.native.runtime.jit import accelerated_by, kernel
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.open_list import OpenList
 from fsparity.native.searches.subsets import (
@@ -37,9 +40,16 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
     return selection_of(evaluator, best)
 
 
-@kernel
+@accelerated_by(":_last_improvement")
 def last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
     """Go through the children's `merits`, each of which may replace the best. Returns the last that did, or -1."""
+    records = np.flatnonzero(opens_run(np.fmax.accumulate(merits)))  # no other can
+    found = _last_improvement(merits[records], best, adding, smaller_than_best)
+    return int(records[found]) if found >= 0 else -1
+
+
+@kernel
+def _last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
     found = -1
     for child in range(len(merits)):
         if adding:

@@ -9,8 +9,8 @@ from fsparity.core.arrays import Indices, Mask
 from fsparity.core.model.parameters import LARGEST_INT, Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
-from fsparity.native.numerics.java_random import draw_real, seeded
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.numerics.java_random import draw_real, draw_reals, seeded
+from fsparity.native.runtime.jit import accelerated_by, kernel
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import (
     SubsetEvaluator,
@@ -59,9 +59,15 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
     return selection_of(evaluator, best)
 
 
-@kernel
+@accelerated_by(":_draw_one_by_one")
 def _draw(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
     """Subsets by columns. Weka draws for the class too, so its place changes the result."""
+    taken = draw_reals(state, count * (n_features + 1)).reshape(count, -1) <= 0.5
+    return np.delete(taken, target_attribute, axis=1)
+
+
+@kernel
+def _draw_one_by_one(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
     subsets = np.empty((n_features, count), np.bool_).T
     for subset in range(count):
         for attribute in range(n_features + 1):

@@ -5,10 +5,8 @@ import math
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import kernel
-from fsparity.native.searches.subsets import (
-    flipped,
-)
+from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.native.searches.subsets import flipped
 
 
 class OpenList:
@@ -38,9 +36,14 @@ class OpenList:
         entries.insert(place, (merit, subset))
 
 
-@kernel
+@accelerated_by(":_leaders_in_one_pass")
 def _leaders(merits: Floats, count: int) -> Indices:
     """The positions of the `count` largest merits, descending, the earlier first among equals."""
+    return np.argsort(-merits, kind="stable")[:count]
+
+
+@kernel
+def _leaders_in_one_pass(merits: Floats, count: int) -> Indices:
     leaders = np.empty(count, np.int64)
     filled = 0
     for child in range(len(merits)):

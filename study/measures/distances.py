@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.jit import compiling, kernel, numba_works
 from fsparity.study.measures.selections import (
     Features,
     as_features,
@@ -12,6 +12,8 @@ from fsparity.study.measures.selections import (
     membership,
     positions,
 )
+
+_MOST_UNCOMPILED = 1000
 
 
 def spearman_distance(first: Features, second: Features) -> float:
@@ -42,7 +44,9 @@ def spearman_distances(permutations: Indices) -> Floats:
 
 def kendall_distances(permutations: Indices) -> Floats:
     length = permutations.shape[1]
-    return np.asarray(_discordant_pairs(permutations, positions(permutations)) / max(length * (length - 1) // 2, 1))
+    with compiling(permutations.size * len(permutations) > _MOST_UNCOMPILED and numba_works()):
+        discordant = _discordant_pairs(permutations, positions(permutations))
+    return np.asarray(discordant / max(length * (length - 1) // 2, 1))
 
 
 def jaccard_distances(chosen: Mask, both_empty: float = 0.0) -> Floats:

@@ -78,7 +78,7 @@ def test_xor_inputs_are_found_to_collapse():
     bits = rng.integers(2, size=(200, 2))
     y = bits[:, 0] ^ bits[:, 1]
     table = as_table(np.column_stack((bits, y, rng.normal(size=200), np.ones(200))), y)
-    assert collapsed_columns(table).tolist() == [0, 1]
+    assert collapsed_columns(table, METHODS["cfs"]).tolist() == [0, 1]
 
 
 def test_every_public_name_exists():

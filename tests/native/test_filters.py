@@ -14,7 +14,7 @@ from fsparity.core.convert import as_table
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.preparations.mdl.codes import discretise
-from fsparity.native.preparations.mdl.screening import columns_worth_cutting
+from fsparity.native.preparations.mdl.compiled.screening import columns_worth_cutting
 from fsparity.native.preparations.states import state_table
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.native.runtime.workers import Workers

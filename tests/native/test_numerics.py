@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fsparity.native.numerics.logarithm import exact_log, xlogx_table
 from fsparity.native.numerics.quicksort import ascending_order, descending_order
-from fsparity.native.preparations.mdl.key_sort import sort_keys
+from fsparity.native.preparations.mdl.compiled.key_sort import sort_keys
 
 
 def test_counts_get_correctly_rounded_logarithms():

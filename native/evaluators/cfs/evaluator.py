@@ -10,22 +10,13 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
-from fsparity.native.evaluators.cfs.merit import (
-    Correlations,
-    merits_of_masks,
-    merits_side_by_side,
-    merits_with,
-    merits_without,
-    ordered_merit,
-)
+from fsparity.native.evaluators.cfs.merit import Correlations, merit_among, merits_of_masks, merits_with, merits_without
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator
 
 _NEGLIGIBLE = 1e-6
-_STEPS_PER_PIECE = 1 << 28
-_MOST_SIDE_BY_SIDE = 48
 
 
 def _as_correlation(uncertainty: Floats, if_negligible: float) -> Array:
@@ -47,31 +38,19 @@ class CorrelationMerit(SubsetEvaluator):
         self._n_rows = 1
 
     def merit(self, members: Indices) -> float:
-        variables = self._variable_of[members]
         among = np.ones((len(members), len(members)), np.float32)
         for place, column in enumerate(members):
             among[place, :place] = self._correlations(column, members[:place])
-        places = np.arange(len(variables))
-        return ordered_merit(among, places, places, self._relevance[members])
+        return merit_among(among, self._relevance[members])
 
     def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
-        known = self._with_rows_for(members)
-        pieces = spans(len(columns), _STEPS_PER_PIECE // (len(members) ** 2 + 1))
-        return np.concatenate(
-            self._workers.map(lambda span: merits_with(known, members, columns[slice(*span)]), pieces)
-        )
+        return merits_with(self._with_rows_for(members), members, columns, self._workers)
 
     def merits_after_removing(self, members: Indices) -> Floats:
-        known = self._with_rows_for(members)
-        pieces = spans(len(members), _STEPS_PER_PIECE // len(members) ** 2)
-        return np.concatenate(self._workers.map(lambda span: merits_without(known, members, *span), pieces))
+        return merits_without(self._with_rows_for(members), members, self._workers)
 
     def merits_of(self, subsets: Mask) -> Floats:
-        known = self._with_rows_for(np.flatnonzero(subsets.any(axis=0)))
-        if self.n_features <= _MOST_SIDE_BY_SIDE:
-            return merits_side_by_side(known, np.ascontiguousarray(subsets.T))
-        pieces, subsets = spans(len(subsets), _STEPS_PER_PIECE // self.n_features**2), np.ascontiguousarray(subsets)
-        return np.concatenate(self._workers.map(lambda span: merits_of_masks(known, subsets[slice(*span)]), pieces))
+        return merits_of_masks(self._with_rows_for(np.flatnonzero(subsets.any(axis=0))), subsets, self._workers)
 
     def finished(self, members: Indices) -> Indices:
         if not self._adds_locally_predictive:

@@ -4,16 +4,18 @@ Correlations are float32 values, so their sums in float64 are exact until they g
 follows from its parent in one step; beyond that it is summed afresh in Weka's order.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.native.numerics.sums import ordered_sums
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.subsets import flipped
 
-_EXACT_RANGE = 2.0**29  # a float64 has 29 more bits than a float32
-_EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at least 1e-6
+EXACT_RANGE = 2.0**29  # a float64 has 29 more bits than a float32
+EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at least 1e-6
 
 
 class Correlations(NamedTuple):
@@ -29,150 +31,69 @@ class Correlations(NamedTuple):
     """Each column's correlation with the class."""
 
 
-@step
-def _merit(relevance: float, redundancy: float) -> float:
-    return relevance / math.sqrt(redundancy) if redundancy else 0.0
+@accelerated_by("evaluators.cfs.compiled_merit:merit_among")
+def merit_among(correlations: Array, relevance: Floats) -> float:
+    """The merit, summed in Weka's order. Of the members' `correlations`, those below the diagonal count."""
+    terms = np.column_stack((np.ones(len(relevance)), 2 * correlations))[
+        np.tri(len(relevance), len(relevance) + 1, dtype=bool)
+    ]
+    return float(_merits(ordered_sums(relevance), ordered_sums(terms)))
 
 
-@kernel
-def ordered_merit(rows: Array, member_rows: Indices, member_variables: Indices, relevance: Floats) -> float:
-    """The merit, summed in Weka's order. The last three arguments have a place for each member; one row may be -1."""
-    summed, redundancy = 0.0, 0.0
-    for high in range(len(member_rows)):
-        summed += relevance[high]
-        redundancy += 1
-        for low in range(high):
-            own, other = (high, low) if member_rows[high] >= 0 else (low, high)
-            redundancy += 2 * float(rows[member_rows[own], member_variables[other]])
-    return _merit(summed, redundancy)
-
-
-@routine
-def _merit_after_flip(known: Correlations, members: Indices, column: int) -> float:
-    rows, row_of, variable_of, relevance = known
-    flipped, size = np.empty(len(members) + 1, np.int64), 0
-    for member in members:
-        if member < column:
-            flipped[size] = member
-            size += 1
-    if size == len(members) or members[size] != column:
-        flipped[size] = column
-        size += 1
-    for member in members:
-        if member > column:
-            flipped[size] = member
-            size += 1
-    member_rows, member_variables, member_relevance = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size)
-    for place in range(size):
-        member = flipped[place]
-        member_rows[place], member_variables[place] = row_of[member], variable_of[member]
-        member_relevance[place] = relevance[member]
-    return ordered_merit(rows, member_rows, member_variables, member_relevance)
-
-
-@step
-def _link(rows: Array, row_of: Indices, members: Indices, column: int, variable: int) -> tuple[float, float]:
-    """The sum and the least of a column's correlations with the other members."""
-    summed, least = 0.0, 1.0
-    for member in members:
-        if member != column:
-            correlation = float(rows[row_of[member], variable])
-            summed += correlation
-            least = correlation if correlation < least else least
-    return summed, least
-
-
-@routine
-def _totals(known: Correlations, members: Indices) -> tuple[float, float, float]:
-    """The merit's numerator, its squared denominator, and the least correlation in that."""
-    rows, row_of, variable_of, relevance = known
-    summed, redundancy, least = 0.0, 0.0, 1.0
-    for member in members:
-        link, least_link = _link(rows, row_of, members, member, variable_of[member])
-        summed, redundancy, least = summed + relevance[member], redundancy + 1 + link, min(least, least_link)
-    return summed, redundancy, least
-
-
-@kernel
-def merits_with(known: Correlations, members: Indices, columns: Indices) -> Floats:
-    rows, row_of, variable_of, relevance = known
-    summed, redundancy, least = _totals(known, members)
-    merits, with_constant = np.empty(len(columns)), _merit(summed, redundancy + 1 + 2 * len(members))
-    parent_exact = summed + 1 < _EXACT_RELEVANCE
-    for child in range(len(columns)):
-        column = columns[child]
-        if variable_of[column] < 0:
-            link, least_link, merit = float(len(members)), 1.0, with_constant
-        else:
-            link, least_link = _link(rows, row_of, members, column, variable_of[column])
-            merit = _merit(summed + relevance[column], redundancy + 1 + 2 * link)
-        if not (parent_exact and redundancy + 1 + 2 * link < min(least, least_link) * _EXACT_RANGE):
-            merit = _merit_after_flip(known, members, column)
-        merits[child] = merit
-    return merits
-
-
-@kernel
-def merits_without(known: Correlations, members: Indices, start: int, stop: int) -> Floats:
-    rows, row_of, variable_of, relevance = known
-    summed, redundancy, least = _totals(known, members)
-    merits = np.empty(stop - start)
-    for child in range(stop - start):
-        column = members[start + child]
-        if summed < _EXACT_RELEVANCE and redundancy < least * _EXACT_RANGE:
-            link, _ = _link(rows, row_of, members, column, variable_of[column])
-            merits[child] = _merit(summed - relevance[column], redundancy - 1 - 2 * link)
-        else:
-            merits[child] = _merit_after_flip(known, members, column)
-    return merits
-
-
-@kernel
-def merits_of_masks(known: Correlations, subsets: Mask) -> Floats:
-    """`subsets` is subsets by columns, and every column in any of them has a row."""
-    rows, row_of, variable_of, relevance = known
-    merits, width = np.empty(len(subsets)), subsets.shape[1]
-    members, member_rows, member_variables = (
-        np.empty(width, np.int64),
-        np.empty(width, np.int64),
-        np.empty(width, np.int64),
+@accelerated_by("evaluators.cfs.compiled_merit:merits_with")
+def merits_with(known: Correlations, members: Indices, columns: Indices, workers: Workers) -> Floats:
+    among, variables = _among(known, members), known.variable_of[columns]
+    with_members = known.rows[known.row_of[members]]
+    relevance = known.relevance[members].sum() + known.relevance[columns]
+    redundancy = among.sum() + 1 + 2 * with_members.sum(axis=0, dtype=np.float64)[variables]
+    least = np.minimum(among.min(initial=1), with_members.min(axis=0, initial=1))[variables]
+    merits, inexact = _merits(relevance, redundancy), np.flatnonzero(~_are_exact(relevance, redundancy, least))
+    # Constant columns differ only in where they fall among the members.
+    kinds = np.where(variables[inexact] < 0, -1 - members.searchsorted(columns[inexact]), inexact)
+    _, firsts, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
+    afresh = workers.map(
+        lambda column: _ordered_merit(known, flipped(members, column)), columns[inexact[firsts]].tolist()
     )
-    member_relevance = np.empty(width)
-    for subset in range(len(subsets)):
-        size = n_constant = 0
-        for column in range(width):
-            members[size] = column
-            size += subsets[subset, column] & (variable_of[column] >= 0)
-            n_constant += subsets[subset, column] & (variable_of[column] < 0)
-        summed, redundancy, least = _totals(known, members[:size])
-        redundancy += n_constant * (n_constant + 2 * size)
-        merits[subset] = _merit(summed, redundancy)
-        if summed < _EXACT_RELEVANCE and redundancy < least * _EXACT_RANGE:
-            continue
-        size = 0
-        for column in range(width):
-            if subsets[subset, column]:
-                member_rows[size], member_variables[size] = row_of[column], variable_of[column]
-                member_relevance[size] = relevance[column]
-                size += 1
-        merits[subset] = ordered_merit(rows, member_rows[:size], member_variables[:size], member_relevance[:size])
+    merits[inexact] = np.array(afresh)[kind_of]
     return merits
 
 
-@kernel
-def merits_side_by_side(known: Correlations, held: Mask) -> Floats:
-    """For many subsets of few columns: Weka's sums, vectorised across the subsets. `held` is columns by subsets."""
-    rows, row_of, variable_of, relevance = known
-    merits, summed, redundancy = np.empty(held.shape[1]), np.zeros(held.shape[1]), np.zeros(held.shape[1])
-    for high in range(len(held)):
-        own, gain = held[high], relevance[high]
-        for subset in range(len(merits)):
-            summed[subset] += gain if own[subset] else 0.0
-            redundancy[subset] += 1.0 if own[subset] else 0.0
-        for low in range(high if row_of[high] >= 0 else 0):
-            other, twice = held[low], 2 * float(rows[row_of[high], variable_of[low]])
-            for subset in range(len(merits)):
-                redundancy[subset] += twice if own[subset] & other[subset] else 0.0
-    for subset in range(len(merits)):
-        merits[subset] = _merit(summed[subset], redundancy[subset])
+@accelerated_by("evaluators.cfs.compiled_merit:merits_without")
+def merits_without(known: Correlations, members: Indices, workers: Workers) -> Floats:
+    among, relevance = _among(known, members), known.relevance[members]
+    if _are_exact(relevance.sum(), among.sum(), among.min()):
+        return _merits(relevance.sum() - relevance, among.sum() + 1 - 2 * among.sum(axis=1))
+    return np.array(workers.map(lambda column: _ordered_merit(known, flipped(members, column)), members.tolist()))
+
+
+@accelerated_by("evaluators.cfs.compiled_merit:merits_of_masks")
+def merits_of_masks(known: Correlations, subsets: Mask, workers: Workers) -> Floats:
+    """`subsets` is subsets by columns, and every column in any of them has a row."""
+    used = np.flatnonzero(subsets.any(axis=0) & (known.variable_of >= 0))
+    among, held = _among(known, used), subsets[:, used].astype(np.float64)
+    relevance, n_constant = held @ known.relevance[used], subsets.sum(axis=1) - held.sum(axis=1)
+    redundancy = ((held @ among) * held).sum(axis=1) + n_constant * (n_constant + 2 * held.sum(axis=1))
+    merits, inexact = _merits(relevance, redundancy), ~_are_exact(relevance, redundancy, among.min(initial=1))
+    merits[inexact] = workers.map(lambda subset: _ordered_merit(known, np.flatnonzero(subset)), list(subsets[inexact]))
     return merits
+
+
+def _among(known: Correlations, members: Indices) -> Floats:
+    """Members by members, with 1 on the diagonal. One of them may lack a row."""
+    rows = known.row_of[members]
+    among = known.rows[rows[:, None], known.variable_of[members]].astype(np.float64)
+    among[rows < 0] = among[:, rows < 0].T
+    np.fill_diagonal(among, 1)
+    return among
+
+
+def _ordered_merit(known: Correlations, members: Indices) -> float:
+    return merit_among(_among(known, members), known.relevance[members])
+
+
+def _merits(relevance: Floats, redundancy: Floats) -> Floats:
+    return np.where(redundancy != 0, relevance / np.sqrt(redundancy), 0.0)
+
+
+def _are_exact(relevance: Array, redundancy: Array, least_correlation: Array) -> Mask:
+    return np.asarray((relevance < EXACT_RELEVANCE) & (redundancy < least_correlation * EXACT_RANGE))

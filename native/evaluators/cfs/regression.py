@@ -8,7 +8,6 @@ indicator. Two columns' correlation is the mean size of their components', each 
 Weka rounds it to float32, and counts a constant as fully correlated with any feature.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,18 +16,19 @@ from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.errors import InputError
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
+from fsparity.native.counting.stored import owners_of
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
-from fsparity.native.numerics.sums import known_means, product_sums, products_alone
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.numerics.sums import known_means, ordered_sums, product_sums, products_alone, sums_by
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.subsets import SubsetEvaluator
 
-_STEPS_PER_PIECE = 1 << 28
+_STEPS_PER_PIECE = 1 << 25
 _MOST_INDICATORS = 1 << 28
-_NO_COLUMN = -1
+NO_COLUMN = -1
 
 
-class _Components(NamedTuple):
+class Components(NamedTuple):
     starts: Indices
     """Each column's first component, with the end last."""
     nominal: Mask
@@ -48,10 +48,10 @@ class PearsonMerit(SubsetEvaluator):
         target = table.labels[:, None].astype(np.float64)
         target -= known_means(target)[0]
         squares, products = product_sums(self._values, self._means, target)
-        self._components = _Components(starts, nominal, squares)
+        self._components = Components(starts, nominal, squares)
         self._scales = _scales(self._shares * (squares / table.n_samples), starts)
         target_squares = product_sums(target, np.zeros(1), target[:, :0])[0]
-        self._relevance = _combined(self._components, _NO_COLUMN, target_squares, products, self._shares[None])
+        self._relevance = _combined(self._components, NO_COLUMN, target_squares, products, self._shares[None])
         self._rows, self._row_of = np.empty((0, table.n_features)), np.full(table.n_features, -1)
 
     def merit(self, members: Indices) -> float:
@@ -61,11 +61,11 @@ class PearsonMerit(SubsetEvaluator):
         return self._merits(members, np.sort(np.column_stack((np.tile(members, (len(columns), 1)), columns)), axis=1))
 
     def merits_after_removing(self, members: Indices) -> Floats:
-        return self._merits(members, np.where(np.eye(len(members), dtype=bool), _NO_COLUMN, members))
+        return self._merits(members, np.where(np.eye(len(members), dtype=bool), NO_COLUMN, members))
 
     def merits_of(self, subsets: Mask) -> Floats:
         return self._merits(
-            np.flatnonzero(subsets.any(axis=0)), np.where(subsets, np.arange(self.n_features), _NO_COLUMN)
+            np.flatnonzero(subsets.any(axis=0)), np.where(subsets, np.arange(self.n_features), NO_COLUMN)
         )
 
     def finished(self, members: Indices) -> Indices:
@@ -77,7 +77,7 @@ class PearsonMerit(SubsetEvaluator):
         self._add_rows(needing_rows)
         known = self._rows, self._row_of, self._relevance, self._scales
         pieces = spans(len(subsets), _STEPS_PER_PIECE // (subsets.shape[1] ** 2 + 1))
-        return np.concatenate(self._workers.map(lambda span: _merits(*known, subsets[slice(*span)]), pieces))
+        return self._workers.joined(lambda span: _merits(*known, subsets[slice(*span)]), pieces)
 
     def _correlations(self, column: int, others: Indices) -> Floats:
         self._add_rows(np.array([column]))
@@ -130,57 +130,38 @@ def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Flo
     return np.hstack(blocks, dtype=np.float64), np.concatenate(all_means), np.array([*map(len, all_means)])
 
 
-@kernel
 def _scales(variances: Floats, starts: Indices) -> Floats:
     """Each column's standard deviation, from its components' weighted variances; 1 for a constant."""
-    scales = np.empty(len(starts) - 1)
-    for column in range(len(scales)):
-        total = 0.0
-        for component in range(starts[column], starts[column + 1]):
-            total += variances[component]
-        scales[column] = math.sqrt(total) if total != 0 else 1.0
-    return scales
+    totals = sums_by(owners_of(starts), variances, len(starts) - 1)
+    return np.where(totals != 0, np.sqrt(totals), 1.0)
 
 
-@kernel
-def _combined(components: _Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
-    """Every column's correlation with `column`, or with the target if that is `_NO_COLUMN`.
+@accelerated_by("evaluators.cfs.compiled_regression:combined")
+def _combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
+    """Every column's correlation with `column`, or with the target if that is `NO_COLUMN`.
 
     `squares` is for its components, and `products` and `shares` are those by all components.
     """
-    correlations, is_target = np.empty(len(components.nominal)), column == _NO_COLUMN
-    for other in range(len(correlations)):
-        first, width, total = components.starts[other], components.starts[other + 1] - components.starts[other], 0.0
-        for pair in range(len(squares) * width):  # the later column's components are the outer loop
-            own, theirs = (
-                (pair // width, pair % width) if column > other else (pair % len(squares), pair // len(squares))
-            )
-            scale = squares[own] * components.squares[first + theirs]
-            size = abs(products[own, first + theirs] / math.sqrt(scale)) if scale > 0 else 0.0 if is_target else 1.0
-            total += shares[own, first + theirs] * size
-        if total == 0 and not is_target and (components.nominal[column] or components.nominal[other]):
-            total = 1.0
-        correlations[other] = np.float32(total)
-    return correlations
+    is_target, owners, n_columns = column == NO_COLUMN, owners_of(components.starts), len(components.nominal)
+    scales = squares[:, None] * components.squares
+    terms = shares * np.where(scales > 0, np.abs(products / np.sqrt(scales)), 0.0 if is_target else 1.0)
+    # The later column's components are the outer loop.
+    own_outside, own_inside = sums_by(np.tile(owners, len(terms)), terms.ravel(), 0), sums_by(owners, terms.T, 0)
+    totals = np.where(column > np.arange(n_columns), own_outside, own_inside)
+    if not is_target:
+        totals[(totals == 0) & (components.nominal[column] | components.nominal)] = 1.0
+    return totals.astype(np.float32).astype(np.float64)
 
 
-@kernel
+@accelerated_by("evaluators.cfs.compiled_regression:merits")
 def _merits(rows: Floats, row_of: Indices, relevance: Floats, scales: Floats, subsets: Indices) -> Floats:
-    """Each subset is ascending columns, with `_NO_COLUMN` anywhere between them. One of them may lack a row."""
-    merits, members = np.zeros(len(subsets)), np.empty(subsets.shape[1], np.int64)
-    for subset in range(len(subsets)):
-        summed, redundancy, size = 0.0, 0.0, 0
-        for high in subsets[subset]:
-            if high == _NO_COLUMN:
-                continue
-            summed += scales[high] * relevance[high]
-            redundancy += scales[high] * scales[high]
-            for place in range(size):
-                low = members[place]
-                correlation = rows[row_of[high], low] if row_of[high] >= 0 else rows[row_of[low], high]
-                redundancy += 2 * scales[high] * scales[low] * correlation
-            members[size] = high
-            size += 1
-        if redundancy != 0:
-            merits[subset] = summed / math.sqrt(redundancy)
-    return merits
+    """Each subset is ascending columns, with `NO_COLUMN` anywhere between them. One of them may lack a row."""
+    is_member, redundancy = subsets != NO_COLUMN, np.zeros(len(subsets))
+    for place in np.flatnonzero(is_member.any(axis=0)):
+        high, low = subsets[:, place, None], subsets[:, :place]
+        correlations = np.where(row_of[high] >= 0, rows[row_of[high], low], rows[row_of[low], high]) if place else 0.0
+        terms = np.where(is_member[:, :place], 2 * scales[high] * scales[low] * correlations, 0.0)
+        terms = np.where(is_member[:, place, None], np.hstack((scales[high] * scales[high], terms)), 0.0)
+        redundancy = ordered_sums(np.column_stack((redundancy, terms)), axis=1)
+    summed = ordered_sums(np.where(is_member, scales[subsets] * relevance[subsets], 0.0), axis=1)
+    return np.where(redundancy != 0, summed / np.sqrt(redundancy), 0.0)

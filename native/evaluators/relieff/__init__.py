@@ -1,1 +1,1 @@
-"""ReliefF. Start at `weights`; the finders are faster ways to the same neighbours."""
+"""ReliefF. Start at `weights`."""

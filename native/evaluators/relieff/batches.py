@@ -8,12 +8,12 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.model.parameters import Params
-from fsparity.native.evaluators.relieff.neighbours import choose_finder
-from fsparity.native.evaluators.relieff.scaling import Scaling, difference
-from fsparity.native.evaluators.relieff.slots import Layout
+from fsparity.native.evaluators.relieff.neighbours import Layout, finder_for
+from fsparity.native.evaluators.relieff.scaling import Scaling, differences
 from fsparity.native.numerics.java_random import draw_rows, seeded
-from fsparity.native.numerics.quicksort import sort_together
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.numerics.quicksort import ascending_orders
+from fsparity.native.numerics.sums import ordered_sums
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers, spans
 
 _SLOTS_PER_BATCH = 1 << 20
@@ -54,7 +54,7 @@ def neighbour_batches(
     places = np.empty(len(scaling.values), np.int64)
     places[layout.rows] = np.arange(len(layout.rows))
     queries, n_slots = places[rows], int(layout.slot_starts[-1])
-    finder = choose_finder(scaling, layout, len(queries))
+    finder = finder_for(scaling, layout, len(queries))
     for start, stop in spans(len(queries), _SLOTS_PER_BATCH // n_slots):
         own, neighbours = queries[start:stop], np.zeros((stop - start, n_slots), np.uint32)
         finder.find(own, neighbours, workers, start, len(queries))
@@ -62,11 +62,10 @@ def neighbour_batches(
         yield _by_distance(batch, scaling, layout, params["sigma"]) if params["by_distance"] else batch
 
 
-@step
-def filled_slots(layout: Layout, label: int, own_label: int) -> int:
-    """How many of a class's slots are filled, for a query of the class `own_label`."""
-    size = layout.class_starts[label + 1] - layout.class_starts[label]
-    return int(min(layout.slot_starts[label + 1] - layout.slot_starts[label], size - int(label == own_label)))
+def filled_slots(layout: Layout, own_labels: Indices) -> Indices:
+    """Queries by classes: how many slots are filled. A row is not its own neighbour."""
+    is_own = own_labels[:, None] == np.arange(len(layout.class_starts) - 1)
+    return np.asarray(np.minimum(np.diff(layout.slot_starts), np.diff(layout.class_starts) - is_own))
 
 
 def _by_distance(batch: Batch, scaling: Scaling, layout: Layout, sigma: int) -> Batch:
@@ -80,28 +79,18 @@ def _by_distance(batch: Batch, scaling: Scaling, layout: Layout, sigma: int) -> 
     return batch
 
 
-@kernel
+@accelerated_by("evaluators.relieff.compiled.weights:add_distances")
 def _add_distances(scaled: Floats, missing_cost: Floats, batch: Batch, distances: Floats) -> None:
     """Add the differences in the columns of `scaled` to `distances`, queries by slots."""
-    for place in range(len(batch.queries)):
-        query = np.uint64(batch.queries[place])
-        for column in range(len(missing_cost)):
-            own, cost = scaled[query, column], missing_cost[column]
-            for slot in range(distances.shape[1]):
-                distances[place, slot] += difference(own, scaled[batch.neighbours[place, slot], column], cost)
+    for values, cost in zip(scaled.T, missing_cost, strict=True):
+        distances += differences(values[batch.queries, None], values[batch.neighbours], cost)
 
 
-@kernel
+@accelerated_by("evaluators.relieff.compiled.weights:sort_and_weigh")
 def _sort_and_weigh(batch: Batch, layout: Layout, distances: Floats, heights: Floats) -> None:
     """Sort the batch's neighbours, and fill in its shares from `heights`, which has a place for each rank."""
-    rows = np.empty(distances.shape[1], np.int64)
-    for place in range(len(batch.queries)):
-        for label in range(len(layout.class_starts) - 1):
-            first, n_filled, total = layout.slot_starts[label], filled_slots(layout, label, batch.labels[place]), 0.0
-            for rank in range(n_filled):
-                rows[rank] = batch.neighbours[place, first + rank]
-                total += heights[rank]
-            sort_together(distances[place, first : first + n_filled], rows[:n_filled])
-            for rank in range(n_filled):
-                batch.neighbours[place, first + rank] = rows[rank]
-                batch.shares[place, first + rank] = heights[rank] / total
+    for first, n_filled in zip(layout.slot_starts, filled_slots(layout, batch.labels).T, strict=False):
+        for count in set(n_filled.tolist()) - {0}:
+            own = np.flatnonzero(n_filled == count), slice(first, first + count)
+            batch.neighbours[own] = np.take_along_axis(batch.neighbours[own], ascending_orders(distances[own]), axis=1)
+            batch.shares[own] = heights[:count] / ordered_sums(heights[:count])

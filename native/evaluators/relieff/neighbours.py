@@ -1,37 +1,29 @@
-"""Finds each query row's neighbours, by whichever way of measuring distance suits the table.
+"""Weka's neighbour slots. With ties they are not simply the k nearest rows, and their order shows in the weights.
 
-No way holds more than a bounded strip of the distance matrix.
+A query has k slots for each class. The class's rows are offered in order: the first fill the slots, and then one that
+is strictly closer than the farthest held takes the first slot at that distance.
 """
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.evaluators.relieff.bit_finder import BitFinder
-from fsparity.native.evaluators.relieff.distances import (
-    CELLS_PER_CHUNK,
-    add_distances,
-    aligned_zeros,
-    make_panel,
-    padded,
-    query_pieces,
-)
-from fsparity.native.evaluators.relieff.mirror import MirrorFinder
-from fsparity.native.evaluators.relieff.rounded_finder import RoundedFinder, distances_seldom_tie
-from fsparity.native.evaluators.relieff.scaling import Scaling
-from fsparity.native.evaluators.relieff.slots import Layout, Recheck, fill_slots
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.evaluators.relieff.scaling import Scaling, differences
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers, spans
 
-_QUERIES_PER_STRIP = 16
-_CELLS_PER_STRIP = 1 << 15
-_MOST_ROWS_OF_WIDE = 1024
-_FEWEST_ROWS_TO_RECHECK = 2048
-_MOST_SLOTS_TO_MIRROR = 1 << 22
-_FEWEST_ROWS_TO_ROUND, _FEWEST_STEPS_TO_ROUND = 128, 1 << 22
-_COLUMNS_TO_ROUND = range(16, 1 << 16)
+_DISTANCES_AT_ONCE = 1 << 16
+
+
+class Layout(NamedTuple):
+    rows: Indices
+    """The table's rows, grouped by class. Neighbours and queries are places in this order."""
+    class_starts: Indices
+    """Where each class starts in `rows`, with the end last."""
+    slot_starts: Indices
+    """Where each class starts among a query's slots, with the end last."""
 
 
 class Finder(Protocol):
@@ -39,83 +31,45 @@ class Finder(Protocol):
         """Fill `neighbours`, queries by slots. `done` of `total` queries came before, for the progress display."""
 
 
-def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
-    n_samples, n_varying = len(layout.rows), len(scaling.varying)
-    n_bits = int(scaling.two_valued[scaling.varying].sum())
-    n_slots = max(layout.slot_starts[-1], len(layout.class_starts))
-    # Measuring again pays only where the rows ruled out far outnumber those that come close.
-    mostly_bits = n_bits >= 3 * (n_varying - n_bits) and n_samples >= _FEWEST_ROWS_TO_RECHECK
-    if n_bits and (n_bits == n_varying or mostly_bits):
-        return BitFinder(scaling, layout)
-    if _rounding_pays(scaling, layout, n_queries):
-        return RoundedFinder(scaling, layout)
-    if n_samples <= _MOST_ROWS_OF_WIDE and n_samples * n_varying > CELLS_PER_CHUNK:
-        return _WideFinder(scaling, layout)
-    if n_queries == n_samples > _MOST_ROWS_OF_WIDE and n_samples * n_slots <= _MOST_SLOTS_TO_MIRROR:
-        return MirrorFinder(scaling, layout)
-    return _PanelFinder(scaling, layout)
+@accelerated_by("evaluators.relieff.compiled.neighbours:choose_finder")
+def finder_for(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
+    return _SideBySide(scaling, layout)
 
 
-def _rounding_pays(scaling: Scaling, layout: Layout, n_queries: int) -> bool:
-    n_samples, n_varying = len(layout.rows), len(scaling.varying)
-    return bool(
-        scaling.bounded
-        and n_samples >= _FEWEST_ROWS_TO_ROUND
-        and n_varying in _COLUMNS_TO_ROUND
-        and n_queries * n_samples * n_varying >= _FEWEST_STEPS_TO_ROUND
-        and scaling.plain[scaling.varying].all()
-        and distances_seldom_tie(scaling, layout.rows)
-    )
-
-
-@kernel
-def _fill_strip(distances: Floats, queries: Indices, layout: Layout, neighbours: Array) -> None:
-    """Fill in `neighbours`, queries by slots, from a strip: `distances` as a few queries by all rows."""
-    no_recheck = Recheck(np.empty((0, 0)), np.empty(0))
-    for place in range(len(queries)):
-        fill_slots(distances[place], queries[place], layout, no_recheck, neighbours[place])
-
-
-class _PanelFinder:
-    """Keeps all scaled columns, and takes a few queries at a time."""
-
-    def __init__(self, scaling: Scaling, layout: Layout) -> None:
-        self._layout, self._panel = layout, make_panel(scaling, layout.rows, scaling.varying)
-
-    def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
-        n_columns, n_rows = self._panel.values.shape
-
-        def work(span: tuple[int, int]) -> None:
-            strip = aligned_zeros(min(span[1] - span[0], max(_QUERIES_PER_STRIP, _CELLS_PER_STRIP // n_rows)), n_rows)
-            for start in range(*span, len(strip)):
-                part = slice(start, min(start + len(strip), span[1]))
-                strip.fill(0)
-                add_distances(self._panel, queries[part], strip, 0, n_rows)
-                _fill_strip(strip, queries[part], self._layout, neighbours[part])
-            progress.advance("Finding neighbours", done + span[1], total)
-
-        workers.map(work, query_pieces(len(queries), n_rows * (n_columns + 1), workers))
-
-
-class _WideFinder:
-    """For few rows: scales a chunk of columns at a time, as all of them could take twice the table's memory."""
+class _SideBySide:
+    """Offers each row to all queries at once."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         self._scaling, self._layout = scaling, layout
+        self._columns = np.ascontiguousarray(scaling.scaled(layout.rows, scaling.varying).T)
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
-        rows, columns = self._layout.rows, self._scaling.varying
+        (_, class_starts, slot_starts), of_queries = self._layout, self._columns.take(queries, axis=1)
+        for label in range(len(class_starts) - 1):
+            slots = neighbours[:, slot_starts[label] : slot_starts[label + 1]]
+            held = np.full(slots.shape, np.inf)  # so empty slots fill first, and in order
+            farthest, farthest_slot = np.full(len(queries), np.inf), np.zeros(len(queries), np.int64)
+            for span in spans(class_starts[label + 1] - class_starts[label], _DISTANCES_AT_ONCE // len(queries)):
+                rows = class_starts[label] + np.arange(*span)
+                distances = self._distances(rows, of_queries, workers)
+                distances[rows[:, None] == queries] = np.inf
+                for row, offered in zip(rows.tolist(), distances, strict=True):
+                    (takers,) = (offered < farthest).nonzero()
+                    slot = farthest_slot[takers]
+                    held[takers, slot], slots[takers, slot] = offered[takers], row
+                    farthest_slot[takers] = slot = held[takers].argmax(axis=1)
+                    farthest[takers] = held[takers, slot]
+                progress.advance("Finding neighbours", done + len(queries) * rows[-1] / class_starts[-1], total)
 
-        def work(span: tuple[int, int]) -> None:
-            part = slice(*span)
-            strip = aligned_zeros(span[1] - span[0], padded(len(rows)))
-            for start, stop in spans(len(columns), CELLS_PER_CHUNK // len(rows)):
-                add_distances(
-                    make_panel(self._scaling, rows, columns[start:stop]), queries[part], strip, 0, strip.shape[1]
-                )
-                workers.checkpoint()
-                if span[0] == 0:
-                    progress.advance("Finding neighbours", done + len(queries) * stop / len(columns), total)
-            _fill_strip(strip, queries[part], self._layout, neighbours[part])
-
-        workers.map(work, spans(len(queries), min(_MOST_ROWS_OF_WIDE, -(-len(queries) // workers.n_jobs))))
+    def _distances(self, rows: Indices, of_queries: Floats, workers: Workers) -> Floats:
+        """Rows by queries, each summed in the order of the columns."""
+        distances, gaps = np.zeros((2, len(rows), of_queries.shape[1]))
+        for column, of_rows, own in zip(self._scaling.varying, self._columns[:, rows], of_queries, strict=True):
+            if self._scaling.plain[column]:
+                np.abs(np.subtract(of_rows[:, None], own, out=gaps), out=gaps)
+            else:
+                distinct, places = np.unique(of_rows, return_inverse=True)
+                differences(distinct[:, None], own, self._scaling.missing_cost[column]).take(places, 0, gaps, "clip")
+            distances += gaps
+            workers.checkpoint()
+        return np.asarray(distances)

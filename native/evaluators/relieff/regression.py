@@ -14,10 +14,13 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.evaluators.relieff.batches import Batch, column_chunks, layout_of, neighbour_batches, sampled_rows
-from fsparity.native.evaluators.relieff.scaling import NUMERIC, difference, survey
+from fsparity.native.evaluators.relieff.scaling import NUMERIC, differences, survey
+from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.preparations.dates import with_constant_dates
-from fsparity.native.runtime.jit import kernel
-from fsparity.native.runtime.workers import Workers
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers, spans
+
+_TERMS_AT_ONCE = 1 << 16
 
 
 def rrelieff(table: Table, params: Params, workers: Workers) -> Floats:
@@ -38,8 +41,7 @@ def rrelieff(table: Table, params: Params, workers: Workers) -> Floats:
     for batch in neighbour_batches(scaling, layout, turns[table.is_labelled[turns]], params, workers):
         _update(target, np.array([NUMERIC]), target[:, 0], batch, n_filled, of_target, np.zeros(1))
         workers.map(partial(add, batch), column_chunks(scaling, layout))
-    with np.errstate(all="ignore"):
-        return np.asarray(of_both / of_target - (of_features - of_both) / (len(turns) - of_target))
+    return np.asarray(of_both / of_target - (of_features - of_both) / (len(turns) - of_target))
 
 
 def _scaled_target(table: Table, workers: Workers) -> Floats:
@@ -49,7 +51,7 @@ def _scaled_target(table: Table, workers: Workers) -> Floats:
     return survey(alone, workers).scaled(np.arange(table.n_samples), np.array([0]))
 
 
-@kernel
+@accelerated_by("evaluators.relieff.compiled.weights:update_for_numbers")
 def _update(
     scaled: Floats,
     missing_cost: Floats,
@@ -60,17 +62,11 @@ def _update(
     of_both: Floats,
 ) -> None:
     """Add each query's neighbours, in slot order. The last two have a place for each column of `scaled`."""
-    for place in range(len(batch.queries)):
-        query = batch.queries[place]
-        for slot in range(n_filled):
-            neighbour = batch.neighbours[place, slot]
-            share = batch.shares[place, slot] if len(batch.shares) else 1 / n_filled
-            own, other, in_target = (
-                scaled[query],
-                scaled[neighbour],
-                difference(target[query], target[neighbour], NUMERIC),
-            )
-            for column in range(len(missing_cost)):
-                gap = difference(own[column], other[column], missing_cost[column])
-                of_both[column] += (in_target * gap) * share
-                of_features[column] += gap * share
+    queries, neighbours = batch.queries.repeat(n_filled), batch.neighbours[:, :n_filled].ravel()
+    shares = batch.shares[:, :n_filled].ravel() if len(batch.shares) else np.ones(len(queries)) / n_filled
+    in_target = differences(target[queries], target[neighbours], np.array(NUMERIC))
+    for span in spans(len(queries), _TERMS_AT_ONCE // len(missing_cost)):
+        some = slice(*span)
+        gaps = differences(scaled[queries[some]], scaled[neighbours[some]], missing_cost)
+        of_both[:] = ordered_sums(np.vstack((of_both, (in_target[some, None] * gaps) * shares[some, None])))
+        of_features[:] = ordered_sums(np.vstack((of_features, gaps * shares[some, None])))

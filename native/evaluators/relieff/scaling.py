@@ -8,7 +8,7 @@ from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.errors import InputError
 from fsparity.core.table import Table
 from fsparity.native.runtime.blocks import read_only
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers, spans
 
 NUMERIC = -1.0
@@ -18,43 +18,29 @@ _NARROWEST_RANGE = 1e-6
 _CELLS_PER_PIECE = 1 << 22
 
 
-@step
-def difference(a: float, b: float, missing_cost: float) -> float:
-    """Between two scaled values, either of which may be missing."""
-    gap = abs(a - b)
-    if missing_cost != NUMERIC:
-        return missing_cost if gap != gap else 1.0 if gap > 0 else 0.0
-    known = a if a == a else b
-    farthest = 1 - known if known < 0.5 else known
-    return gap if gap == gap else farthest if known == known else 1.0
+def differences(a: Floats, b: Floats, missing_cost: Floats) -> Floats:
+    """Between scaled values. A missing number is as far from a known one as any could be."""
+    gaps, is_nominal = np.abs(a - b), missing_cost != NUMERIC
+    if is_nominal.any():
+        gaps = np.where(is_nominal, np.sign(gaps), gaps)
+    if (is_missing := np.isnan(gaps)).any():
+        known = np.fmax(a, b)
+        farthest = np.where(np.isnan(known), 1.0, np.where(known < 0.5, 1 - known, known))
+        gaps = np.where(is_missing, np.where(is_nominal, missing_cost, farthest), gaps)
+    return np.asarray(gaps)
 
 
-@kernel
+@accelerated_by("evaluators.relieff.compiled.scaling:survey_columns")
 def _survey(values: Array, start: int, low: Floats, high: Floats, gaps: Indices, between: Indices) -> None:
     """For the columns from `start`: find the range, and count the missing values and those strictly inside it."""
-    for row in range(len(values)):
-        for at in range(len(low)):
-            value = values[row, np.uint64(start + at)]
-            low[at] = value if value < low[at] else low[at]
-            high[at] = value if value > high[at] else high[at]
-    for row in range(len(values)):
-        for at in range(len(low)):
-            value = values[row, np.uint64(start + at)]
-            gaps[at] += value != value
-            between[at] += (value > low[at]) & (value < high[at])
+    block = values[:, start : start + len(low)]
+    low[:], high[:] = np.fmin.reduce(block, initial=np.inf), np.fmax.reduce(block, initial=-np.inf)
+    gaps[:], between[:] = np.isnan(block).sum(axis=0), ((block > low) & (block < high)).sum(axis=0)
 
 
-@kernel
+@accelerated_by("evaluators.relieff.compiled.scaling:scale")
 def _scale(values: Array, rows: Indices, columns: Indices, low: Floats, span: Floats, scaled: Floats) -> None:
-    unbroken = columns[-1] - columns[0] == len(columns) - 1
-    for place in range(len(rows)):
-        row, first, out = np.uint64(rows[place]), columns[0], scaled[place]
-        if unbroken:
-            for at in range(len(columns)):
-                out[at] = (values[row, np.uint64(first + at)] - low[at]) / span[at]
-        else:
-            for at in range(len(columns)):
-                out[at] = (values[row, np.uint64(columns[at])] - low[at]) / span[at]
+    scaled[:] = (values[rows[:, None], columns] - low) / span
 
 
 @dataclass(frozen=True, eq=False)

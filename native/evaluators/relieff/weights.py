@@ -4,14 +4,17 @@ For each row in turn, the query, find the k nearest rows of every class by the s
 Subtract from each weight the feature's mean difference to those of the query's class, and add its mean difference to
 those of each other class, times that class's share of the other rows. Divide by the number of queries.
 
-Weka keeps the neighbours in slots (`slots.py`), which settles ties and the order of summing.
+Weka keeps the neighbours in slots (`neighbours.py`), which settles ties and the order of summing.
 """
+
+from functools import partial
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
+from fsparity.native.counting.stored import owners_of
 from fsparity.native.evaluators.relieff.batches import (
     Batch,
     column_chunks,
@@ -20,14 +23,15 @@ from fsparity.native.evaluators.relieff.batches import (
     neighbour_batches,
     sampled_rows,
 )
-from fsparity.native.evaluators.relieff.scaling import Scaling, difference, survey
-from fsparity.native.evaluators.relieff.slots import Layout
+from fsparity.native.evaluators.relieff.neighbours import Layout
+from fsparity.native.evaluators.relieff.scaling import Scaling, differences, survey
+from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.blocks import rows_by_class
-from fsparity.native.runtime.jit import kernel, step
-from fsparity.native.runtime.workers import Workers
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers, spans
 
-_ANY, _PLAIN, _TWO_VALUED = range(3)
+_TERMS_AT_ONCE = 1 << 16
 
 
 def relieff(table: Table, params: Params, workers: Workers) -> Floats:
@@ -35,78 +39,35 @@ def relieff(table: Table, params: Params, workers: Workers) -> Floats:
     rows, class_starts = rows_by_class(table)
     layout, scaling = layout_of(rows, class_starts, params), survey(with_constant_dates(table), workers)
     turns, weights = sampled_rows(table.n_samples, params), np.zeros(table.n_features)
+
+    def add(batch: Batch, columns: Indices) -> None:
+        weights[columns] = _updated(weights[columns], scaling, columns, batch, layout, workers)
+
     for batch in neighbour_batches(scaling, layout, turns[table.is_labelled[turns]], params, workers):
-        _add_batch(scaling, layout, batch, weights, workers)
+        stage = "Weighing features" if len(weights) > 10_000 else None
+        workers.map(partial(add, batch), column_chunks(scaling, layout), stage)
     return weights * (1 / len(turns))
 
 
-def _add_batch(scaling: Scaling, layout: Layout, batch: Batch, weights: Floats, workers: Workers) -> None:
-    priors = np.diff(layout.class_starts) / len(scaling.values)
-
-    def work(columns: Indices) -> None:
-        scaled = scaling.scaled(layout.rows, columns)
-        kind = _TWO_VALUED if scaling.two_valued[columns].all() else _PLAIN if scaling.plain[columns].all() else _ANY
-        if kind == _TWO_VALUED and not len(batch.shares):
-            scaled = scaled.astype(np.uint8)  # neighbours are read at random, so it pays to fit the cache
-        sums = weights[columns]
-        _update(scaled, kind, scaling.missing_cost[columns], batch, layout, priors, sums)
-        weights[columns] = sums
-
-    workers.map(work, column_chunks(scaling, layout), "Weighing features" if len(weights) > 10_000 else None)
-
-
-@step
-def _add_neighbour(
-    own: Floats, other: Floats, kind: int, missing_cost: Floats, n_filled: float, factor: float, weights: Floats
-) -> None:
-    if kind == _TWO_VALUED:
-        change = factor * (1 / n_filled)
-        for column in range(len(weights)):
-            weights[column] += change * (own[column] != other[column])
-    elif kind == _PLAIN:
-        for column in range(len(weights)):
-            weights[column] += factor * (abs(own[column] - other[column]) / n_filled)
-    else:
-        for column in range(len(weights)):
-            weights[column] += factor * (difference(own[column], other[column], missing_cost[column]) / n_filled)
-
-
-@step
-def _add_five_two_valued(own: Array, scaled: Array, rows: Array, change: float, weights: Floats) -> None:
-    """The same sums in the same order as one neighbour at a time, with a fifth of the stores."""
-    a, b, c, d, e = scaled[rows[0]], scaled[rows[1]], scaled[rows[2]], scaled[rows[3]], scaled[rows[4]]
-    for at in range(len(weights)):
-        total = weights[at] + change * (own[at] != a[at]) + change * (own[at] != b[at]) + change * (own[at] != c[at])
-        weights[at] = total + change * (own[at] != d[at]) + change * (own[at] != e[at])
-
-
-@kernel
-def _update(
-    scaled: Floats, kind: int, missing_cost: Floats, batch: Batch, layout: Layout, priors: Floats, weights: Floats
-) -> None:
-    """Add each query's neighbours to `weights`: its own class first, then the others in order, each in slot order.
-
-    `scaled` is rows by the columns of `weights` and `missing_cost`. `priors` has each class's share of the rows.
-    """
-    neighbours, n_classes = batch.neighbours, len(priors)
-    for place in range(len(batch.queries)):
-        own, own_label = scaled[batch.queries[place]], batch.labels[place]
-        for turn in range(n_classes):
-            label = own_label if turn == 0 else turn - 1 if turn <= own_label else turn
-            n_filled = filled_slots(layout, label, own_label)
-            if n_filled == 0:
-                continue
-            factor = -1.0 if turn == 0 else 1.0 if n_classes == 2 else priors[label] / (1 - priors[own_label])
-            first, stop = layout.slot_starts[label], layout.slot_starts[label] + n_filled
-            if len(batch.shares):
-                for slot in range(first, stop):
-                    other, share = scaled[neighbours[place, slot]], batch.shares[place, slot]
-                    for column in range(len(weights)):
-                        gap = difference(float(own[column]), float(other[column]), missing_cost[column])
-                        weights[column] += factor * (gap * share)
-                continue
-            while kind == _TWO_VALUED and first + 5 <= stop:
-                _add_five_two_valued(own, scaled, neighbours[place, first:], factor * (1 / n_filled), weights)
-                first += 5
-            for slot in range(first, stop):
-                _add_neighbour(own, scaled[neighbours[place, slot]], kind, missing_cost, n_filled, factor, weights)
+@accelerated_by("evaluators.relieff.compiled.weights:updated")
+def _updated(
+    weights: Floats, scaling: Scaling, columns: Indices, batch: Batch, layout: Layout, workers: Workers
+) -> Floats:
+    """The `weights` of these columns, after each query's neighbours: its own class first, then the others in order."""
+    priors, label_of_slot = np.diff(layout.class_starts) / len(scaling.values), owners_of(layout.slot_starts)
+    slots = np.argsort(label_of_slot != batch.labels[:, None], axis=1, kind="stable").ravel()
+    places, labels = np.arange(len(batch.queries)).repeat(len(label_of_slot)), label_of_slot[slots]
+    own_labels, n_filled = batch.labels[places], filled_slots(layout, batch.labels)[places, labels]
+    of_others = 1.0 if len(priors) == 2 else priors[labels] / (1 - priors[own_labels])
+    factors, filled = np.where(labels == own_labels, -1.0, of_others), slots - layout.slot_starts[labels] < n_filled
+    scaled, turns = scaling.scaled(layout.rows, columns), np.flatnonzero(filled)
+    for start, stop in spans(len(turns), _TERMS_AT_ONCE // len(columns)):
+        some = turns[start:stop]
+        pairs = places[some], slots[some]
+        gaps = differences(
+            scaled[batch.queries[pairs[0]]], scaled[batch.neighbours[pairs]], scaling.missing_cost[columns]
+        )
+        means = gaps * batch.shares[pairs][:, None] if len(batch.shares) else gaps / n_filled[some, None]
+        weights = ordered_sums(np.vstack((weights, factors[some, None] * means)))
+        workers.checkpoint()
+    return weights

@@ -20,7 +20,7 @@ from fsparity.native.learners.c45.prune import prune
 from fsparity.native.learners.c45.splits import Scores, empty_scores
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
-from fsparity.native.learners.folds import Folds, fold_of, labelled_only, training_rows
+from fsparity.native.learners.folds import Folds, fold_of, labelled_only, list_training_rows
 from fsparity.native.learners.learner import NO_CLASS
 from fsparity.native.learners.patterns import Patterns, packs
 from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
@@ -89,7 +89,7 @@ def _plant_merged(patterns: Patterns, n_patterns: int, tree: Tree) -> None:
 @routine
 def _plant_in_order(folds: Folds, trial: int, columns: Columns, of_row: Indices, tree: Tree) -> None:
     """Give the root one item for each labelled training row."""
-    training = training_rows(folds, trial)
+    training = list_training_rows(folds, trial)
     training = training[: labelled_only(training, columns.weights)]
     for item in range(len(training)):
         row = training[item]
@@ -110,7 +110,7 @@ def _mark_trained(columns: Columns, members: Indices, entries: Indices, tree: Tr
 @routine
 def _mark_all_training_rows(folds: Folds, trial: int, patterns: Patterns, trained: Indices) -> None:
     """Weka lowers a cut to a value of any training row, labelled or not."""
-    for row in training_rows(folds, trial):
+    for row in list_training_rows(folds, trial):
         for entry in patterns.entries[patterns.of_row[row]]:
             trained[entry] = 1
 

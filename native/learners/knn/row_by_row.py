@@ -16,7 +16,7 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.learners.columns import Columns, encode
-from fsparity.native.learners.folds import MAX_REPEATS, Folds, labelled_only, training_rows
+from fsparity.native.learners.folds import MAX_REPEATS, Folds, labelled_only, list_training_rows
 from fsparity.native.learners.knn import scaled
 from fsparity.native.learners.knn.votes import write_probabilities
 from fsparity.native.learners.learner import Learner, Outputs
@@ -94,7 +94,7 @@ def _predict(
     for trial in range(len(folds.states)):
         if folds.bounds[trial + 1] <= start or folds.bounds[trial] >= stop:
             continue
-        training = training_rows(folds, trial)
+        training = list_training_rows(folds, trial)
         training, laid_out = training[: labelled_only(training, columns.weights)], False
         scaled.find_ranges(columns.values, entries, training[:1], space)
         for row in training:

@@ -13,7 +13,7 @@ from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.errors import InputError
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
-from fsparity.native.learners.folds import Folds, fold_of, labelled_only, training_rows
+from fsparity.native.learners.folds import Folds, fold_of, labelled_only, list_training_rows
 from fsparity.native.learners.learner import NO_CLASS
 from fsparity.native.learners.nb.factors import FLOOR, bound_factors, replay_factors, sort_as_weka
 from fsparity.native.learners.patterns import Patterns
@@ -184,7 +184,7 @@ def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, 
 
 @routine
 def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factors: Floats) -> None:
-    training = training_rows(folds, trial)
+    training = list_training_rows(folds, trial)
     training = training[: labelled_only(training, columns.weights)]
     overlooks, held_out = sort_as_weka(columns, members, training), folds.rows[fold_of(folds, trial)]
     for place in range(len(members)):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -11,13 +10,11 @@ from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.counting.class_table import ClassCounts, count_by_class
-from fsparity.native.numerics.logarithm import xlogx_table
+from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.counting.stored import is_thin, spans_of_sizes, stored_cells
 from fsparity.native.preparations.mdl.cuts import CutFinder
-from fsparity.native.preparations.mdl.overlooked import Overlooked
-from fsparity.native.preparations.mdl.screening import columns_worth_cutting
-from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by_class
-from fsparity.native.runtime.jit import kernel
-from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers
 
 _COUNTS_PER_PIECE = 1 << 20
 
@@ -26,8 +23,8 @@ _COUNTS_PER_PIECE = 1 << 20
 class Codes:
     """The columns that may vary, which are called variables and numbered from 0. MDL makes most noise constant."""
 
-    values: Array
-    """Variables by rows. Missing is the code after a variable's last level."""
+    values: CodeTable
+    """Missing is the code after a variable's last level."""
     columns: Indices
     """Each variable's column, ascending."""
     n_levels: Indices
@@ -35,7 +32,7 @@ class Codes:
     has_missing: Mask
     """For each variable."""
     rows: Indices
-    """The table's rows in the order used here, which groups them by class."""
+    """The table's rows in the order used here. Dense codes have them grouped by class."""
     labels: Indices
     """Each row's class, in that order."""
     n_classes: int
@@ -56,9 +53,8 @@ class Codes:
         return variables
 
     def class_counts(self) -> Iterator[ClassCounts]:
-        largest_table = (int(self.n_levels.max(initial=0)) + 1) * (self.n_classes + 1)
-        for start, stop in spans(len(self.columns), _COUNTS_PER_PIECE // largest_table):
-            yield count_by_class(self.values[start:stop], self.n_levels[start:stop], self.labels, self.n_classes)
+        for start, stop in spans_of_sizes(self.n_levels + 1, _COUNTS_PER_PIECE // (self.n_classes + 1)):
+            yield count_by_class(self.values, start, self.n_levels[start:stop], self.labels, self.n_classes)
 
     def by_column(self, of_variables: Array) -> Floats:
         """Spread one number a variable over all the columns, with 0 for the constant ones."""
@@ -67,80 +63,37 @@ class Codes:
         return spread
 
 
-def code_type(n_states: int) -> Any:
-    return np.uint8 if n_states <= 256 else np.uint32
-
-
-@kernel
-def _encode(
-    block: Floats, kept: Indices, numeric: Mask, cuts: Floats, n_levels: Indices, codes: Array, has_missing: Mask
-) -> None:
-    """Fill in `codes` (kept columns by rows) and `has_missing`, from `block` (columns by rows) and its `cuts`."""
-    for variable in range(len(kept)):
-        column, missing, n_missing = kept[variable], n_levels[variable], 0
-        values, column_cuts, column_codes = block[column], cuts[column], codes[variable]
-        if not numeric[column]:
-            for row in range(len(values)):
-                column_codes[row] = int(values[row] if values[row] == values[row] else missing)
-        elif missing <= 2:
-            cut = column_cuts[0] if missing == 2 else np.inf
-            for row in range(len(values)):
-                column_codes[row] = int(values[row] > cut) if values[row] == values[row] else missing
-        else:
-            for row in range(len(values)):
-                below, span = 0, missing
-                while span > 1:
-                    half = span // 2
-                    below += half * (column_cuts[np.uint64(below + half - 1)] < values[row])
-                    span -= half
-                column_codes[row] = below if values[row] == values[row] else missing
-        for row in range(len(values)):
-            n_missing += values[row] != values[row]
-        has_missing[variable] = n_missing > 0
-
-
-def _find_cuts(
-    finder: CutFinder, overlooked: Overlooked, columns: Indices, block: Floats, numeric: Mask
-) -> tuple[Indices, Indices]:
-    n_cuts, n_missing = finder.find(block, numeric)
-    blanked = overlooked.blanked(columns, block, n_missing)
-    return (n_cuts, n_missing) if blanked is None else finder.find(blanked, numeric)
-
-
+@accelerated_by("preparations.mdl.compiled.encoding:discretise", unless=is_thin)
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
-    rows, class_starts = rows_by_class(table)
-    labels, xlogx, declared = table.labels[rows], xlogx_table(table.n_samples), table.n_levels
-    overlooked = Overlooked(table, rows, workers)
+    return listed_codes(table, workers)
 
-    def encode_piece(piece: tuple[int, int]) -> list[tuple[Array, Indices, Indices, Mask]]:
-        parts, finder = [], None
-        for columns, block in column_blocks(table, rows, columns_worth_cutting(table, piece, class_starts, xlogx)):
-            finder = finder or CutFinder(labels, class_starts, xlogx, len(block))
-            levels = declared[columns]
-            numeric = levels == 0
-            n_cuts, n_missing = _find_cuts(finder, overlooked, columns, block, numeric)
-            workers.checkpoint()
-            (kept,) = (levels + n_cuts + n_missing).nonzero()
-            if len(kept):
-                n_levels = np.maximum(levels, n_cuts + 1)[kept]
-                codes = np.empty((len(kept), len(rows)), code_type(n_levels.max() + 1))
-                has_missing = np.empty(len(kept), bool)
-                _encode(block, kept, numeric, finder.cuts, n_levels, codes, has_missing)
-                parts.append((codes, columns[kept], n_levels, has_missing))
-        return parts
 
-    nothing = (np.empty((0, len(rows)), np.uint8), np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, bool))
-    parts = [part for piece in workers.map(encode_piece, column_pieces(table), "Discretising") for part in piece]
-    values, columns, n_levels, has_missing = map(np.concatenate, zip(nothing, *parts, strict=True))
-    return Codes(values, columns, n_levels, has_missing, rows, labels, table.n_classes, table.n_features, xlogx)
+def listed_codes(table: Table, workers: Workers) -> Codes:
+    finder = CutFinder(table, workers, better_encoding=True)
+
+    def encode_piece(piece: tuple[int, int]) -> tuple[CodeLists, Indices, Indices, Mask]:
+        stored, declared = stored_cells(table, *piece), table.n_levels[slice(*piece)]
+        cuts, is_missing = finder.find(piece[0], stored), np.isnan(stored.values)
+        n_levels = np.maximum(declared, np.bincount(cuts.columns, minlength=stored.width) + 1)
+        has_missing = stored.where(is_missing).counts() > 0
+        kept = np.flatnonzero((declared > 0) | (n_levels > 1) | has_missing)
+        stored = stored.where(np.isin(stored.columns, kept, kind="table"))
+        codes = np.where(declared[stored.columns] > 0, stored.values, cuts.bins(stored.columns, stored.values))
+        codes = np.where(np.isnan(stored.values), n_levels[stored.columns], codes)
+        usual = cuts.bins(np.arange(stored.width), np.zeros(stored.width))
+        lists = CodeLists.of_cells(stored, codes, usual, kept, table.n_samples)
+        return lists, piece[0] + kept, n_levels[kept], has_missing[kept]
+
+    lists, *fields = zip(*workers.map(encode_piece, finder.pieces(), "Discretising"), strict=True)
+    columns, n_levels, has_missing = map(np.concatenate, fields)
+    rows, target = np.arange(table.n_samples), (table.labels.astype(np.int64), table.n_classes)
+    return Codes(CodeLists.joined(lists), columns, n_levels, has_missing, rows, *target, table.n_features, finder.xlogx)
 
 
 def cut_points(table: Table, better_encoding: bool) -> list[Floats]:
     """Each column's cuts, ascending. A nominal column has none."""
-    rows, class_starts = rows_by_class(table)
-    xlogx, overlooked, found = xlogx_table(table.n_samples), Overlooked(table, rows, Workers()), []
-    for columns, block in column_blocks(table, rows, np.arange(table.n_features)):
-        finder = CutFinder(table.labels[rows], class_starts, xlogx, len(block), better_encoding)
-        n_cuts, _ = _find_cuts(finder, overlooked, columns, block, table.n_levels[columns] == 0)
-        found += [cuts[:count].copy() for cuts, count in zip(finder.cuts, n_cuts, strict=True)]
+    finder, found = CutFinder(table, Workers(), better_encoding), []
+    for start, stop in finder.pieces():
+        cuts = finder.find(start, stored_cells(table, start, stop))
+        found += np.split(cuts.points, cuts.columns.searchsorted(np.arange(1, stop - start)))
     return found

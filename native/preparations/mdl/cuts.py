@@ -1,248 +1,124 @@
-"""Fayyad and Irani's MDL cut points.
+"""Fayyad and Irani's MDL cut points (1993).
 
 Sort a column, and find the cut between two values that leaves the least class entropy. Keep it if the information
-gained exceeds the cost of describing it (`accepts_cut`), and cut each side again. Here a `block` is columns by rows,
-with the rows grouped by class, and `xlogx` holds x ln x for every count.
+gained exceeds the cost of describing it, and cut each side again. Here all parts of all columns are cut side by side.
 
 Weka's "better encoding", which its evaluators use, prices a cut by the number of gaps between values, not of rows.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.native.preparations.mdl.criterion import accepts_cut, is_hopeless, split_entropy
-from fsparity.native.preparations.mdl.histogram import is_worth_bounding, may_be_cut
-from fsparity.native.preparations.mdl.key_sort import sort_keys
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.core.table import Table
+from fsparity.native.counting.stored import Stored, distinct_values, opens_run, ranges, starts_of, stored_pieces
+from fsparity.native.numerics.logarithm import LN2, exact_logs, xlogx_table
+from fsparity.native.numerics.sums import ordered_sums
+from fsparity.native.numerics.tangles import LARGEST
+from fsparity.native.preparations.mdl.overlooked import Overlooked
+from fsparity.native.runtime.workers import Workers
 
-_LARGEST_KEY = 2**63 - 1
-_TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)
+MOST_CLASSES = 646
+"""3 to a higher power overflows, and Weka then accepts no cut."""
+
+
+class Cuts(NamedTuple):
+    """Column after column, and ascending."""
+
+    columns: Indices
+    points: Floats
+
+    def bins(self, columns: Indices, values: Floats) -> Indices:
+        """How many of its column's cuts lie below each value."""
+        pairs = _pairs(self.columns, np.where(np.isnan(self.points), np.inf, self.points))
+        return np.asarray(pairs.searchsorted(_pairs(columns, values)) - self.columns.searchsorted(columns))
+
+
+def _pairs(first: Array, second: Array) -> Array:
+    """Complex numbers, which NumPy orders by their first part and then by their second."""
+    return np.column_stack((first, second)).astype(np.float64).view(np.complex128)[:, 0]
 
 
 class CutFinder:
-    """Holds the buffers that the blocks of one thread share."""
+    def __init__(self, table: Table, workers: Workers, better_encoding: bool) -> None:
+        self._table, self._workers, self._better_encoding = table, workers, better_encoding
+        _, self._labels, self._class_sizes = np.unique(table.labels, return_inverse=True, return_counts=True)
+        self._overlooked = Overlooked(table, np.arange(table.n_samples), workers)
+        self.xlogx = xlogx_table(table.n_samples)
+        self._class_costs = exact_logs(np.array([1.0, *(3.0**count - 2 for count in range(1, MOST_CLASSES + 1))])) / LN2
 
-    def __init__(
-        self, labels: Indices, class_starts: Indices, xlogx: Floats, width: int, better_encoding: bool = True
-    ) -> None:
-        self._by_gaps = better_encoding
-        self._labels, self._class_starts, self._xlogx = labels, class_starts, xlogx
-        self._row_mask = (1 << len(labels).bit_length()) - 1
-        self._keys = np.empty((width, len(labels)), np.int64)
-        self.cuts = np.empty((width, len(labels)))
-        """Each column's cuts in the latest block, ascending; as many count as `find` returned."""
+    def pieces(self) -> list[tuple[int, int]]:
+        return stored_pieces(self._table, 1 + len(self._class_sizes) // 4)
 
-    def find(self, block: Floats, numeric: Mask) -> tuple[Indices, Indices]:
-        """The number of cuts and the number of missing values of each numeric column."""
-        n_cuts, n_missing = np.zeros(len(block), np.int64), np.zeros(len(block), np.int64)
-        pending = _cut_two_valued(
-            block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing, self._by_gaps
+    def find(self, start: int, stored: Stored) -> Cuts:
+        """For the columns from `start`."""
+        columns, values, below = self._count_below(start, stored)
+        firsts = np.flatnonzero(opens_run(columns))
+        stops, found = np.append(firsts[1:], len(columns))[: len(firsts)], [np.empty(0, np.int64)]
+        while (has_gap := stops - firsts > 1).any():
+            firsts, stops = firsts[has_gap], stops[has_gap]
+            cuts, accepted = self._best_cuts(below, firsts, stops)
+            found.append(cuts[accepted])
+            firsts, stops = np.append(firsts[accepted], found[-1]), np.append(found[-1], stops[accepted])
+            self._workers.checkpoint()
+        places = np.sort(np.concatenate(found))
+        with np.errstate(all="ignore"):
+            return Cuts(columns[places], (values[places - 1] + values[places]) / 2)
+
+    def _count_below(self, start: int, stored: Stored) -> tuple[Indices, Floats, Indices]:
+        """The column of each distinct number; that number; and classes by numbers, how many rows come before it."""
+        n_classes, is_cut = len(self._class_sizes), self._table.n_levels[start : start + stored.width] == 0
+        labels, is_known = self._labels[stored.rows], ~np.isnan(self._values_seen(start, stored))
+        zeros = self._class_sizes[:, None] - _counts(labels, stored.columns, n_classes, stored.width)
+        if n_classes > MOST_CLASSES:
+            known = zeros + _counts(labels[is_known], stored.columns[is_known], n_classes, stored.width)
+            is_cut &= np.count_nonzero(known, axis=0) <= MOST_CLASSES
+        is_known &= is_cut[stored.columns]
+        with_zero = np.flatnonzero(is_cut & zeros.any(axis=0))
+        distinct = distinct_values(stored.where(is_known), with_zero)
+        counts = _counts(labels[is_known], distinct.of_cell + 1, n_classes, len(distinct.values) + 1)
+        counts[:, distinct.of_zero + 1] = zeros[:, with_zero]
+        return distinct.columns, distinct.values, counts.cumsum(axis=1, out=counts)
+
+    def _values_seen(self, start: int, stored: Stored) -> Floats:
+        """With those that Weka overlooks as missing."""
+        values = stored.values.copy()
+        for column in np.intersect1d(stored.columns[values >= LARGEST], stored.columns[np.isnan(values)]):
+            block, own = self._table.column_block(start + column, start + column + 1).T, stored.columns == column
+            seen = self._overlooked.blanked(np.array([start + column]), block.astype(np.float64), np.ones(1, np.int64))
+            values[own] = values[own] if seen is None else seen[0, stored.rows[own]]
+        return values
+
+    def _best_cuts(self, below: Indices, firsts: Indices, stops: Indices) -> tuple[Indices, Mask]:
+        """For each part, the place of the first number above its best cut, and whether that cut is accepted."""
+        xlogx, n_gaps = self.xlogx, stops - firsts - 1
+        parts, places = ranges(firsts + 1, n_gaps)
+        totals, left = below[:, stops] - below[:, firsts], below.take(places, axis=1)
+        left -= below[:, firsts].repeat(n_gaps, axis=1)
+        right, sizes, summed = totals.repeat(n_gaps, axis=1) - left, totals.sum(axis=0), np.zeros(len(places))
+        for side in (left, right):
+            for of_class in side:
+                summed += xlogx[of_class]
+            summed -= xlogx[side.sum(axis=0)]
+        entropies = -summed / (sizes * LN2)[parts]
+        least = np.minimum.reduceat(entropies, starts_of(n_gaps)[:-1])
+        best = np.flatnonzero(entropies == least[parts])
+        best = best[opens_run(parts[best])]
+
+        (entropy, present), (of_left, on_left), (of_right, on_right) = (
+            _entropy(counts, xlogx) for counts in (totals, left[:, best], right[:, best])
         )
-        if len(pending) and is_worth_bounding(self._class_starts):
-            pending = may_be_cut(block, pending, self._class_starts, self._xlogx, n_missing)
-        keys = self._keys[: len(pending)]
-        if len(pending):
-            # An argsort at the price of a plain sort: the row rides in the value's lowest bits.
-            _make_keys(block, block.view(np.int64), pending, self._row_mask, keys, n_missing)
-            sort_keys(keys)
-        while len(pending):
-            pending = _cut_sorted(
-                block,
-                pending,
-                keys,
-                self._row_mask,
-                self._labels,
-                self._class_starts,
-                self._xlogx,
-                self.cuts,
-                n_cuts,
-                n_missing,
-                self._by_gaps,
-            )
-            if len(pending):  # these have values that differ only in the borrowed bits
-                keys = block[pending].argsort().astype(np.int64, copy=False)
-        return n_cuts, n_missing
+        delta = self._class_costs[present] - ((present * entropy - on_right * of_right) - on_left * of_left)
+        n_candidates, gain = n_gaps if self._better_encoding else sizes - 1, entropy - least
+        return places[best], (gain > 0) & (gain > (exact_logs(n_candidates.astype(np.float64)) / LN2 + delta) / sizes)
 
 
-@step
-def _first_two_values(column: Floats) -> tuple[float, float]:
-    """The first two distinct values, the lower first; NaN stands in for any that is lacking."""
-    first = np.nan
-    for value in column:
-        if first != first:
-            first = value
-        elif value < first:
-            return value, first
-        elif value > first:
-            return first, value
-    return first, np.nan
+def _counts(labels: Indices, places: Indices, n_classes: int, n_places: int) -> Indices:
+    return np.bincount(labels * n_places + places, minlength=n_classes * n_places).reshape(n_classes, n_places)
 
 
-@kernel
-def _cut_two_valued(
-    block: Floats,
-    numeric: Mask,
-    class_starts: Indices,
-    xlogx: Floats,
-    cuts: Floats,
-    n_cuts: Indices,
-    n_missing: Indices,
-    by_gaps: bool,
-) -> Indices:
-    """Settle columns of at most two values by counting, and return the others."""
-    n_classes = len(class_starts) - 1
-    left, totals = np.empty(n_classes, np.int64), np.empty(n_classes, np.int64)
-    pending, n_pending = np.empty(len(block), np.int64), 0
-    for column in range(len(block)):
-        if not numeric[column]:
-            continue
-        low, high = _first_two_values(block[column])
-        missing, others = 0, 0
-        for label in range(n_classes):
-            values = block[column, class_starts[label] : class_starts[label + 1]]
-            lows, highs, gaps = 0, 0, 0
-            for row in range(len(values)):
-                lows += values[row] == low
-                highs += values[row] == high
-                gaps += values[row] != values[row]
-            left[label], totals[label] = lows, lows + highs
-            missing += gaps
-            others = len(values) - lows - highs - gaps
-            if others:
-                break
-        if others:
-            pending[n_pending] = column
-            n_pending += 1
-            continue
-        n_missing[column] = missing
-        if high == high and accepts_cut(left, totals, 1 if by_gaps else block.shape[1] - missing - 1, xlogx):
-            cuts[column, 0], n_cuts[column] = (low + high) / 2, 1
-    return pending[:n_pending]
-
-
-@kernel
-def _make_keys(
-    block: Floats, bits: Indices, columns: Indices, row_mask: int, keys: Indices, n_missing: Indices
-) -> None:
-    """Fill in `keys`, `columns` by rows, with integers in the values' order, missing last. `bits` views `block`."""
-    for place in range(len(columns)):
-        values, patterns, column_keys = block[columns[place]], bits[columns[place]], keys[place]
-        missing = 0
-        for row in range(len(values)):
-            is_missing = values[row] != values[row]
-            key = patterns[row] ^ ((patterns[row] >> 63) & _LARGEST_KEY)
-            column_keys[row] = ((_LARGEST_KEY if is_missing else key) & ~row_mask) | row
-            missing += is_missing
-        n_missing[columns[place]] = missing
-
-
-@step
-def _estimate_splits(
-    values: Floats, labels: Indices, totals: Indices, xlogx: Floats, right: Indices, estimates: Floats
-) -> tuple[float, int]:
-    """Fill in `estimates` with the gain, in nats times rows, of a cut after each of the sorted rows.
-
-    Each follows from the one before, so rounding builds up. Returns the best, and how many cuts are possible.
-    """
-    size = len(values)
-    for label in range(len(totals)):
-        right[label] = totals[label]
-    running, best, n_gaps = xlogx[size], -np.inf, 0
-    for row in range(size - 1):
-        own = np.uint64(labels[row])
-        remaining = right[own] - 1
-        right[own] = remaining
-        moved = totals[own] - remaining
-        running += (xlogx[np.uint64(moved)] - xlogx[np.uint64(moved - 1)]) - (
-            xlogx[np.uint64(remaining + 1)] - xlogx[np.uint64(remaining)]
-        )
-        is_gap = values[row] < values[row + 1]
-        estimate = running - (xlogx[row + 1] + xlogx[np.uint64(size - row - 1)])
-        estimate = estimate if is_gap else -np.inf
-        estimates[row] = estimate
-        best = estimate if estimate > best else best
-        n_gaps += is_gap
-    return best, n_gaps
-
-
-@kernel
-def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats, by_gaps: bool) -> int:
-    """How many of these sorted rows lie left of the accepted cut; 0 if there is none.
-
-    `counts` has a row of class counts for each of the four names above; only `_WHOLE_TABLE` comes filled in.
-    `estimates` is working memory, with a place for each row of the table.
-    """
-    totals, left, best_left = counts[_TOTALS], counts[_LEFT], counts[_BEST_LEFT]
-    size = len(values)
-    if size < len(estimates):
-        totals[:] = 0
-        for row in range(size):
-            totals[np.uint64(labels[row])] += 1
-    else:
-        for label in range(len(totals)):
-            totals[label] = counts[_WHOLE_TABLE, label]
-    best_estimate, n_gaps = _estimate_splits(values, labels, totals, xlogx, left, estimates)
-    slack = 1e-15 * (size + len(totals) + 16) * xlogx[size]  # exceeds the rounding of estimate and formula together
-    if n_gaps == 0 or is_hopeless(best_estimate + slack, n_gaps, size, totals, xlogx):
-        return 0
-    left[:] = 0
-    lowest, n_left = np.inf, 0
-    for row in range(size - 1):
-        left[np.uint64(labels[row])] += 1
-        if estimates[row] >= best_estimate - 2 * slack:
-            entropy = split_entropy(left, totals, xlogx)
-            if entropy < lowest:
-                lowest, n_left = entropy, row + 1
-                for label in range(len(left)):
-                    best_left[label] = left[label]
-    return n_left if accepts_cut(best_left, totals, n_gaps if by_gaps else size - 1, xlogx) else 0
-
-
-@kernel
-def _cut_sorted(
-    block: Floats,
-    columns: Indices,
-    keys: Indices,
-    row_mask: int,
-    labels: Indices,
-    class_starts: Indices,
-    xlogx: Floats,
-    cuts: Floats,
-    n_cuts: Indices,
-    n_missing: Indices,
-    by_gaps: bool,
-) -> Indices:
-    """Cut each column in the row order of its keys, and return those that the keys did not quite sort."""
-    n_samples = len(labels)
-    values, estimates, sorted_labels = np.empty(n_samples), np.empty(n_samples), np.empty(n_samples, np.int64)
-    counts, stops = np.empty((_WHOLE_TABLE + 1, len(class_starts) - 1), np.int64), np.empty(n_samples + 1, np.int64)
-    for label in range(len(class_starts) - 1):
-        counts[_WHOLE_TABLE, label] = class_starts[label + 1] - class_starts[label]
-    unsorted, n_unsorted = np.empty(len(columns), np.int64), 0
-    for place in range(len(columns)):
-        column = columns[place]
-        source, column_keys, n_present = block[column], keys[place], n_samples - n_missing[column]
-        previous, descents = -np.inf, 0
-        for rank in range(n_present):
-            row = np.uint64(column_keys[rank] & row_mask)
-            value = source[row]
-            values[rank], sorted_labels[rank] = value, labels[row]
-            descents += value < previous
-            previous = value
-        if descents:
-            unsorted[n_unsorted] = column
-            n_unsorted += 1
-            continue
-        start, depth, stops[0] = 0, 0, n_present
-        while depth >= 0:  # left parts first, so that the cuts come out ascending
-            stop = stops[depth]
-            n_left = _best_cut(values[start:stop], sorted_labels[start:stop], xlogx, counts, estimates, by_gaps)
-            if n_left:
-                depth += 1
-                stops[depth] = start + n_left
-                continue
-            if stop < n_present:
-                cuts[column, n_cuts[column]] = (values[stop - 1] + values[stop]) / 2
-                n_cuts[column] += 1
-            start, depth = stop, depth - 1
-    return unsorted[:n_unsorted]
+def _entropy(counts: Indices, xlogx: Floats) -> tuple[Floats, Indices]:
+    """For each column of class counts, the entropy in bits and how many classes occur."""
+    sizes = counts.sum(axis=0)
+    return (xlogx[sizes] - ordered_sums(xlogx[counts])) / (sizes * LN2), (counts > 0).sum(axis=0)

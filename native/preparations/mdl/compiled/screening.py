@@ -4,7 +4,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.table import Table
-from fsparity.native.preparations.mdl.criterion import accepts_cut
+from fsparity.native.preparations.mdl.compiled.criterion import accepts_cut
 from fsparity.native.runtime.blocks import read_only
 from fsparity.native.runtime.jit import at_run_time, kernel
 

@@ -1,28 +1,16 @@
-"""Weka's neighbour slots. With ties they are not simply the k nearest rows, and their order shows in the weights.
-
-A query has k slots for each class. The class's rows are offered in order: the first fill the slots, and then one that
-is strictly closer than the farthest held takes the first slot at that distance.
-"""
+"""Fills the slots of one query at a time."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.evaluators.relieff.scaling import difference
+from fsparity.core.arrays import Array, Floats
+from fsparity.native.evaluators.relieff.compiled.scaling import difference
+from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.runtime.instructions import bits_below, lowest_bit
 from fsparity.native.runtime.jit import routine, step
 
 _ROUNDING = 2.0**-51
-
-
-class Layout(NamedTuple):
-    rows: Indices
-    """The table's rows, grouped by class. Neighbours and queries are places in this order."""
-    class_starts: Indices
-    """Where each class starts in `rows`, with the end last."""
-    slot_starts: Indices
-    """Where each class starts among a query's slots, with the end last."""
 
 
 class Recheck(NamedTuple):

@@ -11,9 +11,10 @@ import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.evaluators.relieff.distances import LANES, Panel, add_distances, aligned_zeros, make_panel
+from fsparity.native.evaluators.relieff.compiled.distances import LANES, Panel, add_distances, aligned_zeros, make_panel
+from fsparity.native.evaluators.relieff.compiled.slots import closer_than, first_farthest
+from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
-from fsparity.native.evaluators.relieff.slots import Layout, closer_than, first_farthest
 from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans

@@ -4,10 +4,10 @@ import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.evaluators.relieff.distances import CELLS_PER_CHUNK, aligned_zeros, query_pieces
-from fsparity.native.evaluators.relieff.rounded_slots import Source, fill_strip
+from fsparity.native.evaluators.relieff.compiled.distances import CELLS_PER_CHUNK, aligned_zeros, query_pieces
+from fsparity.native.evaluators.relieff.compiled.rounded_slots import Source, fill_strip
+from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
-from fsparity.native.evaluators.relieff.slots import Layout
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
 

@@ -4,9 +4,8 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.logarithm import LN2, exact_log
-from fsparity.native.runtime.jit import kernel, step
-
-_MOST_CLASSES = 646  # 3 to a higher power overflows, and Weka then accepts no cut
+from fsparity.native.preparations.mdl.cuts import MOST_CLASSES
+from fsparity.native.runtime.jit import routine, step
 
 
 @step
@@ -34,7 +33,7 @@ def split_entropy(left: Indices, totals: Indices, xlogx: Floats) -> float:
     return float(-summed / ((n_left + n_right) * LN2))
 
 
-@kernel
+@routine
 def accepts_cut(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats) -> bool:
     """The MDL test for a cut with these class counts on its left and in all."""
     right = np.empty(len(left), np.int64)
@@ -44,7 +43,7 @@ def accepts_cut(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats
         size += totals[label]
     entropy, present = _entropy(totals, xlogx)
     gain = entropy - split_entropy(left, totals, xlogx)
-    if not gain > 0 or present > _MOST_CLASSES:
+    if not gain > 0 or present > MOST_CLASSES:
         return False
     left_entropy, left_present = _entropy(left, xlogx)
     right_entropy, right_present = _entropy(right, xlogx)

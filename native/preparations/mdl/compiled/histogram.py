@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.preparations.mdl.criterion import is_hopeless
+from fsparity.native.preparations.mdl.compiled.criterion import is_hopeless
 from fsparity.native.runtime.jit import kernel, step
 
 _FEWEST_ROWS, _MOST_CLASSES = 1024, 3

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.evaluators.relieff.slots import Layout, closer_than, first_farthest
+from fsparity.native.evaluators.relieff.compiled.slots import closer_than, first_farthest
+from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import kernel, routine
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.native.evaluators.relieff.distances import (
+from fsparity.native.evaluators.relieff.compiled.distances import (
     LANES,
     Panel,
     add_distances,
@@ -13,8 +13,9 @@ from fsparity.native.evaluators.relieff.distances import (
     padded,
     query_pieces,
 )
+from fsparity.native.evaluators.relieff.compiled.slots import NO_RECHECK, Recheck, fill_slots
+from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
-from fsparity.native.evaluators.relieff.slots import NO_RECHECK, Layout, Recheck, fill_slots
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import at_run_time, kernel
 from fsparity.native.runtime.workers import Workers, spans

@@ -1,0 +1,1 @@
+"""Kernels that count the same from dense codes."""

@@ -1,0 +1,83 @@
+"""The entropies of pairs, one table at a time."""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.counting.compiled.spreading import CELL_SUM, ROW_SUM, begin_spreading, spread_rows
+from fsparity.native.counting.entropies import Pairing
+from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
+from fsparity.native.numerics.logarithm import xlogx_of
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.workers import Workers
+
+_DOWN, _ACROSS, _SHARED = range(3)
+_CELLS_A_CALL = 1 << 22
+
+
+def entropies_of(pairing: Pairing, workers: Workers, variables: Indices, cells: Array, starts: Indices) -> Floats:
+    entropies, is_done = _entropies(variables, cells, starts, *pairing)
+    for place in () if is_done else np.isnan(entropies[:, _DOWN]).nonzero()[0]:
+        shape = pairing.pivot_levels, int(pairing.n_levels[variables[place]])
+        state = begin_spreading(
+            cells[starts[place] : starts[place + 1]], *shape[:: 1 if variables[place] < pairing.split else -1]
+        )
+        workers.checkpoint()
+        while not spread_rows(state, _CELLS_A_CALL, pairing.xlogx):
+            workers.checkpoint()
+        _write(state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals, pairing.xlogx, entropies[place])
+    return entropies
+
+
+@kernel
+def _write(row_sum: float, cell_sum: float, column_totals: Floats, xlogx: Floats, entropies: Floats) -> None:
+    """Fill in one pair's three `entropies`. The two sums add up x ln x over the row totals and over the cells."""
+    total, column_sum = 0.0, 0.0
+    for column in range(len(column_totals)):
+        total += column_totals[column]
+        column_sum += xlogx_of(column_totals[column], xlogx)
+    of_total = xlogx_of(total, xlogx)
+    entropies[_DOWN], entropies[_ACROSS] = row_sum - of_total, column_sum - of_total
+    entropies[_SHARED] = (column_sum - of_total) - (cell_sum - row_sum)
+
+
+@kernel
+def _entropies(
+    variables: Indices,
+    cells: Array,
+    starts: Indices,
+    n_levels: Indices,
+    pivot_levels: int,
+    split: int,
+    missing_separate: bool,
+    xlogx: Floats,
+) -> tuple[Floats, bool]:
+    """And whether all are done: those whose spreading would take too long for one call are left NaN."""
+    effort = _CELLS_A_CALL
+    entropies, widest = np.empty((len(variables), 3)), pivot_levels
+    for variable in variables:
+        widest = max(widest, n_levels[variable])
+    column_totals = np.empty(widest + 1)
+    for place in range(len(variables)):
+        levels, start, stop = n_levels[variables[place]], starts[place], starts[place + 1]
+        n_down, n_across = (pivot_levels, levels) if variables[place] < split else (levels, pivot_levels)
+        for column in range(n_across + 1):
+            column_totals[column] = 0
+        row_sum, cell_sum, row_total = 0.0, 0.0, 0
+        for cell in range(start, stop):
+            count = cells[cell, COUNT]
+            cell_sum += xlogx[count]
+            column_totals[cells[cell, ACROSS]] += count
+            row_total += int(count)
+            if cell + 1 == stop or cells[cell + 1, DOWN] != cells[cell, DOWN]:
+                row_sum += xlogx[row_total]
+                row_total = 0
+        spreading = not missing_separate and (cells[stop - 1, DOWN] == n_down or column_totals[n_across] > 0)
+        totals = column_totals[: n_across + 1]
+        if spreading:
+            state = begin_spreading(cells[start:stop], n_down, n_across)
+            if state.rows_known and state.columns_known:
+                effort = spread_rows(state, effort, xlogx)
+                row_sum, cell_sum, totals = state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals
+                row_sum = row_sum if effort else np.nan
+        _write(row_sum, cell_sum, totals, xlogx, entropies[place])
+    return entropies, effort > 0

@@ -1,0 +1,146 @@
+"""Joint counts by popcount, in a table or by sorting, whichever suits the numbers of states."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.counting.code_lists import code_type
+from fsparity.native.counting.compiled.counting_sort import sort_by_code
+from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, Measure
+from fsparity.native.runtime.instructions import popcount
+from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
+from fsparity.native.runtime.workers import Workers, spans
+
+_MOST_PACKED_STATES = 8  # with more, one bit a state would take more room than the codes
+_CELLS_PER_PIECE = 1 << 23
+_MOST_PER_PIECE = 1 << 13
+_FEWEST_PER_THREAD = 1 << 17
+
+
+class Variable(NamedTuple):
+    codes: Array
+    """For each row."""
+    n_states: int
+    planes: Array
+    """States by words: a bit for each row that has the state. Empty if there are many states."""
+
+
+@kernel
+def _pack(codes: Array, plane_starts: Indices) -> Array:
+    """The planes of all variables, one after the other, from `codes`, variables by rows."""
+    n_samples = codes.shape[1]
+    planes = np.empty((plane_starts[-1], (n_samples + 63) // 64), np.uint64)
+    for variable in range(len(codes)):
+        for state in range(plane_starts[variable + 1] - plane_starts[variable]):
+            for word in range(planes.shape[1]):
+                bits = np.uint64(0)
+                for bit in range(min(64, n_samples - 64 * word)):
+                    bits |= np.uint64(codes[variable, np.uint64(64 * word + bit)] == state) << np.uint64(bit)
+                planes[plane_starts[variable] + state, word] = bits
+    return planes
+
+
+@step
+def _put(cells: Array, filled: int, row: int, column: int, count: int) -> int:
+    """Write a cell after the `filled` ones. Returns how many are filled now, as an empty one does not count."""
+    at = np.uint64(filled)
+    cells[at, DOWN], cells[at, ACROSS], cells[at, COUNT] = row, column, count
+    return filled + (count > 0)
+
+
+@routine
+def _cells_by_table(down: Array, n_down: int, across: Array, n_across: int, cells: Array, filled: int) -> int:
+    table = np.zeros((n_down, n_across), np.int32)
+    for row in range(len(down)):
+        table[down[row], across[row]] += 1
+    for state in range(n_down):
+        for other in range(n_across):
+            filled = _put(cells, filled, state, other, table[state, other])
+    return filled
+
+
+@routine
+def _cells_by_sorting(down: Array, n_down: int, across: Array, n_across: int, cells: Array, filled: int) -> int:
+    """For tables with far more cells than rows."""
+    order = sort_by_code(sort_by_code(np.arange(len(down)), across, n_across), down, n_down)
+    state, other, count = down[order[0]], across[order[0]], 0
+    for row in order:
+        changed = (down[row] != state) | (across[row] != other)
+        filled += changed
+        state, other, count = down[row], across[row], 1 if changed else count + 1
+        _put(cells, filled, state, other, count)
+    return filled + 1
+
+
+@kernel
+def _count(
+    pivot: Variable,
+    codes: Array,
+    n_states: Indices,
+    planes: Array,
+    plane_starts: Indices,
+    variables: Indices,
+    split: int,
+) -> tuple[Array, Indices]:
+    """The cells of the pivot's table with each of `variables`, and where each table starts.
+
+    The pivot runs down its table with a variable below `split`, and across it with any other.
+    """
+    n_samples, capacity = codes.shape[1], 1
+    for variable in variables:
+        capacity += min(n_samples, pivot.n_states * n_states[variable])
+    cells, starts, filled = np.empty((capacity, 3), np.uint32), np.zeros(len(variables) + 1, np.int64), at_run_time(0)
+    pivot_planes = pivot.planes
+    for place in range(len(variables)):
+        variable = variables[place]
+        pivot_down, first_plane = variable < split, plane_starts[variable]
+        n_down, n_across = (pivot.n_states, n_states[variable]) if pivot_down else (n_states[variable], pivot.n_states)
+        if len(pivot_planes) and plane_starts[variable + 1] > first_plane:
+            for state in range(n_down):
+                for other in range(n_across):
+                    own = np.uint64(state if pivot_down else other)
+                    theirs = np.uint64(first_plane + (other if pivot_down else state))
+                    count = 0
+                    for word in range(planes.shape[1]):
+                        count += popcount(pivot_planes[own, word] & planes[theirs, word])
+                    filled = _put(cells, filled, state, other, count)
+        else:
+            down, across = (pivot.codes, codes[variable]) if pivot_down else (codes[variable], pivot.codes)
+            if n_down * n_across <= 4 * n_samples:
+                filled = _cells_by_table(down, n_down, across, n_across, cells, filled)
+            else:
+                filled = _cells_by_sorting(down, n_down, across, n_across, cells, filled)
+        starts[place + 1] = filled
+    return cells, starts
+
+
+def _plane_starts(n_states: Indices) -> Indices:
+    return np.concatenate(([0], np.where(n_states <= _MOST_PACKED_STATES, n_states, 0).cumsum()))
+
+
+class DenseCounter:
+    def __init__(self, codes: Array, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
+        self._codes = np.ascontiguousarray(codes, np.promote_types(codes.dtype, code_type(n_classes)))
+        self._n_states, self._workers = n_states, workers
+        self._plane_starts = _plane_starts(n_states)
+        self._planes = _pack(self._codes, self._plane_starts)
+        classes = labels.astype(self._codes.dtype)
+        self._target = Variable(classes, n_classes, _pack(classes[None], _plane_starts(np.array([n_classes]))))
+
+    def _variable(self, variable: int) -> Variable:
+        planes = self._planes[self._plane_starts[variable] : self._plane_starts[variable + 1]]
+        return Variable(self._codes[variable], int(self._n_states[variable]), planes)
+
+    def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
+        own = self._target if pivot == CLASS else self._variable(pivot)
+
+        def work(span: tuple[int, int]) -> Floats:
+            piece = variables[span[0] : span[1]]
+            counted = _count(own, self._codes, self._n_states, self._planes, self._plane_starts, piece, split)
+            return measure(piece, *counted)
+
+        n_samples = self._codes.shape[1]
+        share = max(-(-len(variables) // self._workers.n_jobs), _FEWEST_PER_THREAD // n_samples)
+        pieces = spans(len(variables), min(share, _MOST_PER_PIECE, _CELLS_PER_PIECE // n_samples))
+        return self._workers.joined(work, pieces)

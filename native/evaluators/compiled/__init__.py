@@ -1,0 +1,1 @@
+"""Kernels for the evaluators that fit one file."""

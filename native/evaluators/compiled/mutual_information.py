@@ -1,0 +1,34 @@
+"""Mutual information, one table at a time."""
+
+import math
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.table import Table
+from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
+from fsparity.native.numerics.logarithm import LN2
+from fsparity.native.runtime.jit import kernel
+
+
+def dense_states(table: Table) -> tuple[Array, Indices]:
+    return table.values.T, table.values.max(axis=0).astype(np.int64) + 1
+
+
+@kernel
+def mutual_information(cells: Array, starts: Indices, shares: Floats, most_states: int) -> Floats:
+    information = np.empty(len(starts) - 1)
+    row_shares, column_shares = np.zeros(most_states), np.zeros(most_states)
+    for pair in range(len(information)):
+        start, stop = np.uint64(starts[pair]), np.uint64(starts[pair + 1])
+        for cell in range(start, stop):
+            row_shares[cells[cell, DOWN]] += shares[cells[cell, COUNT]]
+            column_shares[cells[cell, ACROSS]] += shares[cells[cell, COUNT]]
+        summed = 0.0
+        for cell in range(start, stop):
+            share = shares[cells[cell, COUNT]]
+            summed += share * math.log((share / column_shares[cells[cell, ACROSS]]) / row_shares[cells[cell, DOWN]])
+        for cell in range(start, stop):
+            row_shares[cells[cell, DOWN]] = column_shares[cells[cell, ACROSS]] = 0.0
+        information[pair] = summed / LN2
+    return information

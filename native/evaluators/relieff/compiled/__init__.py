@@ -1,0 +1,1 @@
+"""Kernels that find the same neighbours and weights. Start at `neighbours`."""

@@ -1,0 +1,142 @@
+"""The one place that chooses between NumPy and compiled kernels. Both give the same result, bit for bit.
+
+Kernels are many times faster, but loading them takes half a second and compiling them many seconds. So a filter starts
+on NumPy, and changes over for good once its work in this process would have paid for that, or it has made many fits.
+"""
+
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+from fsparity.core.errors import InputError
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.counting.stored import is_thin
+from fsparity.native.runtime.jit import numba_works
+
+Path = Literal["numpy", "compiled"]
+PATHS: tuple[Path, ...] = get_args(Path)
+
+
+class _Price(NamedTuple):
+    seconds: float
+    fits: int
+
+
+_OF_LOADING = _Price(0.5, 12)
+_OF_COMPILING = _Price(2.5, 30)  # less than it takes, as the cache then serves every later run
+_IF_THIN = 8  # kernels speed up only a part of the work on such a table
+
+_demanded: ContextVar[Path | None] = ContextVar("demanded", default=None)
+_counts_fits: ContextVar[bool] = ContextVar("counts_fits", default=True)
+
+
+@dataclass
+class _Usage:
+    """Of one method in this process."""
+
+    fits: int = 0
+    numpy_seconds: float = 0.0
+    is_compiled: bool = False
+
+
+_usage: dict[str, _Usage] = defaultdict(_Usage)
+
+
+class Choice(NamedTuple):
+    path: Path
+    is_free: bool = False
+    """Whether the fit should start again on the compiled path, if it lasts until `has_paid_for_kernels`."""
+
+
+@contextmanager
+def taking(path: Path) -> Iterator[None]:
+    """Within this, every fit takes that path, if Numba is there for it."""
+    token = _demanded.set(path)
+    try:
+        yield
+    finally:
+        _demanded.reset(token)
+
+
+@contextmanager
+def as_one_fit() -> Iterator[None]:
+    """For fits that are known to end soon, such as those of folds. Only their time counts, not their number."""
+    token = _counts_fits.set(False)
+    try:
+        yield
+    finally:
+        _counts_fits.reset(token)
+
+
+def paths_of(method: Method) -> tuple[Path, ...]:
+    """Those that a fit of this method may take here."""
+    return ("compiled",) if method.cost.numpy is None else PATHS if numba_works() else ("numpy",)
+
+
+def fastest_path() -> Path:
+    return "compiled" if numba_works() else "numpy"
+
+
+def choose(table: Table, method: Method, params: Params) -> Choice:
+    demanded = _demanded.get() or _from_environment()
+    if demanded == "numpy":
+        return Choice("numpy")
+    usage, law = _usage[method.id], method.cost.numpy
+    if demanded is None and law is not None and not usage.is_compiled:
+        n_rows = table.values.nnz / table.n_features if is_thin(table) else table.n_samples  # type: ignore[attr-defined]
+        share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
+        if not has_paid_for_kernels(table, method, share * law.seconds(table.n_features, n_rows)):
+            return Choice("numpy", is_free=True)
+    if numba_works():
+        return Choice("compiled")
+    _warn_of_missing_numba()
+    return Choice("numpy")
+
+
+def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:
+    """Whether so many more seconds on NumPy would have."""
+    usage = _usage[method.id]
+    seconds = (usage.numpy_seconds + seconds) / (_IF_THIN if is_thin(table) else 1)
+    if seconds < _OF_LOADING.seconds and usage.fits < _OF_LOADING.fits:
+        return False
+    from fsparity.native.runtime.stamps import is_stamped
+
+    return seconds >= _OF_COMPILING.seconds or usage.fits >= _OF_COMPILING.fits or is_stamped(method.id)
+
+
+def record(method: Method, path: Path, seconds: float, is_whole_fit: bool) -> None:
+    usage = _usage[method.id]
+    if path == "numpy":
+        usage.numpy_seconds += seconds
+        usage.fits += is_whole_fit and _counts_fits.get()
+    elif is_whole_fit and not usage.is_compiled:
+        from fsparity.native.runtime.stamps import stamp
+
+        usage.is_compiled = True
+        stamp(method.id)
+
+
+@cache
+def _from_environment() -> Path | None:
+    named = os.environ.get("FSPARITY_NATIVE_PATH") or None
+    if named is not None and named not in PATHS:
+        raise InputError(f"FSPARITY_NATIVE_PATH={named!r} is not valid. Give numpy or compiled, or unset it.")
+    return named
+
+
+@cache
+def _warn_of_missing_numba() -> None:
+    warnings.warn(
+        "Numba is not installed or is switched off, so this fit takes far longer, with the same result. "
+        "Install it with: pip install numba",
+        RuntimeWarning,
+        stacklevel=2,
+    )

@@ -1,0 +1,1 @@
+"""Kernels that find the same cuts and codes. Start at `encoding`."""

@@ -1,0 +1,51 @@
+"""The machine instructions that stand for the functions of `instructions.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import lower_builtin, type_callable
+
+from fsparity.native.runtime.instructions import add_in_any_order, bits_below, lowest_bit, popcount
+
+
+def _lowers(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Any], None]:
+    """`typer` gives the signature for the arguments' types."""
+
+    def register(generate: Any) -> None:
+        type_callable(function)(lambda _context: typer)
+        lower_builtin(function, types.VarArg(types.Any))(generate)
+
+    return register
+
+
+@_lowers(popcount, lambda word: types.int64(types.uint64))
+def _popcount(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])
+
+
+@_lowers(lowest_bit, lambda word: types.int64(types.uint64))
+def _lowest_bit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], context.get_constant(types.boolean, True))
+
+
+@_lowers(
+    bits_below,
+    lambda values, start, limit: types.uint64(values, types.int64, types.float64) if values.layout == "C" else None,
+)
+def _bits_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    values = signature.args[0]
+    first = builder.gep(context.make_array(values)(context, builder, args[0]).data, [args[1]])
+    vector = ir.VectorType(context.get_data_type(values.dtype), 64)
+    loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
+    limit = context.cast(builder, args[2], types.float64, values.dtype)
+    limits = builder.insert_element(vector(ir.Undefined), limit, ir.IntType(32)(0))
+    limits = builder.shuffle_vector(limits, limits, ir.VectorType(ir.IntType(32), 64)(None))
+    compare = builder.fcmp_ordered if isinstance(values.dtype, types.Float) else builder.icmp_unsigned
+    return builder.bitcast(compare("<", loaded, limits), ir.IntType(64))
+
+
+@_lowers(add_in_any_order, lambda total, term: types.float64(types.float64, types.float64))
+def _add_in_any_order(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.fadd(*args, flags=("reassoc",))
