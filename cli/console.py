@@ -1,20 +1,43 @@
 """Results on standard output; progress and notes on standard error. Users' text is never read as markup."""
 
-import json
+import shutil
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
-
-from rich import box
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TextColumn
-from rich.table import Table
+from typing import TYPE_CHECKING, Any, TextIO
 
 from fsparity.core.progress import listening
 
-out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+if TYPE_CHECKING:  # importing rich takes longer than a small selection, so it waits until it is needed
+    from rich.console import Console
+    from rich.progress import Progress
+
+
+class _Stream:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    @property
+    def file(self) -> TextIO:
+        file: TextIO = getattr(sys, self._name)
+        return file
+
+    @property
+    def is_terminal(self) -> bool:
+        return self.file.isatty()
+
+    def print(self, text: object = "") -> None:
+        print(text, file=self.file, flush=True)
+
+    def rich(self) -> "Console":
+        from rich.console import Console
+
+        width = None if self.is_terminal else _UNLIMITED_WIDTH
+        return Console(stderr=self._name == "stderr", markup=False, highlight=False, emoji=False, width=width)
+
+
+out, err = _Stream("stdout"), _Stream("stderr")
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
@@ -27,16 +50,29 @@ def printable(text: object) -> str:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    lines = [list(headers), *([*map(printable, row)] for row in rows)]
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    texts = ["  ".join(map(str.ljust, line, widths)) for line in lines]
+    fits = not out.is_terminal or len(texts[0]) <= shutil.get_terminal_size().columns
+    if fits and all(map(str.isascii, texts)):
+        rule = "\u2500" if (out.file.encoding or "").lower().startswith("utf") else "-"
+        out.print("\n".join([texts[0], rule * len(texts[0]), *texts[1:]]))
+        return
+
+    from rich import box
+    from rich.table import Table
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for header in headers:
         table.add_column(header, overflow="fold")
-    for row in rows:
-        table.add_row(*map(printable, row))
-    width = None if out.is_terminal else _UNLIMITED_WIDTH
-    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+    for line in lines[1:]:
+        table.add_row(*line)
+    out.rich().print(table)
 
 
 def print_json(value: Any) -> None:
+    import json
+
     print(json.dumps(value, allow_nan=False))
 
 
@@ -45,20 +81,21 @@ def _duration(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
+def _started_bar() -> "Progress":
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.fields[state]}")
+    bar = Progress(*columns, console=err.rich(), transient=True, auto_refresh=False, redirect_stdout=False)
+    bar.start()
+    bar.add_task("", total=None, state="")
+    return bar
+
+
 class _ProgressDisplay:
     """A bar on a terminal and an occasional line elsewhere. Work that ends within a second shows nothing."""
 
     def __init__(self) -> None:
-        self._bar = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TextColumn("{task.fields[state]}"),
-            console=err,
-            transient=True,
-            auto_refresh=False,
-            redirect_stdout=False,
-        )
-        self._task: TaskID | None = None
+        self._bar: Progress | None = None
         self._next_display = time.monotonic() + _QUIET_SECONDS
         self._stage: tuple[str, float | None] | None = None
         self._stage_start = (0.0, 0.0)
@@ -73,15 +110,15 @@ class _ProgressDisplay:
         now = time.monotonic()
         if self._stage != (stage, total) or done < self._stage_start[1]:
             self._stage, self._stage_start = (stage, total), (now, done)
-        if now < self._next_display or (done == total and self._task is None):
+        if now < self._next_display or (done == total and self._bar is None):
             return
         state = self._describe(now, done, total)
         if err.is_terminal:
-            if self._task is None:
-                self._bar.start()
-                self._task = self._bar.add_task(stage, total=None, state=state)
+            self._bar = self._bar or _started_bar()
             self._bar.tasks[0].total = total
-            self._bar.update(self._task, description=printable(stage), completed=done, state=state, refresh=True)
+            self._bar.update(
+                self._bar.task_ids[0], description=printable(stage), completed=done, state=state, refresh=True
+            )
         else:
             err.print(f"{printable(stage)}: {state}")
         self._next_display = now + (0.2 if err.is_terminal else _SECONDS_BETWEEN_LINES)
@@ -95,7 +132,7 @@ class _ProgressDisplay:
         return f"{done / total:.0%}, about {_duration((now - since) * (total - done) / (done - done_before))} left"
 
     def close(self) -> None:
-        if self._task is not None:
+        if self._bar is not None:
             self._bar.stop()
 
 

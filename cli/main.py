@@ -1,42 +1,43 @@
 """The `fsparity` command: registers the subcommands and turns errors into one line and an exit status."""
 
+import gc
 import io
+import os
 import sys
 import warnings
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
-from fsparity.cli.commands.compare import compare
-from fsparity.cli.commands.diff import diff
-from fsparity.cli.commands.doctor import doctor
-from fsparity.cli.commands.parity import parity
-from fsparity.cli.commands.report import report
-from fsparity.cli.commands.select import select
-from fsparity.cli.commands.study import study
-from fsparity.cli.commands.weka import TAKES_WEKAS_WORDS, weka
-from fsparity.cli.console import err, out, printable
+from fsparity.cli.console import err, printable
 from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
 from fsparity.core.version import __version__
 
-FAILED, BAD_INPUT = 1, 2
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (select, compare, parity, study, report, diff, doctor):
-    app.command()(_command)
-app.command(context_settings=TAKES_WEKAS_WORDS)(weka)
+_COMMANDS = ["select", "compare", "parity", "study", "report", "diff", "doctor", "weka"]
+_SHORT_LIVED = {"select", "weka"}
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        out.print(f"fsparity {__version__}")
-        raise typer.Exit
+class _Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"fsparity.cli.commands.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
 
 
-@app.callback()
-def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
+@click.group(cls=_Commands, context_settings={"show_default": True, "max_content_width": 120})
+@click.version_option(__version__, message="fsparity %(version)s", help="Print the version.")
+def app() -> None:
     """Classic feature selection with the same selections as Weka and the MATLAB originals."""
 
 
@@ -65,3 +66,14 @@ def main() -> None:
         _fail("Out of memory. Use fewer rows or columns, or a machine with more memory.", FAILED)
     except OSError as error:
         _fail(f"{error}. Check the path, its permissions and the free space.", BAD_INPUT)
+
+
+def run() -> None:
+    """`main` as a process of its own, spared what takes longer than a small selection does."""
+    if _SHORT_LIVED.intersection(sys.argv[1:2]):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # their fits have no use for its threads
+        gc.set_threshold(100_000)  # importing makes many objects, and no garbage
+    try:
+        main()
+    finally:
+        gc.freeze()  # or Python would walk through them all as it exits

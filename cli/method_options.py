@@ -1,19 +1,21 @@
 """The two ways to name a method on the command line: by its id, or by Weka's option strings."""
 
-from typing import Annotated
+from collections.abc import Callable
 
-from typer import Option
+import click
 
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
-from fsparity.core.weka.reading import for_weka_itself, from_weka
 
-WekaEvaluator = Annotated[
-    str | None, Option(metavar="TEXT", help="Instead of --method: the evaluator, as Weka's Explorer copies it.")
-]
-WekaSearch = Annotated[str | None, Option(metavar="TEXT", help="The search, as Weka's Explorer copies it.")]
+
+def with_weka_options(command: Callable[..., None]) -> Callable[..., None]:
+    copied = "as Weka's Explorer copies it."
+    click.option("--weka-search", metavar="TEXT", help=f"The search, {copied}")(command)
+    return click.option("--weka-evaluator", metavar="TEXT", help=f"Instead of --method: the evaluator, {copied}")(
+        command
+    )
 
 
 def weka_setting(
@@ -27,5 +29,7 @@ def weka_setting(
         return None
     if names_method:
         raise InputError("--method and the --weka options both name a method. Give one or the other.")
+    from fsparity.core.weka.reading import for_weka_itself, from_weka
+
     method_id, given = (for_weka_itself if as_typed else from_weka)(evaluator, search)
     return find_method(method_id), given

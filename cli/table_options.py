@@ -1,20 +1,11 @@
-"""The reader's options, defined once for every command that takes a table.
-
-    @with_table_options
-    def parity(file: Annotated[Path | None, typer.Argument(help=FILE_HELP)] = None, *, reading: TableOptions) -> None:
-        table = reading.read(file)
-
-The decorator puts one option for each field of `TableOptions` in the place of the parameter `reading`.
-"""
+"""The reader's options, defined once for every command that takes a table."""
 
 import functools
-import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
+import click
 
 from fsparity.cli.console import err, printable, showing_progress
 from fsparity.core.model.method import Method
@@ -28,46 +19,55 @@ FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file. Text may b
 _MOST_CLASSES_SHOWN = 8
 
 
-def _option(*names: str, metavar: str | None = None, help: str) -> Any:
-    return Option(*names, metavar=metavar, help=help, show_default=False)
-
-
 Settings = Sequence[tuple[Method, Params]]
-_Text = str | None
-_Texts = list[str] | None
+PATH = click.Path(path_type=Path, readable=False)
+
+_OPTIONS = (
+    click.option(
+        "--target", metavar="COLUMN", help="The target: a name, or a position from 0. Default: the last column."
+    ),
+    click.option(
+        "--categorical",
+        multiple=True,
+        metavar="COLUMNS",
+        help="Make these columns nominal (a,b,c), or 'all' the features.",
+    ),
+    click.option("--drop", multiple=True, metavar="COLUMNS", help="Leave these columns out (a,b,c)."),
+    click.option("--transpose", is_flag=True, help="The file has a row for each feature."),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option("--skip-rows", type=int, metavar="N", help="How many lines stand above the table."),
+    click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, tab or space."),
+    click.option("--decimal", metavar="MARK", help="The decimal mark, '.' or ','."),
+    click.option("--missing", multiple=True, metavar="WORD", help="This word too marks a missing cell. Repeatable."),
+    click.option("--not-missing", multiple=True, metavar="WORD", help="This word, such as NA, is a real value."),
+    click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1250."),
+    click.option("--sheet", metavar="NAME", help="The workbook's sheet."),
+    click.option(
+        "--target-type",
+        metavar="TYPE",
+        help="classes, numeric, or auto: numeric if declared so or if it looks continuous.",
+    ),
+)
 
 
-@dataclass(frozen=True)
 class TableOptions:
-    """The keyword arguments of `read_table`."""
-
-    target: Annotated[
-        _Text, _option(metavar="COLUMN", help="The target: a name, or a position from 0. Default: the last column.")
-    ] = None
-    categorical: Annotated[
-        _Texts, _option(metavar="COLUMNS", help="Make these columns nominal (a,b,c), or 'all' the features.")
-    ] = None
-    drop: Annotated[_Texts, _option(metavar="COLUMNS", help="Leave these columns out (a,b,c).")] = None
-    transpose: Annotated[bool, _option("--transpose", help="The file has a row for each feature.")] = False
-    header: Annotated[bool | None, _option("--header/--no-header", help="Whether the first row holds names.")] = None
-    skip_rows: Annotated[int | None, _option(metavar="N", help="How many lines stand above the table.")] = None
-    delimiter: Annotated[_Text, _option(metavar="CHAR", help="What separates cells: a character, tab or space.")] = None
-    decimal: Annotated[_Text, _option(metavar="MARK", help="The decimal mark, '.' or ','.")] = None
-    missing: Annotated[_Texts, _option(metavar="WORD", help="This word too marks a missing cell. Repeatable.")] = None
-    not_missing: Annotated[_Texts, _option(metavar="WORD", help="This word, such as NA, is a real value.")] = None
-    encoding: Annotated[_Text, _option(metavar="NAME", help="The text encoding, such as cp1250.")] = None
-    sheet: Annotated[_Text, _option(metavar="NAME", help="The workbook's sheet.")] = None
-    target_type: Annotated[
-        _Text,
-        _option(metavar="TYPE", help="classes, numeric, or auto: numeric if declared so or if it looks continuous."),
-    ] = None
+    def __init__(self, **arguments: Any) -> None:
+        """The keyword arguments of `read_table`."""
+        given = {
+            name: value
+            for name, value in arguments.items()
+            if value not in (None, ()) and (value is not False or name == "header")
+        }
+        self.given: dict[str, Any] = {
+            name: list(value) if isinstance(value, tuple) else value for name, value in given.items()
+        }
 
     def read(self, path: Path, settings: Settings = ()) -> "Table":
         """Read the file for these methods, and say on standard error what was understood."""
         from fsparity.core.files import read_table
 
-        given = {name: value for name, value in asdict(self).items() if value not in (None, [])}
-        if self.categorical in (["all"], ["auto"]):
+        given = dict(self.given)
+        if given.get("categorical") in (["all"], ["auto"]):
             given["categorical"] = given["categorical"][0]
         with showing_progress():
             table = read_table(path, **given)
@@ -78,17 +78,15 @@ class TableOptions:
 
 
 def with_table_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = inspect.signature(TableOptions).parameters
-    parameters = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "reading"]
-    parameters += [option.replace(kind=inspect.Parameter.KEYWORD_ONLY) for option in options.values()]
+    """Adds the options to a command, which gets them together as `reading`."""
 
     @functools.wraps(command)
     def with_options(**arguments: Any) -> None:
-        reading = TableOptions(**{name: arguments.pop(name) for name in options})
-        command(**arguments, reading=reading)
+        own = command.__annotations__.keys() & arguments.keys()
+        command(**{name: arguments.pop(name) for name in own}, reading=TableOptions(**arguments))
 
-    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    for option in reversed(_OPTIONS):
+        option(with_options)
     return with_options
 
 

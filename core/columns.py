@@ -1,7 +1,7 @@
 """Reads one column of any type as numbers, or as codes with their levels."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -174,3 +174,17 @@ def _spelled(values: list[Any]) -> Levels:
     plain = [int(value) if isinstance(value, float) and value.is_integer() else value for value in values]
     names = tuple(map(str, plain))
     return names if len(set(names)) == len(names) else tuple(map(repr, plain))
+
+
+def encode_sparse_columns(matrix: Any, names: Mapping[int, str]) -> tuple[Array, dict[int, Levels]] | None:
+    """A copy with these columns nominal; None if that would not be sparse, as 0 is not the first level of one."""
+    matrix, levels = matrix.copy(), {}
+    matrix.sum_duplicates()
+    for column, name in names.items():
+        stored = matrix.data[matrix.indptr[column] : matrix.indptr[column + 1]]
+        with_zero = np.append(stored, np.zeros(int(len(stored) < matrix.shape[0]), stored.dtype))
+        codes, levels[column] = encode_column(with_zero, name, nominal=True)
+        if codes[len(stored) :].any():
+            return None
+        stored[:] = codes[: len(stored)]
+    return matrix, {column: found for column, found in levels.items() if found}

@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 
 from fsparity.core.arrays import Array
-from fsparity.core.columns import Levels, as_one_column, encode_column, encode_labels, float_type_for, holds_text
+from fsparity.core.columns import (
+    Levels,
+    as_one_column,
+    encode_column,
+    encode_labels,
+    encode_sparse_columns,
+    float_type_for,
+    holds_text,
+)
 from fsparity.core.doubts import FOR_FRAMES, question_choice_of_target, question_classes, question_features
 from fsparity.core.errors import InputError
 from fsparity.core.messages import quoted, warn
@@ -42,10 +50,9 @@ def _converted(X: Any, y: Any, categorical: Categorical, target_type: str) -> Ta
     labels, classes = encode_labels(y, target_type)
     if len(labels) != source.shape[0]:
         raise InputError(f"X has {source.shape[0]} rows but y has {len(labels)} labels. Give one label for each row.")
-    if hasattr(source, "tocsc"):
-        sparse = Table(source.tocsc().astype(float_type_for([source.dtype]), copy=False), labels, classes)
-        source = sparse.dense().values if listed else sparse.values
-    values, levels = (source, {}) if hasattr(source, "tocsc") else _encode_features(source, names, listed)
+    values, levels = (
+        _encode_sparse(source, listed) if hasattr(source, "tocsc") else _encode_features(source, names, listed)
+    )
     name = getattr(y, "name", None)
     target = name if isinstance(name, str) and name else "class"
     table = checked(Table(values, labels, classes, levels, names, target, dates=_date_columns(source) - set(levels)))
@@ -145,6 +152,14 @@ def _listed_columns(categorical: Categorical, source: Any) -> set[int] | None:
                 f"Give positions from 0 to {n_features - 1}.{by_name}"
             )
     return listed
+
+
+def _encode_sparse(source: Any, listed: set[int] | None) -> tuple[Array, dict[int, Levels]]:
+    matrix = source.tocsc().astype(float_type_for([source.dtype]), copy=False)
+    encoded = (
+        encode_sparse_columns(matrix, {column: f"x{column}" for column in sorted(listed)}) if listed else (matrix, {})
+    )
+    return encoded or _encode_features(Table(matrix, np.empty(0), ()).dense().values, None, listed)
 
 
 def _encode_features(

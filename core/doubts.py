@@ -110,7 +110,7 @@ def _row_ids(table: Table) -> list[int]:
     counting: Iterable[int] = _maybe_counting(table.values) if n_rows >= ENOUGH_ROWS and not table.is_sparse else ()
     for column in sorted({*named, *worded, *counting} - table.dates):
         known = (values := table.column_block(column, column + 1)[:, 0])[~np.isnan(values)]
-        distinct = np.unique(known)
+        distinct, _ = np.unique(known, return_counts=True)  # without those, it would import numpy.ma
         if 2 * len(known) <= n_rows or (distinct != distinct.round()).any():
             continue
         all_differ = len(distinct) == len(known)

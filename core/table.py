@@ -12,6 +12,14 @@ from fsparity.core.errors import InputError
 from fsparity.core.model.parts import FeatureKind, TargetType
 
 _LARGEST_DENSE_COPY = 1 << 29
+_COPIES_IN_A_FIT = 2
+
+
+def _free_bytes() -> int:
+    """The limit for a table from ARFF, whose user cannot make the copy beforehand."""
+    import psutil
+
+    return int(psutil.virtual_memory().available)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +130,12 @@ class Table:
     def dense(self) -> "Table":
         if not self.is_sparse:
             return self
-        if (size := self.n_samples * self.n_features * self.values.dtype.itemsize) > _LARGEST_DENSE_COPY:
+        size = self.n_samples * self.n_features * self.values.dtype.itemsize
+        if size > _LARGEST_DENSE_COPY and (self.arff is None or _COPIES_IN_A_FIT * size > _free_bytes()):
+            remedy = "Keep fewer columns" if self.arff else "Pass X.toarray() if you have the memory"
             raise InputError(
-                f"This fit needs a dense copy of the sparse X, which would take {size / 2**30:.1f} GiB. Pass "
-                "X.toarray() if you have the memory, or use a native filter that discretises by MDL, such as infogain "
-                "or cfs, which makes none."
+                f"This needs a dense copy of the sparse table, which would take {size / 2**30:.1f} GiB. {remedy}, or "
+                "use mrmr or a native filter that discretises, such as infogain or cfs, which makes none."
             )
         return replace(self, values=self.column_block(0, self.n_features))
 
@@ -149,7 +158,7 @@ class Table:
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
         if self.with_unlabelled is not None:
             return self.with_unlabelled.take_columns(columns).labelled()
-        kept = [int(column) for column in columns]
+        kept = np.asarray(columns, np.int64).tolist()
         position = self.target_position
         n_before = len(kept) if position is None else sum(column < position for column in kept)
         return replace(

@@ -75,7 +75,7 @@ def save_mismatch(case: Case, detail: str, folder: Path, backend: str = "origina
     folder.mkdir(parents=True, exist_ok=True)
     table = case.table
     if case.typing is None and table.classes and table.arff is None and table.target_position is None:
-        write_table(table, path)
+        write_table(table.dense(), path)
     else:  # our writer would lose the target's place, dates and sparse rows
         with replacing(path) as scratch:
             as_file = table if table.arff else replace(table, dates=frozenset())

@@ -1,13 +1,14 @@
 """`fsparity compare`: which method suits a user's file."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Exit, Option
+import click
 
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
-from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
+from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
 from fsparity.core.catalogue import find_method
 
 if TYPE_CHECKING:
@@ -16,23 +17,21 @@ if TYPE_CHECKING:
 _HEADERS = ("method", "rows", "error", "stability", "features", "time", "predicted, full table", "note")
 
 
+@click.command(epilog=f"FILE: {FILE_HELP}")
+@click.argument("file", type=PATH, metavar="FILE")
+@click.option(
+    "--budget",
+    default=60,
+    type=float,
+    metavar="SECONDS",
+    help="Time to spend once the file is read. The first use of a method spends some on compiling it.",
+)
+@click.option("--method", "methods", multiple=True, metavar="ID", help="Compare only this method. Repeatable.")
+@click.option("--seed", default=0, type=click.IntRange(0), metavar="N", help="The seed of the samples and folds.")
+@click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
 @with_table_options
 def compare(
-    file: Annotated[Path, Argument(metavar="FILE", help=FILE_HELP)],
-    budget: Annotated[
-        float,
-        Option(
-            metavar="SECONDS",
-            help="Time to spend once the file is read. The first use of a method spends some on compiling it.",
-        ),
-    ] = 60,
-    methods: Annotated[
-        list[str] | None, Option("--method", metavar="ID", help="Compare only this method. Repeatable.")
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", min=0, help="The seed of the samples and folds.")] = 0,
-    as_json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False,
-    *,
-    reading: TableOptions,
+    file: Path, budget: float, methods: tuple[str, ...], seed: int, as_json: bool, reading: TableOptions
 ) -> None:
     """Try the methods on a table within a time budget, and recommend one."""
     for method in methods or []:
@@ -50,7 +49,7 @@ def compare(
     else:
         _print_advice(result)
     if all(assessment.error is None for assessment in result.methods):
-        raise Exit(1)
+        sys.exit(1)
 
 
 def _print_advice(advice: "Advice") -> None:

@@ -1,23 +1,24 @@
 """`fsparity diff`."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from fsparity.cli import console
+from fsparity.cli.table_options import PATH
 
 _HEADERS = ("experiment", "setting", "dataset", "backend", "features x rows", "change", "detail")
 
 
-def diff(
-    dir_a: Annotated[Path, typer.Argument(help="The earlier study's folder.")],
-    dir_b: Annotated[Path, typer.Argument(help="The later study's folder.")],
-    factor: Annotated[float, typer.Option(help="How many times slower or faster counts as a change.")] = 1.5,
-    ignore_times: Annotated[bool, typer.Option("--ignore-times", help="Compare selections alone.")] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> None:
+@click.command(epilog="DIR_A: The earlier study's folder. DIR_B: The later study's folder.")
+@click.argument("dir_a", type=PATH)
+@click.argument("dir_b", type=PATH)
+@click.option("--factor", default=1.5, type=float, help="How many times slower or faster counts as a change.")
+@click.option("--ignore-times", is_flag=True, help="Compare selections alone.")
+@click.option("--json", is_flag=True, help="Print JSON.")
+def diff(dir_a: Path, dir_b: Path, factor: float, ignore_times: bool, json: bool) -> None:
     """List what changed between two studies. Exits 1 if a selection changed, or a fit newly failed or slowed."""
     from fsparity import study
 
@@ -43,4 +44,4 @@ def diff(
         for line in (*found.notes, f"{found.compared:,} fits compared: {verdict}."):
             console.out.print(console.printable(line))
     if found.regressed:
-        raise typer.Exit(1)
+        sys.exit(1)

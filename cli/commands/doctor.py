@@ -1,21 +1,18 @@
 """`fsparity doctor`: which backends work, and how to get the others."""
 
 from dataclasses import asdict
-from typing import Annotated
 
-import typer
+import click
 
 from fsparity.cli.console import out, print_json, print_table, printable, showing_progress
 from fsparity.core.catalogue import METHODS
 from fsparity.core.errors import BackendUnavailableError
 
 
-def doctor(
-    install: Annotated[
-        bool, typer.Option("--install", help="Fetch Weka's add-ons and compile the Java bridge now.")
-    ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
-) -> None:
+@click.command()
+@click.option("--install", is_flag=True, help="Fetch Weka's add-ons and compile the Java bridge now.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def doctor(install: bool, as_json: bool) -> None:
     """Show which backends work, their versions, and how to get the missing ones."""
     from fsparity.bridge.health import check_backends
 

@@ -1,16 +1,15 @@
 """`fsparity parity`: compares the native methods with the original tools."""
 
 import math
-from dataclasses import replace
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
 
 from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
-from fsparity.cli.method_options import WekaEvaluator, WekaSearch, weka_setting
-from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
+from fsparity.cli.method_options import weka_setting, with_weka_options
+from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
 from fsparity.core.catalogue import METHODS, find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
@@ -26,25 +25,40 @@ _MOST_CELLS_FOR_LEARNERS = 10_000
 _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself. Give one, or drop --cv."
 
 
+@click.command(epilog=f"FILE: {FILE_HELP} Without one, inputs are generated.")
+@click.argument("file", required=False, type=PATH)
+@click.option("--method", multiple=True, metavar="ID", help="Only this method. Repeatable.")
+@click.option(
+    "--examples", type=int, metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30."
+)
+@click.option("--backend", default="original", metavar="B", help="What to compare native with.")
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Fix a parameter.")
+@click.option("--vary", is_flag=True, help="With --set, still draw the other parameters.")
+@with_weka_options
+@click.option("--cv", type=click.IntRange(2), metavar="K", help="On an ARFF file, also compare Weka's K folds.")
+@click.option("--seed", default=0, type=int, help="Another seed gives other inputs.")
+@click.option("--deep", is_flag=True, help="Add inputs of up to 16,384 rows or 2,000 columns.")
+@click.option(
+    "--save-to", default=Path("parity-mismatches"), type=PATH, metavar="DIR", help="Where mismatches are saved."
+)
+@click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML.")
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @with_table_options
 def parity(
-    file: Annotated[Path | None, Argument(help=f"{FILE_HELP} Without one, inputs are generated.")] = None,
-    method: Annotated[list[str] | None, Option(metavar="ID", help="Only this method. Repeatable.")] = None,
-    examples: Annotated[
-        int | None, Option(metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30.")
-    ] = None,
-    backend: Annotated[str, Option(metavar="B", help="What to compare native with.")] = "original",
-    settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Fix a parameter.")] = None,
-    vary: Annotated[bool, Option("--vary", help="With --set, still draw the other parameters.")] = False,
-    weka_evaluator: WekaEvaluator = None,
-    weka_search: WekaSearch = None,
-    cv: Annotated[int | None, Option(metavar="K", min=2, help="On an ARFF file, also compare Weka's K folds.")] = None,
-    seed: Annotated[int, Option(help="Another seed gives other inputs.")] = 0,
-    deep: Annotated[bool, Option("--deep", help="Add inputs of up to 16,384 rows or 2,000 columns.")] = False,
-    save_to: Annotated[Path, Option(metavar="DIR", help="Where mismatches are saved.")] = Path("parity-mismatches"),
-    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
-    *,
+    file: Path | None,
+    method: tuple[str, ...],
+    examples: int | None,
+    backend: str,
+    settings: tuple[str, ...],
+    vary: bool,
+    weka_evaluator: str | None,
+    weka_search: str | None,
+    cv: int | None,
+    seed: int,
+    deep: bool,
+    save_to: Path,
+    junit: Path | None,
+    as_json: bool,
     reading: TableOptions,
 ) -> None:
     """Check that native and the original tools select the same features, on generated inputs or on a file."""
@@ -71,7 +85,7 @@ def parity(
     table = None if file is None else reading.read(file, [(each, each.resolve(params[each.id])) for each in methods])
     table = table and (table.with_unlabelled or table).dense().labelled()
     if not (method or typed):
-        target_type = table.target_type if table else reading.target_type
+        target_type = table.target_type if table else reading.given.get("target_type")
         methods = _affordable(_taking(methods, params, target_type, table), table)
     own_file = _for_weka_to_read(file, table, reading) if file and table else None
     if cv is not None and own_file is None:
@@ -81,7 +95,7 @@ def parity(
             start_result(each, backend, each.resolve(params[each.id]))
         if table is None:
             options: dict[str, Any] = {"backend": backend, "seed": seed, "deep": deep, "save_to": save_to, "vary": vary}
-            options |= {"target_type": reading.target_type or "auto", "weka_strings": strings}
+            options |= {"target_type": reading.given.get("target_type", "auto"), "weka_strings": strings}
             results = [
                 check_generated(each.id, examples, params=params[each.id] or None, **options) for each in methods
             ]
@@ -107,7 +121,7 @@ def parity(
     if junit is not None:
         write_junit(results, junit, tolerate_refusals=passed)
     if not passed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _served_by(backend: str) -> list[Method]:
@@ -129,7 +143,7 @@ def _for_weka_to_read(file: Path, table: "Table", reading: TableOptions) -> Path
     """The file, if Weka's own loader can make the same table of it."""
     if table.arff is None:
         return None
-    if replace(reading, target=None) == TableOptions():
+    if reading.given.keys() <= {"target"}:
         return file
     err.print("Note: Weka cannot apply these options for reading, so it is given the table as fsparity read it.")
     return None

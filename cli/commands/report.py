@@ -1,24 +1,23 @@
 """`fsparity report`: rebuilds a study's page, figures and tables."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from fsparity.cli.console import out, printable, showing_progress
+from fsparity.cli.table_options import PATH
 from fsparity.core.errors import InputError
 
 
-def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A study's folder; the study may be unfinished.")],
-    weight: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME=VALUE",
-            help="The weight of error, distance or time in the fused ranking; each defaults to 1. Repeatable.",
-        ),
-    ] = None,
-) -> None:
+@click.command(epilog="DIR: A study's folder; the study may be unfinished.")
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option(
+    "--weight",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="The weight of error, distance or time in the fused ranking; each defaults to 1. Repeatable.",
+)
+def report(folder: Path, weight: tuple[str, ...]) -> None:
     """Rebuild a study's report, figures and tables from its store."""
     weights = dict(map(_parse_weight, weight or []))
 

@@ -1,19 +1,18 @@
 """`fsparity select`: run one method on a user's file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option
+import click
 
 from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
-from fsparity.cli.method_options import WekaEvaluator, WekaSearch, weka_setting
-from fsparity.cli.table_options import FILE_HELP, TableOptions, with_table_options
+from fsparity.cli.method_options import weka_setting, with_weka_options
+from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
 from fsparity.core.catalogue import BACKENDS, METHODS, find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import EVIDENCE_MEANING
-from fsparity.core.weka.reading import within
 
 if TYPE_CHECKING:
     from fsparity.api.folds import FoldSelections
@@ -23,26 +22,39 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 50
 
 
+@click.command(epilog=f"FILE: {FILE_HELP}")
+@click.argument("file", type=PATH, metavar="FILE")
+@click.option("--method", "method_id", metavar="ID", help=f"One of {', '.join(METHODS)}.")
+@click.option("--backend", default="native", metavar="NAME", help=f"One of {', '.join(BACKENDS)}.")
+@click.option(
+    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter of the method. Repeatable."
+)
+@with_weka_options
+@click.option(
+    "--output",
+    type=PATH,
+    metavar="FILE",
+    help="Write the chosen columns and the target as .csv, .tsv, .arff, .libsvm, .xlsx or .parquet.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
+@click.option("--jobs", default=1, type=int, metavar="N", help="Threads of a native fit; -1 for every core.")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer.")
+@click.option("--cv", type=int, metavar="K", help="Also select in each of Weka's K folds.")
+@click.option("--cv-seed", default=1, type=int, metavar="N", help="The seed of those folds.")
 @with_table_options
 def select(
-    file: Annotated[Path, Argument(metavar="FILE", help=FILE_HELP)],
-    method_id: Annotated[str | None, Option("--method", metavar="ID", help=f"One of {', '.join(METHODS)}.")] = None,
-    backend: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(BACKENDS)}.")] = "native",
-    assignments: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="A parameter of the method. Repeatable.")
-    ] = None,
-    weka_evaluator: WekaEvaluator = None,
-    weka_search: WekaSearch = None,
-    output: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Write the chosen columns and the target as .csv, .tsv, .arff, .xlsx or .parquet."),
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the whole result as JSON.")] = False,
-    jobs: Annotated[int, Option(metavar="N", help="Threads of a native fit; -1 for every core.")] = 1,
-    time_limit: Annotated[float | None, Option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
-    cv: Annotated[int | None, Option(metavar="K", help="Also select in each of Weka's K folds.")] = None,
-    cv_seed: Annotated[int, Option(metavar="N", help="The seed of those folds.")] = 1,
-    *,
+    file: Path,
+    method_id: str | None,
+    backend: str,
+    assignments: tuple[str, ...],
+    weka_evaluator: str | None,
+    weka_search: str | None,
+    output: Path | None,
+    as_json: bool,
+    jobs: int,
+    time_limit: float | None,
+    cv: int | None,
+    cv_seed: int,
     reading: TableOptions,
 ) -> None:
     """Select or rank the features of a table."""
@@ -60,7 +72,10 @@ def select(
     if output is not None:
         check_destination(output, file)
     table = reading.read(file, [(method, params)])
-    params = within(table, params) if typed else params
+    if typed:
+        from fsparity.core.weka.reading import within
+
+        params = within(table, params)
     if cv is not None:
         check_folds(table, cv, cv_seed)
     warn_of_quirks(table, method, params)

@@ -1,12 +1,14 @@
 """`fsparity study`."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from fsparity.cli import console
+from fsparity.cli.table_options import PATH
 from fsparity.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,29 +21,42 @@ _MOST_LISTED = 5
 _FAILURES = {"timeout": "timed out", "memory": "out of memory", "error": "raised an error"}
 
 
-def _option(*names: str, metavar: str, help: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
-
-
+@click.command(epilog=f"PRESET_OR_TOML: A study file, or {_PRESETS}.")
+@click.argument("preset_or_toml", metavar="PRESET_OR_TOML")
+@click.option("--out", type=PATH, metavar="DIR", help="The folder for the results and the report.")
+@click.option("--method", multiple=True, metavar="ID", help="Run only this method. Repeatable.")
+@click.option("--dataset", multiple=True, metavar="ID", help="Run only this data set. Repeatable.")
+@click.option(
+    "--backend", multiple=True, metavar="[ID=]B", help="native, weka, octave, matlab or original. Repeatable."
+)
+@click.option("--protocol", metavar="P", help="default or as-published.")
+@click.option("--seed", type=int, metavar="N", help="Replace the study's seed.")
+@click.option("--repetitions", type=int, metavar="N", help="Replace the study's repetitions.")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer.")
+@click.option("--memory-limit", metavar="SIZE", help="Stop a fit that needs more: 500MB, 2GB.")
+@click.option("--data-dir", type=PATH, metavar="DIR", help="Read Colon and KDD here; do not download.")
+@click.option("--jobs", type=int, metavar="N", help="Worker processes; one a core by default.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--skip-parity", is_flag=True, help="Leave out the gate; marks the report.")
+@click.option("--retry-failed", is_flag=True, help="Run failed and skipped fits again.")
+@click.option("--dry-run", is_flag=True, help="Only count the fits and estimate the time.")
 def study(
-    preset_or_toml: Annotated[str, typer.Argument(metavar="PRESET_OR_TOML", help=f"A study file, or {_PRESETS}.")],
-    out: Annotated[Path | None, _option(metavar="DIR", help="The folder for the results and the report.")] = None,
-    method: Annotated[list[str] | None, _option(metavar="ID", help="Run only this method. Repeatable.")] = None,
-    dataset: Annotated[list[str] | None, _option(metavar="ID", help="Run only this data set. Repeatable.")] = None,
-    backend: Annotated[
-        list[str] | None, _option(metavar="[ID=]B", help="native, weka, octave, matlab or original. Repeatable.")
-    ] = None,
-    protocol: Annotated[str | None, _option(metavar="P", help="default or as-published.")] = None,
-    seed: Annotated[int | None, _option(metavar="N", help="Replace the study's seed.")] = None,
-    repetitions: Annotated[int | None, _option(metavar="N", help="Replace the study's repetitions.")] = None,
-    time_limit: Annotated[float | None, _option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
-    memory_limit: Annotated[str | None, _option(metavar="SIZE", help="Stop a fit that needs more: 500MB, 2GB.")] = None,
-    data_dir: Annotated[Path | None, _option(metavar="DIR", help="Read Colon and KDD here; do not download.")] = None,
-    jobs: Annotated[int | None, _option(metavar="N", help="Worker processes; one a core by default.")] = None,
-    scheduler: Annotated[str | None, _option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
-    skip_parity: Annotated[bool, typer.Option("--skip-parity", help="Leave out the gate; marks the report.")] = False,
-    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Run failed and skipped fits again.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the fits and estimate the time.")] = False,
+    preset_or_toml: str,
+    out: Path | None,
+    method: tuple[str, ...],
+    dataset: tuple[str, ...],
+    backend: tuple[str, ...],
+    protocol: str | None,
+    seed: int | None,
+    repetitions: int | None,
+    time_limit: float | None,
+    memory_limit: str | None,
+    data_dir: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    skip_parity: bool,
+    retry_failed: bool,
+    dry_run: bool,
 ) -> None:
     """Check parity, time methods over a grid of sizes, and write a report. Run again, it resumes."""
     from fsparity.study import estimate_study, run_study
@@ -59,7 +74,7 @@ def study(
         result = run_study(preset_or_toml, out, data_dir=data_dir, scheduler=scheduler, **choices)
     _print(_result_lines(result))
     if not result.passed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _print(lines: Iterator[str]) -> None:

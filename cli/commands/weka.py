@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument
+import click
 
 from fsparity.cli.console import err, showing_progress
 from fsparity.core.catalogue import find_method
@@ -15,17 +15,12 @@ from fsparity.core.weka.reading import from_weka, within
 if TYPE_CHECKING:
     from fsparity.core.table import Table
 
-TAKES_WEKAS_WORDS = {"ignore_unknown_options": True, "allow_interspersed_args": False}
+_TAKES_WEKAS_WORDS = {"ignore_unknown_options": True, "allow_interspersed_args": False}
 
 
-def weka(
-    words: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="EVALUATOR -i FILE [-c N] [-s SEARCH] [-x FOLDS] [-n SEED] [OPTIONS]", help="As after `java`."
-        ),
-    ] = None,
-) -> None:
+@click.command(context_settings=_TAKES_WEKAS_WORDS)
+@click.argument("words", nargs=-1, metavar="EVALUATOR -i FILE [-c N] [-s SEARCH] [-x FOLDS] [-n SEED] [OPTIONS]")
+def weka(words: tuple[str, ...]) -> None:
     """Run Weka's command line natively, and print its results. It needs no Java."""
     line = read_command_line(words or [])
     method_id, given = from_weka(line.evaluator, line.search)

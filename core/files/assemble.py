@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats
-from fsparity.core.columns import Levels, encode_column
+from fsparity.core.columns import Levels, encode_column, encode_sparse_columns
 from fsparity.core.convert import checked
 from fsparity.core.doubts import FOR_FILES, question_choice_of_target, question_classes, question_features
 from fsparity.core.errors import InputError
@@ -19,9 +19,17 @@ from fsparity.core.targets import looks_continuous, nearly_all_differ
 def assemble(contents: Contents, target_type: str, target_was_named: bool) -> Table:
     """The table with all its rows, labelled or not."""
     names, roles, levels = contents.names, contents.roles, dict(contents.levels)
-    whole = Table(contents.values, np.empty(0), ())
-    if to_encode := roles.nominal - levels.keys() - {roles.target}:
-        whole = whole.dense()
+    whole, to_encode = (
+        Table(contents.values, np.empty(0), (), arff=contents.arff),
+        roles.nominal - levels.keys() - {roles.target},
+    )
+    if (
+        to_encode
+        and whole.is_sparse
+        and (encoded := encode_sparse_columns(whole.values, {at: names[at] for at in to_encode}))
+    ):
+        whole, levels, to_encode = replace(whole, values=encoded[0]), levels | encoded[1], frozenset()
+    whole = whole.dense() if to_encode else whole
     for column in to_encode:
         whole.values[:, column], levels[column] = encode_column(whole.values[:, column], names[column], nominal=True)
     declared = roles.target in roles.nominal or (roles.target in levels and roles.target not in contents.text)

@@ -3,25 +3,23 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from pkgutil import resolve_name
 
 from fsparity.core.errors import InputError
 from fsparity.core.files.assemble import assemble
 from fsparity.core.files.contents import Contents
-from fsparity.core.files.formats.arff import read_arff
-from fsparity.core.files.formats.delimited import read_delimited
-from fsparity.core.files.formats.excel import read_excel
-from fsparity.core.files.formats.foreign import refuse_foreign_formats
-from fsparity.core.files.formats.libsvm import is_libsvm, read_libsvm
-from fsparity.core.files.formats.matlab import read_matlab
-from fsparity.core.files.formats.parquet import read_parquet
 from fsparity.core.files.request import Column, Request
 from fsparity.core.files.text.source import ending, open_text
 from fsparity.core.table import Table
 from fsparity.core.targets import checked_target_type
 
 
-def _read_text(path: Path, request: Request) -> Contents:
+def read_text(path: Path, request: Request) -> Contents:
     """Formats that have no ending of their own are known by their first lines."""
+    from fsparity.core.files.formats.delimited import read_delimited
+    from fsparity.core.files.formats.foreign import refuse_foreign_formats
+    from fsparity.core.files.formats.libsvm import is_libsvm, read_libsvm
+
     text = open_text(path, request.encoding)
     top = text.sample(request.skip_rows or 0)
     if request.delimiter is None and is_libsvm(top):
@@ -31,16 +29,17 @@ def _read_text(path: Path, request: Request) -> Contents:
     return read_delimited(text, top, request)
 
 
-_Format = tuple[Callable[[Path, Request], Contents], set[str]]
+_Format = tuple[str, set[str]]
+"""Its reader, which is imported only for such a file, and its options."""
 
 _GRID_OPTIONS = {"transpose", "header", "skip_rows", "decimal", "missing", "not_missing"}
 _FORMAT_OPTIONS = _GRID_OPTIONS | {"delimiter", "encoding", "sheet"}
-_DELIMITED: _Format = (_read_text, _GRID_OPTIONS | {"delimiter", "encoding"})
+_DELIMITED: _Format = ("read:read_text", _GRID_OPTIONS | {"delimiter", "encoding"})
 _FORMATS: dict[str, _Format] = {
-    ".arff": (read_arff, {"encoding"}),
-    ".mat": (read_matlab, {"transpose"}),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), (read_excel, _GRID_OPTIONS | {"sheet"})),
-    **dict.fromkeys((".parquet", ".pq"), (read_parquet, set())),
+    ".arff": ("formats.arff:read_arff", {"encoding"}),
+    ".mat": ("formats.matlab:read_matlab", {"transpose"}),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), ("formats.excel:read_excel", _GRID_OPTIONS | {"sheet"})),
+    **dict.fromkeys((".parquet", ".pq"), ("formats.parquet:read_parquet", set())),
 }
 
 
@@ -92,7 +91,8 @@ def read_table(
     request = Request(
         target, categorical, drop, transpose, header, skip_rows, delimiter, decimal, *words, encoding, sheet
     )
-    read, options = _FORMATS.get(ending(path), _DELIMITED)
+    reader, options = _FORMATS.get(ending(path), _DELIMITED)
+    read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.core.files.{reader}")
     try:
         _check_file(path)
         _check_options(request, options)

@@ -4,28 +4,26 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 from fsparity.core.atomic import replacing
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import distinct_names
-from fsparity.core.files.formats.arff_writer import write_arff
-from fsparity.core.files.formats.delimited import write_delimited
-from fsparity.core.files.formats.excel import write_excel
-from fsparity.core.files.formats.parquet import write_parquet
 from fsparity.core.files.text.spelling import levels_with_target
 from fsparity.core.messages import quoted, warn
 from fsparity.core.numerals import MISSING_WORDS
 from fsparity.core.table import Table
 
-_WRITERS: dict[str, Callable[[Table, Path], None]] = {
-    ".csv": write_delimited,
-    ".tsv": write_delimited,
-    ".arff": write_arff,
-    ".csv.gz": write_delimited,
-    ".tsv.gz": write_delimited,
-    ".arff.gz": write_arff,
-    ".xlsx": write_excel,
-    ".parquet": write_parquet,
+_WRITERS: dict[str, str] = {
+    ".csv": "delimited:write_delimited",
+    ".tsv": "delimited:write_delimited",
+    ".arff": "arff_writer:write_arff",
+    ".csv.gz": "delimited:write_delimited",
+    ".tsv.gz": "delimited:write_delimited",
+    ".arff.gz": "arff_writer:write_arff",
+    **dict.fromkeys((".libsvm", ".svm", ".libsvm.gz"), "libsvm:write_libsvm"),
+    ".xlsx": "excel:write_excel",
+    ".parquet": "parquet:write_parquet",
 }
 
 
@@ -34,10 +32,17 @@ def write_table(table: Table, path: str | os.PathLike[str]) -> None:
     path = Path(path).expanduser()
     write = _writer(path)
     *features, target = distinct_names([*table.features, table.target])
-    if write in (write_delimited, write_excel):
+    if write.__name__ in ("write_delimited", "write_excel"):
         _warn_of_missing_words(table)
     with replacing(path) as scratch:
-        write(replace(table.dense(), names=tuple(features), target=target), scratch)
+        write(
+            replace(
+                table.dense() if write.__name__ in ("write_excel", "write_parquet") else table,
+                names=tuple(features),
+                target=target,
+            ),
+            scratch,
+        )
 
 
 def check_destination(path: Path, source: Path) -> None:
@@ -65,5 +70,6 @@ def _warn_of_missing_words(table: Table) -> None:
 def _writer(path: Path) -> Callable[[Table, Path], None]:
     for ending, write in _WRITERS.items():
         if path.name.lower().endswith(ending):
-            return write
+            found: Callable[[Table, Path], None] = resolve_name(f"fsparity.core.files.formats.{write}")
+            return found
     raise InputError(f"Cannot tell a format from the name {path}. End it with one of: {', '.join(_WRITERS)}.")

@@ -55,6 +55,8 @@ def refuse_other_numbers(table: Table, taken: Numbers, user: str, others: str = 
             f"{user} cannot work. Replace it, or mark it as missing."
             + (f" Or use a method that only compares values, such as {others}." if others else "")
         )
+    if taken == "finite":
+        return
     too_large = are_too_large(table.dense().values.astype(np.float64), taken)
     if too_large.any():
         name = table.features[too_large.argmax()]

@@ -82,7 +82,7 @@ class JointTables:
         A row that `gives` fills every column, and any other its own cells and each column that `receives`.
         """
         n_columns, is_spread = len(receives), spreads[self._table_of_cell] & ~self._in_missing_row
-        rows, own = np.unique(self._rows[is_spread]), is_spread & ~self._in_missing_column
+        rows, own = self._rows[is_spread & opens_run(self._rows)], is_spread & ~self._in_missing_column
         own_keys, own_counts = self._rows[own] * n_columns + self._columns[own], self._counts[own]
         receives[self._missing_column] = False
         listed = np.append(np.arange(n_columns), np.flatnonzero(receives))

@@ -1,8 +1,7 @@
 import json
 
 import pytest
-import typer
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from fsparity.bridge.health import check_backends
 from fsparity.cli.commands.doctor import doctor
@@ -11,9 +10,7 @@ from fsparity.core.errors import BackendUnavailableError
 
 
 def run(*arguments):
-    app = typer.Typer()
-    app.command()(doctor)
-    return CliRunner().invoke(app, arguments)
+    return CliRunner().invoke(doctor, arguments)
 
 
 @pytest.fixture

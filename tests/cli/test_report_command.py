@@ -1,8 +1,8 @@
 import csv
 
 import pytest
+from click.testing import CliRunner
 from studies import run
-from typer.testing import CliRunner
 
 from fsparity import InputError
 from fsparity.cli.main import app

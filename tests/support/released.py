@@ -14,8 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import click
 import numpy as np
-import typer
 from sklearn.feature_selection import SelectKBest
 from sklearn.naive_bayes import GaussianNB
 
@@ -108,8 +108,10 @@ def _described(value):
 def flags():
     """Each command's arguments and options, with their defaults."""
     return {
-        name: {word: repr(option.default) for option in command.params for word in option.opts}
-        for name, command in typer.main.get_command(app).commands.items()
+        name: {word: repr(option.to_info_dict()["default"]) for option in command.params for word in option.opts}
+        for name, command in (
+            (name, app.get_command(click.Context(app), name)) for name in app.list_commands(click.Context(app))
+        )
     }
 
 

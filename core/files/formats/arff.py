@@ -1,19 +1,25 @@
 """Reads Weka's ARFF."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
+from fsparity.core.arrays import Array
 from fsparity.core.columns import Levels
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents, distinct_names
 from fsparity.core.files.formats.arff_dates import milliseconds
 from fsparity.core.files.formats.arff_header import Attribute, read_header, without_weight
+from fsparity.core.files.formats.arff_sparse import load_sparse_rows
 from fsparity.core.files.formats.arff_syntax import CLOSE, MISSING, OPEN, as_written, tokens
 from fsparity.core.files.request import Request, Roles
 from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
+from fsparity.core.files.text.plain import Dialect, load_plain_cells
 from fsparity.core.files.text.source import Text, open_text
 from fsparity.core.messages import quoted
 from fsparity.core.numerals import NumberReader
@@ -21,24 +27,41 @@ from fsparity.core.table import ArffTraits
 
 _OMITTED = "\ud800"
 """Left out of a sparse row: the first level, or the date 0."""
+_NUMBERS = NumberReader(None, [MISSING])
+_COMMENT_LINE = re.compile(r"^%[^\r\n]*", re.MULTILINE)
 
 
 def read_arff(path: Path, request: Request) -> Contents:
     text = open_text(path, request.encoding)
-    is_sparse: list[bool] = []
-    attributes, rows = _open(text, is_sparse)
+    attributes, lines = _open(text)
     names = distinct_names([attribute.name for attribute in attributes])
     roles = request.roles(names)
     textual = {column for column, attribute in enumerate(attributes) if attribute.kind != "numeric"} - roles.dropped
     for column in sorted(textual):
         _check_usable(attributes[column], column, roles)
-    cells = load_cells(rows, len(names), textual, roles.dropped, NumberReader(None, [MISSING]))
-    for column, (number, word) in cells.strays.items():
-        raise InputError(
-            f"Line {number} has {quoted(as_written(word))} for the numeric attribute {quoted(names[column])}. "
-            "Write a number, or ? for a missing one."
-        )
-    levels = {column: _encode(cells, column, attributes[column], text) for column in sorted(textual)}
+    is_sparse: list[bool] = []
+
+    def load(some: Iterable[Row]) -> tuple[Array, dict[int, Levels]]:
+        cells = load_cells(_rows(some, attributes, is_sparse), len(names), textual, roles.dropped, _NUMBERS)
+        for column, (number, word) in cells.strays.items():
+            raise InputError(
+                f"Line {number} has {quoted(as_written(word))} for the numeric attribute {quoted(names[column])}. "
+                "Write a number, or ? for a missing one."
+            )
+        return encoded(cells)
+
+    def encoded(cells: Cells) -> tuple[Array, dict[int, Levels]]:
+        return cells.values, {column: _encode(cells, column, attributes[column], text) for column in sorted(textual)}
+
+    first = list(islice(lines, 1))
+    starts_sparse = bool(first) and first[0][1][0] == OPEN
+    if starts_sparse and all(attributes[column].kind == "nominal" for column in textual):
+        levels = {column: attributes[column].levels for column in sorted(textual)}
+        values = load_sparse_rows(chain(first, lines), len(names), levels, roles.dropped, is_sparse, load)
+    elif first and not starts_sparse and (plain := _load_plain(text, first[0][0], len(names), textual | roles.dropped)):
+        values, levels = encoded(plain)
+    else:
+        values, levels = load(chain(first, lines))
     dates = frozenset(column for column in textual if attributes[column].kind == "date")
     nominal = {column: found for column, found in levels.items() if found}
     is_class = roles.target in nominal or roles.target in roles.nominal
@@ -46,14 +69,27 @@ def read_arff(path: Path, request: Request) -> Contents:
         "nominal" if is_class else "date" if roles.target in dates else "numeric",
         np.array(is_sparse) if any(is_sparse) else None,
     )
-    return Contents(cells.values, names, nominal, roles, dates=dates, arff=traits)
+    return Contents(values, names, nominal, roles, dates=dates, arff=traits)
 
 
-def _open(file: Text, is_sparse: list[bool]) -> tuple[list[Attribute], Iterator[Row]]:
-    """`is_sparse` gets an entry for each row as it is read."""
+def _open(file: Text) -> tuple[list[Attribute], Iterator[Row]]:
+    """The attributes, and the words of each line of data."""
     content = ((number, words) for number, line in enumerate(file.lines(), start=1) if (words := tokens(line, number)))
-    attributes = read_header(content)
-    return attributes, _rows(content, attributes, is_sparse)
+    return read_header(content), content
+
+
+def _load_plain(file: Text, first_line: int, width: int, as_text: set[int]) -> Cells | None:
+    """If commas alone separate the words."""
+    chunks = (_COMMENT_LINE.sub("", chunk) if "%" in chunk else chunk for chunk in file.chunks(first_line - 1))
+    if (cells := load_plain_cells(chunks, file.size, Dialect(",", None, ["?"]), width, as_text)) is None:
+        return None
+    try:
+        words = [tokens(f"{cell},end", 0) for cell in cells.vocabulary]  # the last word would vanish in a comment
+    except InputError:
+        return None
+    if any(len(own) != 2 or own[1] != "end" or own[0] in (OPEN, CLOSE) for own in words):
+        return None
+    return replace(cells, vocabulary=np.fromiter((own[0] for own in words), object))
 
 
 def _check_usable(attribute: Attribute, column: int, roles: Roles) -> None:
@@ -103,8 +139,8 @@ def _filled_in(number: int, sparse: list[str], omitted: list[str]) -> list[str]:
 
 def _encode(cells: Cells, column: int, attribute: Attribute, file: Text) -> Levels:
     """Put codes or dates in the column, and return its levels."""
-    text = cells.text(column)
-    found = [word for word in dict.fromkeys(text) if word not in (MISSING, _OMITTED)]
+    words = cells.words(column)
+    found = [word for word in words.counts if word not in (MISSING, _OMITTED)]
     levels = tuple(map(as_written, found)) if attribute.kind == "string" else attribute.levels
     codes = {level: float(code) for code, level in enumerate(levels)}
     numbers = {MISSING: math.nan, _OMITTED: 0.0 if levels or attribute.kind == "date" else math.nan}
@@ -114,10 +150,11 @@ def _encode(cells: Cells, column: int, attribute: Attribute, file: Text) -> Leve
         except (KeyError, ValueError) as error:
             wanted = f"the pattern {quoted(attribute.date_pattern)}" if attribute.kind == "date" else "the values"
             wanted += " (write an unusual zone as +0530)" * ("z" in attribute.date_pattern.lower())
-            number = find_row(_open(file, [])[1], column, word)
+            attributes, lines = _open(file)
+            number = find_row(_rows(lines, attributes, []), column, word)
             raise InputError(
                 f"Line {number} has {quoted(as_written(word))}, which does not match "
                 f"{wanted} declared for {quoted(attribute.name)}. Correct the value or the @attribute line."
             ) from error
-    cells.recode(column, text, numbers)
+    cells.values[:, column] = words.as_numbers(numbers)
     return levels

@@ -9,7 +9,7 @@ MISSING, OPEN, CLOSE = "\ud800?", "\ud800{", "\ud800}"
 
 _MARKS = {"?": MISSING, "{": OPEN, "}": CLOSE}
 _TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([^\x00-\x20,{}%'"]+|[{}])|(['"%])""", re.DOTALL)
-_NEEDS_TOKENISING = re.compile(r"""['"%{}\x00-\x08\x0e-\x1b]""")
+_NEEDS_TOKENISING = re.compile(r"""['"%\x00-\x08\x0e-\x1b]""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTALL)
 _ESCAPED = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
@@ -19,8 +19,8 @@ _BARE = re.compile(r"[\w.+-]+", re.ASCII)
 def tokens(line: str, number: int) -> list[str]:
     """Commas and spaces both separate words, and % starts a comment. A quoted ? or brace is an ordinary word."""
     if line.isascii() and not _NEEDS_TOKENISING.search(line):
-        words = line.replace(",", " ").split()
-        return list(map(_MARKS.get, words, words)) if "?" in line else words
+        words = line.replace(",", " ").replace("{", " { ").replace("}", " } ").split()
+        return list(map(_MARKS.get, words, words)) if "?" in line or "{" in line or "}" in line else words
     words = []
     for single, double, bare, stray in _TOKEN.findall(line):
         if stray == "%":

@@ -31,7 +31,7 @@ _LINES_WITH_QUOTES = 200
 
 def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
     """`top` are the first lines, on which the guesses rest."""
-    quote = '"' if request.delimiter in ("'", "\\") else _guess_quote(text.lines())
+    quote = '"' if request.delimiter in ("'", "\\") or not text.holds_apostrophe else _guess_quote(text.lines())
     delimiter = _guess_delimiter(top, quote) if request.delimiter is None else _checked(request.delimiter)
     if request.delimiter is None and delimiter != ",":
         note(f"Cells are separated by {_DELIMITERS.get(delimiter, 'spaces')}.")

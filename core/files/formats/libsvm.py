@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 
@@ -9,7 +10,11 @@ from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents
 from fsparity.core.files.limits import check_size
 from fsparity.core.files.request import Request
-from fsparity.core.files.text.source import Text
+from fsparity.core.files.text.source import Text, create_text
+from fsparity.core.files.text.spelling import levels_with_target, stored_rows
+from fsparity.core.messages import quoted
+from fsparity.core.numerals import looks_numeric
+from fsparity.core.table import Table
 
 _LINE = re.compile(r"\s*(?:[-+]?[\d.][-+\d.,e]*(?:\s+qid:\d+)?(?P<pairs>(?:\s+\d+:[^\s:,;#]+)*+))?\s*(?:#.*)?", re.S)
 
@@ -37,3 +42,20 @@ def read_libsvm(text: Text, request: Request) -> Contents:
     names = [*(f"att_{index}" for index in range(first, features.shape[1])), "class"]
     values = sparse.hstack([features[:, first:], sparse.csr_array(labels[:, np.newaxis])], format="csc")
     return Contents(values, names, {}, request.roles(names))
+
+
+def write_libsvm(table: Table, path: Path) -> None:
+    """Columns are numbered afresh from 1, in their order."""
+    words = (word for levels in levels_with_target(table).values() for word in levels if not looks_numeric(word))
+    is_lacking = np.isnan(table.stored_values).any() or not table.is_labelled.all()
+    if lost := next(map(quoted, words), "a missing value" * bool(is_lacking)):
+        raise InputError(f"libsvm's format holds only numbers, and the table has {lost}. Write .arff instead.")
+    if coded := [column for column, levels in table.levels.items() if levels[0] != "0"]:
+        raise InputError(
+            f"libsvm's format cannot hold the nominal column {quoted(table.features[coded[0]])}. Write .arff instead."
+        )
+    with create_text(path) as stream:
+        for (*columns, _), (*cells, label) in stored_rows(table, str, missing=""):
+            stream.write(
+                " ".join([label, *(f"{at + 1}:{cell}" for at, cell in zip(columns, cells, strict=True))]) + "\n"
+            )

@@ -1,16 +1,14 @@
 """Turns rows of text into one array, block by block, so that the text is never all in memory."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, count, islice
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats
-from fsparity.core.errors import InputError
 from fsparity.core.files.limits import check_size
 from fsparity.core.numerals import NumberReader
 from fsparity.core.progress import advance
@@ -29,12 +27,26 @@ class Cells:
     strays: dict[int, tuple[int, str]]
     """For each column that was read as numbers but holds a word: the first one's row number, and the word."""
 
-    def text(self, column: int) -> list[str]:
-        cells: list[str] = self.vocabulary[self.values[:, column].astype(np.int64)].tolist()
-        return cells
+    def words(self, column: int) -> "Words":
+        codes = self.values[:, column].astype(np.min_scalar_type(len(self.vocabulary)))  # small ones sort by radix
+        found, firsts, places, counts = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
+        words, in_order = self.vocabulary[found].tolist(), Counter[str]()
+        for at in firsts.argsort().tolist():
+            in_order[words[at]] += int(counts[at])
+        return Words(in_order, words, places)
 
-    def recode(self, column: int, text: list[str], numbers: dict[str, float]) -> None:
-        self.values[:, column] = np.fromiter(map(numbers.__getitem__, text), np.float64, len(text))
+
+class Words(NamedTuple):
+    """Of a column that was kept as text."""
+
+    counts: dict[str, int]
+    """In the order of first appearance."""
+    listed: list[str]
+    places: Array
+    """Each row's word in `listed`."""
+
+    def as_numbers(self, numbers: Mapping[str, float]) -> Floats:
+        return np.asarray(np.fromiter(map(numbers.__getitem__, self.listed), np.float64)[self.places])
 
 
 def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[int], reader: NumberReader) -> Cells:
@@ -57,30 +69,19 @@ def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[
     return Cells(_stacked(convert, iter(rows), width), np.fromiter(vocabulary, object), strays)
 
 
-def load_plain_cells(lines: Iterable[str], delimiter: str, width: int, as_text: Set[int]) -> Cells | None:
-    """The same through NumPy's parser, several times faster; None unless the numbers are plain and none is missing."""
-    vocabulary: dict[str, int] = defaultdict(count().__next__)
-    converters: dict[int | str, Callable[[str], int]] = dict.fromkeys(as_text, vocabulary.__getitem__)
-    convert = partial(np.loadtxt, delimiter=delimiter, converters=converters, comments=None, quotechar='"', ndmin=2)
-    try:
-        values = _stacked(convert, filter(str.strip, lines), width)
-    except InputError:
-        raise
-    except ValueError:
-        return None
-    has_odd_quotes = any(mark in word for word in vocabulary for mark in '"\r\n')
-    return None if has_odd_quotes else Cells(values, np.fromiter(map(str.strip, vocabulary), object), {})
+def _stacked(convert: Callable[[list[Row]], Floats], rows: Iterator[Row], width: int) -> Floats:
+    return stacked(map(convert, iter(lambda: list(islice(rows, max(1, _CELLS_PER_BLOCK // width))), [])), width)
 
 
-def _stacked(convert: Callable[[list[Any]], Floats], rows: Iterator[Any], width: int) -> Floats:
-    """The rows as one array, unless they outgrow the limits."""
-    blocks, n_rows = [np.empty((0, width))], 0
-    while some := list(islice(rows, max(1, _CELLS_PER_BLOCK // width))):
-        blocks.append(convert(some))
-        n_rows += len(some)
+def stacked(blocks: Iterable[Floats], width: int) -> Floats:
+    """The blocks of rows as one array, unless they outgrow the limits."""
+    kept, n_rows = [np.empty((0, width))], 0
+    for block in blocks:
+        kept.append(block)
+        n_rows += len(block)
         check_size(n_rows, width, already_held=8 * n_rows * width)
         advance("Reading rows", n_rows)
-    return np.concatenate(blocks)
+    return np.concatenate(kept)
 
 
 def find_row(rows: Iterable[Row], column: int, cell: str) -> int:

@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
+
+import numpy as np
 
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents, distinct_names
 from fsparity.core.files.request import Request, Roles
-from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells, load_plain_cells
+from fsparity.core.files.text.cells import Cells, Row, find_row, load_cells
 from fsparity.core.files.text.layout import Grid, framed, has_header, sample_columns, transposed
+from fsparity.core.files.text.plain import Dialect, load_plain_cells
 from fsparity.core.messages import quoted
 from fsparity.core.numerals import MISSING_WORDS, NumberReader, guess_decimal, looks_numeric
 from fsparity.core.progress import note
@@ -49,8 +51,8 @@ def read_grid(grid: Grid, request: Request) -> Contents:
     cells, textual = _load(grid, sample, roles, reader)
     levels, dates = {}, set()
     for column in sorted(textual):
-        text = cells.text(column)
-        counts = {cell: n for cell, n in Counter(text).items() if cell not in reader.missing}
+        words = cells.words(column)
+        counts = {cell: n for cell, n in words.counts.items() if cell not in reader.missing}
         is_guessed = column not in roles.nominal and column != roles.target
         if is_guessed and counts.keys() <= grid.dates.keys():
             numbers = {cell: grid.dates[cell] for cell in counts}
@@ -59,7 +61,7 @@ def read_grid(grid: Grid, request: Request) -> Contents:
             numbers, levels[column] = dict(zip(counts, count(), strict=False)), tuple(map(grid.unescape, counts))
             if is_guessed:
                 _refuse_if_meant_numeric(counts, column, names[column], grid, reader)
-        cells.recode(column, text, dict.fromkeys(reader.missing, math.nan) | numbers)
+        cells.values[:, column] = words.as_numbers(dict.fromkeys(reader.missing, math.nan) | numbers)
     return Contents(cells.values, names, levels, roles, frozenset(levels), frozenset(dates), decimal)
 
 
@@ -91,18 +93,28 @@ def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader)
     width = len(sample[0][1])
     textual = {roles.target, *roles.nominal}
     textual.update(load_cells(sample, width, textual, roles.dropped, reader).strays)
-    cells = None
-    if grid.source and reader.agrees_with_numpy and len(textual | roles.dropped) < width:
-        text, delimiter = grid.source
-        cells = load_plain_cells(
-            islice(text.lines(), sample[0][0] - 1, None), delimiter, width, textual | roles.dropped
-        )
+    cells = _load_plain(grid, sample, textual | roles.dropped, reader)
     cells = cells or load_cells(grid.rows(), width, textual, roles.dropped, reader)
     if cells.strays:
         textual.update(cells.strays)
         del cells
         cells = load_cells(grid.rows(), width, textual, roles.dropped, reader)
     return cells, textual
+
+
+def _load_plain(grid: Grid, sample: Sequence[Row], as_text: set[int], reader: NumberReader) -> Cells | None:
+    width = len(sample[0][1])
+    if not (grid.source and reader.agrees_with_numpy and len(as_text) < width):
+        return None
+    text, delimiter = grid.source
+    cells = load_plain_cells(
+        text.chunks(sample[0][0] - 1), text.size, Dialect(delimiter, '"', reader.missing), width, as_text
+    )
+    if cells is None or any(mark in word for word in cells.vocabulary for mark in '"\r\n'):
+        return None
+    cells = replace(cells, vocabulary=np.fromiter(map(str.strip, cells.vocabulary), object))
+    maybe_blank = np.flatnonzero(~cells.vocabulary.astype(bool)[cells.values[:, min(as_text)].astype(np.int64)])
+    return None if np.isnan(np.delete(cells.values[maybe_blank], list(as_text), axis=1)).all(axis=1).any() else cells
 
 
 def _refuse_if_meant_numeric(counts: dict[str, int], column: int, name: str, grid: Grid, reader: NumberReader) -> None:

@@ -29,7 +29,7 @@ class Grid:
     unescape: Callable[[str], str] = str
     """Applied to names and levels."""
     source: tuple[Text, str] | None = None
-    """The file and its delimiter, if NumPy could split its lines as well."""
+    """The file and its delimiter, if a library could split its lines as well."""
     dates: Mapping[str, float] = field(default_factory=dict)
     """The cells that a spreadsheet holds as dates, with their milliseconds."""
 

@@ -76,8 +76,8 @@ def listed_codes(table: Table, workers: Workers) -> Codes:
         cuts, is_missing = finder.find(piece[0], stored), np.isnan(stored.values)
         n_levels = np.maximum(declared, np.bincount(cuts.columns, minlength=stored.width) + 1)
         has_missing = stored.where(is_missing).counts() > 0
-        kept = np.flatnonzero((declared > 0) | (n_levels > 1) | has_missing)
-        stored = stored.where(np.isin(stored.columns, kept, kind="table"))
+        may_vary = (declared > 0) | (n_levels > 1) | has_missing
+        kept, stored = np.flatnonzero(may_vary), stored.where(may_vary[stored.columns])
         codes = np.where(declared[stored.columns] > 0, stored.values, cuts.bins(stored.columns, stored.values))
         codes = np.where(np.isnan(stored.values), n_levels[stored.columns], codes)
         usual = cuts.bins(np.arange(stored.width), np.zeros(stored.width))

@@ -84,7 +84,8 @@ class CutFinder:
     def _values_seen(self, start: int, stored: Stored) -> Floats:
         """With those that Weka overlooks as missing."""
         values = stored.values.copy()
-        for column in np.intersect1d(stored.columns[values >= LARGEST], stored.columns[np.isnan(values)]):
+        are_tangled = stored.where(values >= LARGEST).counts() * stored.where(np.isnan(values)).counts()
+        for column in np.flatnonzero(are_tangled).tolist():
             block, own = self._table.column_block(start + column, start + column + 1).T, stored.columns == column
             seen = self._overlooked.blanked(np.array([start + column]), block.astype(np.float64), np.ones(1, np.int64))
             values[own] = values[own] if seen is None else seen[0, stored.rows[own]]
