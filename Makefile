@@ -6,7 +6,7 @@ SEED ?= 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables
-.PHONY: bench bench-short bench-release bench-limits bench-studies peers
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -47,6 +47,9 @@ bench: peers
 
 bench-short: peers
 	$(BIN)/python -m benchmarks.speed --short
+
+bench-command: tools
+	$(BIN)/python -m benchmarks.command
 
 bench-release: dev
 	$(BIN)/python -m benchmarks.release --all

@@ -53,7 +53,7 @@ def _remarks(table: Table, method: Method, params: Params) -> Iterator[str]:
                 f"{declared}, which Weka would refuse here, so each of its {table.n_classes} values counts as a class. "
                 "Declare them so, or select with --target-type classes."
             )
-    for part in method.parts:
+    for part in method.quirky_parts:
         yield from (remark for trait, remark in part.under(params).quirks.items() if _has(table, trait))
 
 

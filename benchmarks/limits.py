@@ -1,4 +1,4 @@
-"""The native backend at its limits: a million features, all of KDD Cup, threads, growth, start-up and Ctrl-C."""
+"""The native backend at its limits: a million features, all of KDD Cup, threads, growth, large inputs and Ctrl-C."""
 
 import argparse
 import math
@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.inputs import reading, sparse_tables
 from benchmarks.printing import figure, megabytes, print_machine, print_table
 from benchmarks.stopping import stopping
 from benchmarks.trial import Trial, run_trial, through_select
@@ -112,13 +113,8 @@ def command_line(_data: Path) -> Rows:
     yield ["Command", "Seconds", "Target"]
     yield ["`fsparity --help`", figure(min(_command_seconds("--help") for _ in range(3))), 0.5]
     with tempfile.TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.csv"), Path(folder, "large.parquet")
-        write_table(as_table(*dense(150, 10)), small)
+        large = Path(folder, "large.parquet")
         write_table(as_table(*dense(100_000, 64)), large)
-        times = [
-            min(_command_seconds("select", str(small), "--method", method) for _ in range(2)) for method in METHODS
-        ]
-        yield [f"`fsparity select` on 150 x 10, the slowest of the {len(METHODS)} methods", figure(max(times)), 2]
         slow = ("relieff", "svm-rfe", "wrapper-c45", "wrapper-knn", "wrapper-nb")
         times = [_seconds_to_stop(large, "--method", method, "--jobs", jobs) for method in slow for jobs in "12"]
         yield [
@@ -131,7 +127,16 @@ def command_line(_data: Path) -> Rows:
 def main() -> None:
     parts = {
         part.__name__: part
-        for part in (a_million_features, all_of_kdd, two_threads, tenfold_growth, stopping, command_line)
+        for part in (
+            a_million_features,
+            all_of_kdd,
+            two_threads,
+            tenfold_growth,
+            sparse_tables,
+            reading,
+            stopping,
+            command_line,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)

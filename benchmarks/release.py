@@ -19,7 +19,8 @@ MOST_SLOWDOWN = 1.10
 _ROOT = Path(__file__).parents[1]
 _MOST_TURNS, _SECONDS_A_CELL = 200, 3.0
 _TIMER = """
-import pickle, sys, time
+import os, pickle, sys, time
+os.environ["FSPARITY_NATIVE_PATH"] = "compiled"
 import fsparity
 while request := pickle.load(sys.stdin.buffer):
     if request != "again":

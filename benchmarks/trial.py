@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 import fsparity
 from benchmarks.workloads import Workload, part
 from fsparity.bridge.tools import shutdown
+from fsparity.native.paths import taking
 from fsparity.native.runtime.jit import compiler_clock
 
 Fit = Callable[[Workload], tuple[Any, float | None]]
@@ -70,7 +71,7 @@ def _peak_bytes(process: psutil.Process) -> int:
 def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: Connection) -> None:
     warnings.simplefilter("ignore")
     numba.set_num_threads(threads)
-    with threadpool_limits(threads):
+    with threadpool_limits(threads), taking("compiled"):
         fit(warm_up)
         _forget_peak()
         before = psutil.Process().memory_info().rss

@@ -1,16 +1,19 @@
 """The tables that are timed."""
 
+import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn import datasets
 
 from fsparity import read_table
 from fsparity.study import load_kddcup99, make_corral, make_led, make_monk1, make_sd3
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+WEKA_SAMPLES = Path(os.environ.get("FSPARITY_WEKA_SAMPLES", "/usr/share/doc/weka/examples"))
 KDD_NOMINAL = [1, 2, 3, 6, 11, 20, 21]
 
 
@@ -51,9 +54,14 @@ def kdd(data: Path) -> Workload:
     return Workload(table.values, table.labels, KDD_NOMINAL)
 
 
-def madelon(data: Path) -> Workload:
-    table = read_table(data / "madelon.mat")
-    return Workload(table.as_float64(), table.labels)
+def from_file(name: str, folder: Path) -> Workload:
+    table = read_table(folder / name)
+    return Workload(table.as_float64(), table.labels, sorted(table.levels) or "auto")
+
+
+SAMPLES = ("diabetes", "glass", "ionosphere", "credit-g", "segment-challenge", "soybean", "vote")
+FILES = {"madelon": "madelon.mat", "colon": "colon.csv.gz", "leukemia": "leukemia.mat"}
+"""Those in the folder of data."""
 
 
 def part(workload: Workload, n_samples: int, columns: slice = slice(None)) -> Workload:
@@ -74,12 +82,16 @@ WORKLOADS: dict[str, Callable[[Path], Workload]] = {
     "monk": lambda _: generated(make_monk1, 2048, 64),
     "led": lambda _: generated(make_led, 2048, 64),
     "kdd": lambda data: part(kdd(data), 4096),
-    "madelon": madelon,
+    **{name: partial(from_file, file) for name, file in FILES.items()},
+    **{name: lambda _, name=name: from_file(f"{name}.arff", WEKA_SAMPLES) for name in SAMPLES},
+    "wine": lambda _: Workload(*datasets.load_wine(return_X_y=True)),
+    "wdbc": lambda _: Workload(*datasets.load_breast_cancer(return_X_y=True)),
+    "digits": lambda _: Workload(*datasets.load_digits(return_X_y=True)),
     "missing": lambda _: dense(2048, 64, missing=0.05),
     "monk-small": lambda _: generated(make_monk1, 256, 24),
     "led-small": lambda _: generated(make_led, 256, 24),
     "kdd-small": lambda data: part(kdd(data), 256),
     "kdd-numeric": lambda data: part(kdd(data), 256)._replace(categorical="auto"),
-    "madelon-small": lambda data: part(madelon(data), 256, slice(432, 456)),
+    "madelon-small": lambda data: part(from_file(FILES["madelon"], data), 256, slice(432, 456)),
     "missing-small": lambda _: dense(256, 24, missing=0.05),
 }

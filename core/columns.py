@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import compress
 from numbers import Real
 from typing import Any
 
@@ -23,6 +24,9 @@ def float_type_for(dtypes: Iterable[Any]) -> Any:
     if any(dtype.kind == "c" for dtype in dtypes):
         raise InputError(_COMPLEX)
     return np.float32 if all(np.can_cast(dtype, np.float32) for dtype in dtypes) else np.float64
+
+
+_SMALL_NAMES = [*map(str, range(256))]
 
 
 def encode_column(column: Any, name: str, nominal: bool | None) -> tuple[Array, Levels]:
@@ -174,6 +178,22 @@ def _spelled(values: list[Any]) -> Levels:
     plain = [int(value) if isinstance(value, float) and value.is_integer() else value for value in values]
     names = tuple(map(str, plain))
     return names if len(set(names)) == len(names) else tuple(map(repr, plain))
+
+
+def encode_small_codes(values: Array, columns: list[int]) -> dict[int, Levels] | None:
+    """Make these columns nominal, in place and all at once, if they hold only whole numbers from 0 to 255."""
+    block = values if len(columns) == values.shape[1] else values[:, columns]
+    with np.errstate(invalid="ignore"):
+        whole = block.astype(np.uint8)
+    if (is_missing := whole != block).any() and not np.isnan(block[is_missing]).all():
+        return None
+    width = int(whole.max(initial=0)) + 2  # the last place is for missing
+    places = np.where(is_missing, np.uint16(width - 1), whole) + np.arange(len(columns)) * width
+    occurs = np.bincount(places.ravel("K"), minlength=len(columns) * width).reshape(-1, width)[:, :-1] > 0
+    if (occurs[:, 1:] > occurs[:, :-1]).any():
+        values[:, columns] = np.column_stack((occurs.cumsum(axis=1) - 1, np.full(len(columns), np.nan))).ravel()[places]
+    levels = (tuple(compress(_SMALL_NAMES, own)) for own in occurs.tolist())
+    return {column: found for column, found in zip(columns, levels, strict=True) if found}
 
 
 def encode_sparse_columns(matrix: Any, names: Mapping[int, str]) -> tuple[Array, dict[int, Levels]] | None:

@@ -12,6 +12,7 @@ from fsparity.core.columns import (
     as_one_column,
     encode_column,
     encode_labels,
+    encode_small_codes,
     encode_sparse_columns,
     float_type_for,
     holds_text,
@@ -173,6 +174,8 @@ def _encode_features(
         if not (values.flags.c_contiguous or values.flags.f_contiguous):
             values = np.ascontiguousarray(values)
         to_encode: Iterable[int] = sorted(listed or ())
+        if listed and (small := encode_small_codes(values, sorted(listed))) is not None:
+            return values, small
     else:
         values = np.empty(source.shape, order="F")
         to_encode = range(source.shape[1])

@@ -110,6 +110,9 @@ def _row_ids(table: Table) -> list[int]:
     counting: Iterable[int] = _maybe_counting(table.values) if n_rows >= ENOUGH_ROWS and not table.is_sparse else ()
     for column in sorted({*named, *worded, *counting} - table.dates):
         known = (values := table.column_block(column, column + 1)[:, 0])[~np.isnan(values)]
+        span = float(known.max(initial=-np.inf)) - float(known.min(initial=np.inf))
+        if not (column in named or column in worded or len(known) - 1 <= span < n_rows):
+            continue
         distinct, _ = np.unique(known, return_counts=True)  # without those, it would import numpy.ma
         if 2 * len(known) <= n_rows or (distinct != distinct.round()).any():
             continue
@@ -117,7 +120,7 @@ def _row_ids(table: Table) -> list[int]:
         if column in named or column in worded:
             ids += [column] * (all_differ or nearly_all_differ(len(distinct), len(known)))
         else:
-            ids += [column] * bool(all_differ and distinct[-1] < distinct[0] + n_rows)
+            ids += [column] * all_differ
     return ids
 
 

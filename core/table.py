@@ -163,12 +163,19 @@ class Table:
         n_before = len(kept) if position is None else sum(column < position for column in kept)
         return replace(
             self,
-            values=self.values[:, kept] if self.is_sparse else self.values.take(kept, axis=1),
+            values=self._columns(kept),
             levels={new: self.levels[old] for new, old in enumerate(kept) if old in self.levels},
             names=tuple(self.features[column] for column in kept),
             dates=frozenset(new for new, old in enumerate(kept) if old in self.dates),
             target_position=None if n_before == len(kept) else n_before,
         )
+
+    def _columns(self, kept: list[int]) -> Array:
+        if not self.is_sparse and self.values.flags.c_contiguous:
+            return self.values.take(kept, axis=1)
+        if not self.is_sparse and kept == [*range(self.n_features - 1)]:
+            return self.values[:, :-1]  # in column order, dropping a last target needs no copy
+        return self.values[:, kept]
 
     @property
     def X(self) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -62,7 +62,12 @@ def prepare(table: Table, method: Method, preparation: Preparation, params: Para
 
 
 def code_of(part: Part) -> Any:
-    module, name = part.native.split(":")
+    return _imported(part.native)
+
+
+@cache
+def _imported(native: str) -> Any:
+    module, name = native.split(":")
     return getattr(import_module(f"fsparity.native.{module}"), name)
 
 

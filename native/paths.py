@@ -94,7 +94,7 @@ def choose(table: Table, method: Method, params: Params) -> Choice:
         n_rows = table.values.nnz / table.n_features if is_thin(table) else table.n_samples  # type: ignore[attr-defined]
         share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
         if not has_paid_for_kernels(table, method, share * law.seconds(table.n_features, n_rows)):
-            return Choice("numpy", is_free=True)
+            return Choice("numpy", is_free=not is_thin(table))
     if numba_works():
         return Choice("compiled")
     _warn_of_missing_numba()

@@ -79,6 +79,10 @@ class Method:
         parts = (*self.searches, self.evaluator.preparation, self.evaluator, *self.metrics, self.learner)
         return tuple(part for part in parts if part is not None)
 
+    @cached_property
+    def quirky_parts(self) -> list[Part]:
+        return [part for part in self.parts if part.quirks or any("quirks" in one.fields for one in part.variants)]
+
     def search(self, params: Mapping[str, Any]) -> Search:
         chosen = next((search for search in self.searches if search.id == params.get("search")), self.searches[0])
         weka = self.evaluator.weka

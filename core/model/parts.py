@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, Self, get_args
 
 from fsparity.core.model.parameters import Parameter, Rule, matches
@@ -46,10 +47,18 @@ class Part:
 
     def under(self, conditions: Mapping[str, Any]) -> Self:
         """The part with the fields of each variant that applies."""
-        changes = {
-            name: new for one in self.variants if matches(one.when, conditions) for name, new in one.fields.items()
-        }
-        return replace(self, **changes) if changes else self
+        if not self.variants:
+            return self
+        applying = tuple([one for one in self.variants if matches(one.when, conditions)])
+        if applying not in self._varied:
+            self._varied[applying] = replace(
+                self, **{name: new for one in applying for name, new in one.fields.items()}
+            )
+        return self._varied[applying]
+
+    @cached_property
+    def _varied(self) -> dict[tuple[Variant, ...], Self]:
+        return {(): self}
 
 
 @dataclass(frozen=True, kw_only=True)

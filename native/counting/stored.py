@@ -54,6 +54,8 @@ def stored_cells(table: Table, start: int, stop: int) -> Stored:
 
 def spans_of_sizes(sizes: Indices, enough: int) -> list[tuple[int, int]]:
     """Cut items of these sizes into (start, stop) pairs. Each holds less than `enough`, but for its last item."""
+    if sizes.sum() <= enough:
+        return [(0, len(sizes))] * bool(len(sizes))
     piece_of = (sizes.cumsum() - sizes) // max(1, enough)
     return list(pairwise([*np.flatnonzero(opens_run(piece_of)).tolist(), len(sizes)]))
 

@@ -31,6 +31,10 @@ class ConsistencyMerit(SubsetEvaluator):
         inconsistent[varying] = partition.inconsistent_if_refined(variables[varying], self._workers)
         return np.asarray(1 - inconsistent / len(self._codes.labels))
 
+    def leading_additions(self, members: Indices, count: int) -> tuple[Indices, Floats]:
+        columns = self._codes.distinct_additions(members, count)
+        return columns, self.merits_after_adding(members, columns)
+
     def merits_after_removing(self, members: Indices) -> Floats:
         merits = np.full(len(members), self.merit(members))
         (places,) = (self._codes.variable_of[members] >= 0).nonzero()

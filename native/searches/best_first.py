@@ -31,7 +31,7 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
         _, parent = open_list.entries.pop(0)
         stale += 1
         for adding in _MOVES[params["direction"]]:
-            columns, merits = children(evaluator, parent, adding)
+            columns, merits = children(evaluator, parent, adding, params["stale_limit"])
             found = last_improvement(merits, best_merit, adding, len(parent) - 1 < len(best))
             if found >= 0:
                 best, best_merit, stale = flipped(parent, columns[found]), float(merits[found]), 0

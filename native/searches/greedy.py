@@ -50,7 +50,7 @@ def _best_change(evaluator: SubsetEvaluator, members: Indices, to_beat: float, p
     report_searching()
     adding = params["direction"] == "forward"
     accepts_ties = params["conservative"] or not adding
-    columns, merits = children(evaluator, members, adding)
+    columns, merits = children(evaluator, members, adding, 1)
     passing = merits >= to_beat if accepts_ties else merits > to_beat
     if not passing.any():
         return None

@@ -1,7 +1,5 @@
 """The subsets that a search may yet expand."""
 
-import math
-
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
@@ -16,20 +14,16 @@ class OpenList:
         self.entries, self._limit = [(merit, start)], limit
 
     def offer_children(self, parent: Indices, columns: Indices, merits: Floats) -> None:
-        orderly = len(self.entries) <= self._limit and not any(math.isnan(merit) for merit, _ in self.entries)
-        if not orderly or np.isnan(merits).any():
-            for column, merit in zip(columns, merits.tolist(), strict=True):
-                self._offer(merit, flipped(parent, column))
-            return
-        leaders = _leaders(merits, min(self._limit, len(merits)))
-        self.entries += [(float(merits[child]), flipped(parent, columns[child])) for child in leaders]
-        self.entries = sorted(self.entries, key=lambda entry: -entry[0])[: self._limit]
+        entries, leaders = self.entries, _leaders(merits, min(self._limit, len(merits))).tolist()
+        is_orderly = len(entries) <= self._limit and all(merit == merit for merit, _ in entries)
+        for child in leaders if is_orderly and leaders else range(len(merits)):
+            merit = float(merits[child])
+            if not (len(entries) == self._limit and merit <= entries[-1][0] and not merit > entries[0][0]):
+                self._insert(merit, flipped(parent, columns[child]))
 
-    def _offer(self, merit: float, subset: Indices) -> None:
-        """One at a time. A NaN is never turned away, and once the list has outgrown its limit it stays so."""
+    def _insert(self, merit: float, subset: Indices) -> None:
+        """A NaN is never turned away, and once the list has outgrown its limit it stays so."""
         entries, is_full = self.entries, len(self.entries) == self._limit
-        if is_full and merit <= entries[-1][0] and not merit > entries[0][0]:
-            return
         place = next((place for place, (other, _) in enumerate(entries) if merit > other), len(entries))
         if is_full and place < len(entries):
             entries.pop()
@@ -38,8 +32,8 @@ class OpenList:
 
 @accelerated_by(":_leaders_in_one_pass")
 def _leaders(merits: Floats, count: int) -> Indices:
-    """The positions of the `count` largest merits, descending, the earlier first among equals."""
-    return np.argsort(-merits, kind="stable")[:count]
+    """The positions of the `count` largest merits, descending, the earlier first among equals; none if one is NaN."""
+    return np.argsort(-merits, kind="stable")[: 0 if np.isnan(merits).any() else count]
 
 
 @kernel
@@ -47,6 +41,8 @@ def _leaders_in_one_pass(merits: Floats, count: int) -> Indices:
     leaders = np.empty(count, np.int64)
     filled = 0
     for child in range(len(merits)):
+        if merits[child] != merits[child]:
+            return leaders[:0]
         if filled == count and not merits[child] > merits[leaders[count - 1]]:
             continue
         filled = min(filled + 1, count)

@@ -8,6 +8,7 @@ from fsparity.core import progress
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
+from fsparity.native.runtime.jit import accelerated_by, kernel
 
 
 class SubsetEvaluator(ABC):
@@ -25,6 +26,15 @@ class SubsetEvaluator(ABC):
     @abstractmethod
     def merits_after_removing(self, members: Indices) -> Floats:
         """The merit of `members` with each one of them left out in turn."""
+
+    def leading_additions(self, members: Indices, count: int) -> tuple[Indices, Floats]:
+        """Ascending columns that can be added, and their merits.
+
+        Any may be left out that is not among the first `count` by merit, nor the last with the best merit, nor better
+        than all before it.
+        """
+        columns = absent_from(members, self.n_features)
+        return columns, self.merits_after_adding(members, columns) if len(columns) else np.empty(0)
 
     def merits_of(self, subsets: Mask) -> Floats:
         """For unrelated subsets, given as subsets by columns."""
@@ -60,6 +70,7 @@ def report_searching() -> None:
     progress.advance("Searching subsets", 0)
 
 
+@accelerated_by(":_flipped")
 def flipped(members: Indices, column: int) -> Indices:
     """`members` with `column` added if it is absent, or removed if it is present."""
     place = int(members.searchsorted(column))
@@ -68,11 +79,25 @@ def flipped(members: Indices, column: int) -> Indices:
     return np.concatenate((members[:place], np.array([column], np.int64), members[place:]))
 
 
-def children(evaluator: SubsetEvaluator, members: Indices, adding: bool) -> tuple[Indices, Floats]:
-    """The columns that can be added (or removed), and the merit that each would give."""
-    if not adding:
-        return members, evaluator.merits_after_removing(members) if len(members) else np.empty(0)
-    absent = np.ones(evaluator.n_features, bool)
+@kernel
+def _flipped(members: Indices, column: int) -> Indices:
+    changed, size, pending = np.empty(len(members) + 1, np.int64), 0, True
+    for member in members:
+        if pending and column < member:
+            changed[size], size = column, size + 1
+        changed[size], size, pending = member, size + int(member != column), pending and member < column
+    changed[size] = column
+    return changed[: size + int(pending)]
+
+
+def absent_from(members: Indices, n_features: int) -> Indices:
+    absent = np.ones(n_features, bool)
     absent[members] = False
-    columns = np.flatnonzero(absent)
-    return columns, evaluator.merits_after_adding(members, columns) if len(columns) else np.empty(0)
+    return absent.nonzero()[0]
+
+
+def children(evaluator: SubsetEvaluator, members: Indices, adding: bool, count: int) -> tuple[Indices, Floats]:
+    """The columns to add or remove, and the merit that each would give, for a search that keeps the best `count`."""
+    if adding:
+        return evaluator.leading_additions(members, count)
+    return members, evaluator.merits_after_removing(members) if len(members) else np.empty(0)

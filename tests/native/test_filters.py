@@ -106,7 +106,7 @@ def test_cfs_sums_in_order_once_they_are_no_longer_exact(adding):
         plain.cfs_merit(table, False),
     )
     members = np.arange(100)
-    columns, merits = children(evaluator, members, adding)
+    columns, merits = children(evaluator, members, adding, 110)
     assert merits.tolist() == [merit(flipped(members, column).tolist()) for column in columns]
 
 

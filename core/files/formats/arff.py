@@ -1,7 +1,6 @@
 """Reads Weka's ARFF."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -28,7 +27,6 @@ from fsparity.core.table import ArffTraits
 _OMITTED = "\ud800"
 """Left out of a sparse row: the first level, or the date 0."""
 _NUMBERS = NumberReader(None, [MISSING])
-_COMMENT_LINE = re.compile(r"^%[^\r\n]*", re.MULTILINE)
 
 
 def read_arff(path: Path, request: Request) -> Contents:
@@ -80,8 +78,7 @@ def _open(file: Text) -> tuple[list[Attribute], Iterator[Row]]:
 
 def _load_plain(file: Text, first_line: int, width: int, as_text: set[int]) -> Cells | None:
     """If commas alone separate the words."""
-    chunks = (_COMMENT_LINE.sub("", chunk) if "%" in chunk else chunk for chunk in file.chunks(first_line - 1))
-    if (cells := load_plain_cells(chunks, file.size, Dialect(",", None, ["?"]), width, as_text)) is None:
+    if (cells := load_plain_cells(file, first_line - 1, Dialect(",", None, ["?"], ("%",)), width, as_text)) is None:
         return None
     try:
         words = [tokens(f"{cell},end", 0) for cell in cells.vocabulary]  # the last word would vanish in a comment

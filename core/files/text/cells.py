@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import chain, count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -66,22 +66,18 @@ def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[
         block[:, textual] = codes.reshape(len(cells), -1)
         return block
 
-    return Cells(_stacked(convert, iter(rows), width), np.fromiter(vocabulary, object), strays)
+    return Cells(stacked(convert, iter(rows), width), np.fromiter(vocabulary, object), strays)
 
 
-def _stacked(convert: Callable[[list[Row]], Floats], rows: Iterator[Row], width: int) -> Floats:
-    return stacked(map(convert, iter(lambda: list(islice(rows, max(1, _CELLS_PER_BLOCK // width))), [])), width)
-
-
-def stacked(blocks: Iterable[Floats], width: int) -> Floats:
-    """The blocks of rows as one array, unless they outgrow the limits."""
-    kept, n_rows = [np.empty((0, width))], 0
-    for block in blocks:
-        kept.append(block)
-        n_rows += len(block)
+def stacked(convert: Callable[[list[Any]], Floats], rows: Iterator[Any], width: int) -> Floats:
+    """The rows as one array, unless they outgrow the limits."""
+    blocks, n_rows = [np.empty((0, width))], 0
+    while some := list(islice(rows, max(1, _CELLS_PER_BLOCK // width))):
+        blocks.append(convert(some))
+        n_rows += len(some)
         check_size(n_rows, width, already_held=8 * n_rows * width)
         advance("Reading rows", n_rows)
-    return np.concatenate(kept)
+    return np.concatenate(blocks)
 
 
 def find_row(rows: Iterable[Row], column: int, cell: str) -> int:

@@ -21,7 +21,7 @@ from fsparity.core.progress import note
 _DRESSED_NUMBER = re.compile(r"[-+(]?[$€£¥]? ?[-+]?\d[\d,. ]*\s?[%$€£¥]?\)?")
 _DOTTED_CODE = re.compile(r"\d+(\.\d+){2,}|[\d ]+")
 _CODE = re.compile(r"(?![-+]?\d*[.,]\d+$).*\d.*")  # a whole number, 3+ or A/5 21171
-_FEW_NUMBERS = 10
+_FEW_NUMBERS = _FEW_ROWS = 10
 _LEAST_WORD_CELLS = 5
 
 
@@ -73,6 +73,9 @@ def _names_samples(sample: Sequence[Row], roles: Roles, may_be_numbers: bool) ->
 
 
 def _decimal_mark(sample: Sequence[Row], grid: Grid, names: Sequence[str], roles: Roles) -> str | None:
+    lacks_commas = grid.likely_decimal is None and not any("," in "".join(cells) for _, cells in sample)
+    if lacks_commas and len(sample) > _FEW_ROWS and _decimal_mark(sample[:_FEW_ROWS], grid, names, roles) == ".":
+        return "."
     numbers = []
     for column in sample_columns(len(names)):
         if column in roles.dropped or column in roles.nominal or column == roles.target:
@@ -107,9 +110,7 @@ def _load_plain(grid: Grid, sample: Sequence[Row], as_text: set[int], reader: Nu
     if not (grid.source and reader.agrees_with_numpy and len(as_text) < width):
         return None
     text, delimiter = grid.source
-    cells = load_plain_cells(
-        text.chunks(sample[0][0] - 1), text.size, Dialect(delimiter, '"', reader.missing), width, as_text
-    )
+    cells = load_plain_cells(text, sample[0][0] - 1, Dialect(delimiter, '"', reader.missing), width, as_text)
     if cells is None or any(mark in word for word in cells.vocabulary for mark in '"\r\n'):
         return None
     cells = replace(cells, vocabulary=np.fromiter(map(str.strip, cells.vocabulary), object))

@@ -4,34 +4,37 @@ Both round correctly, as Python's `float` does. Whatever they stumble on is left
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Set
-from functools import partial
-from itertools import count
+from collections.abc import Callable, Collection, Set
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fsparity.core.arrays import Floats
 from fsparity.core.errors import InputError
+from fsparity.core.files.limits import check_size
 from fsparity.core.files.text.cells import Cells, stacked
+from fsparity.core.files.text.source import Text
 
 _WORTH_IMPORTING_ARROW = 1 << 22
-_WIDEST_FOR_ARROW = 2000  # it spends some microseconds on each column of each chunk
+_WIDEST_FOR_ARROW = 2000  # it spends some microseconds on each column of each block
+_LINES_MEASURED = 100
 
 
 class Dialect(NamedTuple):
     delimiter: str
     quote: str | None
     missing: Collection[str]
+    comment: tuple[str, ...] = ()
+    """What starts a line that is no row."""
 
 
-def load_plain_cells(chunks: Iterable[str], size: int, dialect: Dialect, width: int, as_text: Set[int]) -> Cells | None:
-    """`chunks` are whole lines, of about `size` characters in all. Text comes with any spaces round it."""
+def load_plain_cells(text: Text, skip_lines: int, dialect: Dialect, width: int, as_text: Set[int]) -> Cells | None:
+    """Words come with any spaces round them."""
     vocabulary: dict[str, int] = defaultdict(count().__next__)
-    parse = _by_arrow if size >= _WORTH_IMPORTING_ARROW and width <= _WIDEST_FOR_ARROW else _by_numpy
-    convert = partial(parse, dialect, width, sorted(as_text), vocabulary.__getitem__)
+    parse = _by_arrow if text.size >= _WORTH_IMPORTING_ARROW and width <= _WIDEST_FOR_ARROW else _by_numpy
     try:
-        values = stacked((convert(chunk) for chunk in chunks if chunk and not chunk.isspace()), width)
+        values = parse(text, skip_lines, dialect, width, sorted(as_text), vocabulary.__getitem__)
     except InputError:
         raise
     except ValueError:
@@ -39,35 +42,50 @@ def load_plain_cells(chunks: Iterable[str], size: int, dialect: Dialect, width: 
     return Cells(values, np.fromiter(vocabulary, object), {})
 
 
-def _by_numpy(dialect: Dialect, width: int, as_text: list[int], code_of: Callable[[str], int], chunk: str) -> Floats:
-    lines: Iterable[str] = filter(str.strip, chunk.replace("\r", "\n").split("\n"))
-    converters: dict[Any, Any] = dict.fromkeys(as_text, code_of)
-    lines = (line + "\n" for line in lines) if dialect.quote and dialect.quote in chunk else lines  # to show in a quote
-    return np.loadtxt(
-        lines, delimiter=dialect.delimiter, converters=converters, comments=None, quotechar=dialect.quote, ndmin=2
+def _by_numpy(
+    text: Text, skip_lines: int, dialect: Dialect, width: int, as_text: list[int], code_of: Callable[[str], int]
+) -> Floats:
+    lines = (
+        line
+        for line in islice(text.lines(), skip_lines, None)
+        if not (line.isspace() or line.startswith(dialect.comment))
     )
+    options: dict[str, Any] = {"delimiter": dialect.delimiter, "quotechar": dialect.quote, "comments": None, "ndmin": 2}
+    return stacked(lambda some: np.loadtxt(some, converters=dict.fromkeys(as_text, code_of), **options), lines, width)
 
 
-def _by_arrow(dialect: Dialect, width: int, as_text: list[int], code_of: Callable[[str], int], chunk: str) -> Floats:
+def _by_arrow(
+    text: Text, skip_lines: int, dialect: Dialect, width: int, as_text: list[int], code_of: Callable[[str], int]
+) -> Floats:
+    """In column order, as Arrow holds it."""
     import pyarrow as pa
     from pyarrow import csv
 
+    first_lines = [*islice(text.lines(), skip_lines, skip_lines + _LINES_MEASURED)]
+    check_size(text.size * len(first_lines) // sum(map(len, first_lines)), width)
     names, words = [*map(str, range(width))], pa.dictionary(pa.int32(), pa.string())
     types = dict.fromkeys(names, pa.float64()) | {names[column]: words for column in as_text}
-    table = csv.read_csv(
-        pa.BufferReader(chunk.encode()),
-        csv.ReadOptions(column_names=names, block_size=1 << 22),
-        csv.ParseOptions(delimiter=dialect.delimiter, quote_char=dialect.quote or False),
-        csv.ConvertOptions(column_types=types, null_values=list(dialect.missing)),
-    )
-    values, numeric, start = np.empty((table.num_rows, width)), np.delete(np.arange(width), as_text), 0
-    is_unbroken = len(numeric) and numeric[-1] - numeric[0] < len(numeric)
-    for batch in table.to_batches():  # by these ways out of Arrow, it does not import pandas
-        block, start = values[start : start + batch.num_rows], start + batch.num_rows
-        if len(numeric) and len(block):
-            numbers = batch.select(numeric.tolist()).to_tensor(null_to_nan=True).to_numpy()
-            block[:, slice(numeric[0], numeric[-1] + 1) if is_unbroken else numeric] = numbers
-        for column in as_text:
-            codes = np.array([*map(code_of, batch[column].dictionary.to_pylist())])
-            block[:, column] = codes[np.from_dlpack(batch[column].indices).astype(np.int64)]
+    with pa.input_stream(text.path, None if text.opener is open else "gzip") as stream:
+        table = csv.read_csv(
+            stream,
+            csv.ReadOptions(column_names=names, skip_rows=skip_lines, block_size=1 << 22, encoding=text.encoding),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                quote_char=dialect.quote or False,
+                invalid_row_handler=lambda row: "skip" if row.text.startswith(dialect.comment) else "error",
+            ),
+            csv.ConvertOptions(column_types=types, null_values=list(dialect.missing)),
+        )
+    values, start = np.empty((table.num_rows, width), order="F"), 0
+    for batch in filter(len, table.to_batches()):  # by these ways out of Arrow, it does not import pandas
+        block, start = values[start : start + len(batch)], start + len(batch)
+        for column, cells in enumerate(batch.columns):
+            if pa.types.is_dictionary(cells.type):
+                block[:, column] = np.take(
+                    [*map(code_of, cells.dictionary.to_pylist())], np.from_dlpack(cells.indices).astype(np.int64)
+                )
+            elif cells.null_count:
+                block[:, column] = batch.select([column]).to_tensor(null_to_nan=True).to_numpy()[:, 0]
+            else:
+                block[:, column] = np.from_dlpack(cells)
     return values

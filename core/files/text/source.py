@@ -2,7 +2,6 @@
 
 import gzip
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -16,7 +15,6 @@ from fsparity.core.files.limits import LONGEST_LINE, check_memory
 
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_CHARACTERS = 100_000
-_CHUNK_CHARACTERS = 1 << 23
 
 Item = TypeVar("Item")
 
@@ -28,7 +26,7 @@ class Text:
     encoding: str
     ends_mid_line: bool
     size: int
-    """In characters."""
+    """In bytes, unzipped."""
     holds_apostrophe: bool
 
     def lines(self) -> Iterator[str]:
@@ -39,15 +37,6 @@ class Text:
                     raise InputError(f"A line reaches the limit of {LONGEST_LINE:,} characters. Use Parquet instead.")
                 yield line
                 line = stream.readline(LONGEST_LINE)
-
-    def chunks(self, skip_lines: int) -> Iterator[str]:
-        """The same text, many lines at a time."""
-        with self.opener(self.path, "rt", encoding=self.encoding, newline="") as stream:
-            deque(islice(stream, skip_lines), maxlen=0)
-            mark = "" if skip_lines else "\ufeff"
-            while chunk := stream.read(_CHUNK_CHARACTERS):
-                yield (chunk + stream.readline()).removeprefix(mark)
-                mark = ""
 
     def sample(self, skip_rows: int) -> list[str]:
         """The first lines that are not blank."""
@@ -76,10 +65,13 @@ def open_text(path: Path, encoding: str | None) -> Text:
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError("The gzip file is damaged or cut short. Fetch or compress it again.") from error
     try:
+        if encoding:
+            data.decode(encoding)
         # Shown one character, the library does not judge how the text reads: it takes the first encoding that fits.
         encoding = encoding or from_bytes(data, 1, 1, threshold=100, cp_isolation=_USUAL_ENCODINGS)[0].encoding
-        whole = data.decode(encoding)
-        return Text(path, opener, encoding, not whole.endswith(("\n", "\r")), len(whole), "'" in whole)
+        return Text(
+            path, opener, encoding, not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r")), len(data), b"'" in data
+        )
     except (IndexError, UnicodeError):
         tried = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise InputError(f"This is not text in {tried}. Check the format, or give its --encoding.") from None

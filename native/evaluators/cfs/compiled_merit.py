@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.native.evaluators.cfs.merit import EXACT_RANGE, EXACT_RELEVANCE, Correlations
+from fsparity.native.evaluators.cfs.merit import EXACT_RANGE, EXACT_RELEVANCE, Correlations, Links
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
 
@@ -16,6 +16,10 @@ _MOST_SIDE_BY_SIDE = 48
 def merit_among(correlations: Array, relevance: Floats) -> float:
     places = np.arange(len(relevance))
     return _ordered_merit(correlations, places, places, relevance)
+
+
+def estimates_with(known: Correlations, members: Indices, columns: Indices, links: Links) -> tuple[Floats, bool]:
+    return _estimates_with(*known, members, columns)
 
 
 def merits_with(known: Correlations, members: Indices, columns: Indices, workers: Workers) -> Floats:
@@ -100,21 +104,29 @@ def _totals(known: Correlations, members: Indices) -> tuple[float, float, float]
 
 
 @kernel
-def _merits_with(known: Correlations, members: Indices, columns: Indices) -> Floats:
-    rows, row_of, variable_of, relevance = known
-    summed, redundancy, least = _totals(known, members)
-    merits, with_constant = np.empty(len(columns)), _merit(summed, redundancy + 1 + 2 * len(members))
-    parent_exact = summed + 1 < EXACT_RELEVANCE
+def _estimates_with(
+    rows: Array, row_of: Indices, variable_of: Indices, relevance: Floats, members: Indices, columns: Indices
+) -> tuple[Floats, bool]:
+    links, summed, redundancy, least = np.zeros(rows.shape[1]), 0.0, 1.0, np.float32(1)
+    for member in members:
+        own, summed = rows[row_of[member]], summed + relevance[member]
+        for variable in range(len(links)):
+            links[variable] += own[variable]
+            least = own[variable] if own[variable] < least else least
+    for member in members:
+        redundancy += links[variable_of[member]]
+    merits, most = np.empty(len(columns)), 0.0
     for child in range(len(columns)):
-        column = columns[child]
-        if variable_of[column] < 0:
-            link, least_link, merit = float(len(members)), 1.0, with_constant
-        else:
-            link, least_link = _link(rows, row_of, members, column, variable_of[column])
-            merit = _merit(summed + relevance[column], redundancy + 1 + 2 * link)
-        if not (parent_exact and redundancy + 1 + 2 * link < min(least, least_link) * EXACT_RANGE):
-            merit = _merit_after_flip(known, members, column)
-        merits[child] = merit
+        total = redundancy + 2 * links[variable_of[columns[child]]]
+        merits[child], most = _merit(summed + relevance[columns[child]], total), max(most, total)
+    return merits, summed + 1 < EXACT_RELEVANCE and most < float(least) * EXACT_RANGE
+
+
+@kernel
+def _merits_with(known: Correlations, members: Indices, columns: Indices) -> Floats:
+    merits = np.empty(len(columns))
+    for child in range(len(columns)):
+        merits[child] = _merit_after_flip(known, members, columns[child])
     return merits
 
 

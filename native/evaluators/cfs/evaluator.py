@@ -5,12 +5,22 @@ correlations with each other. The correlation is symmetrical uncertainty. Weka r
 features whose uncertainty is 0 as fully correlated. After the search it adds the locally predictive features.
 """
 
+import sys
+
 import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
-from fsparity.native.evaluators.cfs.merit import Correlations, merit_among, merits_of_masks, merits_with, merits_without
+from fsparity.native.evaluators.cfs.merit import (
+    Correlations,
+    Links,
+    estimates_with,
+    merit_among,
+    merits_of_masks,
+    merits_with,
+    merits_without,
+)
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.workers import Workers
@@ -28,23 +38,41 @@ class CorrelationMerit(SubsetEvaluator):
 
     def __init__(self, codes: Codes, params: Params, workers: Workers) -> None:
         self.n_features = codes.n_features
-        self._variable_of, self._workers = codes.variable_of, workers
+        self._codes, self._variable_of, self._workers = codes, codes.variable_of, workers
         self._uncertainty = Uncertainty(codes, params, workers)
         self._adds_locally_predictive = params["locally_predictive"]
         self._relevance = _as_correlation(self._uncertainty.with_class(), 0.0).astype(np.float64)
         # Row 0 and the last column stand for every constant feature, which counts as fully redundant.
         self._rows = np.ones((16, len(codes.columns) + 1), np.float32)
         self._row_of = np.where(codes.variable_of < 0, 0, -1)
-        self._n_rows = 1
+        self._n_rows, self._links = 1, Links()
 
     def merit(self, members: Indices) -> float:
-        among = np.ones((len(members), len(members)), np.float32)
-        for place, column in enumerate(members):
-            among[place, :place] = self._correlations(column, members[:place])
+        rows = self._row_of[members]
+        among = self._rows[rows[:, None], self._variable_of[members]]
+        for place in (rows < 0).nonzero()[0]:
+            among[place, :place] = self._correlations(members[place], members[:place])
         return merit_among(among, self._relevance[members])
 
     def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
-        return merits_with(self._with_rows_for(members), members, columns, self._workers)
+        merits, are_exact = estimates_with(self._with_rows_for(members), members, columns, self._links)
+        return merits if are_exact else self._in_order(members, columns)
+
+    def leading_additions(self, members: Indices, count: int) -> tuple[Indices, Floats]:
+        """Once sums round, they only rule out the columns that trail by more than that could explain."""
+        columns = self._codes.distinct_additions(members, count)
+        merits, are_exact = estimates_with(self._with_rows_for(members), members, columns, self._links)
+        if are_exact or not len(columns):
+            return columns, merits
+        generous = merits * (1 + (len(members) + 2) ** 2 * sys.float_info.epsilon)
+        columns = columns[(generous >= np.maximum.accumulate(merits)) | (generous >= np.sort(merits)[-count:][0])]
+        return columns, self._in_order(members, columns)
+
+    def _in_order(self, members: Indices, columns: Indices) -> Floats:
+        """Constant columns differ only in where they fall among the members."""
+        kinds = np.where(self._variable_of[columns] < 0, -1 - members.searchsorted(columns), columns)
+        _, firsts, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
+        return np.asarray(merits_with(self._with_rows_for(members), members, columns[firsts], self._workers)[kind_of])
 
     def merits_after_removing(self, members: Indices) -> Floats:
         return merits_without(self._with_rows_for(members), members, self._workers)
@@ -70,12 +98,13 @@ class CorrelationMerit(SubsetEvaluator):
 
     def _with_rows_for(self, members: Indices) -> Correlations:
         """The correlations, with a row for every member."""
-        for column in members[self._row_of[members] < 0]:
+        self._workers.checkpoint()
+        for column in members[self._row_of[members] < 0].tolist():
             if self._n_rows == len(self._rows):
                 self._rows = np.concatenate((self._rows, np.ones_like(self._rows)))
             self._rows[self._n_rows, :-1] = self._computed(
                 self._variable_of[column], np.arange(self._rows.shape[1] - 1)
             )
-            self._row_of[column] = self._n_rows
+            self._rows[self._n_rows, self._variable_of[column]], self._row_of[column] = 1, self._n_rows
             self._n_rows += 1
         return Correlations(self._rows, self._row_of, self._variable_of, self._relevance)

@@ -19,7 +19,7 @@ EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at l
 
 
 class Correlations(NamedTuple):
-    """That of columns a and b is `rows[row_of[a], variable_of[b]]`, where a must be a member."""
+    """That of columns a and b is `rows[row_of[a], variable_of[b]]`, where a must be a member. With itself, it is 1."""
 
     rows: Array
     """Float32, by variables, with one more place at the end for every constant column."""
@@ -31,31 +31,57 @@ class Correlations(NamedTuple):
     """Each column's correlation with the class."""
 
 
+class Links:
+    """Each variable's summed correlations with the members of the latest subset, which the next one usually extends."""
+
+    def __init__(self) -> None:
+        self._members: set[int] = set()
+        self.sums, self.least = np.zeros(1), np.ones(())
+
+    def move_to(self, known: Correlations, members: Indices) -> None:
+        wanted = set(members.tolist())
+        if not (self._members and self._members <= wanted):
+            self._members, self.sums, self.least = set(), np.zeros(known.rows.shape[1]), np.ones(())
+        added = known.rows[known.row_of[list(wanted - self._members)]]
+        self._members, self.least = wanted, np.minimum(self.least, added.min(initial=1))
+        self.sums += added.sum(axis=0, dtype=np.float64)
+
+
 @accelerated_by("evaluators.cfs.compiled_merit:merit_among")
 def merit_among(correlations: Array, relevance: Floats) -> float:
     """The merit, summed in Weka's order. Of the members' `correlations`, those below the diagonal count."""
-    terms = np.column_stack((np.ones(len(relevance)), 2 * correlations))[
-        np.tri(len(relevance), len(relevance) + 1, dtype=bool)
-    ]
-    return float(_merits(ordered_sums(relevance), ordered_sums(terms)))
+    return float(_merits(ordered_sums(relevance), ordered_sums(_terms(correlations))))
+
+
+def _terms(correlations: Array) -> Floats:
+    """Those of the denominator: for each member 1, and then twice its correlation with each one before."""
+    size = len(correlations)
+    return np.asarray(np.column_stack((np.ones(size), 2 * correlations))[np.tri(size, size + 1, dtype=bool)])
+
+
+@accelerated_by("evaluators.cfs.compiled_merit:estimates_with")
+def estimates_with(known: Correlations, members: Indices, columns: Indices, links: Links) -> tuple[Floats, bool]:
+    """The merit with each column added, from sums in any order; and whether those were all exact."""
+    links.move_to(known, members)
+    relevance = known.relevance[members].sum() + known.relevance[columns]
+    redundancy = (links.sums[known.variable_of[members]].sum() + 1) + 2 * links.sums[known.variable_of[columns]]
+    is_exact = _are_exact(relevance.max(initial=0), redundancy.max(initial=0), links.least)
+    return _merits(relevance, redundancy), bool(is_exact)
 
 
 @accelerated_by("evaluators.cfs.compiled_merit:merits_with")
 def merits_with(known: Correlations, members: Indices, columns: Indices, workers: Workers) -> Floats:
-    among, variables = _among(known, members), known.variable_of[columns]
-    with_members = known.rows[known.row_of[members]]
-    relevance = known.relevance[members].sum() + known.relevance[columns]
-    redundancy = among.sum() + 1 + 2 * with_members.sum(axis=0, dtype=np.float64)[variables]
-    least = np.minimum(among.min(initial=1), with_members.min(axis=0, initial=1))[variables]
-    merits, inexact = _merits(relevance, redundancy), np.flatnonzero(~_are_exact(relevance, redundancy, least))
-    # Constant columns differ only in where they fall among the members.
-    kinds = np.where(variables[inexact] < 0, -1 - members.searchsorted(columns[inexact]), inexact)
-    _, firsts, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
-    afresh = workers.map(
-        lambda column: _ordered_merit(known, flipped(members, column)), columns[inexact[firsts]].tolist()
-    )
-    merits[inexact] = np.array(afresh)[kind_of]
-    return merits
+    """The same, summed in Weka's order."""
+    terms, size = _terms(_among(known, members)), len(members)
+    starts, rows = np.arange(size + 1) * np.arange(1, size + 2) // 2, known.row_of[members]
+
+    def merit(column: int) -> float:
+        place, twice = members.searchsorted(column), 2.0 * known.rows[rows, known.variable_of[column]]
+        places = np.append(np.full(place + 1, starts[place]), starts[place:-1] + place + 1)
+        relevance = np.insert(known.relevance[members], place, known.relevance[column])
+        return float(_merits(ordered_sums(relevance), ordered_sums(np.insert(terms, places, np.append(1.0, twice)))))
+
+    return np.array(workers.map(merit, columns.tolist()))
 
 
 @accelerated_by("evaluators.cfs.compiled_merit:merits_without")
@@ -79,12 +105,7 @@ def merits_of_masks(known: Correlations, subsets: Mask, workers: Workers) -> Flo
 
 
 def _among(known: Correlations, members: Indices) -> Floats:
-    """Members by members, with 1 on the diagonal. One of them may lack a row."""
-    rows = known.row_of[members]
-    among = known.rows[rows[:, None], known.variable_of[members]].astype(np.float64)
-    among[rows < 0] = among[:, rows < 0].T
-    np.fill_diagonal(among, 1)
-    return among
+    return np.asarray(known.rows[known.row_of[members, None], known.variable_of[members]], np.float64)
 
 
 def _ordered_merit(known: Correlations, members: Indices) -> float:

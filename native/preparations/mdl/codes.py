@@ -11,12 +11,14 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.counting.class_table import ClassCounts, count_by_class
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
-from fsparity.native.counting.stored import is_thin, spans_of_sizes, stored_cells
+from fsparity.native.counting.stored import is_thin, ranges, spans_of_sizes, stored_cells
 from fsparity.native.preparations.mdl.cuts import CutFinder
 from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.subsets import absent_from
 
 _COUNTS_PER_PIECE = 1 << 20
+_FEW_CONSTANTS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,21 @@ class Codes:
         variables = np.full(self.n_features, -1, np.int64)
         variables[self.columns] = np.arange(len(self.columns))
         return variables
+
+    @cached_property
+    def _constants(self) -> Indices:
+        return (self.variable_of < 0).nonzero()[0]
+
+    def distinct_additions(self, members: Indices, count: int) -> Indices:
+        """The columns outside `members`; but of the constant ones between two, only the first `count` and the last."""
+        if len(self._constants) <= _FEW_CONSTANTS + 4 * count * len(members):
+            return absent_from(members, self.n_features)
+        firsts = np.append(0, self._constants.searchsorted(members, "right"))
+        stops = np.append(self._constants.searchsorted(members), len(self._constants))
+        _, early = ranges(firsts, np.minimum(stops - firsts, count))
+        constants = self._constants[np.append(early, stops[stops - firsts > count] - 1)]
+        variables = self.variable_of[members]
+        return np.sort(np.append(constants, self.columns[absent_from(variables[variables >= 0], len(self.columns))]))
 
     def class_counts(self) -> Iterator[ClassCounts]:
         for start, stop in spans_of_sizes(self.n_levels + 1, _COUNTS_PER_PIECE // (self.n_classes + 1)):

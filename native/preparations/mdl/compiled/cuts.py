@@ -7,6 +7,7 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.preparations.mdl.compiled.criterion import accepts_cut, is_hopeless, split_entropy
+from fsparity.native.preparations.mdl.compiled.few_values import cut_few_valued
 from fsparity.native.preparations.mdl.compiled.histogram import is_worth_bounding, may_be_cut
 from fsparity.native.preparations.mdl.compiled.key_sort import sort_keys
 from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
@@ -29,6 +30,9 @@ class CutFinder:
         """The number of cuts and the number of missing values of each numeric column."""
         n_cuts, n_missing = np.zeros(len(block), np.int64), np.zeros(len(block), np.int64)
         pending = _cut_two_valued(block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing)
+        if len(pending):
+            setting = self._class_starts, self._xlogx, self.cuts
+            pending = cut_few_valued(block, block.view(np.int64), pending, *setting, n_cuts, n_missing)
         if len(pending) and is_worth_bounding(self._class_starts):
             pending = may_be_cut(block, pending, self._class_starts, self._xlogx, n_missing)
         keys = self._keys[: len(pending)]

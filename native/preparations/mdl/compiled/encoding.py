@@ -15,6 +15,8 @@ from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
 
+_MOST_BINS_SCANNED = 24
+
 
 @kernel
 def _encode(
@@ -31,6 +33,12 @@ def _encode(
             cut = column_cuts[0] if missing == 2 else np.inf
             for row in range(len(values)):
                 column_codes[row] = int(values[row] > cut) if values[row] == values[row] else missing
+        elif missing <= _MOST_BINS_SCANNED:
+            for row in range(len(values)):
+                column_codes[row] = 0 if values[row] == values[row] else missing
+            for cut in column_cuts[: missing - 1]:
+                for row in range(len(values)):
+                    column_codes[row] += values[row] > cut
         else:
             for row in range(len(values)):
                 below, span = 0, missing
@@ -76,5 +84,7 @@ def discretise(table: Table, params: Params, workers: Workers) -> Codes:
 
     nothing = (np.empty((0, len(rows)), np.uint8), np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, bool))
     parts = [part for piece in workers.map(encode_piece, column_pieces(table), "Discretising") for part in piece]
-    values, columns, n_levels, has_missing = map(np.concatenate, zip(nothing, *parts, strict=True))
+    values, columns, n_levels, has_missing = (
+        parts[0] if len(parts) == 1 else map(np.concatenate, zip(nothing, *parts, strict=True))
+    )
     return Codes(values, columns, n_levels, has_missing, rows, labels, table.n_classes, table.n_features, xlogx)
