@@ -45,7 +45,7 @@ def _numba_version() -> str:
     try:
         return f"Numba {metadata.version('numba')}"
     except metadata.PackageNotFoundError:
-        return "slow without Numba"
+        return "NumPy alone, without Numba"
 
 
 def _check(backend: Implementation, methods: list[Method], install: bool) -> list[BackendStatus]:

@@ -81,10 +81,6 @@ def paths_of(method: Method) -> tuple[Path, ...]:
     return ("compiled",) if method.cost.numpy is None else PATHS if numba_works() else ("numpy",)
 
 
-def fastest_path() -> Path:
-    return "compiled" if numba_works() else "numpy"
-
-
 def choose(table: Table, method: Method, params: Params) -> Choice:
     demanded = _demanded.get() or _from_environment()
     if demanded == "numpy":

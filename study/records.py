@@ -87,6 +87,11 @@ class MachineRecord:
     system: str
     versions: dict[str, str]
 
+    @property
+    def native_path(self) -> Literal["compiled", "numpy"]:
+        """That of every native fit which a study times on it."""
+        return "compiled" if "numba" in self.versions else "numpy"
+
 
 @dataclass(frozen=True)
 class GridMismatch:

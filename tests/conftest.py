@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fsparity.native.paths import PATHS, taking
+from fsparity.native.runtime.jit import compiling
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -35,3 +38,15 @@ def weka_samples():
 def inputs():
     """The folder of small invented files, each saved as some tool or person does."""
     return Path(__file__).with_name("inputs")
+
+
+@pytest.fixture(params=PATHS)
+def each_path(request):
+    with taking(request.param), compiling(request.param == "compiled"):
+        yield request.param
+
+
+@pytest.fixture
+def compiled_path():
+    with taking("compiled"), compiling():
+        yield

@@ -1,6 +1,7 @@
 """`fsparity doctor`: which backends work, and how to get the others."""
 
 from dataclasses import asdict
+from importlib.util import find_spec
 
 import click
 
@@ -10,13 +11,15 @@ from fsparity.core.errors import BackendUnavailableError
 
 
 @click.command()
-@click.option("--install", is_flag=True, help="Fetch Weka's add-ons and compile the Java bridge now.")
+@click.option("--install", is_flag=True, help="Compile every kernel, fetch Weka's add-ons and build its bridge now.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def doctor(install: bool, as_json: bool) -> None:
     """Show which backends work, their versions, and how to get the missing ones."""
     from fsparity.bridge.health import check_backends
 
     with showing_progress():
+        if install:
+            _compile_kernels()
         statuses = check_backends(install=install)
     broken = [status for status in statuses if status.problem is not None]
     if as_json:
@@ -37,5 +40,16 @@ def doctor(install: bool, as_json: bool) -> None:
         )
         for status in broken:
             out.print(f"\n{status.backend}: {printable(status.problem)}")
-    if install and (weka := next((status for status in broken if status.backend == "weka"), None)):
+    wants_weka = install and find_spec("weka") is not None  # an image without that extra needs only the kernels
+    if wants_weka and (weka := next((status for status in broken if status.backend == "weka"), None)):
         raise BackendUnavailableError(weka.problem)
+
+
+def _compile_kernels() -> None:
+    from fsparity.api.ahead import compile_everything
+    from fsparity.native.runtime.jit import numba_works
+    from fsparity.study.measures.distances import kendall_distance
+
+    if numba_works():
+        compile_everything()
+        kendall_distance(range(1000), range(1000))

@@ -27,6 +27,16 @@ class JointCounter(Protocol):
     def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
         """`measure` of the pivot with each variable. The pivot runs down the table with those below `split`."""
 
+    def joint_sums(self, pivot: int, variables: Indices, terms: Floats) -> Floats:
+        """For each of those tables, the sum of `terms` at its counts, in any order. That at 0 must be 0."""
+
+    def own_sums(self, terms: Floats) -> Floats:
+        """The same over the counts of each variable's own states."""
+
+
+def summing(terms: Floats) -> Measure:
+    return lambda _, cells, starts: np.add.reduceat(terms[cells[:, COUNT]], starts[:-1])
+
 
 @accelerated_by("counting.compiled.joint_counts:DenseCounter", unless=is_listed)
 def joint_counter(
@@ -52,6 +62,13 @@ class _ListCounter:
 
         pieces = spans_of_sizes(self._codes.sizes(variables) + 4 * len(totals), _CELLS_PER_PIECE)
         return self._workers.joined(work, pieces)
+
+    def joint_sums(self, pivot: int, variables: Indices, terms: Floats) -> Floats:
+        return self.measure(pivot, variables, 0, summing(terms))
+
+    def own_sums(self, terms: Floats) -> Floats:
+        unsplit = _ListCounter(self._codes, self._n_states, np.zeros_like(self._labels), 1, self._workers)
+        return unsplit.joint_sums(CLASS, np.arange(len(self._n_states)), terms)
 
     def _states_of(self, variable: int) -> tuple[Array, Indices]:
         """Each row's state, and how many rows have each."""

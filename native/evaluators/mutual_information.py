@@ -13,7 +13,7 @@ from fsparity.core.table import Table
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
 from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, joint_counter
 from fsparity.native.counting.stored import opens_run, owners_of, starts_of, stored_cells, stored_pieces
-from fsparity.native.numerics.logarithm import LN2
+from fsparity.native.numerics.logarithm import LN2, xlogx_table
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
@@ -28,13 +28,24 @@ class MutualInformation:
         self._counter = joint_counter(states, n_states, table.labels, table.n_classes, workers)
         self._shares = np.arange(table.n_samples + 1) / table.n_samples
         self._most_states = max(int(n_states.max()), table.n_classes)
+        self._xlogx = xlogx_table(table.n_samples)
+        self._own_sums = self._counter.own_sums(self._xlogx)
 
     def with_class(self) -> Floats:
         """For every column."""
         return self._counter.measure(CLASS, np.arange(self._n_features), self._n_features, self._measure)
 
-    def between(self, column: int, others: Indices) -> Floats:
-        return self._counter.measure(column, others, 0, self._measure)
+    def between(self, column: int, others: Indices, runs_down: bool = False) -> Floats:
+        """Whether `column` runs down the tables or across shows in the last bit."""
+        return self._counter.measure(column, others, self._n_features * runs_down, self._measure)
+
+    def estimated(self, column: int, others: Indices) -> Floats:
+        """The same to within 1e-12, from a table of x ln x in place of logarithms."""
+        joint = self._counter.joint_sums(column, others, self._xlogx)
+        return np.asarray(
+            (joint - self._own_sums[others] + (self._xlogx[-1] - self._own_sums[column]))
+            / ((len(self._xlogx) - 1) * LN2)
+        )
 
     def _measure(self, _columns: Indices, cells: Array, starts: Indices) -> Floats:
         return _mutual_information(cells, starts, self._shares, self._most_states)

@@ -10,6 +10,7 @@ from fsparity.core import progress
 from fsparity.native.runtime import lowering  # noqa: F401
 from fsparity.native.runtime.jit import Marked, compiler_clock, marked
 from fsparity.native.runtime.kernel_cache import cache_on_disk
+from fsparity.native.runtime.linked_only import LINKED_ONLY
 
 _dispatchers: dict[Marked, Any] = {}
 _lock = threading.RLock()
@@ -24,7 +25,9 @@ def dispatcher_of(mark: Marked) -> Any:
     with _lock:
         if mark not in _dispatchers:
             is_kernel = mark.kind == "kernel"
-            options = {"nogil": True} if is_kernel else {"no_cpython_wrapper": True}
+            options: dict[str, Any] = (
+                {"nogil": True} if is_kernel else {"no_cpython_wrapper": True, "pipeline_class": LINKED_ONLY}
+            )
             if hasattr(numba.core.cpu.CPUTargetOptions, "_nrt"):
                 options["_nrt"] = mark.kind != "step"
             _dispatchers[mark] = dispatcher = numba.njit(

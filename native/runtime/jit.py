@@ -99,10 +99,14 @@ def accelerated_by(name: str, unless: Callable[[Any], bool] | None = None) -> Ca
     return decorate
 
 
+def numba_is_off() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+
+
 @cache
 def numba_works() -> bool:
     """Imports it."""
-    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+    if numba_is_off():
         return False
     with compiler_clock.running():
         try:

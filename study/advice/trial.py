@@ -12,6 +12,7 @@ from fsparity.core.arrays import Indices
 from fsparity.core.errors import TimeLimitError
 from fsparity.core.model.method import Method
 from fsparity.core.table import Table
+from fsparity.native.paths import taking
 from fsparity.native.runtime.jit import compiler_clock
 from fsparity.study.measures import kept_by_ranker, nogueira_index
 from fsparity.study.measures.svm_error import count_mistakes, stratified_folds
@@ -73,7 +74,8 @@ def run_trial(sample: Table, method: Method, seed: int, allowance: Allowance) ->
         train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)[:_MOST_SVM_ROWS]
         # A fit that takes twice its part of the time dooms the trial, so it is stopped there.
         time_limit = allowance.left() * min(1, 2 / (len(folds) - done))
-        selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=time_limit)
+        with taking("compiled"):  # on one path, or times at two sizes would say nothing of growth
+            selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=time_limit)
         allowance.left()
         subsets.append(np.sort(selection.columns))
         seconds.append(selection.seconds)

@@ -88,6 +88,7 @@ class Admission:
         ours = this_machine().versions["fsparity"]
         for found in self._waiting.values():
             versions = {(f"fsparity {ours}", f"fsparity {found.machine.versions['fsparity']}")}
+            versions.add((f"the {self._first.machine.native_path} path", f"the {found.machine.native_path} path"))
             for series in self._plan.series:
                 if why := found.missing.get(key := (series.setting.id, series.backend)):
                     raise BackendUnavailableError(why)

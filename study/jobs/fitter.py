@@ -2,20 +2,23 @@
 
 import gc
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 
 from fsparity.api import dispatch
-from fsparity.core.errors import InputError, RefusedError
+from fsparity.core.errors import BackendUnavailableError, InputError, RefusedError
 from fsparity.core.processes.limits import Limits
 from fsparity.core.processes.wire import Send
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.native.paths import taking
+from fsparity.native.runtime.jit import numba_works
 from fsparity.study.datasets.synthetic import make_corral
 from fsparity.study.jobs.selector import fit_selector
 from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import build_selector, is_selector
 from fsparity.study.records import SettingRecord
+from fsparity.study.workers.machine import this_machine
 
 _JIT_SECONDS = {"weka": 0.75, "matlab": 0.75}
 _WARM_UP_FITS = 2
@@ -28,6 +31,16 @@ _TOOL_GRACE_SECONDS = 30.0
 
 _warm: dict[str, set[str]] = {}
 """For each backend, the settings that this process has warmed up."""
+
+
+def _on_the_named_path() -> AbstractContextManager[None]:
+    """Whatever the table's size, or times would not be comparable."""
+    path = this_machine().native_path
+    if path == "compiled" and not numba_works():
+        raise BackendUnavailableError(
+            "Numba is installed, but cannot be imported. Mend it, or set NUMBA_DISABLE_JIT=1."
+        )
+    return taking(path)
 
 
 @dataclass(frozen=True)
@@ -53,7 +66,7 @@ class Fitter:
     def fit(self, table: Table, send: Send) -> Selection:
         # A selector is built first, as importing it is not part of its fit.
         selector = build_selector(self.setting.method, self.setting.params) if is_selector(self.setting) else None
-        with self.limits.watched(send, _GRACE_SECONDS.get(self.backend, _TOOL_GRACE_SECONDS)):
+        with self.limits.watched(send, _GRACE_SECONDS.get(self.backend, _TOOL_GRACE_SECONDS)), _on_the_named_path():
             if selector is None:
                 selection = self._run(table, self.limits.seconds)
             else:
@@ -92,8 +105,9 @@ class Fitter:
     def _exercise(self) -> None:
         X, y, _ = make_corral(*_WARM_UP_SHAPES[self.setting.family], random_state=0)
         table = Table(X, y, ("0", "1"))
-        for _ in range(_WARM_UP_FITS):
-            self._run(table, None)
-        until = time.perf_counter() + _JIT_SECONDS.get(self.backend, 0.0)
-        while time.perf_counter() < until:
-            self._run(table, None)
+        with _on_the_named_path():
+            for _ in range(_WARM_UP_FITS):
+                self._run(table, None)
+            until = time.perf_counter() + _JIT_SECONDS.get(self.backend, 0.0)
+            while time.perf_counter() < until:
+                self._run(table, None)

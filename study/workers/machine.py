@@ -9,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from fsparity.core.version import __version__
+from fsparity.native.runtime.jit import numba_is_off
 from fsparity.study.records import MachineRecord
 
 
@@ -26,6 +27,8 @@ def this_machine() -> MachineRecord:
     for package in ("numpy", "numba", "scipy", "scikit-learn"):
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
+    if numba_is_off():
+        versions.pop("numba", None)
     system = f"{platform.system()} {platform.machine()}"
     return MachineRecord(platform.node(), _processor(), usable_cores(), system, versions)
 

@@ -7,8 +7,9 @@ import numba
 import numpy as np
 import pytest
 
+from fsparity.native.runtime import compiler
 from fsparity.native.runtime.instructions import add_in_any_order
-from fsparity.native.runtime.jit import routine, step
+from fsparity.native.runtime.jit import marked, routine, step
 
 
 def make_an_array(size):
@@ -17,6 +18,7 @@ def make_an_array(size):
 
 def through(decorate, function, *arguments):
     part = decorate(function)
+    compiler.dispatcher_of(marked[-1])
     caller = numba.njit(lambda value: part(value))
     return caller(*arguments), next(iter(caller.inspect_llvm().values()))
 
@@ -26,6 +28,13 @@ def test_a_step_counts_no_references_and_a_routine_does():
     assert through(routine, make_an_array, 3)[0] == 0
     with pytest.raises(numba.NumbaError, match="zeros"):
         through(step, make_an_array, 3)
+
+
+def test_a_step_gets_no_machine_code_of_its_own():
+    """If this fails, Numba has changed its libraries. Results stay right, but compiling takes longer."""
+    assert through(step, lambda value: value + 1, 1)[0] == 2
+    [result] = compiler.dispatcher_of(marked[-1]).overloads.values()
+    assert not result.library._codegen._engine.is_symbol_defined(result.fndesc.mangled_name)
 
 
 def test_only_the_marked_additions_may_be_regrouped():

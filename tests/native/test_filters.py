@@ -1,4 +1,4 @@
-"""Each fast path of the discrete filters against its plain twin, bit for bit."""
+"""Both paths of the discrete filters against its plain twin, bit for bit."""
 
 from functools import cache
 
@@ -12,14 +12,17 @@ from fsparity import assert_parity, select
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
+from fsparity.native.evaluators.consistency import ConsistencyMerit
 from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.preparations.mdl.codes import discretise
 from fsparity.native.preparations.mdl.compiled.screening import columns_worth_cutting
 from fsparity.native.preparations.states import state_table
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.native.runtime.workers import Workers
-from fsparity.native.searches.subsets import children, flipped
+from fsparity.native.searches.subsets import SubsetEvaluator, children, flipped
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
+
+pytestmark = pytest.mark.usefixtures("each_path")
 
 tables = recipe_tables(Shape((1, 70), (1, 7))) | cell_tables(1)
 directions = st.sampled_from(["forward", "backward", "bidirectional"])
@@ -128,3 +131,17 @@ def test_mrmr_states(column, states):
 def test_mrmr_states_by_mdl_keep_the_rows_in_place():
     table = as_table(np.array([[0.5, 4], [9.5, 1], [np.nan, 2]] * 10), [1, 0, 1] * 10)
     assert state_table(table, {"discretize": "mdl"}, Workers()).values.tolist() == [[0, 3], [1, 0], [2, 1]] * 10
+
+
+@pytest.mark.parametrize("search", ["best-first", "greedy"])
+def test_columns_that_cannot_lead_are_left_out_and_change_nothing(search, monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = np.zeros((400, 6000)), np.arange(400) % 2
+    X[:, ::60] = (rng.random((400, 100)) < 0.08) & (y[:, None] == np.arange(100) % 2)
+    for method, start in (("cfs", tuple(range(0, 6000, 90))), ("cfs", None), ("consistency", None)):
+        found = select(X, y, method, search=search, start=start)
+        with monkeypatch.context() as patch:
+            for evaluator in (CorrelationMerit, ConsistencyMerit):
+                patch.setattr(evaluator, "leading_additions", SubsetEvaluator.leading_additions)
+            expected = select(X, y, method, search=search, start=start)
+        assert (found.subset.tolist(), found.merit) == (expected.subset.tolist(), expected.merit)

@@ -20,7 +20,12 @@ from fsparity.native.runtime.jit import kernel
 def shifted(x):
     return x + offset()
 """
-SCRIPT = "from fsparity.native.caller import shifted as f; print(f(1), f(0.5), sum(f.stats.cache_hits.values()))"
+SCRIPT = """
+from fsparity.native.caller import shifted
+from fsparity.native.runtime import compiler, jit
+with jit.compiling():
+    print(shifted(1), shifted(0.5), sum(compiler.dispatcher_of(jit.marked[-1]).stats.cache_hits.values()))
+"""
 COMPILED, LOADED = "11 10.5 0", "11 10.5 2"
 
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from fsparity import InputError, assert_parity, select
 from fsparity.core.convert import as_table
-from fsparity.native.evaluators.relieff import batches, neighbours
+from fsparity.native.evaluators.relieff import batches
+from fsparity.native.evaluators.relieff.compiled import neighbours
 from fsparity.native.numerics.java_random import draw_rows, seeded
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 
@@ -43,7 +44,7 @@ def gappy(rng):
 
 
 @given(recipe_tables(Shape((1, 90), (1, 20))) | cell_tables(1), st.integers(1, 12))
-def test_weights_equal_the_twin(table, k):
+def test_weights_equal_the_twin(each_path, table, k):
     result = select(table, method="relieff", n_neighbors=k)
     assert result.scores.tolist() == plain.relieff(table, k, range(table.n_samples)).tolist()
 
@@ -60,7 +61,7 @@ def test_weights_equal_the_twin(table, k):
         (gappy, "_PanelFinder"),
     ],
 )
-def test_every_finder(make, finder, monkeypatch):
+def test_every_finder(make, finder, monkeypatch, compiled_path):
     rng = np.random.default_rng(0)
     X = make(rng)
     table, used = as_table(X, rng.integers(3, size=len(X))), []
@@ -69,29 +70,30 @@ def test_every_finder(make, finder, monkeypatch):
         used.append(neighbours.choose_finder(*arguments))
         return used[-1]
 
-    monkeypatch.setattr(batches, "choose_finder", spy)
+    monkeypatch.setattr(batches, "finder_for", spy)
     monkeypatch.setattr(batches, "_SLOTS_PER_BATCH", 1000)
     expected = plain.relieff(table, 10, draw_rows(seeded(1), 80, len(X)))
     assert select(table, method="relieff", sample_size=80).scores.tolist() == expected.tolist()
     assert type(used[0]).__name__ == finder
+    monkeypatch.undo()
     assert_parity(table, method="relieff")
 
 
 @given(
     st.integers(0, 2**32), st.integers(2, 60), st.integers(1, 12), st.integers(1, 12), st.sampled_from([0, 1e-15, 3e-7])
 )
-def test_rounded_distances_settle_ties_exactly(seed, n_samples, n_features, k, jitter):
+def test_rounded_distances_settle_ties_exactly(compiled_path, seed, n_samples, n_features, k, jitter):
     rng, shape = np.random.default_rng(seed), (n_samples, n_features)
     X = rng.integers(4, size=shape) * 0.7 + jitter * rng.integers(3, size=shape)
     table = as_table(X, np.append([0, 1], rng.integers(3, size=n_samples - 2)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batches, "choose_finder", lambda scaling, layout, _: neighbours.RoundedFinder(scaling, layout))
+        patch.setattr(batches, "finder_for", lambda scaling, layout, _: neighbours.RoundedFinder(scaling, layout))
         result = select(table, method="relieff", n_neighbors=k)
     assert result.scores.tolist() == plain.relieff(table, k, range(n_samples)).tolist()
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
-def test_distances_measured_once_for_both_rows(n_jobs):
+def test_distances_measured_once_for_both_rows(n_jobs, each_path):
     rng = np.random.default_rng(0)
     X = np.where(rng.random((1100, 11)) < 0.05 * (np.arange(11) > 8), np.nan, rng.integers(4, size=(1100, 11)))
     table = as_table(X, np.append(rng.integers(3, size=1096), [3] * 4), [10])

@@ -24,7 +24,7 @@ def large():
 
 
 @pytest.mark.parametrize("method", FILTERS)
-def test_threads_type_and_memory_order_change_nothing(method, large):
+def test_threads_type_and_memory_order_change_nothing(method, large, compiled_path):
     X, y = large
     params = {"n_features_to_select": 5, "pool": None} if method == "mrmr" else {}
     one, two = select(X, y, method, **params), select(np.asfortranarray(X, float), y, method, n_jobs=2, **params)
@@ -33,14 +33,14 @@ def test_threads_type_and_memory_order_change_nothing(method, large):
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
-def test_a_time_limit_stops_a_fit(n_jobs, large):
+def test_a_time_limit_stops_a_fit(n_jobs, large, each_path):
     with pytest.raises(TimeLimitError, match="Raise the limit"):
         select(*large, "mrmr", pool=None, time_limit=0.05, n_jobs=n_jobs)
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
 @pytest.mark.parametrize("method", FILTERS)
-def test_a_listener_hears_progress_and_can_interrupt(method, n_jobs, large):
+def test_a_listener_hears_progress_and_can_interrupt(method, n_jobs, large, each_path):
     class Interrupter:
         def advance(self, stage, done, total):
             raise KeyboardInterrupt
@@ -65,7 +65,7 @@ def test_a_long_trial_is_halted_from_outside():
 
 
 @pytest.mark.parametrize("method", ["cfs", "correlation"])
-def test_id_columns_with_gaps_obey_the_time_limit(method):
+def test_id_columns_with_gaps_obey_the_time_limit(method, each_path):
     rng = np.random.default_rng(0)
     X = np.column_stack([rng.permutation(100_000), rng.permutation(100_000)]).astype(float)
     X[rng.random(X.shape) < 0.2] = np.nan

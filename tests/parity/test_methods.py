@@ -5,7 +5,7 @@ import pytest
 
 from fsparity import assert_parity, read_table
 from fsparity.core.catalogue import METHODS
-from fsparity.native.preparations.mdl import cuts
+from fsparity.native.preparations.mdl.compiled import cuts
 from fsparity.native.preparations.mdl.compiled.histogram import may_be_cut
 from fsparity.parity import check_generated
 from fsparity.parity.generate.cases import Wanted

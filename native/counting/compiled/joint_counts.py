@@ -1,5 +1,6 @@
 """Joint counts by popcount, in a table or by sorting, whichever suits the numbers of states."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.code_lists import code_type
 from fsparity.native.counting.compiled.counting_sort import sort_by_code
-from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, Measure
+from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, Measure, summing
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
@@ -115,6 +116,32 @@ def _count(
     return cells, starts
 
 
+@kernel
+def _joint_sums(
+    planes: Array, plane_starts: Indices, sizes: Indices, pivot: int, variables: Indices, terms: Floats
+) -> Floats:
+    """Where all have planes, and `sizes` has each plane's number of rows. Each table's last row and column follow."""
+    sums, first, last = np.empty(len(variables)), plane_starts[pivot], plane_starts[pivot + 1] - 1
+    left = np.empty(_MOST_PACKED_STATES, np.int64)
+    for place in range(len(variables)):
+        variable, summed = np.uint64(variables[place]), 0.0
+        for own in range(last - first + 1):
+            left[own] = sizes[np.uint64(first + own)]
+        for theirs in range(np.uint64(plane_starts[variable]), np.uint64(plane_starts[variable + np.uint64(1)] - 1)):
+            rest = sizes[theirs]
+            for own in range(last - first):
+                count, at = 0, np.uint64(first + own)
+                for word in range(planes.shape[1]):
+                    count += popcount(planes[at, word] & planes[theirs, word])
+                summed, rest, left[own] = summed + terms[np.uint64(count)], rest - count, left[own] - count
+            summed += terms[np.uint64(rest)]
+            left[np.uint64(last - first)] -= rest
+        for own in range(last - first + 1):
+            summed += terms[np.uint64(left[own])]
+        sums[place] = summed
+    return sums
+
+
 def _plane_starts(n_states: Indices) -> Indices:
     return np.concatenate(([0], np.where(n_states <= _MOST_PACKED_STATES, n_states, 0).cumsum()))
 
@@ -127,6 +154,25 @@ class DenseCounter:
         self._planes = _pack(self._codes, self._plane_starts)
         classes = labels.astype(self._codes.dtype)
         self._target = Variable(classes, n_classes, _pack(classes[None], _plane_starts(np.array([n_classes]))))
+
+    @cached_property
+    def _plane_sizes(self) -> Indices | None:
+        """None unless every variable has planes."""
+        is_packed = self._n_states.max() <= _MOST_PACKED_STATES
+        return np.bitwise_count(self._planes).sum(axis=1, dtype=np.int64) if is_packed else None
+
+    def joint_sums(self, pivot: int, variables: Indices, terms: Floats) -> Floats:
+        if (sizes := self._plane_sizes) is None:
+            return self.measure(pivot, variables, 0, summing(terms))
+        n_samples, packed = self._codes.shape[1], (self._planes, self._plane_starts, sizes)
+        share = max(-(-len(variables) // self._workers.n_jobs), 32 * _FEWEST_PER_THREAD // n_samples)
+        pieces = spans(len(variables), min(share, 16 * _CELLS_PER_PIECE // n_samples))
+        return self._workers.joined(lambda span: _joint_sums(*packed, pivot, variables[slice(*span)], terms), pieces)
+
+    def own_sums(self, terms: Floats) -> Floats:
+        if (sizes := self._plane_sizes) is None:
+            return np.array([terms[np.bincount(codes)].sum() for codes in self._codes])
+        return np.add.reduceat(terms[sizes], self._plane_starts[:-1])
 
     def _variable(self, variable: int) -> Variable:
         planes = self._planes[self._plane_starts[variable] : self._plane_starts[variable + 1]]

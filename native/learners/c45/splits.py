@@ -28,6 +28,7 @@ class Scores(NamedTuple):
     """The entries of one column that the node's rows have, ascending, missing aside."""
     sides: Floats
     """By classes: the weights of the `_KNOWN` rows, and of those `_LEFT` of a cut."""
+    whole_sides: Indices
     gains: Floats
     """For each member, as are `ratios`; `UNUSABLE` if it allows no test."""
     ratios: Floats
@@ -44,6 +45,7 @@ def empty_scores(columns: Columns, least_leaf: float) -> Scores:
         marks=np.zeros(widest // 64 + 1, np.uint64),
         occupied=np.empty(widest, np.int64),
         sides=np.empty((2, columns.n_classes)),
+        whole_sides=np.empty((2, columns.n_classes), np.int64),
         gains=np.zeros(n_features),
         ratios=np.zeros(n_features),
         around_cut=np.empty((n_features, 2), np.int64),
@@ -70,18 +72,18 @@ def _list_occupied(
         for entry in range(first, missing):
             weight = 0.0
             for label in range(scores.histogram.shape[1]):
-                weight += scores.histogram[entry, label]
-            scores.occupied[count] = entry
+                weight += scores.histogram[np.uint64(entry), label]
+            scores.occupied[np.uint64(count)] = entry
             count += int(weight > 0)
         return count
     for item in range(start, stop):
-        code = entries[tree.items[item, PATTERN], place] - first
-        scores.marks[code >> 6] |= np.uint64(1) << np.uint64(code & 63)
+        code = entries[np.uint64(tree.items[np.uint64(item), PATTERN]), place] - first
+        scores.marks[np.uint64(code >> 6)] |= np.uint64(1) << np.uint64(code & 63)
     for index in range(((missing - first) >> 6) + 1):
         word, scores.marks[index] = scores.marks[index], 0
         while word:
-            scores.occupied[count] = first + 64 * index + lowest_bit(word)
-            count += int(scores.occupied[count] != missing)
+            scores.occupied[np.uint64(count)] = entry = first + 64 * index + lowest_bit(word)
+            count += int(entry != missing)
             word &= word - np.uint64(1)
     return count
 
@@ -206,9 +208,50 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
 
 
 @step
+def _score_whole(scores: Scores, count: int, weights: Floats, values: Floats, place: int) -> tuple[float, float]:
+    """The same where no member misses a value: every row is known, and every weight is a whole number."""
+    xlogx, sides, n_classes = scores.xlogx, scores.whole_sides, len(weights) - 1
+    total, terms = int(weights[n_classes]), 0.0
+    for label in range(n_classes):
+        sides[_KNOWN, label], sides[_LEFT, label] = int(weights[label]), 0
+        terms += xlogx[np.uint64(sides[_KNOWN, label])]
+    before, least = (xlogx[total] - terms) / LN2, least_side(weights[n_classes], n_classes, scores.least_leaf)
+    left = best_left = candidates = 0
+    best, best_terms = 0.0, -before * LN2
+    for index in range(count - 1):
+        entry, following = np.uint64(scores.occupied[index]), np.uint64(scores.occupied[index + 1])
+        on_left = on_right = 0.0
+        for label in range(n_classes):
+            moved = int(scores.histogram[entry, label])
+            sides[_LEFT, label] = own = sides[_LEFT, label] + moved
+            left += moved
+            on_left += xlogx[np.uint64(own)]
+            on_right += xlogx[np.uint64(sides[_KNOWN, label] - own)]
+        counts = (values[entry] + _LEAST_GAP < values[following]) & (least - min(left, total - left) < EPSILON)
+        candidates += counts
+        terms = (on_left - xlogx[np.uint64(left)]) + (on_right - xlogx[np.uint64(total - left)])
+        if counts & (terms > best_terms):
+            terms = on_left - xlogx[left]
+            for label in range(n_classes):
+                terms += xlogx[sides[_KNOWN, label] - sides[_LEFT, label]]
+            terms -= xlogx[total - left]
+            gain = _gain(before, terms, weights[n_classes], weights[n_classes])
+            if gain - best > EPSILON:
+                best, best_left, best_terms = gain, left, terms
+                scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE] = entry, following
+    if candidates > 1:
+        best -= math.log(candidates) / LN2 / total
+    if best < EPSILON:
+        return UNUSABLE, 0.0
+    return best, _ratio(
+        scores, best, -xlogx[best_left] - xlogx[total - best_left], weights[n_classes], weights[n_classes]
+    )
+
+
+@step
 def fill_histogram(entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
     for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
-        pattern, label, weight = tree.items[item, PATTERN], tree.items[item, LABEL], tree.weights[item]
+        pattern, label, weight = np.uint64(tree.items[item, PATTERN]), tree.items[item, LABEL], tree.weights[item]
         for place in range(entries.shape[1]):
             scores.histogram[np.uint64(entries[pattern, place]), np.uint64(label)] += weight
 
@@ -216,7 +259,9 @@ def fill_histogram(entries: Indices, tree: Tree, node: int, scores: Scores) -> N
 @step
 def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
     """Fill in each member's gain and gain ratio at this node from the histogram, and empty that."""
-    total = total_of(tree.classes, node)
+    total, is_whole = total_of(tree.classes, node), True
+    for column in members:
+        is_whole &= not columns.incomplete[column]
     for place in range(len(members)):
         if columns.halt[0]:
             return
@@ -228,12 +273,16 @@ def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tr
             scores.gains[place] = UNUSABLE
         elif columns.nominal[members[place]]:
             scores.gains[place], scores.ratios[place] = _score_nominal(scores, count, total)
+        elif is_whole:
+            scores.gains[place], scores.ratios[place] = _score_whole(
+                scores, count, tree.classes[node], columns.values, place
+            )
         else:
             scores.gains[place], scores.ratios[place] = _score_numeric(scores, count, total, columns.values, place)
         scores.occupied[count] = missing
         for label in range(columns.n_classes):
             for index in range(count + 1):
-                scores.histogram[scores.occupied[index], label] = 0.0
+                scores.histogram[np.uint64(scores.occupied[index]), label] = 0.0
 
 
 @step

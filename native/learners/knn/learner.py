@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Indices, Mask
+from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
 from fsparity.native.learners.folds import Folds, fold_of
-from fsparity.native.learners.knn import packed, scaled
+from fsparity.native.learners.knn import packed, scaled, siblings
 from fsparity.native.learners.knn.votes import (
     UNKNOWN,
     Ballot,
@@ -50,6 +50,17 @@ class _Memory(NamedTuple):
 class NearestNeighbour(CompiledLearner[_Memory]):
     def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
         super().__init__(with_constant_dates(table), folds, params, workers)
+
+    def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
+        if (
+            n_members > len(parent)
+            and self.params["n_neighbors"] == 1
+            and siblings.apply_to(self.columns, parent, flips)
+        ):
+            return siblings.mean_errors(
+                self.columns, self.folds, parent, flips, self.params["threshold"], self._workers
+            )
+        return super().mean_errors(parent, flips, n_members)
 
     def _new_memory(self) -> _Memory:
         columns = self.columns

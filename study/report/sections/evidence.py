@@ -44,10 +44,18 @@ def run_section(analysis: Analysis) -> Section:
     blocks: list[Block] = []
     if machines := analysis.study.machines:
         rows: list[list[Cell | str]] = [
-            [key, m.host, m.processor, count(m.cores), m.system, ", ".join(map(" ".join, m.versions.items()))]
+            [
+                key,
+                m.host,
+                m.processor,
+                count(m.cores),
+                m.system,
+                ", ".join(map(" ".join, m.versions.items())),
+                m.native_path,
+            ]
             for key, m in machines.items()
         ]
-        headers = ["Id", "Host", "Processor", "Cores", "System", "Versions"]
+        headers = ["Id", "Host", "Processor", "Cores", "System", "Versions", "Native path"]
         blocks.append(Sheet("machines", "The machines; runs.csv names the one that ran each fit.", headers, rows))
     if failures := _failure_rows(analysis):
         headers = ["Experiment", "Method", "Backend", "Data set", "Status", "Fits", "Commonest reason"]

@@ -23,7 +23,7 @@ def results():
 def test_results_are_the_same_and_nothing_warns():
     script = f"{inspect.getsource(results)}\nimport json\nprint(json.dumps(results()))"
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", script]
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-W", "ignore:Numba is not", "-c", script]
     finished = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert finished.stderr == ""
     assert json.loads(finished.stdout) == results()

@@ -6,7 +6,9 @@ from learner_tables import KINDS, make_table, merits, noise, random_subsets, ran
 from plain_learners import plain_knn, plain_merit, plain_nb
 from plain_tree import plain_c45
 
+from fsparity import select
 from fsparity.native.learners import compiled
+from fsparity.native.learners.knn import siblings
 from fsparity.native.learners.nb import learner as nb
 
 TWINS = {"wrapper-c45": plain_c45, "wrapper-knn": plain_knn, "wrapper-nb": plain_nb}
@@ -97,3 +99,17 @@ def test_short_slices_and_a_small_cache_change_nothing(method, kind, monkeypatch
     monkeypatch.setattr(compiled, "_EFFORT_A_SLICE", 1)
     monkeypatch.setattr(nb, "_CACHED_FACTORS", 1)
     assert merits(table, method, subsets) == expected
+
+
+@pytest.mark.parametrize("n_members", [5, 9, 40])
+def test_knn_for_all_siblings_at_once_equals_one_at_a_time(n_members, monkeypatch):
+    rng = np.random.default_rng(n_members)
+    X, y = rng.integers(2, size=(200, 50)) * (np.arange(50) != 45), rng.choice([0, 1, 2, np.nan], 200)
+    options, batches = {"search": "greedy", "start": tuple(range(n_members)), "full_ranking": True}, []
+    monkeypatch.setattr(
+        siblings, "mean_errors", lambda *given, real=siblings.mean_errors: batches.append(1) or real(*given)
+    )
+    together = select(X, y, "wrapper-knn", **options).scores
+    monkeypatch.setattr(siblings, "apply_to", lambda *_: False)
+    np.testing.assert_array_equal(together, select(X, y, "wrapper-knn", **options).scores)
+    assert batches

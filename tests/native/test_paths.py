@@ -1,0 +1,108 @@
+"""Which path a fit takes, and that the choice never shows in its result."""
+
+import inspect
+import os
+import pkgutil
+import subprocess
+import sys
+from collections import defaultdict
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+import fsparity.native
+from fsparity import select, select_in_folds
+from fsparity.core.catalogue import METHODS
+from fsparity.native import paths
+from fsparity.native.evaluators import infogain
+from fsparity.native.runtime import stamps
+from fsparity.parity import check_table
+
+FILTERS = [method.id for method in METHODS.values() if method.family == "filter"]
+X, Y = np.random.default_rng(0).normal(size=(60, 8)) + np.arange(60)[:, None] % 2, np.arange(60) % 2
+
+
+@pytest.fixture
+def taken(monkeypatch):
+    """The path of each attempt at a fit, in a process that has made none and has nothing cached."""
+    found, choose = [], paths.choose
+    monkeypatch.setattr(paths, "_usage", defaultdict(paths._Usage))
+    monkeypatch.setattr(stamps, "is_stamped", lambda name: False)
+    monkeypatch.setattr(paths, "choose", lambda *given: found.append((choice := choose(*given)).path) or choice)
+    return found
+
+
+@pytest.mark.parametrize("name", ["credit-g.arff", "plants.csv"])
+def test_a_filter_on_a_small_file_imports_nothing_heavy(name, weka_samples, inputs):
+    file = weka_samples / name if name.endswith("arff") else inputs.parent / "release" / "0.1.0" / name
+    script = f"""
+import sys
+from fsparity.cli.main import app
+for method in {FILTERS}:
+    app(["select", {str(file)!r}, "--method", method, "--cv", "2"], standalone_mode=False)
+print("Loaded:", *{{"numba", "pandas", "sklearn", "scipy", "pyarrow", "pydantic"}} & set(sys.modules))
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": os.devnull}  # or a slow machine might find loading worth it
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, env=environment)
+    assert done.stdout.endswith("Loaded:\n")
+
+
+@pytest.mark.parametrize(("is_cached", "n_on_numpy"), [(True, 12), (False, 30)])
+def test_many_fits_change_over_for_good(is_cached, n_on_numpy, taken, monkeypatch):
+    monkeypatch.setattr(stamps, "is_stamped", lambda name: is_cached)
+    assert len({select(X, Y, "chi2").scores.tobytes() for _ in range(35)}) == 1
+    assert taken == ["numpy"] * n_on_numpy + ["compiled"] * (35 - n_on_numpy)
+
+
+def test_folds_do_not_count_as_many_fits(taken):
+    select_in_folds(X, Y, "chi2", cv=40)
+    assert taken == ["numpy"] * 40
+
+
+def test_a_large_table_and_a_learner_start_compiled(taken):
+    select(np.zeros((20_000, 4)), np.arange(20_000) % 2, "relieff")
+    select(X, Y, "fsp")
+    assert taken == ["compiled"] * 2
+
+
+def test_a_fit_that_outlasts_its_estimate_starts_again_compiled(taken, monkeypatch):
+    expected = select(X, Y, "cfs", direction="backward").subset.tolist()
+    answers = iter([False, False, False])
+    monkeypatch.setattr(paths, "has_paid_for_kernels", lambda *_: next(answers, True))
+    assert select(X, Y, "cfs", direction="backward").subset.tolist() == expected
+    assert taken == ["numpy", "numpy", "compiled"]
+
+
+def test_parity_finds_a_fault_on_the_numpy_path_alone(monkeypatch):
+    sums = infogain.ordered_sums
+    monkeypatch.setattr(infogain, "ordered_sums", lambda *given, **more: sums(*given, **more) * 0.999)
+    assert "on the numpy path" in check_table(X, Y, "infogain").mismatches[0].detail
+
+
+def test_every_accelerator_exists_and_takes_as_many_arguments():
+    modules = [import_module(each.name) for each in pkgutil.walk_packages(fsparity.native.__path__, "fsparity.native.")]
+    accelerated = {each for module in modules for each in vars(module).values() if hasattr(each, "accelerator")}
+    assert len(accelerated) > 30
+    for function in accelerated:
+        assert len(inspect.signature(function).parameters) == len(inspect.signature(function.accelerator()).parameters)
+
+
+def test_after_an_install_no_sample_needs_the_compiler(weka_samples):
+    script = f"""
+from fsparity import read_table, select
+from fsparity.api.ahead import compile_everything
+from fsparity.core.catalogue import METHODS
+from fsparity.native.paths import taking
+from numba.core import event
+compile_everything()
+with event.install_recorder("numba:compile") as recorder, taking("compiled"):
+    for name in ("iris", "labor", "vote", "segment-challenge", "soybean"):
+        table = read_table({str(weka_samples)!r} + f"/{{name}}.arff")
+        for method in METHODS.values():
+            if method.family == "filter" or name == "iris":
+                select(table, method=method.id)
+                select(table.X, table.y, method.id)
+print([happening.data["dispatcher"] for _, happening in recorder.buffer])
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
