@@ -20,7 +20,7 @@ DOWN, ACROSS, COUNT = range(3)
 
 Measure = Callable[[Indices, Array, Indices], Floats]
 """Gives a number for each of some variables. It is passed those; their cells, by fields, table after table and row
-after row; and where each table starts among the cells, with the end last."""
+after row; and where each table starts among the cells, with the end last. Spare ones may follow that."""
 
 
 class JointCounter(Protocol):
@@ -35,7 +35,7 @@ class JointCounter(Protocol):
 
 
 def summing(terms: Floats) -> Measure:
-    return lambda _, cells, starts: np.add.reduceat(terms[cells[:, COUNT]], starts[:-1])
+    return lambda _, cells, starts: np.add.reduceat(terms[cells[: starts[-1], COUNT]], starts[:-1])
 
 
 @accelerated_by("counting.compiled.joint_counts:DenseCounter", unless=is_listed)
