@@ -43,7 +43,7 @@ test-oldest: tools
 	scripts/check-install oldest
 
 bench: peers
-	$(BIN)/python -m benchmarks.speed --chart docs/speed.png
+	$(BIN)/python -m benchmarks.speed --chart docs/speed.png --table docs/speed.csv
 
 bench-short: peers
 	$(BIN)/python -m benchmarks.speed --short

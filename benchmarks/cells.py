@@ -5,6 +5,10 @@ from typing import Any, Literal
 
 MAIN = ("tall", "wide", "dense")
 GENERAL = ("monk", "led", "kdd", "madelon", "missing")
+SMALL_REAL = ("diabetes", "glass", "ionosphere", "vote", "wine")
+REAL = (*SMALL_REAL, "credit-g", "segment-challenge", "soybean", "wdbc", "digits", "colon")
+MEAN_TARGETS = {"Every cell": None, "The papers' methods, first 76 cells": 60, "Real tables": 30}
+LEAST_ON_REAL, LEAST_OVER_PEERS = 3, 2
 
 
 @dataclass(frozen=True)
@@ -15,8 +19,13 @@ class Cell:
     against: str = "original"
     """Whom the target is set against: the original backend, or a peer."""
     params: dict[str, Any] = field(default_factory=dict)
-    group: Literal["main", "general", "parts"] = "main"
-    """The papers' methods on the main workloads, the same on other kinds of data, or another of Weka's parts."""
+    group: Literal["main", "general", "real", "parts", "peers"] = "main"
+    """The papers' methods on the main workloads, on other kinds of data, or on more real tables; another of Weka's
+    parts; or a setting that is timed only against peers."""
+
+    @property
+    def is_on_real_data(self) -> bool:
+        return self.group == "real" or self.workload.startswith(("kdd", "madelon"))
 
 
 _FILTER_TARGETS = {
@@ -81,4 +90,14 @@ CELLS = [
     ),
     *(Cell(method, _small(method, name), 5, group="general") for method in _LEARNER_TARGETS for name in GENERAL),
     *(Cell(*place, 10, params=params, group="parts") for place, settings in _PARTS.items() for params in settings),
+    *(Cell(method, name, LEAST_ON_REAL, group="real") for method in ("infogain", "relieff", "cfs") for name in REAL),
+    *(
+        Cell(f"wrapper-{learner}", name, LEAST_ON_REAL, group="real")
+        for learner in ("c45", "nb", "knn")
+        for name in SMALL_REAL
+    ),
+    *(
+        Cell("mrmr", name, LEAST_OVER_PEERS, "praznik", {"pool": None, "n_features_to_select": 50}, "peers")
+        for name in ("leukemia", "wide", "madelon", "tall")
+    ),
 ]

@@ -102,7 +102,9 @@ def main() -> None:
     cells = [cell for cell in CELLS if cell.method in (options.method or [cell.method])]
     sys.exit(
         bool(
-            compare_with_release([cell for cell in cells if options.all or cell.group == "main"], DATA, options.commit)
+            compare_with_release(
+                [cell for cell in cells if cell.group in ("main", "general")[: 1 + options.all]], DATA, options.commit
+            )
         )
     )
 

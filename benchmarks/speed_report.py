@@ -1,5 +1,7 @@
 """The tables and the chart of a speed run."""
 
+import csv
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
@@ -7,23 +9,10 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from benchmarks.cells import GENERAL, Cell
+from benchmarks.cells import LEAST_OVER_PEERS, MEAN_TARGETS, Cell
 from benchmarks.printing import figure, megabytes, print_machine, print_table
 from benchmarks.trial import Trial
 from fsparity.core.provenance import Provenance
-
-_LEAST_MEAN = 40
-_HEADERS = (
-    "Method",
-    "Workload",
-    "Other side",
-    "Native, s",
-    "Other, s",
-    "Speed-up",
-    "Target",
-    "Same selection",
-    "Peak MB",
-)
 
 
 class Ratio(NamedTuple):
@@ -83,13 +72,20 @@ class Row:
         return f"{self.name} on {cell.workload}: {_seconds(self.native)} s, {self.speed_up} (target {cell.target}x)"
 
 
-def _mean_over_weka(rows: list[Row]) -> tuple[Ratio, int] | None:
-    ratios = [row.speed_up for row in rows if row.ran_weka and row.cell.group == "main"]
-    if not ratios:
-        return None
-    return Ratio(geometric_mean(ratio.value for ratio in ratios), any(ratio.lower_bound for ratio in ratios)), len(
-        ratios
+def _mean(rows: list[Row]) -> Ratio:
+    ratios = [row.speed_up for row in rows]
+    return Ratio(geometric_mean(ratio.value for ratio in ratios), any(ratio.lower_bound for ratio in ratios))
+
+
+def _sets_of_cells(rows: list[Row]) -> dict[str, list[Row]]:
+    """Of those in which Weka's own code ran."""
+    every = [row for row in rows if row.ran_weka]
+    sets = (
+        every,
+        [row for row in every if row.cell.group in ("main", "general")],
+        [row for row in every if row.cell.is_on_real_data],
     )
+    return {name: own for name, own in zip(MEAN_TARGETS, sets, strict=True) if own}
 
 
 def missed_targets(rows: list[Row]) -> list[str]:
@@ -98,86 +94,112 @@ def missed_targets(rows: list[Row]) -> list[str]:
         f"{row.name} on {row.cell.workload}: the selections differ" for row in rows if row.agrees(row.native) == "no"
     ]
     for row in rows:
-        faster = [name for name, _, native, trial in row.peers if trial.seconds < native.seconds and not trial.stopped]
-        missed += [f"{row.name} on {row.cell.workload}: {name} is faster" for name in faster]
-    mean = _mean_over_weka(rows)
-    if mean and mean[0].value < _LEAST_MEAN and not mean[0].lower_bound:
-        missed.append(f"the geometric mean is below {_LEAST_MEAN}x")
+        missed += [
+            f"{row.name} on {row.cell.workload}: {_ratio(trial, native)} over {name} on {threads} thread(s)"
+            for name, threads, native, trial in row.peers
+            if trial.seconds < LEAST_OVER_PEERS * native.seconds and not trial.stopped
+        ]
+    for name, own in _sets_of_cells(rows).items():
+        missed += [f"{name}: {_mean(own)} (target {MEAN_TARGETS[name]}x)"] * (
+            _mean(own).value < (MEAN_TARGETS[name] or 0)
+        )
     return missed
 
 
-def _original_row(row: Row) -> list[object]:
-    assert row.original is not None
-    assert row.provenance is not None
-    other = row.provenance.version if row.ran_weka else f"ours, in {row.provenance.version}"
-    target = f"{row.cell.target}x" if row.cell.against == "original" else ""
-    memory = " / ".join(megabytes(trial.peak_bytes) or "?" for trial in (row.native, row.original))
-    times = _seconds(row.native), _seconds(row.original), _ratio(row.original, row.native)
-    return [row.name, row.cell.workload, other, *times, target, row.agrees(row.native), memory]
+def _rivals(row: Row) -> Iterator[tuple[str, int, Trial, Trial]]:
+    if row.original and row.provenance:
+        yield ("" if row.ran_weka else "ours, in ") + row.provenance.version, 1, row.native, row.original
+    yield from row.peers
 
 
-def _general_row(rows: list[Row]) -> list[object]:
-    cells = {row.cell.workload.partition("-")[0]: str(row.speed_up) for row in rows}
-    same = "/".join(sorted({row.agrees(row.native) for row in rows}, reverse=True))
-    name = rows[0].name + ("" if rows[0].ran_weka else " (against ours)")
-    return [name, *(cells.get(workload, "") for workload in GENERAL), f"{rows[0].cell.target}x", same]
+def write_cells(rows: list[Row], path: Path) -> None:
+    with path.open("w", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(
+            [
+                "method",
+                "workload",
+                "other",
+                "threads",
+                "native_seconds",
+                "other_seconds",
+                "other_was_stopped",
+                "same_selection",
+                "native_peak_mb",
+                "other_peak_mb",
+            ]
+        )
+        for row in rows:
+            for name, threads, native, other in _rivals(row):
+                same = "" if other.stopped else "yes" if native.columns == other.columns else "no"
+                times, peaks = (
+                    (f"{each.seconds:.3g}" for each in (native, other)),
+                    (megabytes(each.peak_bytes) for each in (native, other)),
+                )
+                writer.writerow(
+                    [row.name, row.cell.workload, name, threads, *times, "yes" if other.stopped else "no", same, *peaks]
+                )
+
+
+def _by_method(rows: list[Row]) -> dict[str, list[Row]]:
+    return {
+        method: [row for row in rows if row.cell.method == method]
+        for method in dict.fromkeys(row.cell.method for row in rows)
+    }
+
+
+def _summary(name: str, rows: list[Row]) -> list[object]:
+    ends = (pick(rows, key=lambda row: row.speed_up) for pick in (min, max))
+    return [
+        name,
+        len(rows),
+        _mean(rows),
+        *(f"{row.speed_up} ({row.name}, {row.cell.workload})".replace(f"({name}, ", "(") for row in ends),
+    ]
 
 
 def print_report(rows: list[Row]) -> None:
     print_machine("fast-select", "skrebate", "mrmr-selection", "skfeature-chappers", "scikit-learn")
-    print_table(_HEADERS, [_original_row(row) for row in rows if row.original and row.cell.group == "main"])
-    if mean := _mean_over_weka(rows):
-        print(f"Geometric mean of the {mean[1]} cells in which Weka's own code ran: {mean[0]}.\n")
-    if general := [row for row in rows if row.cell.group == "general"]:
-        methods = dict.fromkeys(row.name for row in general)
-        table = [_general_row([row for row in general if row.name == name]) for name in methods]
-        print_table(("Method", *GENERAL, "Target", "Same selection"), table)
-    print_table(_HEADERS, [_original_row(row) for row in rows if row.cell.group == "parts"])
+    headers = ("Cells", "Geometric mean", "Least", "Most")
+    print_table(("Over Weka", *headers), [_summary(*each) for each in _sets_of_cells(rows).items()])
     print_table(
-        ("Method", "Workload", "Peer", "Threads", "Peer, s", "Speed-up", "Peer equals original", "Peer's peak MB"),
-        [
-            [
-                row.name,
-                row.cell.workload,
-                name,
-                threads,
-                _seconds(trial),
-                _ratio(trial, native),
-                row.agrees(trial),
-                megabytes(trial.peak_bytes),
-            ]
-            for row in rows
-            for name, threads, native, trial in row.peers
-        ],
+        ("Method", *headers), [_summary(*each) for each in _by_method([row for row in rows if row.ran_weka]).items()]
+    )
+    closest: dict[tuple[str, str], tuple[Ratio, str, int]] = {}
+    for row in rows:
+        for name, threads, native, trial in row.peers:
+            entry = _ratio(trial, native), row.cell.workload, threads
+            closest[row.name, name] = min(entry, closest.get((row.name, name), entry))
+    print_table(
+        ("Method", "Peer", "Least speed-up", "Workload", "Threads"), [[*key, *entry] for key, entry in closest.items()]
     )
     print("Missed: " + ("; ".join(missed_targets(rows)) or "nothing") + ".")
 
 
 def draw_chart(rows: list[Row], path: Path) -> None:
-    rows = [row for row in rows if row.cell.group == "main"]
-    chart = Figure(figsize=(8, 1.4 + 0.22 * len(rows)), layout="constrained")
+    """Every cell against Weka, a line for each method."""
+    methods = _by_method([row for row in rows if row.ran_weka])
+    chart = Figure(figsize=(8, 1.3 + 0.3 * len(methods)), layout="constrained")
     axes = chart.subplots()
-    series: dict[tuple[str, str], list[tuple[Ratio, int]]] = {}
-    for place, row in enumerate(rows):
-        if row.original:
-            key = ("Weka", "#0072b2") if row.ran_weka else ("our second implementation", "#999999")
-            series.setdefault(key, []).append((_ratio(row.original, row.native), place))
-        if row.peers:
-            closest = min(_ratio(trial, native) for _, _, native, trial in row.peers)
-            series.setdefault(("the closest Python peer", "#e69f00"), []).append((closest, place))
-    for (label, colour), points in series.items():
+    for is_real, colour, label in ((True, "#d55e00", "a real table"), (False, "#0072b2", "a generated table")):
         axes.plot([], [], "o", color=colour, label=label)
-        for ratio, place in points:
-            axes.plot(ratio.value, place, ">" if ratio.lower_bound else "o", color=colour, zorder=3)
-    axes.plot([], [], ">", color="black", fillstyle="none", label="stopped: at least")
-    axes.plot([row.cell.target for row in rows], range(len(rows)), "|", color="black", markersize=10, label="target")
-    least = min(1, *(ratio.value for points in series.values() for ratio, _ in points)) / 2
-    axes.axvspan(least, 1, color="#d55e00", alpha=0.15, label="a loss")
+        for place, own in enumerate(methods.values()):
+            for ratio in (row.speed_up for row in own if row.cell.is_on_real_data == is_real):
+                axes.plot(
+                    ratio.value,
+                    place + 0.3 * is_real - 0.15,
+                    ">" if ratio.lower_bound else "o",
+                    color=colour,
+                    alpha=0.7,
+                    markersize=5,
+                )
+    axes.plot([], [], ">", color="black", fillstyle="none", label="Weka was stopped: at least")
+    axes.axvspan(0.5, 1, color="#999999", alpha=0.3, label="a loss")
     axes.set_xscale("log")
-    axes.set(xlim=(least, None), ylim=(len(rows) - 0.4, -0.6), xlabel="The other side's time over fsparity's")
+    axes.set(xlim=(0.5, None), ylim=(len(methods) - 0.4, -0.6), xlabel="Weka's time for the fit over fsparity's")
     axes.xaxis.set_major_formatter("{x:,g}x")
-    axes.set_yticks(range(len(rows)), [f"{row.name} · {row.cell.workload}" for row in rows], fontsize=8)
+    axes.set_yticks(range(len(methods)), list(methods))
     axes.grid(color="#e8e8e8")
     axes.spines[["top", "right"]].set_visible(False)
-    chart.legend(loc="outside upper center", ncols=3, frameon=False)
+    chart.legend(loc="outside upper center", ncols=4, frameon=False)
     chart.savefig(path, dpi=110)

@@ -1,4 +1,4 @@
-"""How well the study runner scales: two workers against one, its own cost for each fit, and the driver's memory.
+"""How well the study runner scales: two workers against one, its cost a fit, its memory, and the 2018 study.
 
 Run on a quiet machine with at least two cores: python benchmarks/studies.py [--short]
 """
@@ -10,13 +10,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import Any
 
 from printing import print_machine
+from workloads import DATA
 
 LEAST_SPEED_UP = 1.7
 MOST_SECONDS_A_FIT = 0.002
 MOST_MEMORY_GROWTH = 1.1
+MOST_MINUTES = 10
 
 TINY_FITS = {"methods": ["infogain"], "datasets": ["corral"], "n_features": [8, 16], "n_samples": [8, 16, 32, 64, 128]}
 
@@ -72,6 +75,26 @@ def cost_and_memory(short: bool) -> bool:
     return verdict(line, growth <= MOST_MEMORY_GROWTH) and cheap
 
 
+def whole_study(short: bool) -> bool:
+    """As a user runs it, with the gate and the report."""
+    if short:
+        return True
+    with tempfile.TemporaryDirectory() as folder:
+        command = [
+            str(Path(sys.executable).with_name("fsparity")),
+            "study",
+            "paper-2018",
+            "--jobs",
+            "2",
+            "--out",
+            folder,
+        ]
+        started = time.perf_counter()
+        subprocess.run(command + ["--data-dir", str(DATA)] * DATA.is_dir(), check=True, stdout=subprocess.DEVNULL)
+        minutes = (time.perf_counter() - started) / 60
+    return verdict(f"paper-2018 on two workers: {minutes:.1f} minutes, target {MOST_MINUTES}", minutes <= MOST_MINUTES)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="only check that it runs; too small for the targets")
@@ -81,7 +104,7 @@ def main() -> None:
         print(json.dumps(drive(options.drive)))
         return
     print_machine()
-    met = [check(options.short) for check in (cost_and_memory, two_workers)]
+    met = [check(options.short) for check in (cost_and_memory, two_workers, whole_study)]
     sys.exit(0 if all(met) or options.short else 1)
 
 

@@ -1,7 +1,8 @@
 """The one place that chooses between NumPy and compiled kernels. Both give the same result, bit for bit.
 
-Kernels are many times faster, but loading them takes half a second and compiling them many seconds. So a filter starts
-on NumPy, and changes over for good once its work in this process would have paid for that, or it has made many fits.
+Kernels are many times faster, but loading them takes half a second and compiling them many seconds. So a method that
+can starts on NumPy, and changes over for good once its work in this process would have paid for that, or after many
+fits.
 """
 
 import os

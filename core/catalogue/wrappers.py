@@ -118,7 +118,7 @@ _NAIVE_BAYES = Learner(
     citation="John and Langley (1995)",
     targets=("classes",),
     numbers="of finite range",
-    native="learners.nb.learner:NaiveBayes",
+    native="learners.nb.learner:naive_bayes",
     weka=WekaClass("weka.classifiers.bayes.NaiveBayes", (Idle("-O"),), refuses=("dates",)),
 )
 
@@ -177,7 +177,12 @@ METHODS = (
         {"target_type": "numeric"},
         {"target_type": "numeric", "n_neighbors": 3, "scoring": "corr-coeff"},
     ),
-    _around(_NAIVE_BAYES, "wrapper-nb", "naive Bayes", Cost(native=Law(1e-3, 0.09, 0.7, 1.4), original=Law(0.05, 13))),
+    _around(
+        _NAIVE_BAYES,
+        "wrapper-nb",
+        "naive Bayes",
+        Cost(native=Law(1e-3, 0.09, 0.7, 1.4), original=Law(0.05, 13), numpy=Law(5e-3, 1.5, 0.7, 1.3)),
+    ),
 )
 
 CUSTOM_WRAPPER = _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost())

@@ -1,204 +1,106 @@
-"""The factor by which each value of a column multiplies each class, in one trial.
+"""The factor by which a row's value in a column multiplies each class.
 
-Weka sums a numeric column in an order that depends on the whole subset. `bound_factors` ignores the order and gives
-bounds that hold for any, so they serve every subset; `replay_factors` follows the order, for one subset.
-
-Here `values` is one column's run of entries, missing last; `counts` and the factors are those entries by classes.
+Weka sums a numeric column in an order that depends on the whole subset. `normal_factors` follows a given order, and
+`bounds_of_factors` gives bounds that hold for any, and so serve every subset.
 """
 
-import math
 import sys
+from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.native.learners.columns import Columns
-from fsparity.native.learners.nb.normal import normal_integral
-from fsparity.native.numerics.quicksort import sort_together
-from fsparity.native.numerics.tangles import LARGEST
-from fsparity.native.runtime.jit import routine, step
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.counting.stored import ranges
+from fsparity.native.learners.nb.normal import normal_integrals
+from fsparity.native.numerics.sums import ordered_sums
 
 FLOOR = 1e-75
-_EPSILON = sys.float_info.epsilon
-_LEAST_DEVIATION = 1e-10
-_GRID = 2.0**8  # sums of small multiples of its inverse, and of their squares, do not round
-_RIGHT_EDGE = 8.6  # beyond it the integral is exactly 1
-_LEFT_EDGE = -38.0  # beyond it the integral is exactly 0
+EPSILON = sys.float_info.epsilon
+LEAST_DEVIATION = 1e-10
+GRID = 2.0**8  # sums of small multiples of its inverse, and of their squares, do not round
+RIGHT_EDGE = 8.6  # beyond it the integral is exactly 1
+LEFT_EDGE = -38.0  # beyond it the integral is exactly 0
 
 
-@step
-def _precision(values: Floats, counts: Floats) -> float:
-    """The mean gap between the distinct training values."""
-    total, gaps, previous = 0.0, -1, 0.0
-    for code in range(len(values) - 1):
-        rows = 0.0
-        for label in range(counts.shape[1]):
-            rows += counts[code, label]
-        if rows > 0:
-            if gaps >= 0:
-                total += values[code] - previous
-            gaps, previous = gaps + 1, values[code]
-    return total / gaps if gaps > 0 else 0.01
+def nominal_factors(trained: Floats, labels: Indices, tested: Floats, n_levels: int, n_classes: int) -> Floats:
+    """Smoothed frequencies, as tested rows by classes."""
+    codes, wanted = (np.where(np.isnan(own), n_levels, own).astype(np.int64) for own in (trained, tested))
+    counts = np.bincount(codes * n_classes + labels, minlength=(n_levels + 1) * n_classes).reshape(-1, n_classes)
+    factors = (counts + 1) / (counts[:-1].sum(axis=0) + n_levels)
+    factors[-1] = 1
+    return np.asarray(factors[wanted])
 
 
-@step
-def _snap(value: float, precision: float) -> float:
-    return float(np.rint(value / precision) * precision)
+def precisions_of(trained: Floats) -> Floats:
+    """For each column, the mean gap between its distinct values. Values are rounded to multiples of it."""
+    gaps = np.diff(np.sort(trained, axis=0), axis=0)
+    n_gaps = (gaps > 0).sum(axis=0)
+    return np.where(n_gaps > 0, ordered_sums(np.where(gaps > 0, gaps, 0.0)) / n_gaps, 0.01)
 
 
-@step
-def _deviation(rows: float, total: float, squares: float) -> float:
-    return math.sqrt(abs(squares - total / rows * total) / rows)
+class Normals(NamedTuple):
+    """One for each class and column."""
+
+    precisions: Floats
+    """For each column."""
+    means: Floats
+    deviations: Floats
+    values: Floats
+    """Rounded, as each class's rows by classes by columns. NaN fills up."""
+
+    @classmethod
+    def fitted(cls, trained: Floats, labels: Indices, n_classes: int, precisions: Floats) -> "Normals":
+        """Weka updates the deviation after each row, unless it is next to 0."""
+        sizes = np.bincount(labels, minlength=n_classes)
+        classes, ranks = ranges(np.zeros_like(sizes), sizes)
+        values = np.full((sizes.max() + 1, n_classes, trained.shape[1]), np.nan)
+        values[ranks, classes] = (np.rint(trained / precisions) * precisions)[labels.argsort(kind="stable")]
+        is_known = ~np.isnan(values)
+        terms = np.where(is_known, values, 0.0)
+        counts, totals, squares = is_known.cumsum(axis=0), terms.cumsum(axis=0), (terms * terms).cumsum(axis=0)
+        running = np.sqrt(np.abs(squares - totals / counts * totals) / counts)
+        running = np.where(running > LEAST_DEVIATION, running, 0.0)[::-1]
+        latest = np.take_along_axis(running, (running > 0).argmax(axis=0)[None], axis=0)[0]
+        return cls(precisions, totals[-1] / np.maximum(counts[-1], 1), np.maximum(precisions / 6, latest), values)
+
+    def limits(self, tested: Floats) -> tuple[Floats, Floats]:
+        """The standard scores half a step below and above each value, as rows by classes by columns."""
+        offsets = (np.rint(tested / self.precisions) * self.precisions)[:, None] - self.means
+        return (offsets - self.precisions / 2) / self.deviations, (offsets + self.precisions / 2) / self.deviations
 
 
-@step
-def _limits(value: float, precision: float, mean: float, deviation: float) -> tuple[float, float]:
-    offset = _snap(value, precision) - mean
-    return (offset - precision / 2) / deviation, (offset + precision / 2) / deviation
+def normal_factors(normals: Normals, tested: Floats) -> Floats:
+    """Rows by classes by columns."""
+    below, above = normal_integrals(np.array(normals.limits(tested)))
+    return _floored(above - below, normals, tested)
 
 
-@step
-def _moments(values: Floats, counts: Floats, label: int, precision: float) -> tuple[float, float, float]:
-    """A class's mean and deviation, and a bound on how far another order of summing moves a standard score.
-
-    The bound is relative to 1 + |score|. It is 0 where no sum rounds, and infinite where none is known.
-    """
-    rows = total = squares = largest = 0.0
-    on_grid = True
-    for code in range(len(values) - 1):
-        count = counts[code, label]
-        if count > 0:
-            value = _snap(values[code], precision)
-            rows, total, squares = rows + count, total + count * value, squares + count * (value * value)
-            largest = max(largest, abs(value))
-            on_grid &= np.rint(value * _GRID) == value * _GRID
-    if rows == 0:
-        return 0.0, precision / 6, 0.0
-    deviation = max(precision / 6, _deviation(rows, total, squares))
-    if on_grid and squares * _GRID * _GRID * _EPSILON < 1 and precision > 1e-5:
-        # Only a constant class has a deviation near 0, and then it had none after any earlier row either.
-        drift = 0.0 if rows * _EPSILON * largest * largest < 1e-3 * precision * precision / rows else math.inf
-    else:
-        size = largest / deviation
-        drift = 8 * (rows + 4) * _EPSILON * (1 + size * size)
-    trusted = drift < 1e-5 and precision > 1e-5 and squares < math.inf
-    return total / rows, deviation, drift if trusted else math.inf
+def bounds_of_factors(normals: Normals, tested: Floats) -> Floats:
+    """The least and the most that those could be, rounding and cancellation included."""
+    (lower, upper), drift = (limits := normals.limits(tested)), _drift(normals)
+    below, above = normal_integrals(np.array(limits))
+    mass, reach = above - below, 1 + np.maximum(np.abs(lower), np.abs(upper))
+    error = 4 * np.abs(mass) * drift * reach * reach + above * EPSILON * 16 * (1 + np.minimum(lower, 0) * lower)
+    error = np.where((drift == 0) | (lower > RIGHT_EDGE) | (upper < LEFT_EDGE), 0.0, error)
+    is_unknown = (drift == np.inf) | np.isnan(mass + error)
+    bounds = np.where(is_unknown, 0.0, mass - error), np.where(is_unknown, np.inf, mass + error)
+    return np.array([_floored(bound, normals, tested) for bound in bounds])
 
 
-@step
-def _mass_bounds(lower: float, upper: float, drift: float) -> tuple[float, float]:
-    """Bounds on the normal mass between two standard scores, as computed, rounding and cancellation included."""
-    if drift == math.inf:
-        return 0.0, math.inf
-    if drift > 0 and (lower > _RIGHT_EDGE or upper < _LEFT_EDGE):
-        return 0.0, 0.0
-    below_upper = normal_integral(upper)
-    mass = below_upper - normal_integral(lower)
-    if drift == 0:
-        return mass, mass
-    reach = 1 + max(abs(lower), abs(upper))
-    rounding = below_upper * _EPSILON * 16 * (1 + min(lower, 0.0) * lower)
-    error = 4 * abs(mass) * drift * reach * reach + rounding
-    return mass - error, mass + error
+def _floored(mass: Floats, normals: Normals, tested: Floats) -> Floats:
+    return np.where(np.isnan(tested)[:, None], 1.0, np.maximum(mass / normals.precisions, FLOOR))
 
 
-@step
-def _nominal_factors(counts: Floats, factors: Floats) -> None:
-    n_levels = len(counts) - 1
-    for label in range(counts.shape[1]):
-        known = 0.0
-        for code in range(n_levels):
-            known += counts[code, label]
-        for code in range(n_levels):
-            factors[code, label] = (counts[code, label] + 1) / (known + n_levels)
-
-
-@step
-def _count(columns: Columns, column: int, rows: Indices, change: int, counts: Floats) -> None:
-    for row in rows:
-        counts[columns.codes[column, row], columns.labels[row]] += change * columns.weights[row]
-
-
-@routine
-def bound_factors(columns: Columns, column: int, held_out: Indices, least: Floats, most: Floats) -> bool:
-    """Fill in the bounds for the entries that held-out rows have. Return whether the two are equal throughout."""
-    start, stop = columns.starts[column], columns.starts[column + 1]
-    values, least, most = columns.values[start:stop], least[start:stop], most[start:stop]
-    counts, wanted = np.zeros((stop - start, columns.n_classes)), np.zeros(stop - start, np.bool_)
-    for row in range(len(columns.labels)):
-        counts[columns.codes[column, row], columns.labels[row]] += columns.weights[row]
-    _count(columns, column, held_out, -1, counts)
-    least[-1], most[-1] = 1.0, 1.0
-    if columns.nominal[column]:
-        _nominal_factors(counts, least)
-        _nominal_factors(counts, most)
-        return True
-    for row in held_out:
-        wanted[columns.codes[column, row]] = True
-    precision, exact = _precision(values, counts), True
-    for label in range(columns.n_classes):
-        if columns.halt[0]:
-            break
-        mean, deviation, drift = _moments(values, counts, label, precision)
-        drift = math.inf if columns.tangled[column] else drift  # the precision itself then depends on the order
-        exact &= drift == 0
-        for code in range(len(values) - 1):
-            if wanted[code]:
-                lower, upper = _limits(values[code], precision, mean, deviation)
-                low, high = _mass_bounds(lower, upper, drift)
-                least[code, label], most[code, label] = max(FLOOR, low / precision), max(FLOOR, high / precision)
-    return exact
-
-
-@routine
-def sort_as_weka(columns: Columns, members: Indices, training: Indices) -> Mask:
-    """Weka sorts the training rows by each numeric column in turn, and keeps the last order.
-
-    Returns for each member whether it is tangled, and a missing value came before the largest float.
-    """
-    keys, overlooks = np.empty(len(training)), np.zeros(len(members), np.bool_)
-    for place in range(len(members)):
-        column = members[place]
-        if not columns.nominal[column]:
-            for position in range(len(training)):
-                value = columns.values[columns.starts[column] + columns.codes[column, training[position]]]
-                keys[position] = LARGEST if math.isnan(value) else value
-            sort_together(keys, training)
-            for position in range(len(training) * columns.tangled[column]):
-                if keys[position] == LARGEST:
-                    entry = columns.starts[column] + columns.codes[column, training[position]]
-                    overlooks[place] = math.isnan(columns.values[entry])
-                    break
-    return overlooks
-
-
-@routine
-def replay_factors(
-    columns: Columns, column: int, overlooks: bool, training: Indices, held_out: Indices, factors: Floats
-) -> None:
-    """Fill in Weka's own factors for the entries that held-out rows have, summing `training` in its order."""
-    start, stop = columns.starts[column], columns.starts[column + 1]
-    values, factors, codes = columns.values[start:stop], factors[start:stop], columns.codes[column]
-    counts = np.zeros((stop - start, columns.n_classes))
-    _count(columns, column, training, 1, counts)
-    factors[-1] = 1.0
-    if columns.nominal[column]:
-        _nominal_factors(counts, factors)
-        return
-    precision = _precision(values[: len(values) - int(overlooks)], counts)
-    for label in range(columns.n_classes):
-        if columns.halt[0]:
-            break
-        rows = total = squares = 0.0
-        deviation = precision / 6
-        for row in training:
-            if columns.labels[row] == label and not math.isnan(values[codes[row]]):
-                value = _snap(values[codes[row]], precision)
-                rows, total, squares = rows + 1, total + value, squares + value * value
-                if _deviation(rows, total, squares) > _LEAST_DEVIATION:
-                    deviation = max(precision / 6, _deviation(rows, total, squares))
-        for row in held_out:
-            if not math.isnan(values[codes[row]]):
-                lower, upper = _limits(values[codes[row]], precision, total / max(rows, 1.0), deviation)
-                factor = (normal_integral(upper) - normal_integral(lower)) / precision
-                factors[codes[row], label] = FLOOR if factor < FLOOR else factor
+def _drift(normals: Normals) -> Array:
+    """How far another order of summing moves a standard score, relative to 1 + its size; infinite if unknown."""
+    precision, values = normals.precisions, np.where(np.isnan(normals.values), 0.0, normals.values)
+    rows, largest, squares = (
+        (~np.isnan(normals.values)).sum(axis=0),
+        np.abs(values).max(axis=0),
+        np.square(values).sum(axis=0),
+    )
+    on_grid = (np.rint(values * GRID) == values * GRID).all(axis=0) & (squares * GRID * GRID * EPSILON < 1)
+    # Only a constant class has a deviation near 0, and then it had none after any earlier row either.
+    if_on_grid = np.where(rows * rows * EPSILON * largest * largest < 1e-3 * precision * precision, 0.0, np.inf)
+    drift = np.where(on_grid, if_on_grid, 8 * (rows + 4) * EPSILON * (1 + np.square(largest / normals.deviations)))
+    return np.where((drift < 1e-5) & (precision > 1e-5) & (squares < np.inf), drift, np.inf)

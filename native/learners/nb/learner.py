@@ -1,209 +1,140 @@
 """Naive Bayes (John and Langley 1995), as Weka's NaiveBayes.
 
 A class's probability is its prior times a factor for each known value: a smoothed frequency for a nominal one, and the
-mass of a normal distribution round a numeric one.
+mass of a normal distribution round a numeric one. Bounds on the factors settle most rows of all folds at once. A fold
+with a row in doubt is done again in Weka's order.
 """
 
-import math
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.errors import InputError
-from fsparity.native.learners.columns import Columns
-from fsparity.native.learners.compiled import CompiledLearner
-from fsparity.native.learners.folds import Folds, fold_of, labelled_only, list_training_rows
-from fsparity.native.learners.learner import NO_CLASS
-from fsparity.native.learners.nb.factors import FLOOR, bound_factors, replay_factors, sort_as_weka
-from fsparity.native.learners.patterns import Patterns
-from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
-from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.learners.folds import MAX_REPEATS, Folds, fold_of, training_rows
+from fsparity.native.learners.learner import NO_CLASS, Learner, Outputs
+from fsparity.native.learners.nb.factors import (
+    FLOOR,
+    Normals,
+    bounds_of_factors,
+    nominal_factors,
+    normal_factors,
+    precisions_of,
+)
+from fsparity.native.numerics.quicksort import ascending_order
+from fsparity.native.numerics.sums import ordered_sums
+from fsparity.native.numerics.tangles import are_tangled
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.subsets import report_searching
 
-_CACHED_FACTORS = 2**24
-_UNKNOWN = -1
-_FIRST, _SECOND = range(2)
-
-
-class _Memory(NamedTuple):
-    least: Floats
-    """Lower bounds of the factors, by page, entry and class. Trials share pages if there are too few."""
-    most: Floats
-    """Their upper bounds."""
-    owners: Indices
-    """Pages by columns: the trial whose factors are there."""
-    exact: Mask
-    """Pages by columns: whether the two bounds are equal."""
-    replayed: Floats
-    """Entries by classes: the factors as Weka rounds them for the subset in hand."""
-    priors: Floats
-    """By trial and class."""
-    low_products: Floats
-    """For each class, from the lower bounds."""
-    high_products: Floats
-    predictions: Indices
-    """For each pattern, in this trial."""
-    undefined: Mask
-    """One place: whether a product has been NaN, at which Weka stops."""
+_CACHED_FACTORS = 1 << 24
 
 
-class NaiveBayes(CompiledLearner[_Memory]):
-    def _new_memory(self) -> _Memory:
-        columns, folds = self.columns, self.folds
-        n_classes, n_trials = columns.n_classes, len(folds.states)
-        page = len(columns.values), n_classes
-        n_pages = min(n_trials, max(1, _CACHED_FACTORS // math.prod(page)))
-        trials = np.repeat(np.arange(n_trials), np.diff(folds.bounds))
-        held_out = np.bincount(
-            trials * n_classes + columns.labels[folds.rows], columns.weights[folds.rows], n_trials * n_classes
-        )
-        smoothed = np.bincount(columns.labels, columns.weights, n_classes) - held_out.reshape(n_trials, n_classes) + 1
-        return _Memory(
-            least=np.empty((n_pages, *page)),
-            most=np.empty((n_pages, *page)),
-            owners=np.full((n_pages, len(columns.codes)), -1, np.int64),
-            exact=np.empty((n_pages, len(columns.codes)), bool),
-            replayed=np.empty(page),
-            priors=smoothed / smoothed.sum(axis=1, keepdims=True),
-            low_products=np.empty(n_classes),
-            high_products=np.empty(n_classes),
-            predictions=np.empty(len(columns.labels), np.int64),
-            undefined=np.zeros(1, bool),
-        )
-
-    def _advance(self, batch: Batch, patterns: Patterns, memory: _Memory) -> _Memory:
-        _run_trials(self.columns, self.folds, batch, patterns, memory)
-        if memory.undefined[0]:
-            raise InputError("A column's values are too large for naive Bayes, whose sums overflow. Rescale it.")
-        return memory
+@accelerated_by("learners.nb.compiled_learner:NaiveBayes")
+def naive_bayes(table: Table, folds: Folds, params: Params, workers: Workers) -> Learner:
+    return _AllRowsAtOnce(table, folds, workers)
 
 
-@step
-def _multiply(priors: Floats, factors: Floats, entries: Indices, values: Floats, products: Floats) -> int:
-    """Each class's product, kept from underflow as in Weka. Return how often it was scaled up."""
-    if len(priors) == 2:  # in registers, which is several times faster
-        first, second, scalings = priors[_FIRST], priors[_SECOND], 0
-        for entry in entries:
-            first, second = first * factors[entry, _FIRST], second * factors[entry, _SECOND]
-            if 0 < max(first, second) < FLOOR and not math.isnan(values[entry]):
-                first, second, scalings = first * 1e75, second * 1e75, scalings + 1
-        products[_FIRST], products[_SECOND] = first, second
-        return scalings
-    scalings = 0
-    for label in range(len(priors)):
-        products[label] = priors[label]
-    for entry in entries:
-        all_small = True
-        for label in range(len(priors)):
-            products[label] *= factors[entry, label]
-            all_small &= products[label] < FLOOR
-        if all_small and not math.isnan(values[entry]):
-            scalings += 1
-            for label in range(len(priors)):
-                products[label] *= 1e75
-    return scalings
+def too_large() -> InputError:
+    return InputError("A column's values are too large for naive Bayes, whose sums overflow. Rescale it.")
 
 
-@step
-def _total(products: Floats) -> float:
-    total = 0.0
-    for product in products:
-        total += product
-    return total
+class _AllRowsAtOnce(Learner):
+    def __init__(self, table: Table, folds: Folds, workers: Workers) -> None:
+        self._table, self._values, self._folds, self._workers = table, table.as_float64(), folds, workers
+        self._is_known, self._is_tangled = ~np.isnan(self._values.T), are_tangled(self._values.T)
+        self._split, self._priors = cache(self._new_split), cache(self._new_priors)
+        self._bounds = lru_cache(_CACHED_FACTORS // (2 * table.n_samples * table.n_classes))(self._new_bounds)
+
+    def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
+        for repeat in range(MAX_REPEATS):
+            priors, bounds = self._priors(repeat), (self._bounds(column, repeat) for column in members.tolist())
+            (least, most), scalings = _products(np.array([priors, priors]), bounds, self._is_known[members])
+            predictions = _likeliest(least)
+            may_change = with_probabilities or (most * (1 + 1e-12) >= least.max(axis=0)).sum(axis=0) > 1
+            in_doubt = (least != most).any(axis=0) & (may_change | ~np.isfinite(most.sum(axis=0)))
+            in_doubt |= scalings[0] != scalings[1]
+            for trial in self._trials(repeat) if in_doubt.any() else ():
+                if in_doubt[held_out := self._split(trial)[1]].any():
+                    factors, is_known = self._in_order(members, trial), self._is_known[members[:, None], held_out]
+                    least[:, held_out] = _products(priors[:, held_out], factors, is_known)[0]
+                    predictions[held_out] = _likeliest(least[:, held_out])
+                    self._workers.checkpoint()
+            if np.isnan(least).any():
+                raise too_large()
+            self._workers.checkpoint()
+            report_searching()
+            yield Outputs(predictions, (least / ordered_sums(least)).T if with_probabilities else np.empty((0, 0)))
+
+    def _trials(self, repeat: int) -> range:
+        return range(repeat * self._folds.n_folds, (repeat + 1) * self._folds.n_folds)
+
+    def _new_split(self, trial: int) -> tuple[Indices, Indices]:
+        """The labelled training rows, and the held-out ones."""
+        training = training_rows(self._folds, trial)
+        return training[self._table.labels[training] >= 0], self._folds.rows[fold_of(self._folds, trial)]
+
+    def _new_priors(self, repeat: int) -> Floats:
+        """Classes by rows, each row as when it is held out."""
+        priors = np.empty((self._table.n_classes, self._table.n_samples))
+        for training, held_out in map(self._split, self._trials(repeat)):
+            smoothed = np.bincount(self._table.labels[training], minlength=len(priors)) + 1
+            priors[:, held_out] = (smoothed / smoothed.sum())[:, None]
+        return priors
+
+    def _new_bounds(self, column: int, repeat: int) -> Floats:
+        """The least and the most factors, in the same form."""
+        table, values = self._table, self._values[:, column, None]
+        bounds = np.empty((2, table.n_classes, table.n_samples))
+        for training, held_out in map(self._split, self._trials(repeat)):
+            if table.n_levels[column]:
+                bounds[..., held_out] = self._nominal_factors(column, training, held_out)
+            elif self._is_tangled[column]:
+                bounds[0], bounds[1] = FLOOR, np.inf
+            else:
+                trained = values[training]
+                normals = Normals.fitted(trained, table.labels[training], table.n_classes, precisions_of(trained))
+                bounds[..., held_out] = bounds_of_factors(normals, values[held_out])[..., 0].swapaxes(1, 2)
+        return bounds
+
+    def _nominal_factors(self, column: int, training: Indices, held_out: Indices) -> Floats:
+        table, values = self._table, self._values[:, column]
+        sizes = table.n_levels[column], table.n_classes
+        return nominal_factors(values[training], table.labels[training], values[held_out], *sizes).T
+
+    def _in_order(self, members: Indices, trial: int) -> Floats:
+        """Members by classes by held-out rows. Weka sorts the training rows by each numeric member in turn."""
+        (training, held_out), table = self._split(trial), self._table
+        is_numeric, factors = table.n_levels[members] == 0, np.empty((len(members), table.n_classes, len(held_out)))
+        for place in np.flatnonzero(~is_numeric).tolist():
+            factors[place] = self._nominal_factors(members[place], training, held_out)
+        values = self._values[:, members[is_numeric]]
+        seen = values[training]
+        for place, column in enumerate(values.T):
+            training = training[ascending_order(column[training])]
+            if self._is_tangled[members[is_numeric][place]]:  # Weka's search for gaps ends at the first missing value
+                seen[:, place] = np.where(np.isnan(column[training]).cumsum() > 0, np.nan, column[training])
+        normals = Normals.fitted(values[training], table.labels[training], table.n_classes, precisions_of(seen))
+        factors[is_numeric] = normal_factors(normals, values[held_out]).T
+        return factors
 
 
-@step
-def _likeliest(products: Floats) -> int:
+def _products(priors: Floats, factors: Iterable[Floats], are_known: Mask) -> tuple[Floats, Array]:
+    """Classes by rows, kept from underflow as in Weka; and how often each row was scaled up."""
+    products, scalings = priors.copy(), np.zeros_like(priors[..., 0, :])
+    for own, is_known in zip(factors, are_known, strict=True):
+        products *= own
+        if (is_small := (products.max(axis=-2) < FLOOR) & is_known).any():
+            products *= np.where(is_small, 1e75, 1.0)[..., None, :]
+            scalings += is_small
+    return products, scalings
+
+
+def _likeliest(products: Floats) -> Indices:
     """The first maximum after normalising, whose rounding can make a tie. If the products overflow, there is none."""
-    total, best, best_share = _total(products), NO_CLASS, 0.0
-    for label in range(len(products)):
-        share = products[label] / total
-        if share > best_share:
-            best, best_share = label, share
-    return best
-
-
-@step
-def _beyond_doubt(best: int, least: Floats, most: Floats) -> bool:
-    clear = best != NO_CLASS and math.isfinite(_total(most))
-    for label in range(len(least)):
-        clear &= label == best or least[best] > most[label] * (1 + 1e-12)
-    return clear
-
-
-@step
-def _predict(
-    columns: Columns,
-    held_out: Indices,
-    batch: Batch,
-    patterns: Patterns,
-    memory: _Memory,
-    bounds: tuple[Floats, Floats],
-    exact: bool,
-) -> bool:
-    """Write the held-out rows' outputs into the batch. Returns False if the factors' `bounds` leave one in doubt."""
-    with_probabilities = len(batch.probabilities) > 0
-    if with_probabilities and not exact:
-        return False
-    priors, least, most = memory.priors[batch.cursor[TRIAL]], memory.low_products, memory.high_products
-    low_factors, high_factors = bounds
-    memory.predictions[: batch.cursor[N_PATTERNS]] = _UNKNOWN
-    for row in held_out:
-        if columns.halt[0]:
-            break
-        pattern = np.uint64(patterns.of_row[np.uint64(row)])
-        if with_probabilities or memory.predictions[pattern] == _UNKNOWN:
-            entries = patterns.entries[pattern]
-            scalings = _multiply(priors, low_factors, entries, columns.values, least)
-            best = memory.predictions[pattern] = _likeliest(least)
-            if not exact and not (
-                _multiply(priors, high_factors, entries, columns.values, most) == scalings
-                and _beyond_doubt(best, least, most)
-            ):
-                return False
-            memory.undefined[0] |= math.isnan(_total(least))
-            if with_probabilities:
-                total = _total(least)
-                for label in range(len(least)):
-                    batch.probabilities[row, label] = least[label] / total
-        batch.predictions[np.uint64(row)] = memory.predictions[pattern]
-    return True
-
-
-@step
-def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, memory: _Memory) -> bool:
-    """See that the trial's page holds the members' bounds, and say whether they are exact."""
-    page, exact = trial % len(memory.owners), True
-    for column in members:
-        if memory.owners[page, column] != trial and not columns.halt[0]:
-            memory.owners[page, column] = trial
-            memory.exact[page, column] = bound_factors(columns, column, held_out, memory.least[page], memory.most[page])
-        exact &= memory.exact[page, column]
-    return exact
-
-
-@routine
-def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factors: Floats) -> None:
-    training = list_training_rows(folds, trial)
-    training = training[: labelled_only(training, columns.weights)]
-    overlooks, held_out = sort_as_weka(columns, members, training), folds.rows[fold_of(folds, trial)]
-    for place in range(len(members)):
-        replay_factors(columns, members[place], overlooks[place], training, held_out, factors)
-
-
-@step
-def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> None:
-    trial = batch.cursor[TRIAL]
-    held_out, page = folds.rows[fold_of(folds, trial)], trial % len(memory.owners)
-    exact = _look_up(columns, batch.members, trial, held_out, memory)
-    bounds = memory.least[page], memory.most[page]
-    while not (columns.halt[0] or _predict(columns, held_out, batch, patterns, memory, bounds, exact)):
-        _replay(columns, folds, batch.members, trial, memory.replayed)
-        bounds, exact = (memory.replayed, memory.replayed), True
-
-
-@kernel
-def _run_trials(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> None:
-    while begin_trial(columns, folds, batch, patterns):
-        _run_trial(columns, folds, batch, patterns, memory)
-        end_trial(columns, folds, batch, patterns)
+    shares = np.fmax(products / ordered_sums(products), 0)
+    return np.where(shares.any(axis=0), shares.argmax(axis=0), NO_CLASS)

@@ -4,6 +4,7 @@ The C library's erfc differs from them in the last bits, and those settle ties b
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,8 @@ _FAR_TAIL = np.array([
 
 
 @step
-def _scaled_ratio(scale: float, x: float, coefficients: Floats) -> float:
+def _scaled_ratio(scale: Any, x: Any, coefficients: Floats) -> Any:
+    """Of numbers or arrays."""
     numerator = denominator = 0.0
     for power in range(coefficients.shape[1]):
         numerator = numerator * x + coefficients[_NUMERATOR, power]
@@ -47,12 +49,27 @@ def _scaled_ratio(scale: float, x: float, coefficients: Floats) -> float:
     return scale * numerator / denominator
 
 
+def normal_integrals(z: Floats) -> Floats:
+    x = z * _ROOT_HALF
+    size, tail = np.abs(x), np.zeros(x.shape)
+    for own, coefficients in (
+        ((size >= 1) & (size < 8), _TAIL),
+        ((size >= 8) & (x * x <= _LARGEST_EXPONENT), _FAR_TAIL),
+    ):
+        exponentials = np.fromiter(map(math.exp, (-size[own] * size[own]).tolist()), np.float64)  # NumPy's own differs
+        tail[own] = _scaled_ratio(exponentials, size[own], coefficients)
+    central = _scaled_ratio(x, x * x, _CENTRE)
+    tail = np.where(size >= 1, tail, 1 - np.abs(central))
+    return np.where(size < _ROOT_HALF, 0.5 + 0.5 * central, np.where(x > 0, 1 - 0.5 * tail, 0.5 * tail))
+
+
 @routine
 def normal_integral(z: float) -> float:
+    """The same for kernels."""
     x = z * _ROOT_HALF
     size = abs(x)
     if size < _ROOT_HALF:
-        return 0.5 + 0.5 * _scaled_ratio(x, x * x, _CENTRE)
+        return float(0.5 + 0.5 * _scaled_ratio(x, x * x, _CENTRE))
     if size < 1:
         tail = 1 - _scaled_ratio(size, x * x, _CENTRE)
     elif size < 8:
@@ -61,4 +78,4 @@ def normal_integral(z: float) -> float:
         tail = 0.0
     else:
         tail = _scaled_ratio(math.exp(-x * x), size, _FAR_TAIL)
-    return 1 - 0.5 * tail if x > 0 else 0.5 * tail
+    return float(1 - 0.5 * tail if x > 0 else 0.5 * tail)

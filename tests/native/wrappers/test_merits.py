@@ -6,10 +6,11 @@ from learner_tables import KINDS, make_table, merits, noise, random_subsets, ran
 from plain_learners import plain_knn, plain_merit, plain_nb
 from plain_tree import plain_c45
 
-from fsparity import select
+from fsparity import read_table, select
 from fsparity.native.learners import compiled
 from fsparity.native.learners.knn import siblings
-from fsparity.native.learners.nb import learner as nb
+from fsparity.native.learners.nb import compiled_learner as nb
+from fsparity.native.paths import taking
 
 TWINS = {"wrapper-c45": plain_c45, "wrapper-knn": plain_knn, "wrapper-nb": plain_nb}
 every_learner = pytest.mark.parametrize("method", TWINS)
@@ -113,3 +114,13 @@ def test_knn_for_all_siblings_at_once_equals_one_at_a_time(n_members, monkeypatc
     monkeypatch.setattr(siblings, "apply_to", lambda *_: False)
     np.testing.assert_array_equal(together, select(X, y, "wrapper-knn", **options).scores)
     assert batches
+
+
+@pytest.mark.parametrize("scoring", ["accuracy", "rmse"])
+@pytest.mark.parametrize("name", ["glass", "labor", "diabetes"])
+def test_naive_bayes_gives_the_same_bits_on_both_paths(name, scoring, weka_samples):
+    table, options = read_table(weka_samples / f"{name}.arff"), {"search": "greedy", "scoring": scoring}
+    compiled_result = select(table, method="wrapper-nb", **options)
+    with taking("numpy"):
+        result = select(table, method="wrapper-nb", **options)
+    assert (result.subset.tolist(), result.merit) == (compiled_result.subset.tolist(), compiled_result.merit)

@@ -1,0 +1,41 @@
+"""R's praznik as a peer. It needs `Rscript` with that package, as in conda-forge's r-praznik."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.trial import Trial
+from benchmarks.workloads import Workload
+
+_SCRIPT = """
+given <- as.integer(commandArgs(TRUE)[-1])
+cells <- matrix(readBin(commandArgs(TRUE)[1], "integer", given[1] * (given[2] + 1)), given[1])
+X <- data.frame(lapply(seq_len(given[2]), function(column) factor(cells[, column])))
+y <- factor(cells[, given[2] + 1])
+seconds <- Inf
+for (run in 1:7) {
+  started <- Sys.time()
+  chosen <- praznik::MRMR(X, y, given[3], given[4])$selection
+  seconds <- min(seconds, as.numeric(Sys.time() - started, units = "secs"))
+}
+cat(seconds, chosen - 1)
+"""
+
+
+def is_installed() -> bool:
+    loading = ["Rscript", "-e", "library(praznik)"]
+    return shutil.which("Rscript") is not None and subprocess.run(loading, capture_output=True).returncode == 0
+
+
+def time_mrmr(codes: Workload, count: int, threads: int) -> Trial:
+    """The fit alone, on factors."""
+    with tempfile.TemporaryDirectory() as folder:
+        script, table = Path(folder, "fit.R"), Path(folder, "table")
+        script.write_text(_SCRIPT)
+        np.column_stack((codes.X, codes.y)).astype(np.int32).T.tofile(table)
+        command = ["Rscript", *map(str, (script, table, *codes.X.shape, count, threads))]
+        seconds, *columns = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    return Trial(float(seconds), columns=[*map(int, columns)])
