@@ -50,5 +50,7 @@ def test_only_the_marked_additions_may_be_regrouped():
 
 def test_numba_is_used_through_the_runtime_alone():
     native = Path(__file__).parents[2] / "native"
-    users = [path for path in native.rglob("*.py") if re.search(r"(import|from) numba|_nrt|fastmath", path.read_text())]
+    users = [
+        path for path in native.rglob("*.py") if re.search(r"(import|from) numba\b|_nrt|fastmath", path.read_text())
+    ]
     assert {path.parent.name for path in users} == {"runtime"}

@@ -61,7 +61,7 @@ def test_folds_do_not_count_as_many_fits(taken):
 
 
 def test_a_large_table_and_a_learner_start_compiled(taken):
-    select(np.zeros((20_000, 4)), np.arange(20_000) % 2, "relieff")
+    select(np.zeros((20_000, 8)), np.arange(20_000) % 2, "relieff")
     select(X, Y, "fsp")
     assert taken == ["compiled"] * 2
 

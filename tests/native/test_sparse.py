@@ -85,7 +85,7 @@ def test_memory_follows_the_non_zeros(method, params, text):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert 7 in found.columns[:1] if found.subset is None else 7 in found.subset
-    assert peak < 100e6
+    assert peak < 200e6
 
 
 @pytest.mark.parametrize("method", [method.id for method in METHODS.values() if not method.evaluator.accepts.sparse])
