@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
-from fsparity.native.runtime.instructions import add_in_any_order, bits_below, lowest_bit, popcount
+from fsparity.native.runtime.instructions import add_in_any_order, bits_below, divide_by_whole, lowest_bit, popcount
 
 
 def _lowers(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Any], None]:
@@ -49,3 +49,13 @@ def _bits_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @_lowers(add_in_any_order, lambda total, term: types.float64(types.float64, types.float64))
 def _add_in_any_order(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
     return builder.fadd(*args, flags=("reassoc",))
+
+
+@_lowers(divide_by_whole, lambda dividend, divisor: types.float64(types.float64, types.float64))
+def _divide_by_whole(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    (dividend, divisor), double = args, ir.DoubleType()
+    fused = builder.module.declare_intrinsic("llvm.fma", [double], ir.FunctionType(double, [double] * 3))
+    reciprocal = builder.fdiv(double(1), divisor)
+    quotient = builder.fmul(dividend, reciprocal)
+    remainder = builder.call(fused, [builder.fneg(quotient), divisor, dividend])
+    return builder.call(fused, [remainder, reciprocal, quotient])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from fsparity.native.runtime import compiler
-from fsparity.native.runtime.instructions import add_in_any_order
+from fsparity.native.runtime.instructions import add_in_any_order, divide_by_whole
 from fsparity.native.runtime.jit import marked, routine, step
 
 
@@ -54,3 +54,14 @@ def test_numba_is_used_through_the_runtime_alone():
         path for path in native.rglob("*.py") if re.search(r"(import|from) numba\b|_nrt|fastmath", path.read_text())
     ]
     assert {path.parent.name for path in users} == {"runtime"}
+
+
+def test_dividing_by_a_reciprocal_gives_every_bit():
+    @numba.njit
+    def quotients(dividends, divisor):
+        return np.array([divide_by_whole(dividend, divisor) for dividend in dividends])
+
+    rng = np.random.default_rng(0)
+    dividends = np.append(rng.random(20_000) * 10.0 ** rng.integers(-270, 2, 20_000), np.arange(2000) / 1999)
+    for divisor in [*range(1, 130), 999_983]:
+        assert (quotients(dividends, float(divisor)) == dividends / divisor).all()

@@ -8,6 +8,7 @@ from fsparity.native.evaluators.relieff.compiled.scaling import difference
 from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import NUMERIC, Scaling
 from fsparity.native.numerics.quicksort import sort_together
+from fsparity.native.runtime.instructions import divide_by_whole
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
 
@@ -57,6 +58,27 @@ def _add_five_two_valued(own: Array, scaled: Array, rows: Array, change: float, 
         weights[at] = total + change * (own[at] != d[at]) + change * (own[at] != e[at])
 
 
+@step
+def _add_five_plain(own: Array, scaled: Array, rows: Array, count: float, factor: float, weights: Floats) -> None:
+    a, b, c, d, e = scaled[rows[0]], scaled[rows[1]], scaled[rows[2]], scaled[rows[3]], scaled[rows[4]]
+    for at in range(len(weights)):
+        value, total = float(own[at]), weights[at]
+        total += factor * divide_by_whole(abs(value - a[at]), count)
+        total += factor * divide_by_whole(abs(value - b[at]), count)
+        total += factor * divide_by_whole(abs(value - c[at]), count)
+        total += factor * divide_by_whole(abs(value - d[at]), count)
+        weights[at] = total + factor * divide_by_whole(abs(value - e[at]), count)
+
+
+@step
+def _has_tiny_values(scaled: Array) -> bool:
+    found = False
+    for row in range(len(scaled)):
+        for column in range(scaled.shape[1]):
+            found |= (scaled[row, column] != 0) & (abs(scaled[row, column]) < 1e-250)
+    return found
+
+
 @kernel
 def _update(
     scaled: Floats, kind: int, missing_cost: Floats, batch: Batch, layout: Layout, priors: Floats, weights: Floats
@@ -66,6 +88,7 @@ def _update(
     `scaled` is rows by the columns of `weights` and `missing_cost`. `priors` has each class's share of the rows.
     """
     neighbours, n_classes = batch.neighbours, len(priors)
+    divides_fast = kind == _PLAIN and not _has_tiny_values(scaled)
     for place in range(len(batch.queries)):
         own, own_label = scaled[batch.queries[place]], batch.labels[place]
         for turn in range(n_classes):
@@ -84,6 +107,9 @@ def _update(
                 continue
             while kind == _TWO_VALUED and first + 5 <= stop:
                 _add_five_two_valued(own, scaled, neighbours[place, first:], factor * (1 / n_filled), weights)
+                first += 5
+            while divides_fast and first + 5 <= stop:
+                _add_five_plain(own, scaled, neighbours[place, first:], float(n_filled), factor, weights)
                 first += 5
             for slot in range(first, stop):
                 _add_neighbour(own, scaled[neighbours[place, slot]], kind, missing_cost, n_filled, factor, weights)
