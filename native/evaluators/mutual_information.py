@@ -25,26 +25,25 @@ class MutualInformation:
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         states, n_states = _states(table)
         self._n_features = table.n_features
-        self._counter = joint_counter(states, n_states, table.labels, table.n_classes, workers)
+        self.counter = joint_counter(states, n_states, table.labels, table.n_classes, workers)
         self._shares = np.arange(table.n_samples + 1) / table.n_samples
         self._most_states = max(int(n_states.max()), table.n_classes)
-        self._xlogx = xlogx_table(table.n_samples)
-        self._own_sums = self._counter.own_sums(self._xlogx)
+        self.xlogx = xlogx_table(table.n_samples)
+        self.own_sums = self.counter.own_sums(self.xlogx)
 
     def with_class(self) -> Floats:
         """For every column."""
-        return self._counter.measure(CLASS, np.arange(self._n_features), self._n_features, self._measure)
+        return self.counter.measure(CLASS, np.arange(self._n_features), self._n_features, self._measure)
 
     def between(self, column: int, others: Indices, runs_down: bool = False) -> Floats:
         """Whether `column` runs down the tables or across shows in the last bit."""
-        return self._counter.measure(column, others, self._n_features * runs_down, self._measure)
+        return self.counter.measure(column, others, self._n_features * runs_down, self._measure)
 
     def estimated(self, column: int, others: Indices) -> Floats:
         """The same to within 1e-12, from a table of x ln x in place of logarithms."""
-        joint = self._counter.joint_sums(column, others, self._xlogx)
+        joint = self.counter.joint_sums(column, others, self.xlogx)
         return np.asarray(
-            (joint - self._own_sums[others] + (self._xlogx[-1] - self._own_sums[column]))
-            / ((len(self._xlogx) - 1) * LN2)
+            (joint - self.own_sums[others] + (self.xlogx[-1] - self.own_sums[column])) / ((len(self.xlogx) - 1) * LN2)
         )
 
     def _measure(self, _columns: Indices, cells: Array, starts: Indices) -> Floats:

@@ -4,7 +4,7 @@ Relevance is the mutual information with the class, and redundancy its mean with
 their difference and MIQ their quotient. As in the original, only a pool of the most relevant features competes.
 """
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -14,42 +14,61 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.evaluators.mutual_information import MutualInformation
-from fsparity.native.runtime.jit import accelerated_by, kernel, step
+from fsparity.native.runtime.jit import accelerated_by, step
 from fsparity.native.runtime.workers import Workers
 
 _QUOTIENT_OFFSET = 0.01
-_DOUBT = 1e-9  # far more than estimating moves a mean redundancy
+DOUBT = 1e-9  # far more than estimating moves a mean redundancy
+
+
+class Estimates(Protocol):
+    def contenders(self, candidates: Indices, selected: Indices) -> Indices:
+        """The places of the candidates that may be the best. It is asked after each one that is selected."""
 
 
 def mrmr(information: MutualInformation, table: Table, params: Params, workers: Workers) -> Selection:
     """Estimates rule most candidates out. Only where several are left are their scores computed as in the original."""
     relevance, is_quotient = information.with_class(), params["scheme"] == "miq"
     ranking = np.argsort(-relevance, kind="stable")
-    wanted = params["n_features_to_select"] or table.n_features
-    pool = np.sort(ranking[1 : params["pool"]])  # in column order, which reads memory in order
-    exact, estimates = _Redundancy(information, table.n_features), np.zeros(table.n_features)
-    n_steps = min(wanted, len(pool) + 1)
+    pool, wanted = ranking[1 : params["pool"]].copy(), params["n_features_to_select"] or table.n_features
+    n_steps, exact = min(wanted, len(pool) + 1), _Redundancy(information, table.n_features)
+    estimates = _estimates(information, relevance, is_quotient, pool, n_steps, workers)
     for count in range(1, n_steps):
         candidates = pool[: len(pool) + 1 - count]
-        latest = information.estimated(ranking[count - 1], candidates)
-        places = _contenders(candidates, relevance, estimates, latest, count, is_quotient)
+        places = estimates.contenders(candidates, ranking[:count])
+        best = places[0]
         if len(places) > 1:
-            places = places[
-                np.argsort(-relevance[candidates[places]], kind="stable")
-            ]  # the more relevant of equals wins
+            places = places[np.lexsort((candidates[places], -relevance[candidates[places]]))]  # as equals are ranked
             columns = candidates[places]
-            places = places[
-                _score(relevance[columns], exact.of(columns, ranking[:count]) / count, is_quotient).argmax() :
-            ]
-        ranking[count], candidates[places[0] : -1] = candidates[places[0]], candidates[places[0] + 1 :]
+            best = places[score(relevance[columns], exact.of(columns, ranking[:count]) / count, is_quotient).argmax()]
+        ranking[count], candidates[best:-1] = candidates[best], candidates[best + 1 :]
         progress.advance("Ranking", count + 1, n_steps)
     return Selection(ranking=ranking[:wanted].copy())
 
 
 @step
-def _score(relevance: Any, redundancy: Any, is_quotient: bool) -> Any:
+def score(relevance: Any, redundancy: Any, is_quotient: bool) -> Any:
     """Of numbers or arrays."""
     return relevance / (redundancy + _QUOTIENT_OFFSET) if is_quotient else relevance - redundancy
+
+
+@accelerated_by("searches.compiled_mrmr:estimates")
+def _estimates(
+    information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices, n_steps: int, workers: Workers
+) -> Estimates:
+    """May put `pool` in the order that suits it."""
+    return EveryEstimate(information, relevance, is_quotient, pool)
+
+
+class EveryEstimate:
+    def __init__(self, information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices) -> None:
+        self._information, self._relevance, self._is_quotient = information, relevance, is_quotient
+        self._sums = np.zeros(len(relevance))
+        pool.sort()  # which reads memory in order
+
+    def contenders(self, candidates: Indices, selected: Indices) -> Indices:
+        latest = self._information.estimated(selected[-1], candidates)
+        return _contenders(candidates, self._relevance, self._sums, latest, len(selected), self._is_quotient)
 
 
 class _Redundancy:
@@ -77,7 +96,7 @@ class _Redundancy:
         return self._sums[columns]
 
 
-@accelerated_by(":_contenders_in_two_passes")
+@accelerated_by("searches.compiled_mrmr:contenders")
 def _contenders(
     candidates: Indices, relevance: Floats, redundancy: Floats, latest: Floats, count: int, is_quotient: bool
 ) -> Indices:
@@ -88,20 +107,5 @@ def _contenders(
     """
     redundancy[candidates] += latest
     own, mean = relevance[candidates], redundancy[candidates] / count
-    to_beat = _score(own, mean + _DOUBT, is_quotient).max() - _DOUBT
-    return np.flatnonzero(_score(own, mean - _DOUBT, is_quotient) >= to_beat)
-
-
-@kernel
-def _contenders_in_two_passes(
-    candidates: Indices, relevance: Floats, redundancy: Floats, latest: Floats, count: int, is_quotient: bool
-) -> Indices:
-    to_beat, share, places, n_places = -np.inf, 1 / count, np.empty(len(candidates), np.int64), 0
-    for place in range(len(candidates)):
-        column = np.uint64(candidates[place])
-        redundancy[column] += latest[place]
-        to_beat = max(to_beat, _score(relevance[column], redundancy[column] * share + _DOUBT, is_quotient) - _DOUBT)
-    for place in range(len(candidates)):
-        column, places[np.uint64(n_places)] = np.uint64(candidates[place]), place
-        n_places += _score(relevance[column], redundancy[column] * share - _DOUBT, is_quotient) >= to_beat
-    return places[:n_places]
+    to_beat = score(own, mean + DOUBT, is_quotient).max() - DOUBT
+    return np.flatnonzero(score(own, mean - DOUBT, is_quotient) >= to_beat)

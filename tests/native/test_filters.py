@@ -145,3 +145,17 @@ def test_columns_that_cannot_lead_are_left_out_and_change_nothing(search, monkey
                 patch.setattr(evaluator, "leading_additions", SubsetEvaluator.leading_additions)
             expected = select(X, y, method, search=search, start=start)
         assert (found.subset.tolist(), found.merit) == (expected.subset.tolist(), expected.merit)
+
+
+@pytest.mark.parametrize("scheme", ["mid", "miq"])
+@pytest.mark.parametrize("n_rows", [9, 300], ids=["many ties", "few"])
+@pytest.mark.parametrize("most_states", [3, 60])
+def test_a_short_mrmr_ranking_starts_as_the_whole_one(most_states, n_rows, scheme):
+    rng, y = np.random.default_rng(n_rows), np.arange(n_rows) % 3
+    X = rng.integers(rng.integers(1, most_states, 70, endpoint=True), size=(n_rows, 70)) + y[:, None] * (
+        np.arange(70) < 9
+    )
+    X[:, 60:] = X[:, 4:14]
+    expected = plain.mrmr(X.T.tolist(), y, scheme)
+    assert select(X, y, "mrmr", scheme=scheme).ranking.tolist() == expected
+    assert select(X, y, "mrmr", scheme=scheme, n_features_to_select=16).ranking.tolist() == expected[:16]

@@ -116,29 +116,41 @@ def _count(
     return cells, starts
 
 
+class Packed(NamedTuple):
+    planes: Array
+    starts: Indices
+    """Each variable's first plane, with the end last."""
+    sizes: Indices
+    """Each plane's number of rows."""
+
+
+@step
+def packed_sum(packed: Packed, pivot: int, variable: int, terms: Floats, left: Indices) -> float:
+    """Of `terms` at the joint counts, whose last row and column follow from the rest. `left` is working memory."""
+    planes, plane_starts, sizes = packed
+    summed, first, last = 0.0, plane_starts[np.uint64(pivot)], plane_starts[np.uint64(pivot + 1)] - 1
+    for own in range(last - first + 1):
+        left[own] = sizes[np.uint64(first + own)]
+    for other in range(plane_starts[np.uint64(variable)], plane_starts[np.uint64(variable + 1)] - 1):
+        theirs = np.uint64(other)
+        rest = sizes[theirs]
+        for own in range(last - first):
+            count, at = 0, np.uint64(first + own)
+            for word in range(planes.shape[1]):
+                count += popcount(planes[at, word] & planes[theirs, word])
+            summed, rest, left[own] = summed + terms[np.uint64(count)], rest - count, left[own] - count
+        summed += terms[np.uint64(rest)]
+        left[np.uint64(last - first)] -= rest
+    for own in range(last - first + 1):
+        summed += terms[np.uint64(left[own])]
+    return summed
+
+
 @kernel
-def _joint_sums(
-    planes: Array, plane_starts: Indices, sizes: Indices, pivot: int, variables: Indices, terms: Floats
-) -> Floats:
-    """Where all have planes, and `sizes` has each plane's number of rows. Each table's last row and column follow."""
-    sums, first, last = np.empty(len(variables)), plane_starts[pivot], plane_starts[pivot + 1] - 1
-    left = np.empty(_MOST_PACKED_STATES, np.int64)
+def _joint_sums(packed: Packed, pivot: int, variables: Indices, terms: Floats) -> Floats:
+    sums, left = np.empty(len(variables)), np.empty(_MOST_PACKED_STATES, np.int64)
     for place in range(len(variables)):
-        variable, summed = np.uint64(variables[place]), 0.0
-        for own in range(last - first + 1):
-            left[own] = sizes[np.uint64(first + own)]
-        for theirs in range(np.uint64(plane_starts[variable]), np.uint64(plane_starts[variable + np.uint64(1)] - 1)):
-            rest = sizes[theirs]
-            for own in range(last - first):
-                count, at = 0, np.uint64(first + own)
-                for word in range(planes.shape[1]):
-                    count += popcount(planes[at, word] & planes[theirs, word])
-                summed, rest, left[own] = summed + terms[np.uint64(count)], rest - count, left[own] - count
-            summed += terms[np.uint64(rest)]
-            left[np.uint64(last - first)] -= rest
-        for own in range(last - first + 1):
-            summed += terms[np.uint64(left[own])]
-        sums[place] = summed
+        sums[place] = packed_sum(packed, pivot, variables[place], terms, left)
     return sums
 
 
@@ -148,45 +160,47 @@ def _plane_starts(n_states: Indices) -> Indices:
 
 class DenseCounter:
     def __init__(self, codes: Array, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
-        self._codes = np.ascontiguousarray(codes, np.promote_types(codes.dtype, code_type(n_classes)))
+        self.codes = np.ascontiguousarray(codes, np.promote_types(codes.dtype, code_type(n_classes)))
         self._n_states, self._workers = n_states, workers
         self._plane_starts = _plane_starts(n_states)
-        self._planes = _pack(self._codes, self._plane_starts)
-        classes = labels.astype(self._codes.dtype)
+        self._planes = _pack(self.codes, self._plane_starts)
+        classes = labels.astype(self.codes.dtype)
         self._target = Variable(classes, n_classes, _pack(classes[None], _plane_starts(np.array([n_classes]))))
 
     @cached_property
-    def _plane_sizes(self) -> Indices | None:
-        """None unless every variable has planes."""
-        is_packed = self._n_states.max() <= _MOST_PACKED_STATES
-        return np.bitwise_count(self._planes).sum(axis=1, dtype=np.int64) if is_packed else None
+    def packed(self) -> Packed:
+        return Packed(self._planes, self._plane_starts, np.bitwise_count(self._planes).sum(axis=1, dtype=np.int64))
+
+    @cached_property
+    def _all_are_packed(self) -> bool:
+        return bool(self._n_states.max() <= _MOST_PACKED_STATES)
 
     def joint_sums(self, pivot: int, variables: Indices, terms: Floats) -> Floats:
-        if (sizes := self._plane_sizes) is None:
+        if not self._all_are_packed:
             return self.measure(pivot, variables, 0, summing(terms))
-        n_samples, packed = self._codes.shape[1], (self._planes, self._plane_starts, sizes)
+        n_samples, packed = self.codes.shape[1], self.packed
         share = max(-(-len(variables) // self._workers.n_jobs), 32 * _FEWEST_PER_THREAD // n_samples)
         pieces = spans(len(variables), min(share, 16 * _CELLS_PER_PIECE // n_samples))
-        return self._workers.joined(lambda span: _joint_sums(*packed, pivot, variables[slice(*span)], terms), pieces)
+        return self._workers.joined(lambda span: _joint_sums(packed, pivot, variables[slice(*span)], terms), pieces)
 
     def own_sums(self, terms: Floats) -> Floats:
-        if (sizes := self._plane_sizes) is None:
-            return np.array([terms[np.bincount(codes)].sum() for codes in self._codes])
-        return np.add.reduceat(terms[sizes], self._plane_starts[:-1])
+        if not self._all_are_packed:
+            return np.array([terms[np.bincount(codes)].sum() for codes in self.codes])
+        return np.add.reduceat(terms[self.packed.sizes], self._plane_starts[:-1])
 
     def _variable(self, variable: int) -> Variable:
         planes = self._planes[self._plane_starts[variable] : self._plane_starts[variable + 1]]
-        return Variable(self._codes[variable], int(self._n_states[variable]), planes)
+        return Variable(self.codes[variable], int(self._n_states[variable]), planes)
 
     def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
         own = self._target if pivot == CLASS else self._variable(pivot)
 
         def work(span: tuple[int, int]) -> Floats:
             piece = variables[span[0] : span[1]]
-            counted = _count(own, self._codes, self._n_states, self._planes, self._plane_starts, piece, split)
+            counted = _count(own, self.codes, self._n_states, self._planes, self._plane_starts, piece, split)
             return measure(piece, *counted)
 
-        n_samples = self._codes.shape[1]
+        n_samples = self.codes.shape[1]
         share = max(-(-len(variables) // self._workers.n_jobs), _FEWEST_PER_THREAD // n_samples)
         pieces = spans(len(variables), min(share, _MOST_PER_PIECE, _CELLS_PER_PIECE // n_samples))
         return self._workers.joined(work, pieces)

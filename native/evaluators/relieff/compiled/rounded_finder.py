@@ -15,6 +15,7 @@ _UNITS = 2.0**23
 _COLUMNS_PER_SUM = 128  # so many values of up to _UNITS fit 32 bits
 _TILE, _GROUP, _QUERIES_PER_STRIP = 256, 8, 16
 _PROBED = 128
+_MOST_ROWS_TO_MIRROR = 2048  # whose distances take 32 MB
 
 
 def distances_seldom_tie(scaling: Scaling, rows: Indices) -> bool:
@@ -59,7 +60,9 @@ def _maxima(a: tuple[int, ...], b: tuple[int, ...]) -> int:
 
 
 @routine
-def _add_maxima(cells: Array, own_cells: Indices, tile: int, start: int, stop: int, sums: Array) -> None:
+def _add_maxima(
+    cells: Array, own_cells: Indices, tile: int, first_row: int, start: int, stop: int, sums: Array
+) -> None:
     """Add max(query's value, row's value), over the columns from `start` to before `stop`, to `sums`.
 
     `sums` is queries by a tile's rows, flat. `cells` is all tiles, flat; `own_cells` says where each query's first
@@ -68,28 +71,30 @@ def _add_maxima(cells: Array, own_cells: Indices, tile: int, start: int, stop: i
     for column in range(start * _TILE, stop * _TILE, _GROUP * _TILE):
         for place in range(0, len(own_cells), 2):
             first, second = _group_at(cells, own_cells[place] + column), _group_at(cells, own_cells[place + 1] + column)
-            for row in range(_TILE):
+            for row in range(first_row, _TILE):
                 values = _group_at(cells, tile + column + row)
                 sums[np.uint64(place * _TILE + row)] += _maxima(values, first)
                 sums[np.uint64(place * _TILE + _TILE + row)] += _maxima(values, second)
 
 
 @kernel
-def _measure(tiles: Array, totals: Floats, queries: Indices, sums: Array, strip: Floats) -> None:
-    """Fill in `strip`, queries by rows, with distances. `tiles` is tiles by columns by rows; `totals` sums each row.
+def _measure(tiles: Array, totals: Floats, queries: Indices, first_row: int, sums: Array, strip: Floats) -> None:
+    """Fill in `strip`, queries by rows, with the distances to the rows from the first.
 
+    `tiles` is tiles by columns by rows, and `totals` sums each row.
     |a - b| is 2 max(a, b) - a - b, which leaves two operations for each pair of values.
     """
     cells, width, own_cells = tiles.reshape(-1), tiles.shape[1], np.zeros(len(queries) + len(queries) % 2, np.int64)
     for place in range(len(queries)):
         own_cells[place] = queries[place] // _TILE * width * _TILE + queries[place] % _TILE
-    for top in range(0, len(totals), _TILE):
+    for top in range(first_row - first_row % _TILE, len(totals), _TILE):
+        skipped = max(0, first_row - top)
         for first in range(0, width, _COLUMNS_PER_SUM):
             sums[: len(own_cells) * _TILE] = 0
-            _add_maxima(cells, own_cells, top * width, first, min(first + _COLUMNS_PER_SUM, width), sums)
+            _add_maxima(cells, own_cells, top * width, skipped, first, min(first + _COLUMNS_PER_SUM, width), sums)
             for place in range(len(queries)):
                 own_total = totals[queries[place]]
-                for row in range(_TILE):
+                for row in range(skipped, _TILE):
                     at = np.uint64(top + row)
                     before = strip[place, at] if first else -own_total - totals[at]
                     strip[place, at] = before + 2.0 * sums[np.uint64(place * _TILE + row)]
@@ -111,13 +116,35 @@ class RoundedFinder:
         self._doubt = 2 * len(columns) * (1 + len(columns) * 2.0**-28) + 1
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
+        if len(queries) == len(self._layout.rows) <= _MOST_ROWS_TO_MIRROR:
+            self._find_by_halves(queries, neighbours, workers)
+            return
+
         def work(span: tuple[int, int]) -> None:
             strip = aligned_zeros(_QUERIES_PER_STRIP, len(self._totals))
             sums = aligned_zeros(_QUERIES_PER_STRIP, _TILE // 2).view(np.int32).reshape(-1)
             for start in range(*span, len(strip)):
                 part = slice(start, min(start + len(strip), span[1]))
-                _measure(self._tiles, self._totals, queries[part], sums, strip)
+                _measure(self._tiles, self._totals, queries[part], 0, sums, strip)
                 fill_strip(strip, self._doubt, self._source, queries[part], self._layout, neighbours[part])
             progress.advance("Finding neighbours", done + span[1], total)
 
         workers.map(work, query_pieces(len(queries), self._tiles.size + len(self._totals), workers))
+
+    def _find_by_halves(self, queries: Indices, neighbours: Array, workers: Workers) -> None:
+        """Measures each pair of rows once, for both."""
+        n_rows = len(queries)
+        distances = aligned_zeros(n_rows, len(self._totals))
+
+        def measure(span: tuple[int, int]) -> None:
+            start, stop = span
+            sums = aligned_zeros(_QUERIES_PER_STRIP, _TILE // 2).view(np.int32).reshape(-1)
+            _measure(self._tiles, self._totals, np.arange(start, stop), start, sums, distances[start:stop])
+            distances[stop:, start:stop] = distances[start:stop, stop:n_rows].T
+
+        def fill(span: tuple[int, int]) -> None:
+            own = queries[slice(*span)]
+            fill_strip(distances[own], self._doubt, self._source, own, self._layout, neighbours[slice(*span)])
+
+        workers.map(measure, spans(n_rows, _QUERIES_PER_STRIP), "Finding neighbours")
+        workers.map(fill, spans(n_rows, 4 * _QUERIES_PER_STRIP))
