@@ -15,6 +15,7 @@ from sklearn.feature_selection import RFE, mutual_info_classif
 from sklearn.svm import SVC
 
 from benchmarks.workloads import Workload
+from fsparity.core.counts import MOST_CODES
 
 
 class Peer(NamedTuple):
@@ -28,7 +29,7 @@ class Peer(NamedTuple):
 def as_codes(workload: Workload) -> Workload:
     """For peers that take only discrete data. This is done off their clock, while ours includes it."""
     X = workload.X
-    if (X % 1).any():
+    if (X % 1).any() or np.ptp(X) > MOST_CODES:
         mean, deviation = X.mean(axis=0), X.std(axis=0, ddof=1)
         X = 1 + (mean + deviation < X).astype(int) - (mean - deviation > X)
     return workload._replace(X=X.astype(np.int32))

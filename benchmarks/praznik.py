@@ -38,4 +38,5 @@ def time_mrmr(codes: Workload, count: int, threads: int) -> Trial:
         np.column_stack((codes.X, codes.y)).astype(np.int32).T.tofile(table)
         command = ["Rscript", *map(str, (script, table, *codes.X.shape, count, threads))]
         seconds, *columns = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert len(columns) == count, "praznik stopped early, so its time is not comparable"
     return Trial(float(seconds), columns=[*map(int, columns)])
