@@ -11,6 +11,7 @@ import click
 
 from fsparity.cli.console import err, printable
 from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
+from fsparity.core.suggest import choose_from
 from fsparity.core.version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -26,7 +27,10 @@ class _Commands(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"fsparity.cli.commands.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            ctx.fail(f"No such command {cmd_name!r}. {choose_from(cmd_name, _COMMANDS)}")
+        command: click.Command = getattr(import_module(f"fsparity.cli.commands.{cmd_name}"), cmd_name)
+        return command
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _TAKES_WEKAS_WORDS = {"ignore_unknown_options": True, "allow_interspersed_args": False}
 
 
-@click.command(context_settings=_TAKES_WEKAS_WORDS)
+@click.command(context_settings=_TAKES_WEKAS_WORDS, options_metavar="")
 @click.argument("words", nargs=-1, metavar="EVALUATOR -i FILE [-c N] [-s SEARCH] [-x FOLDS] [-n SEED] [OPTIONS]")
 def weka(words: tuple[str, ...]) -> None:
     """Run Weka's command line natively, and print its results. It needs no Java."""

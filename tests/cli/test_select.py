@@ -144,3 +144,9 @@ def test_neither_pandas_nor_scikit_learn_is_loaded():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"pandas", "sklearn"} & set(run.stdout.split())
+
+
+def test_a_mistyped_command_gets_a_suggestion(run_command):
+    status, _, messages = run_command("selct", "data.csv")
+    assert status == 2
+    assert "Did you mean 'select'" in messages
