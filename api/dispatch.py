@@ -65,16 +65,18 @@ def run(
 ) -> Selection:
     """Fit once. `params` come from `method.resolve`. The limit is in seconds of fitting."""
     chosen = implementation(method, backend, params)
-    n_jobs, time_limit = _n_threads(n_jobs), _TIME_LIMIT.check(time_limit)
+    n_jobs, time_limit = n_threads(n_jobs), _TIME_LIMIT.check(time_limit)
     if time_limit is not None and time_limit <= 0:
         raise InputError(f"time_limit={time_limit:g} is not valid. Give a positive number of seconds, or None.")
-    table, params = admitted(table, method, params, chosen.reads_sparse)
-    prepared = _prepared(table, method, params, n_jobs)
-    selection = chosen.fit(prepared.result, method, params, n_jobs, time_limit)
+    taken, bound = admitted(table, method, params, chosen.reads_sparse)
+    prepared = _prepared(taken, method, bound, n_jobs)
+    selection = chosen.fit(prepared.result, method, bound, n_jobs, time_limit)
     return replace(
         selection,
         method=method.id,
         backend=chosen.name,
+        params=params,
+        header=table.header,
         dropped_rows=prepared.result.dropped_rows,
         seconds=selection.seconds + prepared.seconds,
         startup_seconds=selection.startup_seconds + prepared.compiling_seconds,
@@ -101,7 +103,7 @@ def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Time
     return prepare(table, method, preparation, params, n_jobs)
 
 
-def _n_threads(n_jobs: int | None) -> int:
+def n_threads(n_jobs: int | None) -> int:
     """As in scikit-learn: None is 1, -1 is every core, and -2 all but one."""
     asked: int | None = _N_JOBS.check(n_jobs)
     if asked == 0:

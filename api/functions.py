@@ -26,6 +26,7 @@ def select(
     target_type: str = "auto",
     n_jobs: int | None = 1,
     time_limit: float | None = None,
+    groups: Any = None,
     **params: Any,
 ) -> Selection:
     """Select features of `X` for the target `y`.
@@ -56,7 +57,7 @@ def select(
     >>> select([["a", "u"], ["b", "u"], ["a", "v"], ["b", "v"]], [0, 0, 1, 1], "infogain").scores
     array([0., 1.])
     """
-    return select_with(_named(method), X, y, params, backend, categorical, target_type, n_jobs, time_limit)
+    return select_with(_named(method), X, y, params, backend, categorical, target_type, n_jobs, time_limit, groups)
 
 
 def select_in_folds(
@@ -97,8 +98,9 @@ def select_with(
     target_type: str,
     n_jobs: int | None,
     time_limit: float | None = None,
+    groups: Any = None,
 ) -> Selection:
-    table, chosen, params = _setting(method, X, y, params, backend, categorical, target_type)
+    table, chosen, params = _setting(method, X, y, params, backend, categorical, target_type, groups)
     selection = dispatch.run(table, method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
     warn_of_empty_result(selection, table, method, params)
     return selection
@@ -111,10 +113,22 @@ def _named(method: str | None) -> Method:
 
 
 def _setting(
-    method: Method, X: Any, y: Any, given: Params, backend: str, categorical: Categorical, target_type: str
+    method: Method,
+    X: Any,
+    y: Any,
+    given: Params,
+    backend: str,
+    categorical: Categorical,
+    target_type: str,
+    groups: Any = None,
 ) -> tuple[Table, Implementation, Params]:
     params = method.resolve(given)
-    chosen, table = dispatch.implementation(method, backend, params), table_as_given(X, y, categorical, target_type)
+    if groups is not None and "cv" not in params:
+        raise InputError(f"groups are for a wrapper's folds, and {method.id} has none. Leave them out.")
+    if groups is not None or (isinstance(X, Table) and X.groups is not None):
+        params = method.with_groups(params)
+    chosen = dispatch.implementation(method, backend, params)
+    table = table_as_given(X, y, categorical, target_type, groups)
     warn_of_quirks(table, method, params)
     return table, chosen, params
 

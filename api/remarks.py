@@ -26,7 +26,7 @@ def warn_of_empty_result(selection: Selection, table: Table, method: Method, par
     elif scores is not None and not scores.any():
         warn(f"Every feature scores 0, so their order means nothing. {_cause(table, method, params)}")
     elif not len(selection.columns):
-        cut = any(each.cuts_ranking and params[each.name] is not None for each in method.parameters)
+        cut = method.cuts_ranking(params)
         warn(f"No feature was selected. {'Lower the threshold.' if cut else _cause(table, method, params)}")
 
 

@@ -7,11 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
+from fsparity.core.messages import printable
 from fsparity.core.progress import listening
 
 if TYPE_CHECKING:  # importing rich takes longer than a small selection, so it waits until it is needed
     from rich.console import Console
     from rich.progress import Progress
+
+    from fsparity.core.results.listing import Fields
 
 
 class _Stream:
@@ -44,11 +47,6 @@ _SECONDS_BETWEEN_LINES = 10.0
 _UNLIMITED_WIDTH = 10_000
 
 
-def printable(text: object) -> str:
-    """The text with control characters spelled out, so that a name cannot break a line or drive the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text))
-
-
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     lines = [list(headers), *([*map(printable, row)] for row in rows)]
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
@@ -68,6 +66,17 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for line in lines[1:]:
         table.add_row(*line)
     out.rich().print(table)
+
+
+def print_fields(fields: "Fields", most: int | None, n_rows: int = 0, digits: int = 6) -> None:
+    """The first rows of a table that has `n_rows`, if `fields` do not hold them all."""
+    from fsparity.core.results.listing import cells_of
+
+    n_rows = max(n_rows, *map(len, fields.values()))
+    if rows := cells_of({name: values[:most] for name, values in fields.items()}, digits):
+        print_table(list(fields), rows)
+    if n_rows > len(rows):
+        out.print(f"... and {n_rows - len(rows):,} more. --all prints them all.")
 
 
 def print_json(value: Any) -> None:

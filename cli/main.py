@@ -9,15 +9,16 @@ from importlib import import_module
 
 import click
 
-from fsparity.cli.console import err, printable
+from fsparity.cli.console import err
 from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
+from fsparity.core.messages import printable
 from fsparity.core.suggest import choose_from
 from fsparity.core.version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
-_COMMANDS = ["select", "compare", "parity", "study", "report", "diff", "doctor", "weka"]
-_SHORT_LIVED = {"select", "weka"}
+_COMMANDS = ["select", "evaluate", "apply", "compare", "parity", "study", "report", "diff", "doctor", "weka"]
+_SHORT_LIVED = {"select", "apply", "weka"}
 
 
 class _Commands(click.Group):

@@ -1,4 +1,4 @@
-"""The two ways to name a method on the command line: by its id, or by Weka's option strings."""
+"""The two ways to name a method on the command line, by its id or by Weka's strings, and how much to print."""
 
 from collections.abc import Callable
 
@@ -33,3 +33,12 @@ def weka_setting(
 
     method_id, given = (for_weka_itself if as_typed else from_weka)(evaluator, search)
     return find_method(method_id), given
+
+
+def with_length_options(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def added(command: Callable[..., None]) -> Callable[..., None]:
+        click.option("--all", "shows_all", is_flag=True, help="Print every feature.")(command)
+        help_text = "Print this many features. It does not change the selection."
+        return click.option("--show", default=default, type=click.IntRange(1), metavar="N", help=help_text)(command)
+
+    return added

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fsparity.cli.console import err, printable, showing_progress
+from fsparity.cli.console import err, showing_progress
+from fsparity.core.messages import printable
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 
@@ -16,15 +17,22 @@ if TYPE_CHECKING:
 
 FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file. Text may be gzipped."
 
+OUTPUT_ENDINGS = ".csv, .tsv, .arff, .libsvm, .xlsx or .parquet"
+
 _MOST_CLASSES_SHOWN = 8
 
 
 Settings = Sequence[tuple[Method, Params]]
 PATH = click.Path(path_type=Path, readable=False)
 
-_OPTIONS = (
+_ROLE_OPTIONS = (
     click.option(
         "--target", metavar="COLUMN", help="The target: a name, or a position from 0. Default: the last column."
+    ),
+    click.option(
+        "--target-type",
+        metavar="TYPE",
+        help="classes, numeric, or auto: numeric if declared so or if it looks continuous.",
     ),
     click.option(
         "--categorical",
@@ -33,6 +41,8 @@ _OPTIONS = (
         help="Make these columns nominal (a,b,c), or 'all' the features.",
     ),
     click.option("--drop", multiple=True, metavar="COLUMNS", help="Leave these columns out (a,b,c)."),
+)
+_LAYOUT_OPTIONS = (
     click.option("--transpose", is_flag=True, help="The file has a row for each feature."),
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
     click.option("--skip-rows", type=int, metavar="N", help="How many lines stand above the table."),
@@ -42,11 +52,6 @@ _OPTIONS = (
     click.option("--not-missing", multiple=True, metavar="WORD", help="This word, such as NA, is a real value."),
     click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1250."),
     click.option("--sheet", metavar="NAME", help="The workbook's sheet."),
-    click.option(
-        "--target-type",
-        metavar="TYPE",
-        help="classes, numeric, or auto: numeric if declared so or if it looks continuous.",
-    ),
 )
 
 
@@ -78,14 +83,21 @@ class TableOptions:
 
 
 def with_table_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options to a command, which gets them together as `reading`."""
+    """Adds the options to a command, which gets them together as `reading`, with any other that it does not name."""
+    return _with_options(command, (*_ROLE_OPTIONS, *_LAYOUT_OPTIONS))
 
+
+def with_layout_options(command: Callable[..., None]) -> Callable[..., None]:
+    return _with_options(command, _LAYOUT_OPTIONS)
+
+
+def _with_options(command: Callable[..., None], options: Sequence[Callable[..., object]]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_options(**arguments: Any) -> None:
         own = command.__annotations__.keys() & arguments.keys()
         command(**{name: arguments.pop(name) for name in own}, reading=TableOptions(**arguments))
 
-    for option in reversed(_OPTIONS):
+    for option in reversed(options):
         option(with_options)
     return with_options
 

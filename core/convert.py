@@ -1,12 +1,13 @@
 """Turns arrays, frames and sparse matrices into a checked `Table`, without changing or needlessly copying them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array
+from fsparity.core.arrays import Array, Indices
 from fsparity.core.columns import (
     Levels,
     as_one_column,
@@ -32,9 +33,25 @@ def as_table(X: Any, y: Any, categorical: Categorical = "auto") -> Table:
     return table_as_given(X, y, categorical).labelled().dense()
 
 
-def table_as_given(X: Any, y: Any, categorical: Categorical = "auto", target_type: str = "auto") -> Table:
+def table_as_given(
+    X: Any, y: Any, categorical: Categorical = "auto", target_type: str = "auto", groups: Any = None
+) -> Table:
     """With its unlabelled rows, and sparse if `X` is. `X` may also be a `Table`, which holds its own target."""
-    return with_target_type(_converted(X, y, categorical, target_type), target_type)
+    table = with_target_type(_converted(X, y, categorical, target_type), target_type)
+    if groups is None:
+        return table
+    if np.ndim(groups) != 1 or len(groups) != table.n_samples:
+        raise InputError(
+            f"groups must have one entry for each of the {table.n_samples:,} rows. For a file, name the column in "
+            "read_table(groups=...)."
+        )
+    return replace(table, groups=as_groups(encode_column(as_one_column(groups), "groups", nominal=True)[0]))
+
+
+def as_groups(codes: Array) -> Indices:
+    if (lacking := np.flatnonzero(np.isnan(codes))).size:
+        raise InputError(f"Data row {lacking[0] + 1} has no group. Give every row one, if need be one of its own.")
+    return codes.astype(np.int64)
 
 
 def _converted(X: Any, y: Any, categorical: Categorical, target_type: str) -> Table:

@@ -11,6 +11,7 @@ from fsparity.core.errors import InputWarning
 
 _MOST_NAMED = 5
 _LONGEST_QUOTED = 60
+_LONGEST_LABEL = 36
 
 
 def quoted(value: object) -> str:
@@ -30,3 +31,19 @@ def warn(message: str) -> None:
     modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe()))
     depth = sum(1 for _ in takewhile(lambda module: module.startswith(("fsparity.", "sklearn.")), modules))
     warnings.warn(message, InputWarning, stacklevel=depth + 1)
+
+
+def first_line(error: BaseException) -> str:
+    """Of another library's error, to stand inside one of ours."""
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+def printable(text: object) -> str:
+    """The text with control characters spelled out, so that a name cannot break a line or drive the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text))
+
+
+def label(text: str, longest: int = _LONGEST_LABEL) -> str:
+    """A user's text on one line of bounded length. The middle goes, as similar names tend to differ at an end."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text)
+    return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"

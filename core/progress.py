@@ -1,9 +1,11 @@
 """A channel through which long work tells whoever listens how far it has come."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Protocol
+from typing import Protocol, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Listener(Protocol):
@@ -34,3 +36,11 @@ def advance(stage: str, done: float, total: float | None = None) -> None:
 def note(message: str) -> None:
     if (listener := _listener.get()) is not None:
         listener.note(message)
+
+
+def counting(stage: str, items: Iterable[Item], total: int) -> Iterator[Item]:
+    """The items, with a report as each arrives."""
+    advance(stage, 0, total)
+    for done, item in enumerate(items, start=1):
+        advance(stage, done, total)
+        yield item

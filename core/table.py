@@ -1,9 +1,9 @@
 """The table that every implementation receives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,20 @@ class ArffTraits:
     """Which rows are written in sparse form, if any are."""
 
 
+class Header(NamedTuple):
+    """A table without its rows: what another one must agree with. The fields are those of `Table`."""
+
+    n_features: int
+    names: tuple[str, ...] | None
+    levels: Mapping[int, tuple[str, ...]]
+    target: str
+    classes: tuple[str, ...]
+    missing_words: tuple[str, ...] = ()
+
+    def names_of(self, columns: Iterable[int]) -> list[str]:
+        return [self.names[column] if self.names else f"x{column}" for column in columns]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Features and a target, already checked. `values` may be the caller's own array: never write to it."""
@@ -53,6 +67,10 @@ class Table:
     target_position: int | None = None
     """How many features stand before the target in the file; None if it is last."""
     arff: ArffTraits | None = None
+    groups: Indices | None = None
+    """A number for each row. Those that share one, such as a patient's, must stay on one side of a split."""
+    missing_words: tuple[str, ...] = ()
+    """What marked missing cells in its file, besides the usual words."""
     with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
     """The table before `labelled` dropped rows, for methods that use them. `dataclasses.replace` forgets it."""
 
@@ -76,6 +94,10 @@ class Table:
     def features(self) -> tuple[str, ...]:
         """Column names; x0, x1 and so on where the input had none."""
         return self.names or tuple(f"x{column}" for column in range(self.n_features))
+
+    @property
+    def header(self) -> Header:
+        return Header(self.n_features, self.names, self.levels, self.target, self.classes, self.missing_words)
 
     @cached_property
     def n_levels(self) -> Indices:
@@ -153,7 +175,8 @@ class Table:
         arff = self.arff
         if arff is not None and arff.sparse_rows is not None:
             arff = replace(arff, sparse_rows=arff.sparse_rows[rows])
-        return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff)
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff, groups=groups)
 
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
         if self.with_unlabelled is not None:

@@ -1,6 +1,7 @@
 """What every selector shares. A subclass names its method, and gets its constructor from the declaration."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from fsparity.core.arrays import Mask
 from fsparity.core.catalogue import METHODS
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params
+from fsparity.core.table import Header
 
 
 class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -47,19 +49,48 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle from an earlier release lacks the parameters that have been added since."""
+        if "selection_" in state and state["selection_"].header is None:
+            names = tuple(state["feature_names_in_"]) if "feature_names_in_" in state else None
+            header = Header(state["n_features_in_"], names, {}, "class", ())
+            state = state | {"selection_": replace(state["selection_"], header=header)}
         super().__setstate__(self._defaults | state)
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Run the method. The whole result is kept as `selection_`."""
+        """Run the method, and keep the whole result as `selection_`.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (n_samples, n_features)
+            NaN and None are missing.
+        y : array of shape (n_samples,)
+            Class labels of any type, or numbers.
+
+        Returns
+        -------
+        self
+        """
+        return self._fit(X, y, groups=None)
+
+    def _fit(self, X: Any, y: Any, groups: Any) -> Self:
         params = self.get_params(deep=False)
         running = {each.name: params.pop(each.name, each.default) for each in RUNNING}
-        selection = select_with(self._method(params), X, y, params, **running)
+        selection = select_with(self._method(params), X, y, params, groups=groups, **running)
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.selection_ = selection
         return self
 
     def transform(self, X: Any) -> Any:
-        """The selected columns of `X`, in their order there."""
+        """Reduce `X` to the selected columns, in their order there.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (n_samples, n_features)
+            With the columns that `fit` saw, in the same order. `apply` matches them by name instead.
+
+        Returns
+        -------
+        array or sparse matrix of shape (n_samples, n_selected)
+        """
         if not hasattr(X, "iloc") or transform_output(self) != "default":
             return super().transform(X)
         # scikit-learn would first make one array of the whole frame, which fails for nullable beside text columns.

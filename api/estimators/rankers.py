@@ -2,13 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
 from fsparity.core.arrays import Floats, Indices
-
-_LONGEST_LABEL = 40
 
 
 class Ranker(Selector):
@@ -33,21 +30,21 @@ class Ranker(Selector):
         return self.selection_.places(self.n_features_in_) if scores is None else scores
 
     def plot_scores(self, top: int = 30, ax: Any = None) -> Any:
-        """Draw the `top` scores as bars, those of dropped features in grey. Returns the Matplotlib axes."""
-        import matplotlib.pyplot as plt
+        """Draw the scores as bars, those of dropped features in grey. For mRMR, draw its criterion at each step.
 
-        by_score = np.argsort(-self.scores_, kind="stable")
-        kept = self.get_support()
-        shown = np.concatenate((self.ranking_, by_score[~kept[by_score]]))[:top]
-        names = getattr(self, "feature_names_in_", None)
-        labels = [f"x{column}" if names is None else names[column][:_LONGEST_LABEL] for column in shown]
-        if ax is None:
-            _, ax = plt.subplots(figsize=(6.4, 1.2 + 0.25 * len(shown)), layout="constrained")
-        ax.barh(range(len(shown)), self.scores_[shown], color=np.where(kept[shown], "#0072b2", "#b0b0b0"))
-        ax.set_yticks(range(len(shown)), labels, parse_math=False)
-        ax.set_ylim(len(shown) - 0.5, -0.5)
-        ax.set_xlabel(f"{self._declared.title} score" + ("" if kept[shown].all() else " (grey: not kept)"))
-        return ax
+        Parameters
+        ----------
+        top : int
+            The most features to show.
+        ax : matplotlib.axes.Axes, optional
+            By default, those of a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+        """
+        check_is_fitted(self)
+        return self.selection_.plot(top, ax)
 
 
 class ChiSquared(Ranker, method="chi2"):

@@ -1,6 +1,7 @@
 """Selectors that choose a subset, and so its size, by themselves."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -53,6 +54,24 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
     """
 
     _positional = "learner"
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Run the search, and keep the whole result as `selection_`.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (n_samples, n_features)
+            NaN and None are missing.
+        y : array of shape (n_samples,)
+            Class labels of any type, or numbers.
+        groups : array of shape (n_samples,), optional
+            Rows that share a group stay on one side of every split. They are passed to a `cv` that is a splitter.
+
+        Returns
+        -------
+        self
+        """
+        return self._fit(X, y, groups)
 
     @classmethod
     def _parameters(cls) -> Sequence[Parameter]:

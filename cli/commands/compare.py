@@ -10,6 +10,7 @@ import click
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
 from fsparity.core.catalogue import find_method
+from fsparity.core.messages import printable
 
 if TYPE_CHECKING:
     from fsparity.study.advice import Advice, Assessment
@@ -45,7 +46,11 @@ def compare(
     for note in result.notes:
         err.print(f"Note: {note}")
     if as_json:
-        print_json(asdict(result))
+        from fsparity.core.results.saved import saved_keys
+
+        columns = {name: column for column, name in enumerate(table.features)}
+        saved = saved_keys(table.header, [columns[name] for name in result.selected])
+        print_json(asdict(result) | (saved if result.recommended else {"selected": None}))
     else:
         _print_advice(result)
     if all(assessment.error is None for assessment in result.methods):
@@ -60,6 +65,11 @@ def _print_advice(advice: "Advice") -> None:
     )
     verdict = f"Recommended: {advice.recommended}." if advice.recommended else "No recommendation."
     out.print(f"{verdict} {advice.reason}")
+    if advice.selected:
+        out.print(printable(f"It chose: {', '.join(advice.selected)}."))
+        out.print(
+            f"For the number to keep and an unflattered score: fsparity evaluate FILE --method {advice.recommended}"
+        )
 
 
 def _row(assessment: "Assessment") -> list[str]:

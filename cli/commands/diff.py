@@ -8,6 +8,7 @@ import click
 
 from fsparity.cli import console
 from fsparity.cli.table_options import PATH
+from fsparity.core.messages import printable
 
 _HEADERS = ("experiment", "setting", "dataset", "backend", "features x rows", "change", "detail")
 
@@ -42,6 +43,6 @@ def diff(dir_a: Path, dir_b: Path, factor: float, ignore_times: bool, json: bool
             console.print_table(_HEADERS, rows)
         verdict = "regressions found" if found.regressed else "no regression" if rows else "no change"
         for line in (*found.notes, f"{found.compared:,} fits compared: {verdict}."):
-            console.out.print(console.printable(line))
+            console.out.print(printable(line))
     if found.regressed:
         sys.exit(1)

@@ -5,9 +5,10 @@ from importlib.util import find_spec
 
 import click
 
-from fsparity.cli.console import out, print_json, print_table, printable, showing_progress
+from fsparity.cli.console import out, print_json, print_table, showing_progress
 from fsparity.core.catalogue import METHODS
 from fsparity.core.errors import BackendUnavailableError
+from fsparity.core.messages import printable
 
 
 @click.command()

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fsparity.cli.console import err, out, print_json, print_table, printable, showing_progress
+from fsparity.cli.console import err, out, print_json, print_table, showing_progress
 from fsparity.cli.method_options import weka_setting, with_weka_options
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
 from fsparity.core.catalogue import METHODS, find_method
 from fsparity.core.errors import InputError
+from fsparity.core.messages import printable
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import EVIDENCE_MEANING

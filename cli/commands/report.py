@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from fsparity.cli.console import out, printable, showing_progress
+from fsparity.cli.console import out, showing_progress
 from fsparity.cli.table_options import PATH
 from fsparity.core.errors import InputError
+from fsparity.core.messages import printable
 
 
 @click.command(epilog="DIR: A study's folder; the study may be unfinished.")

@@ -10,6 +10,7 @@ import click
 from fsparity.cli import console
 from fsparity.cli.table_options import PATH
 from fsparity.core.errors import InputError
+from fsparity.core.messages import printable
 
 if TYPE_CHECKING:
     from fsparity.parity.results import MethodParity
@@ -79,7 +80,7 @@ def study(
 
 def _print(lines: Iterator[str]) -> None:
     for line in lines:
-        console.out.print(console.printable(line))
+        console.out.print(printable(line))
 
 
 def _estimate_lines(estimate: "Estimate") -> Iterator[str]:

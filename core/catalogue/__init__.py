@@ -1,5 +1,7 @@
 """Every method and part, each declared once. Listing them loads no backend and no NumPy."""
 
+from collections.abc import Collection
+
 from fsparity.core.catalogue import embedded, rankers, subsets, wrappers
 from fsparity.core.catalogue.typed import AS_TYPED
 from fsparity.core.errors import InputError
@@ -16,5 +18,16 @@ def find_method(method_id: str) -> Method:
     if method_id == AS_TYPED.id:
         return AS_TYPED
     if not isinstance(method_id, str) or method_id not in METHODS:
-        raise InputError(f"Unknown method {quoted(method_id)}. {choose_from(method_id, METHODS)}")
+        raise InputError(f"Unknown method {quoted(method_id)}. {choose_method(method_id)}")
     return METHODS[method_id]
+
+
+def choose_method(name: object, others: Collection[str] = ()) -> str:
+    """The remedy for an unknown method, among ours and `others`."""
+    synonyms: dict[str, str] = {}
+    for method in reversed(METHODS.values()):  # of those that share a class, the first
+        parts = (method.evaluator, method.learner, method.searches[0])
+        classes = [part.weka.name.rpartition(".")[2] for part in parts if part and part.weka]
+        synonyms |= dict.fromkeys([*classes, method.title, *method.also_called], method.id)
+    bare = str(name).strip().partition(" -")[0].removeprefix("weka.attributeSelection.")
+    return choose_from(bare, dict.fromkeys([*others, *METHODS]), synonyms)

@@ -35,6 +35,7 @@ METHODS = (
     Method(
         id="svm-rfe",
         title="SVM-RFE",
+        also_called=("rfe", "svm", "recursive feature elimination"),
         searches=(RANKER,),
         without=("threshold",),  # its scores are only places
         evaluator=Evaluator(
@@ -81,6 +82,7 @@ METHODS = (
     Method(
         id="fsp",
         title="FS-P",
+        also_called=("perceptron",),
         searches=(STABLE_RANKER,),
         evaluator=Evaluator(
             id="fsp",

@@ -22,6 +22,7 @@ METHODS = (
     Method(
         id="chi2",
         title="Chi-squared",
+        also_called=("chisq", "chi square"),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="chi2",
@@ -41,6 +42,7 @@ METHODS = (
     Method(
         id="infogain",
         title="Information gain",
+        also_called=("ig", "mutual information", "mutual_info_classif", "mi", "mim", "entropy"),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="infogain",
@@ -60,6 +62,7 @@ METHODS = (
     Method(
         id="gainratio",
         title="Gain ratio",
+        also_called=("gr",),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="gainratio",
@@ -77,6 +80,7 @@ METHODS = (
     Method(
         id="symuncert",
         title="Symmetrical uncertainty",
+        also_called=("su", "symmetric uncertainty"),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="symuncert",
@@ -94,6 +98,7 @@ METHODS = (
     Method(
         id="correlation",
         title="Correlation",
+        also_called=("pearson", "corr"),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="correlation",
@@ -111,6 +116,7 @@ METHODS = (
     Method(
         id="oner",
         title="OneR",
+        also_called=("1R", "one rule"),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="oner",
@@ -156,6 +162,7 @@ METHODS = (
     Method(
         id="relieff",
         title="ReliefF",
+        also_called=("relief", "RReliefF"),
         searches=(RANKER,),
         evaluator=Evaluator(
             id="relieff",
@@ -223,6 +230,7 @@ METHODS = (
     Method(
         id="mrmr",
         title="mRMR",
+        also_called=("minimum redundancy maximum relevance",),
         searches=(MRMR,),
         evaluator=Evaluator(
             id="mutual-information",

@@ -29,6 +29,8 @@ THRESHOLD = Parameter(
     cuts_ranking=True,
 )
 
+KEEP = ColumnList("keep", tuple, None, "Features that the subset must hold; native only", is_ours=True)
+
 RANKER = Search(
     id="ranker",
     citation="Witten and Frank (2005)",
@@ -78,7 +80,7 @@ FCBF = Search(
         (Fixed("-N", ("-1",)), Fixed("-D", ("false", "true"))),
         heading="Attribute ranking.",
     ),
-    parameters=(THRESHOLD,),
+    parameters=(THRESHOLD, KEEP),
 )
 
 INTERACT = Search(
@@ -104,6 +106,7 @@ INTERACT = Search(
             flag=Flag("-T", unset_up_to=0, setter="setThreshold"),
             draws=(0.0, 0.01, 0.05, 0.25),
         ),
+        KEEP,
     ),
 )
 

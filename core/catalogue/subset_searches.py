@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from fsparity.core.catalogue.common import seed
-from fsparity.core.catalogue.searches import COUNT, THRESHOLD
+from fsparity.core.catalogue.searches import COUNT, KEEP, THRESHOLD
 from fsparity.core.model.parameters import Parameter, Params, Rule, SomeColumns, Wholes
 from fsparity.core.model.parts import Search, Variant
 from fsparity.core.model.references import (
@@ -106,6 +106,7 @@ GREEDY = Search(
             message="conservative applies to the forward greedy search only. Add search='greedy', or drop it.",
             ignored_by_weka=True,
         ),
+        Rule("keep", {"full_ranking": False}, "keep is for subsets, and full_ranking ranks. Use start instead."),
         _needs_full_ranking("n_features_to_select"),
         _needs_full_ranking("least_merit"),
         Rule(
@@ -303,7 +304,10 @@ RANDOM = Search(
     ),
 )
 
-SUBSET_SEARCHES = (BEST_FIRST, GREEDY, GENETIC, LINEAR_FORWARD, RANK, EXHAUSTIVE, RANDOM)
+SUBSET_SEARCHES = tuple(
+    replace(search, parameters=(*search.parameters, KEEP))
+    for search in (BEST_FIRST, GREEDY, GENETIC, LINEAR_FORWARD, RANK, EXHAUSTIVE, RANDOM)
+)
 
 RECORDED_SEARCHES: tuple[Params, ...] = (
     *({"search": search.id} for search in SUBSET_SEARCHES[2:]),

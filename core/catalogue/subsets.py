@@ -60,6 +60,7 @@ METHODS = (
     Method(
         id="cfs",
         title="CFS",
+        also_called=("correlation-based feature selection",),
         searches=SUBSET_SEARCHES,
         evaluator=Evaluator(
             id="cfs",
@@ -88,6 +89,7 @@ METHODS = (
     Method(
         id="fcbf",
         title="FCBF",
+        also_called=("fast correlation-based filter",),
         searches=(FCBF,),
         evaluator=_UNCERTAINTY,
         cost=Cost("nm log m", Law(4e-4, 2e-3, 0.6, 0.8), Law(3e-3, 0.04), numpy=MDL_IN_NUMPY),

@@ -7,6 +7,7 @@ from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params, Rule, Wholes
 from fsparity.core.model.parts import Accepts, Evaluator, Learner, Variant
+from fsparity.core.model.references import Splits
 from fsparity.core.model.weka import Fixed, Flag, Idle, Switch, WekaClass
 
 _WRAPPER = Evaluator(
@@ -46,8 +47,15 @@ _WRAPPER = Evaluator(
         seed("-R"),
         SCORING,
         POSITIVE_CLASS,
+        Splits("cv", int, None, "scikit-learn's splits, in place of Weka's folds; native only", is_ours=True),
     ),
-    rules=(POSITIVE_CLASS_RULE,),
+    rules=(
+        POSITIVE_CLASS_RULE,
+        *(
+            Rule(name, {"cv": None}, f"{name} is for Weka's folds, which cv replaces. Give only one of them.")
+            for name in ("folds", "threshold", "seed")
+        ),
+    ),
 )
 
 _C45 = Learner(

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats
+from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.core.columns import Levels, encode_column, encode_sparse_columns
-from fsparity.core.convert import checked
+from fsparity.core.convert import as_groups, checked
 from fsparity.core.doubts import FOR_FILES, question_choice_of_target, question_classes, question_features
 from fsparity.core.errors import InputError
 from fsparity.core.files.contents import Contents
@@ -19,9 +19,10 @@ from fsparity.core.targets import looks_continuous, nearly_all_differ
 def assemble(contents: Contents, target_type: str, target_was_named: bool) -> Table:
     """The table with all its rows, labelled or not."""
     names, roles, levels = contents.names, contents.roles, dict(contents.levels)
+    assert roles.target is not None
     whole, to_encode = (
         Table(contents.values, np.empty(0), (), arff=contents.arff),
-        roles.nominal - levels.keys() - {roles.target},
+        roles.nominal - levels.keys() - {roles.target, roles.groups},
     )
     if (
         to_encode
@@ -34,8 +35,9 @@ def assemble(contents: Contents, target_type: str, target_was_named: bool) -> Ta
         whole.values[:, column], levels[column] = encode_column(whole.values[:, column], names[column], nominal=True)
     declared = roles.target in roles.nominal or (roles.target in levels and roles.target not in contents.text)
     wanted = "classes" if declared and target_type == "auto" else target_type
-    labels, classes = _target(contents, whole.column_block(roles.target, roles.target + 1)[:, 0], wanted)
-    kept = [column for column in range(len(names)) if column != roles.target and column not in roles.dropped]
+    labels, classes = read_target(contents, roles.target, wanted)
+    left_out = roles.dropped | {roles.target, roles.groups}
+    kept = [column for column in range(len(names)) if column not in left_out]
     whole = replace(
         whole,
         labels=labels,
@@ -45,6 +47,7 @@ def assemble(contents: Contents, target_type: str, target_was_named: bool) -> Ta
         target=names[roles.target],
         dates=frozenset(column for column in contents.dates if not levels.get(column)),
         target_position=roles.target,
+        groups=None if roles.groups is None else _groups(contents, roles.groups),
         arff=replace(contents.arff, target_kind="nominal") if contents.arff and wanted == "classes" else contents.arff,
     )
     table = checked(whole.take_columns(kept))
@@ -68,9 +71,17 @@ def _question_last_class(table: Table) -> None:
         )
 
 
-def _target(contents: Contents, cells: Floats, wanted: str) -> tuple[Array, Levels]:
+def cells_of(contents: Contents, column: int) -> Floats:
+    return Table(contents.values, np.empty(0), ()).column_block(column, column + 1)[:, 0]
+
+
+def _groups(contents: Contents, column: int) -> Indices:
+    return as_groups(encode_column(cells_of(contents, column), contents.names[column], nominal=True)[0])
+
+
+def read_target(contents: Contents, column: int, wanted: str) -> tuple[Array, Levels]:
     """The `labels` and `classes` of the table."""
-    column = contents.roles.target
+    cells = cells_of(contents, column)
     name, classes = contents.names[column], contents.levels.get(column)
     codes, classes = encode_column(cells, name, nominal=True) if classes is None else (cells, classes)
     labels = np.nan_to_num(codes, nan=-1).astype(np.int64)

@@ -24,6 +24,8 @@ class Contents:
     """The decimal mark of a text file, if it has shown one."""
     arff: ArffTraits | None = None
     ends_mid_line: bool = False
+    is_named: bool = True
+    """If not, the names only count the columns."""
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

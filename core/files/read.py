@@ -1,7 +1,9 @@
 """The one reader behind every command and study."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -59,6 +61,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     target_type: str = "auto",
+    groups: Column | None = None,
 ) -> Table:
     """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else libsvm or delimited text such as CSV.
 
@@ -67,43 +70,71 @@ def read_table(
 
     Parameters
     ----------
-    target : the class column; by default the last.
-    categorical : columns to make nominal although they hold numbers, or "all" for every feature.
-    drop : columns to leave out.
-    transpose : whether the file has a row for each feature and a column for each sample.
-    header : whether the first row holds the names. Without one, columns are called x0, x1 and so on.
-    skip_rows : how many lines stand above the table.
-    delimiter : the character between cells, or "tab" or "space".
-    decimal : the decimal mark, "." or ",".
-    missing : words that mark a missing cell, besides the usual ones such as "?" and "NA".
-    not_missing : those of the usual words that are real values here.
-    encoding : the text encoding.
-    sheet : the name of a workbook's sheet.
-    target_type : "classes", "numeric", or "auto", which takes a target that looks continuous to be numeric.
+    path : str or path
+        Text may be gzipped.
+    target : str or int, optional
+        By default the last column.
+    categorical : list of columns, or "all"
+        Columns to make nominal although they hold numbers.
+    drop : list of columns
+        Columns to leave out.
+    transpose : bool
+        Whether the file has a row for each feature and a column for each sample.
+    header : bool, optional
+        Whether the first row holds the names. Without one, columns are called x0, x1 and so on.
+    skip_rows : int, optional
+        How many lines stand above the table.
+    delimiter : str, optional
+        The character between cells, or "tab" or "space".
+    decimal : "." or ",", optional
+        The decimal mark.
+    missing, not_missing : list of str
+        Words that mark a missing cell besides the usual ones, such as "?" and "NA"; usual ones that are real values.
+    encoding : str, optional
+        The text encoding.
+    sheet : str, optional
+        The name of a workbook's sheet.
+    target_type : "auto", "classes" or "numeric"
+        "auto" takes a target that looks continuous to be numeric.
+    groups : str or int, optional
+        A column, such as a patient's number, that is no feature and whose rows a split must keep together.
 
     Returns
     -------
-    A table for `fsparity.select`. Its `X` and `y` are the features and labels as pandas objects, without
-    unlabelled rows.
+    Table
+        For `select` and `evaluate`. Its `X` and `y` are pandas objects, without the unlabelled rows.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or could be read in two ways.
     """
-    path = Path(path).expanduser()
-    words = _words(missing), _words(not_missing)
+    words = as_words(missing), as_words(not_missing)
     request = Request(
-        target, categorical, drop, transpose, header, skip_rows, delimiter, decimal, *words, encoding, sheet
+        target, categorical, drop, transpose, header, skip_rows, delimiter, decimal, *words, encoding, sheet, groups
     )
+    with opened(path, request) as contents:
+        table = assemble(contents, checked_target_type(target_type), target is not None)
+        return replace(table, missing_words=request.missing).labelled()
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]:
+    """An error in the block names the file."""
+    path = Path(path).expanduser()
     reader, options = _FORMATS.get(ending(path), _DELIMITED)
     read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.core.files.{reader}")
     try:
         _check_file(path)
         _check_options(request, options)
-        return assemble(read(path, request), checked_target_type(target_type), target is not None).labelled()
+        yield read(path, request)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error.__cause__
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Check the path and its permissions.") from error
 
 
-def _words(given: str | Iterable[str]) -> tuple[str, ...]:
+def as_words(given: str | Iterable[str]) -> tuple[str, ...]:
     words = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
     return tuple(str(word).strip() for word in words)
 

@@ -28,7 +28,15 @@ _WRITERS: dict[str, str] = {
 
 
 def write_table(table: Table, path: str | os.PathLike[str]) -> None:
-    """Write the file whole or not at all. ARFF and Parquet also keep column types and the order of levels."""
+    """Write a table, with its target last, whole or not at all.
+
+    Parameters
+    ----------
+    table : Table
+    path : str or path
+        Its ending names the format: .csv, .tsv, .arff or .libsvm, any of those with .gz, .xlsx or .parquet. ARFF and
+        Parquet also keep column types and the order of levels.
+    """
     path = Path(path).expanduser()
     write = _writer(path)
     *features, target = distinct_names([*table.features, table.target])
@@ -47,8 +55,14 @@ def write_table(table: Table, path: str | os.PathLike[str]) -> None:
 
 def check_destination(path: Path, source: Path) -> None:
     """Raise now, before any long work, if a table read from `source` should not be written to `path`."""
-    path, source = path.expanduser(), source.expanduser()
     _writer(path)
+    check_writable(path, source)
+
+
+def check_writable(path: Path, source: Path, endings: tuple[str, ...] = ()) -> None:
+    path, source = path.expanduser(), source.expanduser()
+    if endings and not path.name.lower().endswith(endings):
+        raise InputError(f"Cannot tell a format from the name {path}. End it with one of: {', '.join(endings)}.")
     if path.exists() and source.exists() and path.samefile(source):
         raise InputError(f"Writing {path} would overwrite the input. Choose another name.")
     if path.is_dir():

@@ -107,10 +107,11 @@ def _refuse_too_much(table: Table, method: Method, params: Params) -> None:
             f"{table.n_features} feature(s). Ask for at most {table.n_features}."
         )
     search = method.search(params)
-    if search.n_subsets is not None and (count := search.n_subsets(table.n_features, params)) > _MOST_SUBSETS:
+    n_free = table.n_features - len(params.get("keep") or ())
+    if search.n_subsets is not None and (count := search.n_subsets(n_free, params)) > _MOST_SUBSETS:
         many = f"{int(count):,}" if count < 10**30 else f"about 10^{math.log10(count):.0f}"
         raise InputError(
-            f"The {search.id} search would try {many} subsets of {table.n_features:,} features, and never end. "
+            f"The {search.id} search would try {many} subsets of {n_free:,} features, and never end. "
             "Use search='best-first' or 'genetic', or fewer features."
         )
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 
 from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
 from fsparity.core.model.cost import Cost
 from fsparity.core.model.parameters import Parameter, Params, Rule
 from fsparity.core.model.parts import Evaluator, Family, Learner, Metric, Numbers, Part, Search, TargetType
@@ -18,6 +19,8 @@ class Method:
 
     id: str
     title: str
+    also_called: tuple[str, ...] = ()
+    """Its usual names elsewhere, from which a mistaken id is guessed. Its title and Weka's classes count too."""
     evaluator: Evaluator
     searches: tuple[Search, ...]
     """The default first. If there are several, the parameter `search` chooses."""
@@ -166,6 +169,15 @@ class Method:
         """The parameters that differ from their defaults."""
         return {name: value for name, value in params.items() if value != self.parameter(name).default}
 
+    def cuts_ranking(self, params: Mapping[str, Any]) -> bool:
+        return any(each.cuts_ranking and params[each.name] is not None for each in self.parameters)
+
+    def with_groups(self, params: Params) -> Params:
+        """For a table whose rows have groups, which Weka's folds would split: a wrapper gets folds that do not."""
+        if "cv" not in params or params["cv"] is not None:
+            return params
+        return self.resolve(self.changed(params | {"cv": params["folds"], "folds": self.defaults["folds"]}))
+
     def parse(self, assignments: Iterable[str]) -> Params:
         """Read NAME=VALUE words from a command line."""
         params = {}
@@ -180,9 +192,9 @@ class Method:
     def native_only(self, params: Mapping[str, Any]) -> str | None:
         """Why no original tool can run this setting, which then has no parity claim."""
         settings = [
-            f"{name}={params[name]!r}"
+            f"{name}={quoted(params[name])}"
             for name, parameter in self._by_name.items()
-            if name in params and parameter.choices and not _is_original(params[name], parameter)
+            if name in params and not parameter.is_in_original(params[name])
         ]
         if self.original is not None and not settings:
             return None
@@ -197,7 +209,3 @@ class Method:
     def has_counterpart(self, params: Mapping[str, Any]) -> bool:
         """Whether two implementations run this setting."""
         return not self.is_typed and self.native_only(params) is None
-
-
-def _is_original(value: Any, parameter: Parameter) -> bool:
-    return value in parameter.choices and value not in parameter.native_only

@@ -67,6 +67,8 @@ class Parameter:
     flag: Flag | Switch | None = None
     native_only: tuple[Any, ...] = ()
     """Values that no original tool can run, and that so have no parity claim."""
+    is_ours: bool = False
+    """Whether the originals lack it, so that every value but the default is native only."""
     draws: tuple[Any, ...] = ()
     """What parity tries besides the default: plain values, or the markers above."""
     drawn_up_to_columns: float = math.inf
@@ -93,6 +95,11 @@ class Parameter:
         except ValueError:
             value = text
         return self.check(value)
+
+    def is_in_original(self, value: Any) -> bool:
+        if self.is_ours:
+            return value is self.default
+        return not self.choices or (value in self.choices and value not in self.native_only)
 
     def stands_for(self, value: Any) -> Params:
         """If the value is another name for a setting, that setting. It overrides no other parameter that is given."""

@@ -1,4 +1,4 @@
-"""Parameters that refer to something: columns, a class, another method, or a metric."""
+"""Parameters that refer to something: columns, a class, another method, a metric, or splits of the rows."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -158,8 +158,8 @@ def ranking_setting(text: str) -> "tuple[Method, Params]":
     method = find_method(method_id)
     ranks_greedily = {"search": "greedy", "full_ranking": True} if "full_ranking" in method.defaults else {}
     params = method.resolve(method.parse(assignments) | ranks_greedily)
-    cut = any(parameter.cuts_ranking and params[parameter.name] is not None for parameter in method.parameters)
-    if method.original != "weka" or method.output(params) != "ranking" or cut or params.get("ignore") is not None:
+    is_cut = method.cuts_ranking(params) or params.get("ignore") is not None
+    if method.original != "weka" or method.output(params) != "ranking" or is_cut:
         raise InputError(
             f"{text!r} does not rank all features with one of Weka's evaluators. Give one, such as infogain."
         )
@@ -208,3 +208,24 @@ class Scoring(Parameter):
 
     def from_weka(self, text: str) -> Any:
         return super().from_weka(text.upper())
+
+
+@dataclass(frozen=True)
+class Splits(Parameter):
+    """scikit-learn's `cv`: a number of folds, a splitter, or pairs of training rows and held-out rows."""
+
+    @property
+    def expectation(self) -> str:
+        return "2 or more folds, a scikit-learn splitter, a list of (train, test) pairs, or None"
+
+    def check(self, value: Any) -> Any:
+        if isinstance(value, Integral) and int(value) >= 2:
+            return int(value)
+        if value is None or (hasattr(value, "get_n_splits") and not isinstance(value, type)):
+            return value
+        if isinstance(value, Iterable) and not isinstance(value, str) and (pairs := list(value)):
+            return pairs
+        raise InputError(f"{self.name}={quoted(value)} is not valid. Give {self.expectation}.")
+
+    def parse(self, text: str) -> Any:
+        return self.check(None if text.lower() == "none" else int(text) if text.isdecimal() else text)

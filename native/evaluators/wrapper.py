@@ -19,6 +19,23 @@ from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator, flipped
 
 
+class _InWekasFolds:
+    def __init__(self, table: Table, folds: Folds, learner: Learner, metric: Metric, threshold: float) -> None:
+        self._learner, self._metric, self._threshold = learner, metric, threshold
+        counted = folds.rows[table.is_labelled[folds.rows] | metric.counts_unlabelled].reshape(MAX_REPEATS, -1)
+        self._held_out = [HeldOut(rows, table.labels[rows]) for rows in counted]
+
+    def mean_measure(self, members: Indices) -> float:
+        measures = []
+        repeats = self._learner.cross_validate(members, self._metric.needs_probabilities)
+        for outputs, held_out in zip(repeats, self._held_out, strict=True):
+            measures.append(self._metric.measure(outputs, held_out))
+            mean, settled = mean_if_settled(np.array(measures), self._threshold)
+            if settled:
+                break
+        return mean
+
+
 class CrossValidatedMerit(SubsetEvaluator):
     def __init__(
         self,
@@ -28,12 +45,19 @@ class CrossValidatedMerit(SubsetEvaluator):
         learner: Callable[[Table, Folds, Params, Workers], Learner],
         metric: Callable[[Table, Params], Metric],
     ) -> None:
-        self.n_features = table.n_features
-        self._metric, self._threshold, self._workers = metric(table, params), params["threshold"], workers
-        folds = make_folds(table, params["folds"], params["seed"], workers)
-        self._learner = learner(table, folds, params, workers)
-        counted = folds.rows[table.is_labelled[folds.rows] | self._metric.counts_unlabelled].reshape(MAX_REPEATS, -1)
-        self._held_out = [HeldOut(rows, table.labels[rows]) for rows in counted]
+        self.n_features, self._metric, self._workers = table.n_features, metric(table, params), workers
+        self._counting_mistakes: Learner | None = None
+        if params["cv"] is None:
+            folds = make_folds(table, params["folds"], params["seed"], workers)
+            trained = learner(table, folds, params, workers)
+            self._mean_measure = _InWekasFolds(table, folds, trained, self._metric, params["threshold"]).mean_measure
+            self._counting_mistakes = trained if self._metric.is_error_rate else None
+        else:
+            from fsparity.core.splits import splits_of
+            from fsparity.native.evaluators.wrapper_splits import OnSplits
+
+            splits, made = splits_of(table, params["cv"]), lambda rows, own: learner(rows, own, params, workers)
+            self._mean_measure = OnSplits(table, splits, made, self._metric).mean_measure
         # Searches often come back to a subset, or expand one twice.
         self._known: dict[bytes, float] = {}
         self._known_children: dict[tuple[bytes, bytes], Floats] = {}
@@ -47,21 +71,12 @@ class CrossValidatedMerit(SubsetEvaluator):
     def merits_after_removing(self, members: Indices) -> Floats:
         return self._merits(members, members, len(members) - 1)
 
-    def _mean_measure(self, members: Indices) -> float:
-        measures = []
-        repeats = self._learner.cross_validate(members, self._metric.needs_probabilities)
-        for outputs, held_out in zip(repeats, self._held_out, strict=True):
-            measures.append(self._metric.measure(outputs, held_out))
-            mean, settled = mean_if_settled(np.array(measures), self._threshold)
-            if settled:
-                break
-        return mean
-
     def _merits(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
         parent, flips = np.array(parent, np.int64), np.array(flips, np.int64)
         key = parent.tobytes(), flips.tobytes()
         if key not in self._known_children:
-            means = self._learner.mean_errors(parent, flips, n_members) if self._metric.is_error_rate else None
+            fast = self._counting_mistakes
+            means = None if fast is None else fast.mean_errors(parent, flips, n_members)
             if means is None:
                 subsets = [parent if flip == NO_FLIP else flipped(parent, flip) for flip in flips]
                 means = np.array(self._workers.map(self._known_mean_measure, subsets))

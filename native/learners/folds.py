@@ -19,7 +19,7 @@ class Folds(NamedTuple):
     """The folds of every repeat. A trial is one fold of one repeat, and trials are numbered in the order they run."""
 
     rows: Indices
-    """The held-out rows, trial after trial."""
+    """The held-out rows, trial after trial. If there is one repeat only, any that are never held out follow."""
     bounds: Indices
     """Where each trial starts in `rows`, and where the last one ends."""
     states: Indices

@@ -8,6 +8,7 @@ from sklearn.base import clone, is_classifier, is_regressor
 
 from fsparity.core.arrays import Array, Indices
 from fsparity.core.errors import InputError
+from fsparity.core.messages import first_line
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, training_rows
@@ -19,7 +20,7 @@ class ScikitLearner(Learner):
     def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
         self._learner = _checked(params["learner"])
         self._table, self._folds, self._workers = table, folds, workers
-        self._is_labelled = table.is_labelled
+        self._is_labelled, self._shuffles = table.is_labelled, params["cv"] is None
 
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
         table, folds, values = self._table, self._folds, self._table.values[:, members]
@@ -29,7 +30,8 @@ class ScikitLearner(Learner):
             for trial in range(repeat * folds.n_folds, (repeat + 1) * folds.n_folds):
                 self._workers.checkpoint()
                 held_out = folds.rows[folds.bounds[trial] : folds.bounds[trial + 1]]
-                self._predict(values, training_rows(folds, trial), held_out, outputs)
+                training = training_rows(folds, trial)
+                self._predict(values, training if self._shuffles else np.sort(training), held_out, outputs)
             yield outputs
 
     def _predict(self, values: Array, training: Indices, held_out: Indices, outputs: Outputs) -> None:
@@ -47,11 +49,10 @@ class ScikitLearner(Learner):
             if len(outputs.probabilities):
                 outputs.probabilities[np.ix_(held_out, model.classes_)] = model.predict_proba(values[held_out])
         except (ValueError, TypeError, AttributeError) as error:
-            cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise InputError(
                 f"The learner {type(self._learner).__name__} failed on a fold of {len(training)} rows and "
-                f"{values.shape[1]} column(s): {cause}. Change its settings, or put it in a Pipeline that prepares "
-                "the data."
+                f"{values.shape[1]} column(s): {first_line(error)}. Change its settings, or put it in a "
+                "Pipeline that prepares the data."
             ) from error
 
 

@@ -4,18 +4,18 @@ import numpy as np
 
 from fsparity.core.arrays import Floats
 from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.counting.stored import opens_run
 from fsparity.native.runtime.jit import accelerated_by, kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.open_list import OpenList
 from fsparity.native.searches.subsets import (
+    Improvements,
     SubsetEvaluator,
     children,
     flipped,
     report_searching,
-    selection_of,
     start_of,
 )
 
@@ -23,9 +23,11 @@ _MARGIN = 1e-5
 _MOVES = {"forward": (True,), "backward": (False,), "bidirectional": (True, False)}
 
 
-def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     best, stale = start_of(evaluator, params), 0
     best_merit = evaluator.merit(best)
+    yield best, best_merit
     open_list = OpenList(params["stale_limit"], best, best_merit)
     while stale < params["stale_limit"] and open_list.entries:
         _, parent = open_list.entries.pop(0)
@@ -35,9 +37,9 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
             found = last_improvement(merits, best_merit, adding, len(parent) - 1 < len(best))
             if found >= 0:
                 best, best_merit, stale = flipped(parent, columns[found]), float(merits[found]), 0
+                yield best, best_merit
             open_list.offer_children(parent, columns, merits)
         report_searching()
-    return selection_of(evaluator, best)
 
 
 @accelerated_by(":_last_improvement")

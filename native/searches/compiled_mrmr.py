@@ -40,13 +40,13 @@ class _FewEstimates:
     ) -> None:
         self._counter, self._information = counter, information
         self._relevance, self._is_quotient, self._workers = relevance, is_quotient, workers
-        self._sums, self._n_summed = np.zeros(len(relevance)), np.zeros(len(relevance), np.int64)
+        self.sums, self._n_summed = np.zeros(len(relevance)), np.zeros(len(relevance), np.int64)
         self._table = np.zeros(_BYTE * _BYTE, np.int32)
 
     def contenders(self, candidates: Indices, selected: Indices) -> Indices:
         most, to_beat = np.empty(len(candidates)), -np.inf
         counted = self._counter.codes, self._counter.packed, self._information.xlogx, self._information.own_sums
-        given = *counted, self._relevance, self._is_quotient, self._sums, self._n_summed, self._table
+        given = *counted, self._relevance, self._is_quotient, self.sums, self._n_summed, self._table
         for span in spans(len(candidates), _CELLS_A_CALL // (len(selected) * counted[0].shape[1])):
             some = slice(*span)
             to_beat = _catch_up(*given, candidates[some], selected, to_beat, most[some])

@@ -7,24 +7,26 @@ import numpy as np
 from fsparity.core import progress
 from fsparity.core.arrays import Indices, Mask
 from fsparity.core.model.parameters import LARGEST_INT, Params
-from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.numerics.java_random import draw_real, draw_reals, seeded
 from fsparity.native.runtime.jit import accelerated_by, kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.subsets import (
+    Improvements,
     SubsetEvaluator,
-    selection_of,
     start_of,
 )
 
 _SUBSETS_PER_BATCH = 1 << 12
 
 
-def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     """Subsets are counted as binary numbers, the first feature lowest. Of equal merits, the first smallest wins."""
     best, count = np.empty(0, np.int64), 2**evaluator.n_features
     best_merit = evaluator.merit(best)
+    yield best, best_merit
     places = np.arange(evaluator.n_features)
     lowest_bits = (np.arange(min(_SUBSETS_PER_BATCH, count))[:, None] >> places & 1).astype(bool, order="F")
     for start in range(0, count, _SUBSETS_PER_BATCH):
@@ -34,12 +36,13 @@ def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers
         for leader in leaders[subsets[leaders].sum(axis=1).argsort(kind="stable")[:1]]:
             if merits[leader] > best_merit or (merits[leader] == best_merit and subsets[leader].sum() < len(best)):
                 best, best_merit = np.flatnonzero(subsets[leader]), merits[leader]
+                yield best, best_merit
         workers.checkpoint()
         progress.advance("Searching subsets", start + len(subsets), count)
-    return selection_of(evaluator, best)
 
 
-def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     """A greater merit wins. From a start set, a subset wins if it is no larger and no worse (Liu and Setiono 1996)."""
     state, shrinks, n_features = seeded(params["search_seed"]), params["start"] is not None, evaluator.n_features
     count = min(int(Fraction(params["search_percent"] / 100) * 2**n_features), LARGEST_INT)
@@ -47,6 +50,7 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
         start_of(evaluator, params) if shrinks else np.flatnonzero(_draw(state, 1, n_features, table.target_attribute))
     )
     best_merit = evaluator.merit(best)
+    yield best, best_merit
     for start in range(0, count, _SUBSETS_PER_BATCH):
         subsets = _draw(state, min(_SUBSETS_PER_BATCH, count - start), n_features, table.target_attribute)
         subsets = subsets[subsets.sum(axis=1) <= len(best)] if shrinks else subsets
@@ -54,9 +58,9 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
         for at in np.flatnonzero(merits >= best_merit if shrinks else merits > best_merit):
             if (merits[at] >= best_merit and subsets[at].sum() <= len(best)) if shrinks else merits[at] > best_merit:
                 best, best_merit = np.flatnonzero(subsets[at]), merits[at]
+                yield best, best_merit
         workers.checkpoint()
         progress.advance("Searching subsets", min(start + _SUBSETS_PER_BATCH, count), count)
-    return selection_of(evaluator, best)
 
 
 @accelerated_by(":_draw_one_by_one")

@@ -16,6 +16,8 @@ _TOLERANCE = 1e-8
 def fcbf(uncertainty: Uncertainty, table: Table, params: Params, workers: Workers) -> Selection:
     codes, relevance = uncertainty.codes, uncertainty.with_class()
     remaining, selected = descending_order(relevance), []
+    is_kept = np.zeros(table.n_features, bool)
+    is_kept[list(params["keep"] or ())] = True
     while len(remaining):
         leader, remaining = remaining[0], remaining[1:]
         selected.append(leader)
@@ -26,9 +28,9 @@ def fcbf(uncertainty: Uncertainty, table: Table, params: Params, workers: Worker
                 codes.variable_of[leader], variables[varying], split=table.n_features
             )
         own = relevance[remaining]
-        remaining = remaining[(overlap <= own) & (np.abs(overlap - own) >= _TOLERANCE)]
+        remaining = remaining[((overlap <= own) & (np.abs(overlap - own) >= _TOLERANCE)) | is_kept[remaining]]
         progress.advance("Removing redundant features", table.n_features - len(remaining), table.n_features)
     order = np.array(selected)
     if params["threshold"] is not None:
-        order = order[relevance[order] > params["threshold"]]
+        order = order[(relevance[order] > params["threshold"]) | is_kept[order]]
     return Selection(subset=np.sort(order), order=order, scores=relevance)

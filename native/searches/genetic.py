@@ -12,22 +12,23 @@ import numpy as np
 from fsparity.core import progress
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.numerics.java_random import draw_below, draw_int, draw_real, seeded
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.subsets import (
+    Improvements,
     SubsetEvaluator,
     mask_of,
-    selection_of,
     start_of,
 )
 
 _NEARLY_EQUAL = 1e-6
 
 
-def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     state, target = seeded(params["search_seed"]), table.target_attribute
     population = np.zeros((params["population_size"], evaluator.n_features + 1), bool)
     if params["start"] is not None:
@@ -41,14 +42,13 @@ def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: W
         leader = int(sizes.argmin()) if has_converged else _champion(merits, sizes)
         if best is None or _takes_over(merits[leader], sizes[leader], best_merit, len(best)):
             best, best_merit = np.flatnonzero(subsets[leader]), merits[leader]
+            yield best, best_merit
         if has_converged and generation > 0:
             break
         elite = _champion(fitness, sizes)
         population = _breed(state, population, fitness, elite, target, params["crossover"], params["mutation"])
         workers.checkpoint()
         progress.advance("Breeding subsets", generation, params["generations"])
-    assert best is not None
-    return selection_of(evaluator, best)
 
 
 def _fitness(merits: Floats) -> tuple[Floats, bool]:

@@ -10,23 +10,26 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.ranker import cut_ranking
 from fsparity.native.searches.subsets import (
+    Improvements,
     SubsetEvaluator,
     children,
     flipped,
     report_searching,
-    selection_of,
     start_of,
 )
 
 
-def greedy_stepwise(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def greedy_stepwise(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     members = start_of(evaluator, params)
     merit = evaluator.merit(members)
+    yield members, merit
     while change := _best_change(evaluator, members, merit, params):
         members, merit = flipped(members, change.column), change.merit
-    return selection_of(evaluator, members)
+        yield members, merit
 
 
 def greedy_ranking(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:

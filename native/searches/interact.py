@@ -4,7 +4,7 @@ import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
+from fsparity.core.selection import Selection, Step
 from fsparity.core.table import Table
 from fsparity.native.counting.elimination import elimination
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
@@ -20,18 +20,24 @@ def interact(uncertainty: Uncertainty, table: Table, params: Params, workers: Wo
     codes = uncertainty.codes
     variables = codes.variable_of[ascending_order(uncertainty.with_class())]
     variables = variables[variables >= 0]  # a constant feature contributes nothing
-    groups, contributions = elimination(codes, variables, workers), {}
-    for place, variable in enumerate(variables):
-        contribution = groups.inconsistent_without(place) / table.n_samples - groups.n_inconsistent / table.n_samples
-        if contribution < threshold:
+    groups, contributions = elimination(codes, variables, workers), dict.fromkeys(params["keep"] or (), 0.0)
+    columns = codes.columns[variables].tolist()
+    start = tuple(sorted({*columns, *contributions}))
+    path = [Step(1 - groups.n_inconsistent / table.n_samples, len(start), start, ())]
+    for place, column in enumerate(columns):
+        inconsistency = groups.inconsistent_without(place) / table.n_samples
+        contribution = inconsistency - groups.n_inconsistent / table.n_samples
+        if contribution < threshold and column not in contributions:
             groups.drop(place)
+            path.append(Step(1 - inconsistency, path[-1].size - 1, (), (column,)))
         else:
-            contributions[codes.columns[variable]] = contribution
+            contributions[column] = contribution
             groups.keep(place)
         workers.checkpoint()
         progress.advance("Removing features", place + 1, len(variables))
     subset = np.array(sorted(contributions), np.int64)
     if params["locally_predictive"]:
         subset = CorrelationMerit(codes, params, workers).finished(subset)
-        return Selection(subset=subset, order=subset)
-    return Selection(subset=subset, order=subset[descending_order(np.array([contributions[kept] for kept in subset]))])
+        return Selection(subset=subset, order=subset, path=tuple(path))
+    order = subset[descending_order(np.array([contributions[kept] for kept in subset]))]
+    return Selection(subset=subset, order=order, path=tuple(path))

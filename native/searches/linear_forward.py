@@ -7,21 +7,23 @@ import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.numerics.quicksort import ascending_order
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.best_first import last_improvement
+from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.open_list import OpenList
-from fsparity.native.searches.subsets import SubsetEvaluator, flipped, mask_of, report_searching, selection_of, start_of
+from fsparity.native.searches.subsets import Improvements, SubsetEvaluator, flipped, mask_of, report_searching, start_of
 
 _CLASS = -1
 
 
-def linear_forward(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def linear_forward(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     ranking, limit = _ranking(evaluator, table, params), params["stale_limit"]
     best, width = start_of(evaluator, params), params["n_candidates"]
     best_merit = evaluator.merit(best)
+    yield best, best_merit
     open_list, stale, adding, improved = OpenList(limit, best, best_merit), 0, False, True
     while not (adding and not improved and stale >= limit) and (open_list.entries or limit == 1):
         parent_merit, parent = open_list.entries.pop(0) if limit > 1 else (best_merit, best)
@@ -31,6 +33,7 @@ def linear_forward(evaluator: SubsetEvaluator, table: Table, params: Params, wor
         found = last_improvement(merits, best_merit, True, False)  # a removal too must gain the margin
         if improved := found >= 0:
             best, best_merit, stale = flipped(parent, columns[found]), float(merits[found]), 0
+            yield best, best_merit
         if limit > 1:
             open_list.offer_children(parent, columns, merits)
         if not improved and adding:
@@ -38,7 +41,6 @@ def linear_forward(evaluator: SubsetEvaluator, table: Table, params: Params, wor
         elif not improved:
             open_list.entries.insert(0, (parent_merit, parent))
         report_searching()
-    return selection_of(evaluator, best)
 
 
 def _ranking(evaluator: SubsetEvaluator, table: Table, params: Params) -> Indices:

@@ -18,10 +18,14 @@ from fsparity.native.runtime.jit import accelerated_by, step
 from fsparity.native.runtime.workers import Workers
 
 _QUOTIENT_OFFSET = 0.01
+_DIGITS = 12  # of an estimate that are right
 DOUBT = 1e-9  # far more than estimating moves a mean redundancy
 
 
 class Estimates(Protocol):
+    sums: Floats
+    """Each column's information with the selected ones, as of the last time that it was a contender."""
+
     def contenders(self, candidates: Indices, selected: Indices) -> Indices:
         """The places of the candidates that may be the best. It is asked after each one that is selected."""
 
@@ -43,7 +47,10 @@ def mrmr(information: MutualInformation, table: Table, params: Params, workers: 
             best = places[score(relevance[columns], exact.of(columns, ranking[:count]) / count, is_quotient).argmax()]
         ranking[count], candidates[best:-1] = candidates[best], candidates[best + 1 :]
         progress.advance("Ranking", count + 1, n_steps)
-    return Selection(ranking=ranking[:wanted].copy())
+    chosen, redundancy = ranking[:wanted].copy(), np.full(wanted, np.nan)
+    redundancy[:n_steps] = np.abs(estimates.sums[chosen[:n_steps]] / np.maximum(np.arange(n_steps), 1)).round(_DIGITS)
+    criterion = np.append(relevance[chosen[0]], score(relevance[chosen[1:]], redundancy[1:], is_quotient))
+    return Selection(ranking=chosen, criterion=criterion, relevance=relevance[chosen], redundancy=redundancy)
 
 
 @step
@@ -63,12 +70,12 @@ def _estimates(
 class EveryEstimate:
     def __init__(self, information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices) -> None:
         self._information, self._relevance, self._is_quotient = information, relevance, is_quotient
-        self._sums = np.zeros(len(relevance))
+        self.sums = np.zeros(len(relevance))
         pool.sort()  # which reads memory in order
 
     def contenders(self, candidates: Indices, selected: Indices) -> Indices:
         latest = self._information.estimated(selected[-1], candidates)
-        return _contenders(candidates, self._relevance, self._sums, latest, len(selected), self._is_quotient)
+        return _contenders(candidates, self._relevance, self.sums, latest, len(selected), self._is_quotient)
 
 
 class _Redundancy:

@@ -11,25 +11,29 @@ from fsparity.core.errors import InputError
 from fsparity.core.model.admission import admitted
 from fsparity.core.model.parameters import Params
 from fsparity.core.model.references import ranking_setting
-from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.implementation import selector
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.subsets import (
+    Improvements,
     SubsetEvaluator,
-    selection_of,
 )
 
 _CELLS_PER_BATCH = 1 << 20
 
 
-def best_prefix(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def best_prefix(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     step, n_features = params["rank_step"], evaluator.n_features
     lengths = [min(length + step, n_features) for length in range(params["rank_offset"], n_features, step)]
     return _best_of(evaluator, _places(table, params, workers), lengths, params)
 
 
-def best_prefix_as_in_weka_36(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
+@subset_search
+def best_prefix_as_in_weka_36(
+    evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers
+) -> Improvements:
     """That version counts its steps from the first feature, so the last few may never be tried."""
     table = replace(table)  # without its unlabelled rows, which that version's rankers treat otherwise
     lengths = list(range(params["rank_offset"] + 1, evaluator.n_features + 1, params["rank_step"]))
@@ -50,9 +54,9 @@ def _places(table: Table, params: Params, workers: Workers) -> Indices:
     return places
 
 
-def _best_of(evaluator: SubsetEvaluator, places: Indices, lengths: list[int], params: Params) -> Selection:
+def _best_of(evaluator: SubsetEvaluator, places: Indices, lengths: list[int], params: Params) -> Improvements:
     skips, patience = params.get("skip_failures"), params.get("patience")
-    best, best_merit, failures = np.zeros(len(places), bool), -math.inf, 0
+    best_merit, failures = -math.inf, 0
     allowed = np.ones(len(places), bool)
     for start, stop in spans(len(lengths), 1 if skips or patience else _CELLS_PER_BATCH // len(places)):
         subsets = (places < np.array(lengths[start:stop])[:, None]) & allowed
@@ -60,7 +64,8 @@ def _best_of(evaluator: SubsetEvaluator, places: Indices, lengths: list[int], pa
             lengths[start:stop], subsets, evaluator.merits_of(subsets).tolist(), strict=True
         ):
             if merit - best_merit > params.get("least_gain", 0.0):
-                best, best_merit, failures = subset, merit, 0
+                best_merit, failures = merit, 0
+                yield np.flatnonzero(subset), merit
                 continue
             failures += 1
             if skips:
@@ -68,4 +73,3 @@ def _best_of(evaluator: SubsetEvaluator, places: Indices, lengths: list[int], pa
         if patience and failures > patience:
             break
         progress.advance("Searching subsets", stop, len(lengths))
-    return selection_of(evaluator, np.flatnonzero(best))

@@ -1,14 +1,17 @@
-"""What the searches through subsets share: the evaluator that guides them, their start and their result."""
+"""What the searches through subsets share: the evaluator that guides them, their start and their moves."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
 from fsparity.native.runtime.jit import accelerated_by, kernel
+
+Improvements = Iterator[tuple[Indices, float]]
+"""Each subset that becomes a search's best, with its merit."""
 
 
 class SubsetEvaluator(ABC):
@@ -55,14 +58,6 @@ def mask_of(members: Indices, n_features: int) -> Mask:
     mask = np.zeros(n_features, bool)
     mask[members] = True
     return mask
-
-
-def selection_of(evaluator: SubsetEvaluator, found: Indices) -> Selection:
-    subset = evaluator.finished(found)
-    merit = evaluator.merit(subset)
-    return Selection(
-        subset=subset, merit=merit, search_merit=merit if len(subset) == len(found) else evaluator.merit(found)
-    )
 
 
 def report_searching() -> None:

@@ -1,5 +1,6 @@
 from . import parity as parity
 from . import study as study
+from .api.applying import apply as apply
 from .api.estimators.discretizer import Discretizer as Discretizer
 from .api.estimators.rankers import FSP as FSP
 from .api.estimators.rankers import MRMR as MRMR
@@ -38,7 +39,11 @@ from .core.errors import TimeLimitError as TimeLimitError
 from .core.files import read_table as read_table
 from .core.files import write_table as write_table
 from .core.selection import Selection as Selection
+from .core.selection import Step as Step
 from .core.table import Table as Table
 from .core.version import __version__ as __version__
 from .core.weka.reading import from_weka as from_weka
 from .parity.checks import assert_parity as assert_parity
+from .study.evaluation.evaluate import evaluate as evaluate
+from .study.evaluation.results import Evaluation as Evaluation
+from .study.evaluation.results import MethodEvaluation as MethodEvaluation

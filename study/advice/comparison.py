@@ -23,34 +23,69 @@ _NOTICEABLE_COMPILING = 0.25
 
 @dataclass(frozen=True)
 class Assessment:
-    """One method on the largest sample that the budget allowed. Its figures are None if none did."""
+    """One method on the largest sample that the budget allowed. Its figures are None if none did.
+
+    Attributes
+    ----------
+    method : str
+    n_samples : int
+        The rows of that sample.
+    error, standard_error : float
+        A linear SVM's 5-fold cross-validated error, with the selection made inside each fold. The SVM trains and tests
+        on at most 2,000 rows a fold.
+    stability : float
+        Nogueira's index over the folds' selections; None if they are all empty or all full.
+    n_selected : float
+        The mean number of features kept. A ranker keeps its top tenth, but from 2 to 100.
+    seconds : float
+        One fit, on four fifths of the sample.
+    predicted_seconds : float
+        One fit on the full table, by the growth over the last three samples. Far beyond the sample it is an order of
+        magnitude only.
+    note : str
+        What did not fit, or why the method failed.
+    selected : tuple of str
+        The features that it chose from the whole sample.
+    """
 
     method: str
     n_samples: int = 0
     error: float | None = None
-    """A linear SVM's 5-fold cross-validated error, with the selection made inside each fold."""
     standard_error: float | None = None
     stability: float | None = None
-    """Nogueira's index over the folds' selections; None if they are all empty or all full."""
     n_selected: float | None = None
-    """The mean number of features kept. A ranker keeps its top tenth, but from 2 to 100."""
     seconds: float | None = None
-    """One fit, on four fifths of the sample."""
     predicted_seconds: float | None = None
-    """One fit on the full table."""
     note: str = ""
+    selected: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Advice:
+    """What `compare` found.
+
+    Attributes
+    ----------
+    methods : tuple of Assessment
+        The lowest error first.
+    recommended : str or None
+        The method's id.
+    reason : str
+    majority_error : float
+        The error of always guessing the commonest class.
+    seconds : float
+    notes : tuple of str
+    selected : tuple of str
+        The features that the recommended method chose.
+    """
+
     methods: tuple[Assessment, ...]
-    """The lowest error first."""
     recommended: str | None
     reason: str
     majority_error: float
-    """The error of always guessing the commonest class."""
     seconds: float
     notes: tuple[str, ...]
+    selected: tuple[str, ...] = ()
 
 
 def compare(
@@ -63,9 +98,22 @@ def compare(
     target_type: str = "auto",
     seed: int = 0,
 ) -> Advice:
-    """Cross-validate the native `methods` (all by default) on growing samples of the rows, for `budget` seconds.
+    """Cross-validate native methods on growing samples of the rows, for a set time, and recommend one.
 
-    `X` and `y` are as for `fsparity.select`. The first use of a method compiles it, which counts against the budget.
+    Parameters
+    ----------
+    X, y, categorical, target_type
+        As for `select`. The target must be classes.
+    budget : float
+        Seconds. The first use of a method compiles it, which counts.
+    methods : list of str, optional
+        By default all.
+    seed : int
+        Of the samples and folds.
+
+    Returns
+    -------
+    Advice
     """
     if isinstance(budget, bool) or not isinstance(budget, int | float | np.number) or not 0 < budget < math.inf:
         raise InputError(f"The budget {budget!r} is not valid. Give a positive number of seconds.")
@@ -80,7 +128,8 @@ def compare(
     assessments = [_assess(contender, table.n_samples) for contender in contenders]
     assessments.sort(key=lambda assessment: math.inf if assessment.error is None else assessment.error)
     notes = _notes(contenders, table.n_samples, float(budget))
-    return Advice(tuple(assessments), recommended, reason, majority_error, time.monotonic() - started, notes)
+    selected = next((each.selected for each in assessments if each.method == recommended), ())
+    return Advice(tuple(assessments), recommended, reason, majority_error, time.monotonic() - started, notes, selected)
 
 
 def _comparable(table: Table) -> Table:
@@ -105,6 +154,7 @@ def _assess(contender: Contender, n_samples: int) -> Assessment:
         trial.fit_seconds,
         trial.fit_seconds * (n_samples / trial.n_trained) ** contender.exponent(),
         contender.failure or ("" if trial.n_samples == n_samples else "more rows did not fit in the budget"),
+        trial.selected,
     )
 
 

@@ -3,18 +3,20 @@
 import math
 import time
 from dataclasses import dataclass
-from statistics import fmean, median
+from functools import partial
+from statistics import median
 
 import numpy as np
 
-from fsparity.api import dispatch
 from fsparity.core.arrays import Indices
 from fsparity.core.errors import TimeLimitError
 from fsparity.core.model.method import Method
 from fsparity.core.table import Table
 from fsparity.native.paths import taking
 from fsparity.native.runtime.jit import compiler_clock
-from fsparity.study.measures import kept_by_ranker, nogueira_index
+from fsparity.study.evaluation.agreement import agreement
+from fsparity.study.evaluation.trials import Entrant, try_out
+from fsparity.study.measures import kept_by_ranker
 from fsparity.study.measures.svm_error import count_mistakes, stratified_folds
 
 # The SVM's time is quadratic in its rows, and the budget is for the selection.
@@ -33,6 +35,7 @@ class Trial:
     stability: float
     n_selected: float
     fit_seconds: float
+    selected: tuple[str, ...] = ()
 
     @property
     def standard_error(self) -> float:
@@ -65,33 +68,34 @@ class Allowance:
 
 
 def run_trial(sample: Table, method: Method, seed: int, allowance: Allowance) -> Trial:
-    """Selects inside each training fold. The sample's rows must be in random order."""
+    """Selects inside each training fold, and then from the whole sample. Its rows must be in random order."""
     kept = min(kept_by_ranker(sample.n_features), _MOST_RANKED)
-    params = method.resolve({"n_features_to_select": kept} if method.output({}) == "ranking" else {})
+    entrant = Entrant(method, method.resolve({"n_features_to_select": kept} if method.output({}) == "ranking" else {}))
     folds = stratified_folds(sample.labels, seed)
-    subsets, seconds, mistakes, n_tested = [], [], 0, 0
-    for done, held_out in enumerate(folds):
-        train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)[:_MOST_SVM_ROWS]
-        # A fit that takes twice its part of the time dooms the trial, so it is stopped there.
-        time_limit = allowance.left() * min(1, 2 / (len(folds) - done))
-        with taking("compiled"):  # on one path, or times at two sizes would say nothing of growth
-            selection = dispatch.run(sample.take_rows(train), method, "native", params, time_limit=time_limit)
-        allowance.left()
-        subsets.append(np.sort(selection.columns))
-        seconds.append(selection.seconds)
-        mistakes += _mistakes(sample.take_columns(subsets[-1]), train[:_MOST_SVM_ROWS], test)
-        n_tested += len(test)
+    outcomes, n_tested = [], 0
+    with taking("compiled"):  # on one path, or times at two sizes would say nothing of growth
+        for done, held_out in enumerate(folds):
+            train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)[:_MOST_SVM_ROWS]
+            # A fit that takes twice its part of the time dooms the trial, so it is stopped there.
+            time_limit = allowance.left() * min(1, 2 / (len(folds) + 1 - done))
+            judge = partial(_mistakes, sample, train[:_MOST_SVM_ROWS], test, allowance)
+            outcomes.append(try_out(entrant, sample, train, judge, time_limit))
+            n_tested += len(test)
+        whole = entrant.select(sample, allowance.left())
+    agreed = agreement([outcome.selection for outcome in outcomes], None, sample.n_features)
     return Trial(
         sample.n_samples,
         n_trained=sample.n_samples * (1 - 1 / len(folds)),
         n_tested=n_tested,
-        error=mistakes / n_tested,
-        stability=nogueira_index(subsets, sample.n_features).value,
-        n_selected=fmean(map(len, subsets)),
-        fit_seconds=median(seconds),
+        error=sum(outcome.verdicts[0] for outcome in outcomes) / n_tested,
+        stability=agreed.stability.value,
+        n_selected=agreed.mean_size,
+        fit_seconds=median(outcome.selection.seconds for outcome in outcomes),
+        selected=tuple(whole.names),
     )
 
 
-def _mistakes(reduced: Table, train: Indices, test: Indices) -> int:
-    rows = np.concatenate([train, test])
+def _mistakes(sample: Table, train: Indices, test: Indices, allowance: Allowance, columns: Indices) -> int:
+    allowance.left()
+    reduced, rows = sample.take_columns(columns), np.concatenate([train, test])
     return count_mistakes(reduced.take_rows(rows), np.arange(reduced.n_features), np.arange(len(rows)) >= len(train))

@@ -65,7 +65,7 @@ def count_mistakes(table: Table, columns: Indices, held_out: Mask) -> int:
 def _encode(table: Table, columns: Indices, train: Mask) -> Floats:
     """Indicators for nominal columns, means for missing values, the training range as [0, 1], and no constants."""
     nominal = table.n_levels[columns] > 2
-    parts = [table.values[:, columns[~nominal]], *(_indicators(table.values[:, c], train) for c in columns[nominal])]
+    parts = [table.values[:, columns[~nominal]], *(indicators(table.values[:, c], train) for c in columns[nominal])]
     inputs = np.hstack(parts, dtype=np.float64)
     seen = inputs[train]
     low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
@@ -76,10 +76,10 @@ def _encode(table: Table, columns: Indices, train: Mask) -> Floats:
     return scaled
 
 
-def _indicators(codes: Floats, train: Mask) -> Mask:
+def indicators(codes: Floats, train: Mask | Indices) -> Mask:
+    """For the commonest levels of the training rows."""
     levels, counts = np.unique(codes[train], return_counts=True)
-    indicators: Mask = codes[:, None] == levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]]
-    return indicators
+    return np.asarray(codes[:, None] == levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
 
 
 def _merge_duplicates(inputs: Floats, labels: Indices) -> tuple[Floats, Indices, Floats]:

@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from fsparity.core import progress
 from fsparity.study.analysis.claims.verdicts import judge_claims
 from fsparity.study.analysis.experiments import Analysis, analyse
 from fsparity.study.analysis.standings import checked_weights
-from fsparity.study.report.document import Picture, Section, Sheet, leaves
-from fsparity.study.report.figures.canvas import render
-from fsparity.study.report.output.files import publish
-from fsparity.study.report.output.latex import sheet_latex
-from fsparity.study.report.output.page import page_html
-from fsparity.study.report.output.spreadsheets import feature_names_csv, sheet_csv, write_runs, write_summary
+from fsparity.study.report.document import Section
+from fsparity.study.report.output.files import figures_and_tables, publish
+from fsparity.study.report.output.page import Title, page_html
+from fsparity.study.report.output.spreadsheets import feature_names_csv, write_runs, write_summary
 from fsparity.study.report.sections.evidence import parity_section, run_section
 from fsparity.study.report.sections.experiment import experiment_section
 from fsparity.study.report.sections.findings import findings_section
@@ -34,10 +31,13 @@ def build_report(folder: str | Path, weights: Mapping[str, float] | None = None)
         write_runs(folder / "runs.csv", store.study.series, store.fits)
     write_summary(folder / "summary.csv", analysis.results)
     sections = _sections(analysis, weights)
-    files = _figures_and_tables(sections)
+    files = figures_and_tables(sections)
     if any(series.feature_names for series in analysis.study.series):
         files["tables/feature-names.csv"] = feature_names_csv(analysis.study.series).encode()
-    files["report.html"] = page_html(analysis.study, sections, files).encode()
+    name, setting = analysis.study.name, f"Protocol {analysis.study.protocol} · seed {analysis.study.seed}"
+    files["report.html"] = page_html(
+        Title(f"Scalability of feature selection: {name}", name, setting), sections, files
+    ).encode()
     publish(folder, files)
     return folder / "report.html"
 
@@ -55,16 +55,3 @@ def _sections(analysis: Analysis, weights: Mapping[str, float]) -> list[Section]
         glossary_section(analysis),
     ]
     return [section for section in sections if section.blocks]
-
-
-def _figures_and_tables(sections: list[Section]) -> dict[str, bytes]:
-    blocks = [block for section in sections for block in leaves(section.blocks)]
-    files = {}
-    for sheet in (block for block in blocks if isinstance(block, Sheet) and block.name):
-        files[f"tables/{sheet.name}.csv"] = sheet_csv(sheet).encode()
-        files[f"tables/{sheet.name}.tex"] = sheet_latex(sheet).encode()
-    pictures = [block for block in blocks if isinstance(block, Picture)]
-    for done, picture in enumerate(pictures):
-        progress.advance("Drawing the figures", done, len(pictures))
-        files |= {f"figures/{picture.name}.{ending}": content for ending, content in render(picture.draw).items()}
-    return files

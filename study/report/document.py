@@ -53,6 +53,8 @@ class Sheet:
     caption: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell | str]]
+    most_shown: int | None = None
+    """On the page. The files have every row."""
 
     @property
     def cells(self) -> list[list[Cell]]:

@@ -16,6 +16,7 @@ from fsparity.core.messages import quoted
 from fsparity.core.numerals import looks_numeric
 from fsparity.core.table import Table
 
+_NAME = re.compile(r"att_\d+")
 _LINE = re.compile(r"\s*(?:[-+]?[\d.][-+\d.,e]*(?:\s+qid:\d+)?(?P<pairs>(?:\s+\d+:[^\s:,;#]+)*+))?\s*(?:#.*)?", re.S)
 
 
@@ -40,7 +41,10 @@ def read_libsvm(text: Text, request: Request) -> Contents:
     check_size(1, features.shape[1])
     first = int(0 not in features.indices)
     names = [*(f"att_{index}" for index in range(first, features.shape[1])), "class"]
-    values = sparse.hstack([features[:, first:], sparse.csr_array(labels[:, np.newaxis])], format="csc")
+    # The format does not mention a column that is 0 in all of this file's rows.
+    unmentioned = sorted({*filter(_NAME.fullmatch, request.saved.selected)} - {*names}) if request.saved else []
+    names[-1:-1], zeros = unmentioned, sparse.csr_array((len(labels), len(unmentioned)))
+    values = sparse.hstack([features[:, first:], zeros, sparse.csr_array(labels[:, np.newaxis])], format="csc")
     return Contents(values, names, {}, request.roles(names))
 
 

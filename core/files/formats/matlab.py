@@ -29,9 +29,9 @@ class Loader:
     def __init__(self, send: Send) -> None:
         pass
 
-    def load(self, path: Path, transpose: bool) -> tuple[Any, Array]:
+    def load(self, path: Path, transpose: bool, needs_labels: bool) -> tuple[Any, Array]:
         with reporting_damage(_KIND):
-            return _load(path, transpose)
+            return _load(path, transpose, needs_labels)
 
 
 def _explain_death(title: str, death: Death) -> BackendError:
@@ -43,7 +43,7 @@ def read_matlab(path: Path, request: Request) -> Contents:
     role = Role("the reader of MATLAB files", f"{__name__}:Loader", (), _explain_death, has_scratch_folder=True)
     try:
         with closing(Supervisor()) as supervisor, supervisor.worker(role) as worker:
-            features, labels = worker.call("load", path.absolute(), request.transpose)
+            features, labels = worker.call("load", path.absolute(), request.transpose, request.saved is None)
     except BackendError as error:
         raise damaged(_KIND) from error
     if len(labels) != features.shape[0]:
@@ -54,31 +54,32 @@ def read_matlab(path: Path, request: Request) -> Contents:
     values[:, :-1] = features.toarray() if hasattr(features, "toarray") else features
     values[:, -1], classes = encode_column(labels, "Y", None)
     names = [*(f"x{column}" for column in range(n_features)), "Y"]
-    return Contents(values, names, {n_features: classes} if classes else {}, request.roles(names))
+    return Contents(values, names, {n_features: classes} if classes else {}, request.roles(names), is_named=False)
 
 
-def _load(path: Path, transpose: bool) -> tuple[Any, Array]:
+def _load(path: Path, transpose: bool, needs_labels: bool) -> tuple[Any, Array]:
     from scipy.io import loadmat, whosmat
 
     with path.open("rb") as stream:
         shapes = {name: shape for name, shape, _ in whosmat(stream)}
         x_name, y_name = (letter if letter in shapes else letter.lower() for letter in "XY")
-        if x_name not in shapes or y_name not in shapes:
+        if x_name not in shapes or (needs_labels and y_name not in shapes):
             raise InputError(
                 f"The file holds {some_of(list(shapes)) or 'no variable'}. Save the features as X and the labels as Y."
             )
         if len(shapes[x_name]) == 2:
             check_size(*shapes[x_name][:: -1 if transpose else 1])
-        if math.prod(shapes[y_name]) > max(shapes[x_name]) * _LONGEST_LABEL:
+        if math.prod(shapes.get(y_name, ())) > max(shapes[x_name]) * _LONGEST_LABEL:
             raise InputError("Y is far longer than X. Give one label for each row.")
         variables = loadmat(stream, variable_names=[x_name, y_name])
-    for variable in (variables[x_name], variables[y_name]):
+    for variable in (variables[x_name], variables.get(y_name)):
         if hasattr(variable, "check_format"):
             variable.check_format()  # SciPy would write wherever a damaged index points
     features = variables[x_name]
     if features.ndim != 2 or features.dtype.kind not in "fiub":
         raise InputError("X is not a matrix of real numbers. Save it as one, with a row for each sample.")
-    return features.T if transpose else features, _labels(variables[y_name])
+    features = features.T if transpose else features
+    return features, _labels(variables[y_name]) if y_name in shapes else np.full(features.shape[0], np.nan)
 
 
 def _labels(stored: Any) -> Array:

@@ -26,15 +26,17 @@ _LEAST_WORD_CELLS = 5
 
 
 def read_grid(grid: Grid, request: Request) -> Contents:
-    missing = (MISSING_WORDS - set(request.not_missing)) | set(request.missing) | {""}
+    missing = request.missing_words
     grid = framed(grid, request.skip_rows)
     if request.transpose:
         grid = transposed(grid)
     sample = grid.sample()
     names = [""] * len(sample[0][1])
-    if len(names) == 1:
+    is_named = request.saved is not None and not {*request.saved.selected}.isdisjoint(map(grid.unescape, sample[0][1]))
+    if len(names) == 1 and not is_named:
         raise InputError("The table has a single column. Give features and a target, or check --delimiter.")
-    if has_header(sample, grid.unit, missing) if request.header is None else request.header:
+    is_named = (is_named or has_header(sample, grid.unit, missing)) if request.header is None else request.header
+    if is_named:
         names = list(map(grid.unescape, sample.pop(0)[1]))
         grid = grid.without_first_row()
     else:
@@ -43,7 +45,8 @@ def read_grid(grid: Grid, request: Request) -> Contents:
         raise InputError("The table has a header but no rows. Give a row for each sample.")
     first_is_unnamed, names = not names[0] and any(names), distinct_names(names)
     roles = request.roles(names)
-    if (request.transpose or first_is_unnamed) and _names_samples(sample, roles, first_is_unnamed):
+    may_name_samples = request.saved is None and (request.transpose or first_is_unnamed)
+    if may_name_samples and _names_samples(sample, roles, first_is_unnamed):
         note(f"The {'top row' if request.transpose else 'first column'} names the samples, and is not a feature.")
         roles = replace(roles, dropped=roles.dropped | {0})
     decimal = request.decimal or _decimal_mark(sample, grid, names, roles)
@@ -62,14 +65,14 @@ def read_grid(grid: Grid, request: Request) -> Contents:
             if is_guessed:
                 _refuse_if_meant_numeric(counts, column, names[column], grid, reader)
         cells.values[:, column] = words.as_numbers(dict.fromkeys(reader.missing, math.nan) | numbers)
-    return Contents(cells.values, names, levels, roles, frozenset(levels), frozenset(dates), decimal)
+    return Contents(cells.values, names, levels, roles, frozenset(levels), frozenset(dates), decimal, is_named=is_named)
 
 
 def _names_samples(sample: Sequence[Row], roles: Roles, may_be_numbers: bool) -> bool:
     """R and pandas write row names under no name, and a table of genes in rows usually has them on top."""
     cells = {cells[0] for _, cells in sample}
     are_names = all(not looks_numeric(cell) or (may_be_numbers and cell.isdigit()) for cell in cells)
-    return are_names and len(cells) == len(sample) and 0 not in roles.nominal | {roles.target}
+    return are_names and len(cells) == len(sample) and 0 not in roles.as_text
 
 
 def _decimal_mark(sample: Sequence[Row], grid: Grid, names: Sequence[str], roles: Roles) -> str | None:
@@ -94,7 +97,7 @@ def _decimal_mark(sample: Sequence[Row], grid: Grid, names: Sequence[str], roles
 def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader) -> tuple[Cells, set[int]]:
     """The cells, and the columns kept as text. The file is read again only if a word first appears below the sample."""
     width = len(sample[0][1])
-    textual = {roles.target, *roles.nominal}
+    textual = set(roles.as_text)
     textual.update(load_cells(sample, width, textual, roles.dropped, reader).strays)
     cells = _load_plain(grid, sample, textual | roles.dropped, reader)
     cells = cells or load_cells(grid.rows(), width, textual, roles.dropped, reader)
@@ -107,7 +110,7 @@ def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader)
 
 def _load_plain(grid: Grid, sample: Sequence[Row], as_text: set[int], reader: NumberReader) -> Cells | None:
     width = len(sample[0][1])
-    if not (grid.source and reader.agrees_with_numpy and len(as_text) < width):
+    if not (grid.source and reader.agrees_with_numpy and 0 < len(as_text) < width):
         return None
     text, delimiter = grid.source
     cells = load_plain_cells(text, sample[0][0] - 1, Dialect(delimiter, '"', reader.missing), width, as_text)

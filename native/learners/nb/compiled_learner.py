@@ -50,10 +50,8 @@ class NaiveBayes(CompiledLearner[_Memory]):
         n_classes, n_trials = columns.n_classes, len(folds.states)
         page = len(columns.values), n_classes
         n_pages = min(n_trials, max(1, _CACHED_FACTORS // math.prod(page)))
-        trials = np.repeat(np.arange(n_trials), np.diff(folds.bounds))
-        held_out = np.bincount(
-            trials * n_classes + columns.labels[folds.rows], columns.weights[folds.rows], n_trials * n_classes
-        )
+        trials, rows = np.repeat(np.arange(n_trials), np.diff(folds.bounds)), folds.rows[: folds.bounds[-1]]
+        held_out = np.bincount(trials * n_classes + columns.labels[rows], columns.weights[rows], n_trials * n_classes)
         smoothed = np.bincount(columns.labels, columns.weights, n_classes) - held_out.reshape(n_trials, n_classes) + 1
         return _Memory(
             least=np.empty((n_pages, *page)),

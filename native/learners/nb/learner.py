@@ -80,7 +80,7 @@ class _AllRowsAtOnce(Learner):
 
     def _new_priors(self, repeat: int) -> Floats:
         """Classes by rows, each row as when it is held out."""
-        priors = np.empty((self._table.n_classes, self._table.n_samples))
+        priors = np.ones((self._table.n_classes, self._table.n_samples))
         for training, held_out in map(self._split, self._trials(repeat)):
             smoothed = np.bincount(self._table.labels[training], minlength=len(priors)) + 1
             priors[:, held_out] = (smoothed / smoothed.sum())[:, None]
@@ -89,7 +89,7 @@ class _AllRowsAtOnce(Learner):
     def _new_bounds(self, column: int, repeat: int) -> Floats:
         """The least and the most factors, in the same form."""
         table, values = self._table, self._values[:, column, None]
-        bounds = np.empty((2, table.n_classes, table.n_samples))
+        bounds = np.ones((2, table.n_classes, table.n_samples))
         for training, held_out in map(self._split, self._trials(repeat)):
             if table.n_levels[column]:
                 bounds[..., held_out] = self._nominal_factors(column, training, held_out)

@@ -11,13 +11,14 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from fsparity.core.messages import label
+
 DOTS_PER_INCH = 150
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, RED, GREY, INK = "#0072B2", "#D55E00", "#B4BAC1", "#1C2530"
 _COLOURS = (BLUE, RED, "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
 _MARKERS = "os^DvPX<>*"
 
-_LONGEST_LABEL = 36
 _INCHES_PER_LETTER = 0.072
 _STYLE = {
     "font.size": 9,
@@ -74,12 +75,6 @@ def panels(
     ]
     boxes = [(x / width, y / height, size[0] / width, size[1] / height) for x, y in corners]
     return figure, [figure.add_axes(box, **options) for box in boxes]
-
-
-def label(text: str, longest: int = _LONGEST_LABEL) -> str:
-    """A user's text on one line of bounded length. The middle goes, as similar names tend to differ at an end."""
-    line = "".join(letter if letter.isprintable() else " " for letter in text)
-    return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
 
 
 def room_for(labels: Sequence[str]) -> float:

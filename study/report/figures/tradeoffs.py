@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from fsparity.core.messages import label
 from fsparity.study.analysis.standings import Standing
 from fsparity.study.report.figures.canvas import (
     BLUE,
@@ -12,7 +13,6 @@ from fsparity.study.report.figures.canvas import (
     INK,
     Margins,
     decade_ticks,
-    label,
     legend_beside,
     line_style,
     panels,

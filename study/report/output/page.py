@@ -8,7 +8,6 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from fsparity.core.version import __version__
-from fsparity.study.records import StudyRecord
 from fsparity.study.report.document import Picture, Section
 from fsparity.study.report.figures.canvas import DOTS_PER_INCH
 
@@ -21,7 +20,13 @@ class _Image(NamedTuple):
     height: int
 
 
-def page_html(study: StudyRecord, sections: Sequence[Section], files: Mapping[str, bytes]) -> str:
+class Title(NamedTuple):
+    heading: str
+    short: str
+    setting: str
+
+
+def page_html(title: Title, sections: Sequence[Section], files: Mapping[str, bytes]) -> str:
     def image(picture: Picture) -> _Image:
         png = files[f"figures/{picture.name}.png"]
         size = (pixels * _CSS_PIXELS_PER_INCH // DOTS_PER_INCH for pixels in struct.unpack(">II", png[16:24]))
@@ -35,4 +40,4 @@ def page_html(study: StudyRecord, sections: Sequence[Section], files: Mapping[st
         lstrip_blocks=True,
     )
     environment.filters |= {"kind": lambda block: type(block).__name__, "image": image}
-    return environment.get_template("page.html").render(study=study, sections=sections, version=__version__)
+    return environment.get_template("page.html").render(title=title, sections=sections, version=__version__)

@@ -1,0 +1,22 @@
+"""The scikit-learn models that `evaluate` knows by name."""
+
+from typing import Any, NamedTuple
+
+
+class Named(NamedTuple):
+    classifier: str | None
+    """Below `sklearn`."""
+    regressor: str | None
+    arguments: dict[str, Any] | None = None
+
+
+MODELS = {
+    "logistic": Named("linear_model.LogisticRegression", None, {"max_iter": 1000}),
+    "ridge": Named("linear_model.RidgeClassifier", "linear_model.Ridge"),
+    "svm": Named("svm.SVC", "svm.SVR", {"kernel": "linear"}),
+    "knn": Named("neighbors.KNeighborsClassifier", "neighbors.KNeighborsRegressor"),
+    "nb": Named("naive_bayes.GaussianNB", None),
+    "tree": Named("tree.DecisionTreeClassifier", "tree.DecisionTreeRegressor"),
+    "forest": Named("ensemble.RandomForestClassifier", "ensemble.RandomForestRegressor"),
+    "boosting": Named("ensemble.HistGradientBoostingClassifier", "ensemble.HistGradientBoostingRegressor"),
+}

@@ -1,0 +1,1 @@
+"""A selection by name: listed, drawn, saved, and applied to another table."""
