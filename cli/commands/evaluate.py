@@ -93,12 +93,14 @@ def evaluate(
             backend=backend,
             n_jobs=jobs,
         )
-    if as_json:
-        console.print_json(tables.as_json(result))
-    else:
-        _print(result, None if shows_all else show)
-    if folder is not None:
-        console.err.print(printable(f"Wrote {result.write_report(folder)}."))
+    try:
+        if as_json:
+            console.print_json(tables.as_json(result))
+        else:
+            _print(result, None if shows_all else show)
+    finally:  # the reader of a pipe, such as head, may have gone
+        if folder is not None:
+            console.err.print(printable(f"Wrote {result.write_report(folder)}."))
 
 
 def _assigned(settings: list[tuple[Method, Params]], assignments: tuple[str, ...]) -> list[tuple[Method, Params]]:

@@ -16,6 +16,7 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import EVIDENCE_MEANING
 
 if TYPE_CHECKING:
+    from fsparity.core.selection import Selection
     from fsparity.core.table import Table
 
 _MOST_DRAWN = 30
@@ -71,7 +72,6 @@ def select(
     from fsparity.api.folds import check_folds, in_folds
     from fsparity.api.remarks import warn_of_empty_result, warn_of_quirks
     from fsparity.cli import selection_output
-    from fsparity.core.files import write_table
 
     typed = weka_setting(weka_evaluator, weka_search, method_id is not None, as_typed=backend in ("weka", "original"))
     if typed is None and method_id is None:
@@ -101,20 +101,31 @@ def select(
     _mention_collapsed_columns(table, method, params)
     _mention_evidence(method, backend, params)
     most = None if shows_all else show
-    if as_json:
-        print_json(selection_output.selection_json(selection, folds, cv_seed))
-    else:
-        selection_output.print_selection(selection, most)
-        if shows_path:
-            selection_output.print_path(selection, most)
-        if folds is not None:
-            selection_output.print_folds(folds, most)
+    try:
+        if as_json:
+            print_json(selection_output.selection_json(selection, folds, cv_seed))
+        else:
+            selection_output.print_selection(selection, most)
+            if shows_path:
+                selection_output.print_path(selection, most)
+            if folds is not None:
+                selection_output.print_folds(folds, most)
+    finally:  # the reader of a pipe, such as head, may have gone
+        _write_files(table, selection, output, scores, plot)
+
+
+def _write_files(
+    table: "Table", selection: "Selection", output: Path | None, scores: Path | None, plot: Path | None
+) -> None:
+    from fsparity.cli import selection_output
+    from fsparity.core.files import write_table
+
     if scores is not None:
         selection_output.write_scores(selection, scores.expanduser())
     if plot is not None:
         from fsparity.core.results.drawing import write_picture
 
-        write_picture(selection, min(show, _MOST_DRAWN), plot.expanduser())
+        write_picture(selection, _MOST_DRAWN, plot.expanduser())
     if output is not None:
         write_table(table.take_columns(selection.columns), output)
         err.print(printable(f"Wrote {len(selection.columns):,} feature(s) and the target to {output}."))

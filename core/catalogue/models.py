@@ -8,10 +8,13 @@ class Named(NamedTuple):
     """Below `sklearn`."""
     regressor: str | None
     arguments: dict[str, Any] | None = None
+    for_two_classes: dict[str, Any] | None = None
 
+
+_FASTER_SOLVER = {"solver": "liblinear", "intercept_scaling": 10}  # which leaves the intercept nearly unpenalised
 
 MODELS = {
-    "logistic": Named("linear_model.LogisticRegression", None, {"max_iter": 1000}),
+    "logistic": Named("linear_model.LogisticRegression", None, {"max_iter": 1000}, _FASTER_SOLVER),
     "ridge": Named("linear_model.RidgeClassifier", "linear_model.Ridge"),
     "svm": Named("svm.SVC", "svm.SVR", {"kernel": "linear"}),
     "knn": Named("neighbors.KNeighborsClassifier", "neighbors.KNeighborsRegressor"),

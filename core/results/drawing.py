@@ -14,7 +14,7 @@ from fsparity.core.messages import label
 from fsparity.core.results.listing import path_fields, title_of
 from fsparity.core.selection import Selection
 
-_BLUE, _RED, _GREEN, _GREY = "#0072b2", "#d55e00", "#009e73", "#b0b0b0"
+_BLUE, _PALE_BLUE, _RED, _GREEN, _GREY = "#0072b2", "#a6cee9", "#d55e00", "#009e73", "#b0b0b0"
 
 _Rows = Callable[[Sequence[str]], Any]
 """Gives axes with a row for each label, from the top."""
@@ -69,13 +69,21 @@ def _criterion(selection: Selection, top: int, rows: _Rows) -> Any:
     assert selection.criterion is not None
     criterion = selection.criterion[:top]
     ax = rows(selection.names[:top])
-    ax.barh(range(len(criterion)), criterion, color=_BLUE, label="criterion")
+    ax.barh(range(len(criterion)), criterion, color=_PALE_BLUE, label="criterion")
     for name, values, style in (
         ("relevance", selection.relevance, {"color": _GREEN, "marker": "o"}),
         ("redundancy", selection.redundancy, {"color": _RED, "marker": "x"}),
     ):
         if values is not None:
-            ax.plot(values[:top], range(len(criterion)), linestyle="", markersize=5, label=f"{name}, bits", **style)
+            ax.plot(
+                values[:top],
+                range(len(criterion)),
+                linestyle="",
+                markersize=5,
+                clip_on=False,
+                label=f"{name}, bits",
+                **style,
+            )
     ax.axvline(0, color="black", linewidth=0.6)
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, borderaxespad=0, columnspacing=1)
     ax.set_xlabel(f"{title_of(selection)} criterion when the feature was chosen")

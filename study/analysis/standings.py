@@ -15,6 +15,9 @@ from fsparity.study.analysis.series import VOLUMES, SeriesResult
 from fsparity.study.measures.scalars import SCALARS_2018
 from fsparity.study.records import SeriesRecord
 
+TIE_SECONDS = 1e-3
+"""A smaller difference in the mean time of a fit is fixed costs and noise."""
+
 SCALAR_GROUPS = {"error": SCALARS_2018[:3], "distance": SCALARS_2018[3:6], "time": SCALARS_2018[6:]}
 
 
@@ -73,6 +76,13 @@ def mean_height(surface: Floats) -> float:
     return measures.volume(surface) / measures.volume(np.ones_like(surface))
 
 
+def with_ties(seconds: Floats) -> Floats:
+    """Each time takes the value of the next shorter one, if that is within `TIE_SECONDS`."""
+    ascending = np.sort(seconds)
+    leaders = ascending[np.diff(ascending, prepend=-np.inf) >= TIE_SECONDS]
+    return np.asarray(leaders[leaders.searchsorted(seconds, side="right") - 1])
+
+
 def field_of(results: Sequence[SeriesResult]) -> Field | None:
     """The largest table of complete surfaces, keeping settings before data sets; None if nothing is complete."""
     done = {(result.dataset, result.setting): result for result in results if result.complete}
@@ -115,10 +125,11 @@ def standings(field: Field, weights: Mapping[str, float]) -> list[Standing]:
     levels = {name: table for name in VOLUMES if np.isfinite(table := field.level(name)).all()}
     if len(field.settings) < 2 or not any(weights[name] for name in levels):
         return []
+    means = {name: table.mean(axis=0) for name, table in levels.items()}
+    levels["time"] = np.array([*map(with_ties, levels["time"])])
     scores = measures.fused_scores(list(levels.values()), [weights[name] for name in levels]).round(9)
     ranks = {name: measures.mean_ranks(table) for name, table in levels.items()}
-    means = {name: table.mean(axis=0) for name, table in levels.items()}
-    front = measures.pareto_front(list(means.values()))
+    front = measures.pareto_front([with_ties(own) if name == "time" else own for name, own in means.items()])
     return [
         Standing(
             field.results[0][column].series,

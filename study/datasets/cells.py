@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Indices
+from fsparity.core.errors import InputError
 from fsparity.core.table import Table
 from fsparity.study.datasets.generators import PROBLEMS
 from fsparity.study.records import DatasetRecord, Protocol
@@ -62,6 +63,8 @@ class Source:
         return _part(whole, rows, self.column_order(whole)[identities]), identities
 
     def _generate(self, rng: np.random.Generator, n_samples: int, identities: Indices) -> Table:
+        if self.dataset.source not in PROBLEMS:
+            return self._generate_own(int(rng.integers(2**31)), n_samples, identities)
         problem = PROBLEMS[self.dataset.source]
         options = dict(self.dataset.options)
         if self.dataset.source == "led":
@@ -69,6 +72,17 @@ class Source:
         values, labels = problem.draw(rng, n_samples, len(identities), **options)
         values = values.take(identities, axis=1).astype(np.float64, copy=False)
         return Table(values, labels.astype(np.int64), tuple(map(str, problem.classes)))
+
+    def _generate_own(self, seed: int, n_samples: int, identities: Indices) -> Table:
+        from fsparity.study.datasets.own import generate
+
+        options = self.dataset.options
+        table, relevant = generate(self.dataset.source, options["params"], n_samples, len(identities), seed)
+        if relevant != options["returned"]:
+            raise InputError(
+                f"{self.dataset.source} moves its relevant columns. Keep them in one place; studies shuffle."
+            )
+        return _part(table, np.arange(n_samples), identities)
 
 
 @lru_cache(maxsize=4)

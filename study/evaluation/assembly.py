@@ -9,7 +9,7 @@ import numpy as np
 from fsparity.core.selection import Selection
 from fsparity.core.splits import most_folds
 from fsparity.study.evaluation.agreement import agreement, fused_ranks, overlap
-from fsparity.study.evaluation.choice import choose, held_out
+from fsparity.study.evaluation.choice import choose, choose_method, held_out
 from fsparity.study.evaluation.nested import Contest, Nested
 from fsparity.study.evaluation.results import Evaluation, MethodEvaluation
 from fsparity.study.evaluation.trials import Entrant
@@ -51,7 +51,7 @@ def assemble(contest: Contest, nested: Nested, selections: Sequence[Selection], 
         all_features_error=scorer.standard_error(nested.with_all_features),
         chance=scorer.chance,
         methods=tuple(methods),
-        best=methods[choice.method],
+        best=methods[choose_method(nested.by_method, [len(each.selection.columns) for each in methods], scorer)],
         overlap=overlap([method.selection for method in methods], table.n_features),
         fused_rank=fused_ranks(agreements),
         scoring=scorer.name,

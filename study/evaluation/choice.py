@@ -34,9 +34,12 @@ def choose(rounds: Rounds, scorer: Scorer) -> Choice:
         scores.append([*map(scorer.score, by_size)])
         places.append(min(_near_the_best(by_size, scores[-1], scorer)))
         sizes.append(fmean(fold[method].sizes[places[-1]] for folds in rounds for fold in folds))
-    reached = [own[place] for own, place in zip(scores, places, strict=True)]
-    near = _near_the_best([held_out(rounds, *pair) for pair in enumerate(places)], reached, scorer)
-    return Choice(scores, places, min(near, key=lambda method: (sizes[method], -reached[method])))
+    return Choice(scores, places, choose_method([held_out(rounds, *pair) for pair in enumerate(places)], sizes, scorer))
+
+
+def choose_method(candidates: Sequence[Repeats], sizes: Sequence[float], scorer: Scorer) -> int:
+    scores = [*map(scorer.score, candidates)]
+    return min(_near_the_best(candidates, scores, scorer), key=lambda at: (not sizes[at], sizes[at], -scores[at]))
 
 
 def _near_the_best(candidates: Sequence[Repeats], scores: Sequence[float], scorer: Scorer) -> list[int]:

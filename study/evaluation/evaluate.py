@@ -64,7 +64,7 @@ def evaluate(
     groups : array of shape (n_samples,), optional
         Rows that share a group, such as a patient's, stay on one side of every split.
     sizes : list of int, optional
-        The numbers of features to try from a ranking. By default about 15, from one to all.
+        The numbers of features to try from a ranking. By default up to 15, from one to all.
     positive_class : label, optional
         Of two classes, the one that a scoring such as "f1" counts. By default 1, or else the rarer.
     seed : int
@@ -99,7 +99,7 @@ def evaluate(
     table, scored = tables_of(whole, entrants, positive_class)
     splits = repeated_splits(whole, scored, cv, repeats, seed)
     scoring = named_scoring(scoring, scored)
-    model_name, model = make_model(model, bool(scored.classes), weighs_classes_alike(scoring), seed)
+    model_name, model = make_model(model, scored.n_classes, weighs_classes_alike(scoring), seed)
     with warnings.catch_warnings(action="ignore"):
         scorer = Scorer(scoring, model, scored)
     wanted = checked_sizes(sizes, entrants, table.n_features)

@@ -16,24 +16,27 @@ from fsparity.core.messages import first_line, quoted
 from fsparity.core.suggest import choose_from
 
 
-def make_model(model: Any, for_classes: bool, balanced: bool, seed: int) -> tuple[str, Any]:
+def make_model(model: Any, n_classes: int, balanced: bool, seed: int) -> tuple[str, Any]:
     """Its name and itself. One that the user made is left as it is, but for a seed if it has none."""
-    model = ("logistic" if for_classes else "ridge") if model is None else model
+    model = ("logistic" if n_classes else "ridge") if model is None else model
     if isinstance(model, str) and "." not in model:
-        name, made = model, _named(model, for_classes, balanced)
+        name, made = model, _named(model, n_classes, balanced)
     else:
-        made = _own(_imported(model) if isinstance(model, str) else model, for_classes)
+        made = _own(_imported(model) if isinstance(model, str) else model, n_classes > 0)
         name = type(made).__name__
     unseeded = (key for key, value in made.get_params().items() if key.endswith("random_state") and value is None)
     return name, made.set_params(**dict.fromkeys(unseeded, seed))
 
 
-def _named(name: str, for_classes: bool, balanced: bool) -> Any:
-    paths = {known: path for known, named in MODELS.items() if (path := named[not for_classes])}
+def _named(name: str, n_classes: int, balanced: bool) -> Any:
+    paths = {
+        known: path for known, named in MODELS.items() if (path := named.classifier if n_classes else named.regressor)
+    }
     if name not in paths:
-        target = "classes" if for_classes else "a numeric target"
+        target = "classes" if n_classes else "a numeric target"
         raise InputError(f"There is no model {quoted(name)} for {target}. {choose_from(name, paths)}")
     made = resolve_name(f"sklearn.{paths[name]}")(**MODELS[name].arguments or {})
+    made.set_params(**(n_classes == 2 and MODELS[name].for_two_classes) or {})
     if balanced and "class_weight" in made.get_params():
         made.set_params(class_weight="balanced")
     # Its margin is in the target's unit.

@@ -8,7 +8,7 @@ from typing import Any
 
 from fsparity.core.errors import InputError
 from fsparity.core.messages import some_of
-from fsparity.core.results.listing import Fields, spelled, title_of
+from fsparity.core.results.listing import Fields, spelled
 from fsparity.study.evaluation import figures, summary, tables
 from fsparity.study.evaluation.results import Evaluation, MethodEvaluation
 from fsparity.study.report.document import (
@@ -67,7 +67,7 @@ def _result(evaluation: Evaluation) -> Iterator[Block]:
     if doubt:
         yield Text(doubt, "caution")
     score, value = summary.with_error(evaluation.score, evaluation.standard_error), best.stability.value
-    keep = [f"By {title_of(best.selection)}: {some_of(evaluation.selected) or 'none'}."]
+    keep = [f"By {best.name}: {some_of(evaluation.selected) or 'none'}."]
     expect = [f"{summary.scoring_name(evaluation)}, with its standard error.", summary.baselines(evaluation)]
     steady = [f"Nogueira's index is {summary.stability(best)}. 1 is the same features in every fold, and 0 is chance."]
     yield Findings(
@@ -81,7 +81,7 @@ def _result(evaluation: Evaluation) -> Iterator[Block]:
         "The features, their number and the method were chosen afresh within the training rows of each fold, so this "
         "is the score to report. To reduce a test file: fsparity apply evaluation.json FILE --output OUT"
     )
-    caption = "Each method on the same folds, with the 95% interval of its stability."
+    caption = "Each method on the same folds, with its stability's 95% interval from low to high."
     yield _sheet("methods", caption, tables.method_fields(evaluation))
 
 

@@ -18,7 +18,7 @@ from fsparity.study.evaluation.scoring import for_scoring
 from fsparity.study.evaluation.trials import Entrant
 
 _DEFAULT_FOLDS = 10
-_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
+_SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 300)
 _FEW_FEATURES = 15
 _CV = Splits("cv", int, None, "The folds")
 _REPEATS = Parameter("repeats", int, 1, "Repeats", minimum=1, maximum=1000)

@@ -41,8 +41,8 @@ def method_fields(evaluation: Evaluation) -> Fields:
         "score": [method.score for method in methods],
         "standard error": [method.standard_error for method in methods],
         "stability": [method.stability.value for method in methods],
-        "from": [method.stability.low for method in methods],
-        "to": [method.stability.high for method in methods],
+        "low": [method.stability.low for method in methods],
+        "high": [method.stability.high for method in methods],
         "note": ["recommended" * (method is evaluation.best) for method in methods],
     }
 

@@ -31,7 +31,20 @@ def _ranking(selector: Any, n_features: int) -> Indices:
         return np.argsort(-scores, kind="stable")
     if ranking is not None:
         return np.argsort(ranking, kind="stable")
-    raise InputError(f'{type(selector).__name__} sets no scores_ or ranking_ for each column. Use output = "subset".')
+    if (weights := _weights(selector, n_features)) is not None:
+        return np.argsort(-weights, kind="stable")
+    raise InputError(
+        f"The method gives no score for each of the {n_features} columns. Return one from a function, or set scores_, "
+        'ranking_, feature_importances_ or coef_. If it has get_support, use output = "subset".'
+    )
+
+
+def _weights(model: Any, n_features: int) -> Floats | None:
+    """Its importances, or else the sizes of its coefficients, summed over the classes, as SelectFromModel takes."""
+    if (importances := _per_column(model, "feature_importances_", n_features)) is not None:
+        return importances
+    coefficients = np.atleast_2d(getattr(model, "coef_", ()))
+    return np.abs(coefficients).sum(axis=0) if coefficients.shape[1:] == (n_features,) else None
 
 
 def _per_column(selector: Any, name: str, n_features: int) -> Floats | None:

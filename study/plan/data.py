@@ -9,7 +9,9 @@ from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 from fsparity.study.datasets.generators import PROBLEMS
 from fsparity.study.datasets.real import REAL_DATA
-from fsparity.study.plan.format import DatasetEntry, ReadOptions, naming
+from fsparity.study.plan.format import ALL, DatasetEntry, ReadOptions, naming
+from fsparity.study.plan.loading import Block
+from fsparity.study.plan.selectors import look_beside, selector_version, storable
 from fsparity.study.records import DatasetRecord
 
 SOURCES = (*PROBLEMS, *REAL_DATA)
@@ -25,21 +27,26 @@ class Dataset:
     shape: tuple[int, int] | None = None
     fewest_features: int = 2
 
-    def check_grid(self, n_features: list[int], n_samples: list[int], keys: dict[str, str]) -> None:
-        name = self.record.id
-        if n_features[0] < self.fewest_features:
+    def grid(self, block: Block) -> tuple[list[int], list[int]]:
+        """The block's numbers of features and of rows, with "all" as this table has it."""
+        name, sizes = self.record.id, {}
+        for key, most in zip(("n_samples", "n_features"), self.shape or (ALL, ALL), strict=True):
+            sizes[key] = sorted({most if size == ALL else size for size in getattr(block, key)})
+            if sizes[key][-1] == ALL:
+                raise InputError(f'{block.keys[key]}: {name} is generated, so it has no "all". Give numbers.')
+            if sizes[key][-1] > most:
+                raise InputError(
+                    f'{block.keys[key]}: {sizes[key][-1]} is more than {name} has. Give at most {most}, or "all".'
+                )
+        if (fewest := sizes["n_features"][0]) < self.fewest_features:
             raise InputError(
-                f"{keys['n_features']}: {n_features[0]} is too few for {name}. Give at least {self.fewest_features}."
+                f"{block.keys['n_features']}: {fewest} is too few for {name}. Give at least {self.fewest_features}."
             )
-        for key, sizes, most in zip(
-            ("n_samples", "n_features"), (n_samples, n_features), self.shape or (), strict=False
-        ):
-            if sizes[-1] > most:
-                raise InputError(f"{keys[key]}: {sizes[-1]} is more than {name} has. Give at most {most}.")
+        return sizes["n_features"], sizes["n_samples"]
 
 
 def dataset_id(entry: DatasetEntry) -> str:
-    name = entry.source or Path(entry.file or "").name.partition(".")[0] or "table"
+    name = (entry.source or "").rpartition(".")[2] or Path(entry.file or "").name.partition(".")[0] or "table"
     suffix = "" if entry.rho is None else f"-{entry.rho:g}"
     return entry.id or name + suffix + ("-pseudo" if entry.scoring == "pseudo-truth" else "")
 
@@ -51,7 +58,7 @@ class DatasetMaker:
     folder: Path
     tables: dict[str, Table] = field(default_factory=dict)
 
-    def make(self, entry: DatasetEntry, key: str) -> Dataset:
+    def make(self, entry: DatasetEntry, key: str, block: Block) -> Dataset:
         if (entry.source is None) == (entry.file is None):
             raise InputError(f"{key}: Give either source or file.")
         if entry.source is None:
@@ -59,6 +66,9 @@ class DatasetMaker:
             return self._from_file(entry, key)
         if entry.source in PROBLEMS:
             return _generated(entry, entry.source, key)
+        if "." in entry.source and not (self.folder / entry.source).exists():
+            look_beside(self.folder)
+            return _own(entry, entry.source, key, block)
         if entry.source not in REAL_DATA:
             raise InputError(
                 f"{key}: Unknown data set {entry.source!r}. {choose_from(entry.source, SOURCES)} "
@@ -96,6 +106,26 @@ def _generated(entry: DatasetEntry, source: str, key: str) -> Dataset:
     record = DatasetRecord(dataset_id(entry), source, _scoring(entry, key, known_truth=True), problem.relevant, options)
     # The ranking losses divide by the number of irrelevant features.
     return Dataset(record, fewest_features=max(problem.own_columns, len(problem.relevant) + 1))
+
+
+def _own(entry: DatasetEntry, path: str, key: str, block: Block) -> Dataset:
+    """Tried now on its smallest cell, so that a mistake stops nothing half way."""
+    from fsparity.study.datasets.own import generate
+
+    _allow_only(entry, key, "source", "params", "relevant")
+    n_features, n_samples = Dataset(DatasetRecord(dataset_id(entry), path, "svm")).grid(block)
+    with naming(key):
+        version = selector_version(path, {})
+        (table, returned), (_, again) = (generate(path, entry.params, n_samples[0], n_features[0], at) for at in (0, 1))
+        if returned != again:
+            raise InputError(f"{path} moves its relevant columns. Keep them in one place; a study shuffles them.")
+        relevant = tuple(map(tuple, _relevant_columns(entry.relevant or returned or [], table)))
+    if (scoring := _scoring(entry, key, known_truth=bool(relevant))) == "pseudo-truth":
+        raise InputError(f"{key}.scoring: A generator has no whole table to select from. Give svm, or name relevant.")
+    options = {"params": storable(entry.params), "returned": returned, "version": version}
+    return Dataset(
+        DatasetRecord(dataset_id(entry), path, scoring, relevant, options), fewest_features=len(relevant) + 1
+    )
 
 
 def _allow_only(entry: DatasetEntry, key: str, *allowed: str) -> None:

@@ -19,7 +19,16 @@ from pydantic import (
 from fsparity.core.errors import InputError
 from fsparity.core.suggest import choose_from
 from fsparity.study.plan.backends import check_backend
+from fsparity.study.plan.selectors import by_path, is_code
 from fsparity.study.records import Protocol, Scoring
+
+ALL = 2**31 - 1
+"""The size that "all" stands for, until a table's own is known."""
+
+
+def _with_all(sizes: Any) -> Any:
+    sizes = [sizes] if sizes == "all" else sizes
+    return [ALL if size == "all" else size for size in sizes] if isinstance(sizes, list) else sizes
 
 
 def _plain(name: str) -> str:
@@ -40,7 +49,10 @@ def _bytes(size: Any) -> int:
 Name = Annotated[str, Field(max_length=100), AfterValidator(_plain)]
 Backends = Annotated[list[Annotated[str, AfterValidator(check_backend)]], Field(min_length=1)]
 Sizes = Annotated[
-    list[Annotated[int, Field(ge=2, lt=2**31)]], Field(min_length=1), AfterValidator(lambda sizes: sorted(set(sizes)))
+    list[Annotated[int, Field(ge=2, le=ALL)]],
+    Field(min_length=1),
+    BeforeValidator(_with_all),
+    AfterValidator(lambda sizes: sorted(set(sizes))),
 ]
 Repetitions = Annotated[int, Field(ge=1, le=1_000_000)]
 Bytes = Annotated[int, Field(gt=0), BeforeValidator(_bytes)]
@@ -54,8 +66,11 @@ class _Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
-        if isinstance(given, str) and cls.short_for:
-            return {cls.short_for: given}
+        if cls.short_for and (isinstance(given, str) or is_code(given)):
+            given = {cls.short_for: given}
+        if isinstance(given, Mapping) and is_code(given.get(cls.short_for)):
+            path, params = by_path(given[cls.short_for]).values()
+            given = {**given, cls.short_for: path} | ({"params": params | given.get("params", {})} if params else {})
         if not isinstance(given, Mapping):
             raise ValueError("Give a table of keys and values" + (", or a name." if cls.short_for else "."))
         for key in given:
@@ -100,6 +115,7 @@ class DatasetEntry(ReadOptions):
     id: Name | None = None
     scoring: Scoring | None = None
     rho: Annotated[float, Field(ge=0, le=1)] | None = None
+    params: dict[str, Any] = {}
     relevant: Annotated[list[Any], Field(min_length=1)] | None = None
 
 

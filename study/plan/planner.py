@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.catalogue import METHODS
+from fsparity.core.catalogue import METHODS, choose_method
 from fsparity.core.errors import InputError
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
@@ -84,8 +84,11 @@ def _matching(wanted: Sequence[str], known: Mapping[str, str], others: Sequence[
     found: dict[str, bool] = {}
     for name in wanted:
         ids = [name] if name in known else [own for own, base in known.items() if base == name]
-        if not ids and name not in others:
-            raise InputError(f"Unknown {kind} {name!r}. {choose_from(name, dict.fromkeys([*known, *others]))}")
+        if not ids and name not in others and "." not in name:
+            remedy = (
+                choose_method(name, known) if kind == "method" else choose_from(name, dict.fromkeys([*known, *others]))
+            )
+            raise InputError(f"Unknown {kind} {name!r}. {remedy}")
         found |= dict.fromkeys(ids, False) or {name: True}
     return found
 
@@ -132,8 +135,7 @@ class _Planner:
         }
         entries |= {f"--dataset {name}": DatasetEntry(source=name) for name, lacking in wanted.items() if lacking}
         for key, entry in entries.items():
-            dataset = maker.make(entry, key)
-            dataset.check_grid(block.n_features, block.n_samples, block.keys)
+            dataset = maker.make(entry, key, block)
             self._claim(("dataset", block.name, dataset.record.id), dataset, key)
             yield dataset
 
@@ -156,9 +158,10 @@ class _Planner:
         options = self.plan.options
         source = Source(dataset.record, options.seed, options.protocol, dataset.table, dataset.kept)
         repetitions = self.repetitions or block.repetitions or options.repetitions or DEFAULT_REPETITIONS
+        widths, n_samples = dataset.grid(block)
         for backend, optional in self._backends(setting, entry).items():
-            if n_features := self._within_reach(setting, backend, block.n_features):
-                grid = n_features, tuple(block.n_samples)
+            if n_features := self._within_reach(setting, backend, widths):
+                grid = n_features, tuple(n_samples)
                 self.plan.series.append(Series(block.name, setting, backend, source, *grid, repetitions, optional))
 
     def _within_reach(self, setting: SettingRecord, backend: str, n_features: Sequence[int]) -> tuple[int, ...]:

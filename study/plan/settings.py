@@ -1,7 +1,6 @@
 """From a study file's method entry to a checked setting."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
 from fsparity.study.plan.format import MethodEntry, naming
-from fsparity.study.plan.selectors import build_selector, check_params
+from fsparity.study.plan.selectors import build_selector, check_params, look_beside, storable
 from fsparity.study.records import SettingRecord
 
 
@@ -25,6 +24,8 @@ def make_setting(entry: MethodEntry, key: str, folder: Path) -> SettingRecord:
             given[name] = _parameter(method, name, value)
     with naming(f"{key}.params"):
         params = method.changed(method.resolve(given))
+    if "keep" in params:
+        raise InputError(f"{key}.params.keep: A study draws and shuffles its columns. Remove this key.")
     output = method.output(params)
     if entry.output not in (None, output):
         raise InputError(f"{key}.output: {method.id} gives a {output}. Remove this key.")
@@ -37,22 +38,17 @@ def make_setting(entry: MethodEntry, key: str, folder: Path) -> SettingRecord:
 
 
 def _parameter(method: Method, name: str, value: Any) -> Any:
-    if callable(value):
-        raise InputError("A study cannot store a function. Give its name.")
+    if callable(value) or hasattr(value, "get_n_splits"):
+        raise InputError("A study cannot store a function or a splitter. Give its name, or a number of folds.")
     return method.parameter(name).check(None if value == "none" else value)  # TOML has no null
 
 
 def _selector_setting(entry: MethodEntry, folder: Path) -> SettingRecord:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))  # for a module beside the study file; local workers inherit the path
-    try:
-        params = json.loads(json.dumps(entry.params))
-    except TypeError as error:
-        raise InputError(f'{error}. In params, name an object as {{import = "module.Name"}}.') from error
+    look_beside(folder)
+    params = storable(entry.params)
     selector = build_selector(entry.method, params)
     check_params(selector)
-    if entry.output != "ranking" and not hasattr(selector, "get_support"):
-        raise InputError(f'{entry.method} has no get_support. If it sets ranking_ or scores_, add output = "ranking".')
-    return SettingRecord(
-        entry.id or entry.method.rpartition(".")[2], entry.method, params, "other", entry.output or "subset"
-    )
+    output = entry.output or ("subset" if hasattr(selector, "get_support") else "ranking")
+    if output == "subset" and not hasattr(selector, "get_support"):
+        raise InputError(f'{entry.method} has no get_support, so it can only rank. Remove output = "subset".')
+    return SettingRecord(entry.id or entry.method.rpartition(".")[2], entry.method, params, "other", output)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import geometric_mean
 
+import numpy as np
+
 from fsparity.study.analysis.claims.verdicts import ClaimVerdict
 from fsparity.study.analysis.experiments import Analysis, Experiment, by_family
 from fsparity.study.analysis.published.values import reproductions
 from fsparity.study.analysis.speedups import speedups
-from fsparity.study.analysis.standings import field_of, standings
+from fsparity.study.analysis.standings import field_of, standings, with_ties
 from fsparity.study.records import StudyRecord
 from fsparity.study.report.document import Finding, Findings, Section, Text
 from fsparity.study.report.sections.experiment import experiment_anchor
@@ -111,14 +113,18 @@ def _leader(experiment: Experiment, weights: Mapping[str, float]) -> Iterator[Fi
     if field is None or not (ranked := standings(field, weights)):
         return
     first = [standing.series.setting.id for standing in ranked if standing.place == 1]
-    fastest = min(ranked, key=lambda standing: standing.levels["time"])
+    times = with_ties(np.array([standing.levels["time"] for standing in ranked]))
+    fastest = [contender_label(each.series) for each, time in zip(ranked, times, strict=True) if time == times.min()]
+    tie = ", tied to the millisecond," if len(fastest) > 1 else ","
     details = [
         *_lowest_errors(experiment),
-        f"Fastest: {contender_label(fastest.series)}, {duration(fastest.levels['time'])} a fit.",
+        f"Fastest: {', '.join(fastest)}{tie} {duration(times.min())} a fit.",
         f"Pareto front: {', '.join(s.series.setting.id for s in ranked if s.on_front)}.",
         *([f"Not counted: {', '.join(field.left_out)}."] if field.left_out else []),
     ]
-    headline = f"{' and '.join(first)} {'leads' if len(first) == 1 else 'lead'} the fused ranking"
+    headline = f"{first[0]} leads the fused ranking"
+    if len(first) > 1:
+        headline = f"{', '.join(first[:-1])} and {first[-1]} tie at the top of the fused ranking"
     yield Finding(f"Experiment {experiment.name}", headline, details, experiment_anchor(experiment))
 
 

@@ -1,0 +1,34 @@
+"""A user's own generator, called as ours and scikit-learn's are."""
+
+import warnings
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.convert import table_as_given
+from fsparity.core.errors import InputError, InputWarning
+from fsparity.core.messages import first_line
+from fsparity.core.table import Table
+
+
+def generate(
+    path: str, params: Mapping[str, Any], n_samples: int, n_features: int, seed: int
+) -> tuple[Table, list[Any] | None]:
+    """The table, and the relevant columns if it returns them."""
+    call = f"{path}(n_samples={n_samples}, n_features={n_features}, random_state={seed})"
+    try:
+        X, y, *rest = resolve_name(path)(n_samples=n_samples, n_features=n_features, random_state=seed, **params)
+        relevant = [np.asarray(group).tolist() for group in rest[0]] if rest else None
+        is_one_class = len(np.unique(np.asarray(y).astype(str))) == 1  # as a small sample may be
+        with warnings.catch_warnings(action="ignore", category=InputWarning):
+            table = table_as_given(X, np.arange(len(y)) % 2 if is_one_class else y).dense()
+    except Exception as error:  # a user's function can fail in any way
+        raise InputError(
+            f"{call} failed: {first_line(error)}. It must return X and y, and perhaps the relevant columns."
+        ) from error
+    if table.values.shape != (n_samples, n_features) or not table.classes or not table.is_labelled.all():
+        raise InputError(f"{call} must give a table of that size, with a class for each row. Correct it.")
+    labels = np.zeros_like(table.labels) if is_one_class else table.labels
+    return Table(table.values, labels, table.classes, table.levels), relevant
