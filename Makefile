@@ -5,7 +5,7 @@ SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables
+.PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
 .PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers
 
 demo: $(BIN)/uv
@@ -24,7 +24,7 @@ lint: dev
 	$(BIN)/lint-imports
 
 dev: $(BIN)/uv
-	$(INSTALL) --editable '.[weka,octave,cluster]' --requirement requirements/dev.in
+	$(INSTALL) --editable '.[weka,octave,cluster]' --requirement requirements/dev.in --requirement requirements/docs.in
 
 tools: dev
 	scripts/install-tools java maven octave chromium weka-samples
@@ -66,9 +66,17 @@ peers: tools
 tables: dev
 	$(BIN)/python scripts/write_tables.py
 
+docs: dev
+	rm -rf docs/reference
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/docs
+	@echo "Open build/docs/index.html"
+
+pictures: dev
+	$(BIN)/python scripts/draw_pictures.py
+
 pins: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--extra weka --extra octave --extra cluster pyproject.toml requirements/dev.in requirements/bench.in \
+		--extra weka --extra octave --extra cluster pyproject.toml requirements/dev.in requirements/docs.in requirements/bench.in \
 		--output-file requirements/pinned.txt
 
 $(BIN)/uv:

@@ -21,13 +21,23 @@ _SEED = Parameter("cv_seed", int, 1, "Seed of the folds", minimum=-LARGEST_INT -
 
 @dataclass(frozen=True, eq=False)
 class FoldSelections:
-    """What a method chose in each fold. The arrays are in column order, and None where the method has no such thing."""
+    """What a method chose in each fold. The arrays are in column order, and None where the method has no such thing.
+
+    Attributes
+    ----------
+    selections : tuple of Selection
+        One for each fold.
+    counts : int array
+        How many folds chose each feature, for a subset method.
+    mean_rank, sd_rank : float array
+        From 1, in the whole ranking; NaN for a feature that is never ranked.
+    mean_score, sd_score : float array
+        For a ranker that gives scores.
+    """
 
     selections: tuple[Selection, ...]
     counts: Indices | None = None
-    """How many folds chose each feature, for a subset method."""
     mean_rank: Floats | None = None
-    """From 1, in the whole ranking; NaN for a feature that is never ranked."""
     sd_rank: Floats | None = None
     mean_score: Floats | None = None
     sd_score: Floats | None = None

@@ -29,16 +29,16 @@ def select(
     groups: Any = None,
     **params: Any,
 ) -> Selection:
-    """Select features of `X` for the target `y`.
+    """Select or rank the features of `X` for the target `y`.
 
     Parameters
     ----------
-    X : array, pandas or Polars frame, sparse matrix, or a `Table` from `read_table`
+    X : array, list of rows, pandas or Polars frame, sparse matrix, or Table
         Rows by features. NaN and None are missing. It is never modified.
-    y : class labels of any type, or numbers
-        A row may have none. Leave `y` out if `X` is a `Table`.
+    y : array of shape (n_samples,)
+        Class labels of any type, or numbers, matched to rows by position. A row may have none. Left out for a `Table`.
     method : str
-        An id such as "infogain", "cfs" or "wrapper-c45". `fsparity select --help` lists them all.
+        An id such as "infogain", "cfs" or "wrapper-c45".
     backend : "native", "weka", "octave", "matlab" or "original"
         It runs or raises; no backend stands in for another.
     categorical : "auto", "all" or a list of positions or names
@@ -48,9 +48,22 @@ def select(
     n_jobs : int
         Threads for the native backend; -1 uses every core. The result does not depend on it.
     time_limit : float, optional
-        Seconds after which the fit stops with a `TimeLimitError`.
+        Seconds after which the fit stops.
+    groups : array of shape (n_samples,), optional
+        For a wrapper: rows that share a group stay on one side of every split.
     **params
-        The method's parameters, with the original tool's defaults.
+        The method's parameters, with the original tool's defaults. Its selector class lists them.
+
+    Returns
+    -------
+    Selection
+
+    Raises
+    ------
+    InputError
+        If the table or a parameter cannot be used.
+    BackendError
+        If the tool is missing, refuses the input or fails, or the time limit passes.
 
     Examples
     --------
@@ -74,9 +87,24 @@ def select_in_folds(
     time_limit: float | None = None,
     **params: Any,
 ) -> FoldSelections:
-    """Select on the training rows of each of `cv` folds, as Weka's cross-validation mode does, with the same folds.
+    """Select on the training rows of each of Weka's own folds, as its cross-validation mode does.
 
-    The other arguments are those of `select`. The time limit is for each fold, and a ranking is never cut.
+    This shows how steady a selection is. To score a model on it, use `evaluate`.
+
+    Parameters
+    ----------
+    X, y, method, backend, categorical, target_type, n_jobs, **params
+        As for `select`, but a ranking is never cut.
+    cv : int
+        The number of folds.
+    cv_seed : int
+        Their seed.
+    time_limit : float, optional
+        Seconds for each fold.
+
+    Returns
+    -------
+    FoldSelections
 
     Examples
     --------
@@ -140,31 +168,91 @@ def _scores(X: Any, y: Any, method: str, options: dict[str, Any]) -> Floats:
 
 
 def chi2_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's chi-squared statistic after MDL discretisation. `options` are those of `select`."""
+    """Each column's chi-squared statistic after MDL discretisation.
+
+    Parameters
+    ----------
+    X, y, **options
+        As for `select`.
+
+    Returns
+    -------
+    float array of shape (n_features,)
+    """
     return _scores(X, y, "chi2", options)
 
 
 def infogain_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's information gain in bits. `options` are those of `select`."""
+    """Each column's information gain in bits.
+
+    Parameters
+    ----------
+    X, y, **options
+        As for `select`.
+
+    Returns
+    -------
+    float array of shape (n_features,)
+    """
     return _scores(X, y, "infogain", options)
 
 
 def relieff_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's ReliefF weight, from -1 to 1. `options` are those of `select`."""
+    """Each column's ReliefF weight, from -1 to 1.
+
+    Parameters
+    ----------
+    X, y, **options
+        As for `select`.
+
+    Returns
+    -------
+    float array of shape (n_features,)
+    """
     return _scores(X, y, "relieff", options)
 
 
 def mrmr_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's place in mRMR's ranking, counted from the worst. `options` are those of `select`."""
+    """Each column's place in mRMR's ranking, counted from the worst.
+
+    Parameters
+    ----------
+    X, y, **options
+        As for `select`.
+
+    Returns
+    -------
+    float array of shape (n_features,)
+    """
     table = table_as_given(X, y, options.pop("categorical", "auto"), options.pop("target_type", "auto"))
     return select(table, method="mrmr", **options).places(table.n_features)
 
 
 def svm_rfe_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's place in SVM-RFE's ranking, counted from the worst. `options` are those of `select`."""
+    """Each column's place in SVM-RFE's ranking, counted from the worst.
+
+    Parameters
+    ----------
+    X, y, **options
+        As for `select`.
+
+    Returns
+    -------
+    float array of shape (n_features,)
+    """
     return _scores(X, y, "svm-rfe", options)
 
 
 def fsp_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """The size of each column's perceptron weight. `options` are those of `select`."""
+    """The size of each column's perceptron weight.
+
+    Parameters
+    ----------
+    X, y, **options
+        As for `select`.
+
+    Returns
+    -------
+    float array of shape (n_features,)
+    """
     return _scores(X, y, "fsp", options)

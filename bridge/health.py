@@ -33,7 +33,18 @@ class BackendStatus:
 
 
 def check_backends(*, install: bool = False) -> list[BackendStatus]:
-    """Start each tool and say how it stands. Nothing is downloaded or built unless `install` is true."""
+    """Start each tool and say how it stands.
+
+    Parameters
+    ----------
+    install : bool
+        Whether to download and build the Java cache if it is missing.
+
+    Returns
+    -------
+    list of BackendStatus
+        Each has `backend`, `methods`, `works`, `version`, `evidence`, and a `problem` that names the remedy.
+    """
     statuses = [BackendStatus("native", tuple(METHODS), f"fsparity {__version__}, {_numba_version()}")]
     for backend in (WEKA, OCTAVE, MATLAB):
         served = [method for method in METHODS.values() if not backend.objection(method, {})]

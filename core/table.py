@@ -47,7 +47,21 @@ class Header(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Features and a target, already checked. `values` may be the caller's own array: never write to it."""
+    """Features and a target, already checked, as `read_table` gives them.
+
+    `X` and `y` are the same as pandas objects. `values` may be the caller's own array: never write to it.
+
+    Attributes
+    ----------
+    features : tuple of str
+        The columns' names.
+    target : str
+        The target's name.
+    classes : tuple of str
+        As declared. A numeric target has none.
+    dropped_rows : int
+        Rows that were left out for lack of a label.
+    """
 
     values: Array
     """Rows by columns, float64 or float32: an array in either memory order, or a SciPy matrix in column form.
@@ -179,6 +193,17 @@ class Table:
         return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff, groups=groups)
 
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
+        """The same rows and target with only these features.
+
+        Parameters
+        ----------
+        columns : list of int
+            In the order wanted.
+
+        Returns
+        -------
+        Table
+        """
         if self.with_unlabelled is not None:
             return self.with_unlabelled.take_columns(columns).labelled()
         kept = np.asarray(columns, np.int64).tolist()

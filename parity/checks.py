@@ -77,11 +77,32 @@ def check_generated(
     target_type: str = "auto",
     weka_strings: tuple[str | None, str | None] | None = None,
 ) -> MethodParity:
-    """Compare native with `backend` on this many distinct generated inputs.
+    """Compare native with the original tool on generated inputs.
 
-    Parameters are drawn too, unless `params` fixes them; with `vary`, the others still are. `weka_strings` are the
-    evaluator and the search that `params` came from, and go to Weka as they are. `deep` adds a few inputs of up to
-    16,384 rows or 2,000 columns. Mismatches are shrunk, and saved in the folder `save_to` if there is one.
+    Parameters
+    ----------
+    method : str
+    examples : int, optional
+        Distinct inputs. By default 200 for a filter, and otherwise 30.
+    backend : str
+        The other side.
+    params : dict, optional
+        Fixes the parameters, which are otherwise drawn too.
+    seed : int
+    deep : bool
+        Adds a few inputs of up to 16,384 rows or 2,000 columns.
+    save_to : path, optional
+        A folder for mismatches, once they are shrunk.
+    vary : bool
+        Whether to draw the parameters that `params` does not name.
+    target_type : "auto", "classes" or "numeric"
+        "auto" draws both, if the method takes them.
+    weka_strings : (str, str), optional
+        The evaluator and the search that `params` came from. They go to Weka as they are.
+
+    Returns
+    -------
+    MethodParity
     """
     found = find_method(method)
     fixed = None if params is None and weka_strings is None else found.resolve(params or {})
@@ -115,7 +136,21 @@ def check_table(
     save_to: Path | None = None,
     **params: Any,
 ) -> MethodParity:
-    """Compare native with `backend` on one table. The arguments are those of `fsparity.select`."""
+    """Compare native with the original tool on one table.
+
+    Parameters
+    ----------
+    X, y, method, categorical, target_type, **params
+        As for `select`.
+    backend : str
+        The other side.
+    save_to : path, optional
+        A folder for a mismatch, once it is shrunk.
+
+    Returns
+    -------
+    MethodParity
+    """
     table = table_as_given(X, y, categorical, target_type).dense()
     return check_file(table, None, find_method(method), params, backend, None, save_to)
 
@@ -142,10 +177,19 @@ def check_file(
 
 
 def assert_parity(X: Any, y: Any = None, method: str = "", **options: Any) -> None:
-    """Raise `AssertionError` unless native and the original tool select alike on this table.
+    """Assert that native and the original tool select alike on this table.
 
-    `options` are those of `check_table`. A missing tool raises `BackendUnavailableError` and an input that the tool
-    refuses raises `RefusedError`: neither ever passes.
+    Parameters
+    ----------
+    X, y, method, **options
+        As for `check_table`.
+
+    Raises
+    ------
+    AssertionError
+        If they differ.
+    BackendUnavailableError, RefusedError
+        If the tool is missing or refuses the input. Neither ever passes.
     """
     result = check_table(X, y, method, **options)
     if result.refusals:

@@ -9,7 +9,15 @@ from fsparity.parity.results import MethodParity
 
 
 def write_junit(results: Sequence[MethodParity], path: Path, tolerate_refusals: bool = False) -> None:
-    """One test case for each method. With `tolerate_refusals`, one that the tool refused is skipped, not failed."""
+    """Write results as JUnit XML, with one test case for each.
+
+    Parameters
+    ----------
+    results : list of MethodParity
+    path : path
+    tolerate_refusals : bool
+        Whether a method that the tool refused is skipped, and not failed.
+    """
     suite = Element("testsuite", name="fsparity parity", tests=str(len(results)), errors="0")
     for result in results:
         case = SubElement(suite, "testcase", classname="fsparity.parity", name=result.method)

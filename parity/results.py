@@ -32,18 +32,34 @@ class Mismatch:
 
 @dataclass
 class MethodParity:
-    """Every comparison of one method, or of one setting of it, with its counterpart."""
+    """Every comparison of one method, or of one setting of it, with its counterpart.
+
+    Attributes
+    ----------
+    method, backend, version : str
+        The method, and what it was compared with.
+    evidence : str
+        "original", "recorded" or "reference".
+    mode : str
+        Whether the tool ran ("live"), its recorded outputs were "replayed", or the setting is "unverified".
+    params : dict
+        Those that differ from the defaults; None where they varied from example to example.
+    examples, refusals : int
+        Distinct inputs that were compared, and those that the tool refused.
+    rounding_ties : int
+        Differences among tied scores, on other processors than x86-64.
+    mismatches : list
+        Each has a `detail`, and may have the input's `file` and the `command` that repeats it.
+    note : str
+    """
 
     method: str
     backend: str
     version: str
     evidence: Evidence
     mode: Mode = "live"
-    """Whether the tool ran, its recorded outputs were replayed, or there was nothing to compare with."""
     params: Params | None = None
-    """The setting's parameters that differ from the defaults; None where they varied from example to example."""
     examples: int = 0
-    """Distinct inputs that were compared. Refused inputs are not among them."""
     refusals: int = 0
     rounding_ties: int = 0
     mismatches: list[Mismatch] = field(default_factory=list)

@@ -49,10 +49,20 @@ class Differences:
 
 
 def diff(before: str | Path, after: str | Path, *, factor: float | None = 1.5) -> Differences:
-    """Compare two study folders fit by fit.
+    """Compare two runs of a study fit by fit.
 
-    A time has changed if three quarters of the fits of a series, or of a cell, moved by more than `factor`.
-    None leaves times out.
+    Parameters
+    ----------
+    before, after : str or path
+        Their folders.
+    factor : float or None
+        A time has changed if three quarters of the fits of a series, or of a cell, moved by more than this. None leaves
+        times out.
+
+    Returns
+    -------
+    Differences
+        With the number of fits `compared`, the `changes`, `notes`, and whether anything `regressed`.
     """
     if factor is not None and not factor > 1:
         raise InputError(f"--factor {factor} is not valid. Give a number above 1, such as 1.5.")

@@ -36,7 +36,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             parameters = (*cls._parameters(), *RUNNING)
             cls._defaults = {parameter.name: parameter.default for parameter in parameters}
             cls.__init__ = constructor(parameters, cls._positional)  # type: ignore[method-assign]
-            cls.__doc__ = documented(cls.__doc__ or "", parameters, cls._attributes, cls._declared)
+            cls.__doc__ = documented(cls.__name__, cls.__doc__ or "", parameters, cls._attributes, cls._declared)
         super().__init_subclass__(**kwargs)
 
     @classmethod

@@ -54,6 +54,18 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         self.target_type = target_type
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Find each numeric column's cuts.
+
+        Parameters
+        ----------
+        X : array or frame of shape (n_samples, n_features)
+        y : array of shape (n_samples,)
+            Class labels.
+
+        Returns
+        -------
+        self
+        """
         from fsparity.native.preparations.mdl.codes import cut_points
 
         table = for_classifying(table_as_given(X, y, self.categorical, self.target_type), "Discretizer").dense()
@@ -63,7 +75,17 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         return self
 
     def transform(self, X: Any) -> Array:
-        """Floats, or objects if a nominal column holds text."""
+        """Give each number its bin.
+
+        Parameters
+        ----------
+        X : array or frame of shape (n_samples, n_features)
+
+        Returns
+        -------
+        array of the same shape
+            Floats, or objects if a nominal column holds text.
+        """
         check_is_fitted(self)
         source = as_frame_or_array(X)
         validate_data(self, X if hasattr(X, "shape") else source, reset=False, skip_check_array=True)

@@ -11,9 +11,12 @@ from fsparity.core.arrays import Floats, Indices
 class Ranker(Selector):
     _positional = "n_features_to_select"
     _attributes = """
-        ranking_ : the kept columns, best first
-        scores_ : one score a column, higher for better
-        selection_ : the whole `Selection`
+        ranking_ : int array
+            The kept columns, best first. It is not scikit-learn's rank for each column.
+        scores_ : float array of shape (n_features,)
+            Higher is better. A method without scores gives each column's place, counted from the worst.
+        selection_ : Selection
+            The whole result.
     """
 
     @property

@@ -36,12 +36,18 @@ def constructor(parameters: Sequence[Parameter], positional: str | None) -> Call
     return __init__
 
 
-def documented(summary: str, parameters: Sequence[Parameter], attributes: str, method: Method) -> str:
+def documented(name: str, summary: str, parameters: Sequence[Parameter], attributes: str, method: Method) -> str:
     citations = dict.fromkeys(part.citation for part in (method.evaluator, *method.parts))
     sections = {
         "Parameters": [*map(_entry, parameters)],
         "Attributes": [inspect.cleandoc(attributes)],
-        "References": [*citations],
+        "References": ["; ".join(citations)],
+        "Examples": [
+            ">>> from sklearn.datasets import load_iris",
+            f">>> from fsparity import {name}",
+            ">>> X, y = load_iris(return_X_y=True, as_frame=True)",
+            f">>> reduced = {name}({'2' * (method.output({}) == 'ranking')}).fit_transform(X, y)",
+        ],
     }
     headed = ("\n".join((title, "-" * len(title), *lines)) for title, lines in sections.items())
     return "\n\n".join((inspect.cleandoc(summary), *headed))

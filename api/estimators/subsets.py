@@ -20,8 +20,10 @@ _LEARNERS = f"{', '.join(map(repr, _WRAPPERS))} or a scikit-learn classifier or 
 
 class SubsetSelector(Selector):
     _attributes = """
-        subset_ : the chosen columns, ascending
-        selection_ : the whole `Selection`
+        subset_ : int array
+            The chosen columns, ascending.
+        selection_ : Selection
+            The whole result.
     """
 
     @property

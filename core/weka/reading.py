@@ -30,8 +30,29 @@ class _Typed(NamedTuple):
 
 
 def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Params]:
-    """The method's id, and those of its parameters that the strings change. The search defaults to the usual one.
+    """Translate Weka's option strings, as its Explorer copies them.
 
+    Parameters
+    ----------
+    evaluator : str
+        The class, with or without its package, and its options.
+    search : str, optional
+        Likewise. By default the usual one for the evaluator.
+
+    Returns
+    -------
+    method : str
+        The id.
+    params : dict
+        Those that the strings change.
+
+    Raises
+    ------
+    InputError
+        If a class or option has no native twin.
+
+    Examples
+    --------
     >>> method, params = from_weka("CfsSubsetEval -L -P 1 -E 1", "weka.attributeSelection.BestFirst -D 0 -N 5")
     >>> method, params
     ('cfs', {'locally_predictive': False, 'direction': 'backward'})

@@ -42,7 +42,18 @@ _KDD_NAMES = """
 
 
 def load_colon(data_dir: str | Path | None = None) -> Table:
-    """62 tissues by 2,000 genes. `data_dir` holds colon.csv.gz, or the authors' I2000.html and tissues.html."""
+    """Colon (Alon et al. 1999): 62 tissues by 2,000 genes.
+
+    Parameters
+    ----------
+    data_dir : str or path, optional
+        Holds the authors' I2000.html and tissues.html, or a colon.csv.gz whose last column is tumor or normal. Without
+        it, they are downloaded once and checked against a pinned SHA-256.
+
+    Returns
+    -------
+    Table
+    """
     import pandas as pd
 
     with _reading("colon"):
@@ -59,7 +70,19 @@ def load_colon(data_dir: str | Path | None = None) -> Table:
 
 
 def load_kddcup99(data_dir: str | Path | None = None) -> Table:
-    """494,021 connections by 41 features, normal or attack. Symbolic columns become numbers, in alphabetical order."""
+    """The 10% file of KDD Cup 99 (UCI KDD Archive): 494,021 connections by 41 features, normal or attack.
+
+    Symbolic columns become numbers, in alphabetical order.
+
+    Parameters
+    ----------
+    data_dir : str or path, optional
+        Holds kddcup.data_10_percent.gz. Without it, that is downloaded once and checked against a pinned SHA-256.
+
+    Returns
+    -------
+    Table
+    """
     import pandas as pd
 
     names = tuple(_KDD_NAMES.split())

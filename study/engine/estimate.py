@@ -48,7 +48,19 @@ def estimate_study(
     retry_failed: bool = False,
     **keys: Any,
 ) -> Estimate:
-    """Check a study and count its fits. The arguments are `run_study`'s; `keys` replace the study's own."""
+    """Check a study and count its fits, without running any.
+
+    Parameters
+    ----------
+    study, out, methods, datasets, backends, jobs, skip_parity, retry_failed, **keys
+        As for `run_study`.
+
+    Returns
+    -------
+    Estimate
+        With the number of `fits`, those still `to_run`, `caveats`, and `seconds` on `jobs` cores. The time comes from
+        built-in costs, so allow a factor of three.
+    """
     plan = make_plan(study, methods, datasets, backends, **keys)
     jobs = local_jobs(plan, jobs)
     fits = to_run = 0

@@ -46,16 +46,35 @@ def run_study(
 
     Parameters
     ----------
-    study : a preset's name, the path of a study file, or such a file's content as a dictionary.
-    methods, datasets : run only these ids. One that the study lacks is added to it, with its defaults.
-    backends : each is a backend for every method, or "ID=backend" for one.
-    protocol, seed, repetitions, time_limit, memory_limit : replace the study's own keys.
-    data_dir : a folder with the Colon and KDD files, which are otherwise downloaded.
-    jobs : worker processes on this machine; by default, and at most, one for each core.
-    scheduler : the address of a Dask scheduler, or a `distributed.Client`, to run on instead.
-    skip_parity : time without the gate. The report says so.
-    retry_failed : run failed and skipped fits again.
-    report : whether to write the report.
+    study : str, path or dict
+        A preset's name, a study file, or such a file's content. In a dict, a function, class or estimator may stand for
+        its import path.
+    out : str or path
+        The folder of the store and the report.
+    methods, datasets : list of str
+        Run only these. One that the study lacks is added to it, with its defaults.
+    backends : list of str
+        Each is a backend for every method, or "ID=backend" for one.
+    protocol, seed, repetitions, time_limit, memory_limit
+        Replace the study's own keys.
+    data_dir : str or path, optional
+        A folder with the Colon and KDD files, which are otherwise downloaded.
+    jobs : int, optional
+        Worker processes on this machine; by default, and at most, one for each core.
+    scheduler : str or distributed.Client, optional
+        A Dask cluster to run on instead.
+    skip_parity : bool
+        Time without the gate. The report says so until a later run passes it.
+    retry_failed : bool
+        Run failed and skipped fits again.
+    report : bool
+        Whether to write the report.
+
+    Returns
+    -------
+    StudyResult
+        With `passed`, `gate_passed`, the `fits` by status, `new_fits`, `parity`, `pairs_compared`, `mismatches`,
+        `notes`, and the paths of its `folder` and `report`.
     """
     if sys.platform == "win32":
         raise BackendUnavailableError("Studies do not run on Windows, where their workers cannot start. Use WSL.")

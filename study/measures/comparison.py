@@ -19,14 +19,23 @@ _TIE_DIGITS = 12
 
 @dataclass(frozen=True, eq=False)
 class Friedman:
-    """Friedman's test, with Nemenyi's follow-up."""
+    """Friedman's test, with Nemenyi's follow-up.
+
+    Attributes
+    ----------
+    statistic, p_value : float
+    mean_ranks : float array
+    critical_difference : float
+        Nemenyi's.
+    rejects : bool
+        Whether the methods differ at all.
+    """
 
     statistic: float
     p_value: float
     mean_ranks: Floats
     critical_difference: float
     rejects: bool
-    """Whether the methods differ at all."""
 
     def differ(self, first: int, second: int) -> bool:
         """Whether two methods, by column, differ significantly."""
@@ -34,12 +43,33 @@ class Friedman:
 
 
 def mean_ranks(scores: ArrayLike) -> Floats:
-    """Each method's rank, from 1 for the best and with ties averaged, as a mean over the data sets."""
+    """Each method's rank, from 1 for the best and with ties averaged, as a mean over the data sets.
+
+    Parameters
+    ----------
+    scores : array
+        A row for each data set and a column for each method. Lower is better.
+
+    Returns
+    -------
+    float array
+    """
     return np.asarray(_ranks(scores).mean(axis=0))
 
 
 def friedman(scores: ArrayLike, alpha: float = ALPHA) -> Friedman:
-    """Friedman's test with the correction for ties. Methods that tie everywhere give p = 1."""
+    """Friedman's test with the correction for ties. Methods that tie everywhere give p = 1.
+
+    Parameters
+    ----------
+    scores : array
+        A row for each data set and a column for each method. Lower is better.
+    alpha : float
+
+    Returns
+    -------
+    Friedman
+    """
     ranks = _ranks(scores)
     n_datasets, n_methods = ranks.shape
     difference = nemenyi_difference(n_methods, n_datasets, alpha)
@@ -52,7 +82,17 @@ def friedman(scores: ArrayLike, alpha: float = ALPHA) -> Friedman:
 
 @cache
 def nemenyi_difference(n_methods: int, n_datasets: int, alpha: float = ALPHA) -> float:
-    """How far apart two mean ranks must be for Nemenyi's test to tell the methods apart."""
+    """How far apart two mean ranks must be for Nemenyi's test to tell the methods apart.
+
+    Parameters
+    ----------
+    n_methods, n_datasets : int
+    alpha : float
+
+    Returns
+    -------
+    float
+    """
     if n_methods < 2 or n_datasets < 1 or not 0 < alpha < 1:
         raise InputError("The test cannot be made. Give two methods or more, a data set, and an alpha between 0 and 1.")
     quantile = float(stats.studentized_range.ppf(1 - alpha, n_methods, np.inf)) / math.sqrt(2)
@@ -63,6 +103,16 @@ def dots(*scalars: ArrayLike) -> list[int]:
     """Each method's rating from 1 to 5 dots, given the scores of a group of scalars such as MinEr, Er5 and VuEr.
 
     A value earns 5 dots in the lowest fifth of the range from 0 to that scalar's largest value, and 1 in the highest.
+
+    Parameters
+    ----------
+    *scalars : array
+        A row for each data set and a column for each method. Lower is better.
+
+    Returns
+    -------
+    list of int
+        The mean over scalars and data sets, rounded half up.
     """
     earned = []
     for scores in map(_as_scores, scalars):
@@ -72,7 +122,19 @@ def dots(*scalars: ArrayLike) -> list[int]:
 
 
 def fused_scores(criteria: Sequence[ArrayLike], weights: Sequence[float]) -> Floats:
-    """Each method's weighted mean of its mean ranks under several criteria. The lowest is the best."""
+    """Each method's weighted mean of its mean ranks under several criteria. The lowest is the best.
+
+    Parameters
+    ----------
+    criteria : list of arrays
+        A row for each data set and a column for each method. Lower is better.
+    weights : list of float
+        One for each criterion.
+
+    Returns
+    -------
+    float array
+    """
     if len(weights) != len(criteria) or not all(0 <= weight < math.inf for weight in weights) or not any(weights):
         raise InputError("The weights cannot be used. Give each criterion a finite one of 0 or more, and not all 0.")
     shares = np.divide(weights, max(weights))
@@ -80,7 +142,17 @@ def fused_scores(criteria: Sequence[ArrayLike], weights: Sequence[float]) -> Flo
 
 
 def pareto_front(criteria: ArrayLike) -> Mask:
-    """Whether each method (a column) is unbeaten: no other is as good on every criterion (a row) and better on one."""
+    """Whether each method is unbeaten: no other is as good on every criterion and better on one.
+
+    Parameters
+    ----------
+    criteria : array
+        A row for each criterion and a column for each method. Lower is better.
+
+    Returns
+    -------
+    bool array
+    """
     points = _as_scores(criteria).T
     return np.array([not np.any((points <= point).all(axis=1) & (points < point).any(axis=1)) for point in points])
 

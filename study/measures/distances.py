@@ -17,17 +17,46 @@ _MOST_UNCOMPILED = 1000
 
 
 def spearman_distance(first: Features, second: Features) -> float:
-    """(1 - rho) / 2 between the features' places: 0 for equal rankings, 0.5 for unrelated and 1 for reversed ones."""
+    """(1 - rho) / 2 between the features' places: 0 for equal rankings, 0.5 for unrelated and 1 for reversed ones.
+
+    Parameters
+    ----------
+    first, second : list of int
+        Whole rankings of the same features.
+
+    Returns
+    -------
+    float
+    """
     return float(spearman_distances(positions(as_rankings(first, second)))[0, 1])
 
 
 def kendall_distance(first: Features, second: Features) -> float:
-    """The share of pairs of features that two rankings put in opposite order."""
+    """The share of pairs of features that two rankings put in opposite order.
+
+    Parameters
+    ----------
+    first, second : list of int
+        Whole rankings of the same features.
+
+    Returns
+    -------
+    float
+    """
     return float(kendall_distances(positions(as_rankings(first, second)))[0, 1])
 
 
 def jaccard_distance(first: Features, second: Features) -> float:
-    """1 - intersection / union of two subsets; 0 for two empty ones."""
+    """1 - intersection / union of two subsets; 0 for two empty ones.
+
+    Parameters
+    ----------
+    first, second : collection of int
+
+    Returns
+    -------
+    float
+    """
     subsets = [as_features(first), as_features(second)]
     return float(jaccard_distances(membership(subsets, features_spanned(*subsets)))[0, 1])
 

@@ -20,6 +20,20 @@ from fsparity.study.measures.selections import (
 def ranking_loss(ranking: Features, relevant: Relevant) -> float:
     """The share of irrelevant features that come before the last relevant one.
 
+    Parameters
+    ----------
+    ranking : list of int
+        All features, best first.
+    relevant : list
+        Features, or groups of interchangeable ones, of which the best placed counts and the others are irrelevant.
+
+    Returns
+    -------
+    float
+        (max p - r) / (m - r), for r relevant features of m at the places p, from 1.
+
+    Examples
+    --------
     >>> ranking_loss([5, 0, 1, 6, 2, 3, 4, 7], [0, 1, 2, 3])
     0.5
     """
@@ -29,6 +43,20 @@ def ranking_loss(ranking: Features, relevant: Relevant) -> float:
 def average_error(ranking: Features, relevant: Relevant) -> float:
     """The share of (relevant, irrelevant) pairs in the wrong order, which is 1 - AUC.
 
+    Parameters
+    ----------
+    ranking : list of int
+        All features, best first.
+    relevant : list
+        Features, or groups of interchangeable ones, of which the best placed counts and the others are irrelevant.
+
+    Returns
+    -------
+    float
+        (sum p - r(r + 1) / 2) / (r(m - r)), for r relevant features of m at the places p, from 1.
+
+    Examples
+    --------
     >>> average_error([5, 0, 1, 6, 2, 3, 4, 7], [0, 1, 2, 3])
     0.375
     """
@@ -38,6 +66,19 @@ def average_error(ranking: Features, relevant: Relevant) -> float:
 def hamming_loss(subset: Features, relevant: Relevant, n_features: int) -> float:
     """Wrongly kept plus wrongly dropped features, as a share of all features.
 
+    Parameters
+    ----------
+    subset : collection of int
+    relevant : list
+        Features, or groups of interchangeable ones, of which the best placed counts and the others are irrelevant.
+    n_features : int
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> hamming_loss([0, 1, 2, 3, 5], [0, 1, 2, 3], 8)
     0.125
     """
@@ -46,12 +87,35 @@ def hamming_loss(subset: Features, relevant: Relevant, n_features: int) -> float
 
 
 def f1_loss(subset: Features, relevant: Relevant) -> float:
-    """One minus the harmonic mean of precision and recall; 1 for an empty subset."""
+    """One minus the harmonic mean of precision and recall; 1 for an empty subset.
+
+    Parameters
+    ----------
+    subset : collection of int
+    relevant : list
+        Features, or groups of interchangeable ones, of which the best placed counts and the others are irrelevant.
+
+    Returns
+    -------
+    float
+    """
     return 1 - float(f1_scores(*_one_subset(subset, relevant))[0])
 
 
 def overlap_score(subset: Features, relevant: Relevant) -> float:
-    """The lower of precision and recall, which the 2012 paper's table seems to hold as F-score. Higher is better."""
+    """The lower of precision and recall, which the 2012 paper's table seems to hold as F-score. Higher is better.
+
+    Parameters
+    ----------
+    subset : collection of int
+    relevant : list
+        Features, or groups of interchangeable ones, of which the best placed counts and the others are irrelevant.
+
+    Returns
+    -------
+    float
+        True positives over the larger of the two sets.
+    """
     return float(overlap_scores(*_one_subset(subset, relevant))[0])
 
 

@@ -18,7 +18,12 @@ _ROUNDING = 1e-12
 
 
 class Estimate(NamedTuple):
-    """A value with its 95% interval."""
+    """A value with its 95% interval.
+
+    Attributes
+    ----------
+    value, low, high : float
+    """
 
     value: float
     low: float
@@ -29,13 +34,34 @@ def volume(surface: ArrayLike) -> float:
     """The trapezoid rule with unit steps between grid points; NaN if there is a hole.
 
     An axis with a single point counts as one step wide, so that the volume is then the area under the curve.
+
+    Parameters
+    ----------
+    surface : array
+        A row for each number of features and a column for each number of rows. NaN is a hole.
+
+    Returns
+    -------
+    float
     """
     values = _as_surface(surface)
     return float(np.sum(values * _weights(values)))
 
 
 def volume_interval(surface: ArrayLike, standard_errors: ArrayLike, repetitions: int) -> Estimate:
-    """The volume with its Welch interval, given the standard error of each cell. Cells are independent."""
+    """The volume with its Welch interval, given the standard error of each cell. Cells are independent.
+
+    Parameters
+    ----------
+    surface, standard_errors : array
+        A row for each number of features and a column for each number of rows. NaN is a hole.
+    repetitions : int
+        Behind each cell.
+
+    Returns
+    -------
+    Estimate
+    """
     values = _as_surface(surface)
     variances = (_as_surface(standard_errors) * _weights(values)) ** 2
     centre, variance = volume(values), float(variances.sum())
@@ -49,7 +75,20 @@ def volume_interval(surface: ArrayLike, standard_errors: ArrayLike, repetitions:
 def five_percent_amount(
     surface: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int], *, higher_is_better: bool = False
 ) -> float:
-    """The least data, m x n, among the cells within 5% of the best cell."""
+    """The least data, m x n, among the cells within 5% of the best cell.
+
+    Parameters
+    ----------
+    surface : array
+        A row for each number of features and a column for each number of rows. NaN is a hole.
+    n_features, n_samples : list of int
+        The grid.
+    higher_is_better : bool
+
+    Returns
+    -------
+    float
+    """
     values = _on_grid(surface, n_features, n_samples)
     if higher_is_better:
         near = values >= 0.95 * _highest(values) - _ROUNDING
@@ -61,7 +100,19 @@ def five_percent_amount(
 def scalars_2018(
     error: ArrayLike, distance: ArrayLike, time: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int]
 ) -> dict[str, float]:
-    """MinEr, Er5, VuEr, MinDi, Di5, VuDi, MaxTt and VuTt. Lower is better."""
+    """MinEr, Er5, VuEr, MinDi, Di5, VuDi, MaxTt and VuTt. Lower is better.
+
+    Parameters
+    ----------
+    error, distance, time : array
+        A row for each number of features and a column for each number of rows. NaN is a hole.
+    n_features, n_samples : list of int
+        The grid.
+
+    Returns
+    -------
+    dict
+    """
     values: list[float] = []
     for surface in (error, distance):
         values += [_lowest(surface), five_percent_amount(surface, n_features, n_samples), volume(surface)]
@@ -71,7 +122,19 @@ def scalars_2018(
 def scalars_2012(
     fscore: ArrayLike, jaccard: ArrayLike, time: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int]
 ) -> dict[str, float]:
-    """Fscore, Fs95, VuFs, Jaccard, Ji95, VuJi, Time and VuTt, from surfaces of F-score and of the Jaccard index."""
+    """Fscore, Fs95, VuFs, Jaccard, Ji95, VuJi, Time and VuTt, from surfaces of F-score and of the Jaccard index.
+
+    Parameters
+    ----------
+    fscore, jaccard, time : array
+        A row for each number of features and a column for each number of rows. NaN is a hole.
+    n_features, n_samples : list of int
+        The grid.
+
+    Returns
+    -------
+    dict
+    """
     values: list[float] = []
     for surface in (fscore, jaccard):
         amount = five_percent_amount(surface, n_features, n_samples, higher_is_better=True)
@@ -83,6 +146,18 @@ def time_exponents(time: ArrayLike, n_features: Sequence[int], n_samples: Sequen
     """The a and b of time = c * n^a * m^b, by least squares on logarithms; NaN for an axis that does not vary.
 
     Only the upper half of each axis's measured sizes is used, since fixed costs hide the growth in small cells.
+
+    Parameters
+    ----------
+    time : array
+        A row for each number of features and a column for each number of rows. NaN is a hole.
+    n_features, n_samples : list of int
+        The grid.
+
+    Returns
+    -------
+    a, b : float
+        In the number of rows, and in that of features.
     """
     seconds = _on_grid(time, n_features, n_samples)
     timed = seconds > 0

@@ -13,14 +13,32 @@ from fsparity.study.measures.selections import Features, as_features, membership
 
 
 def empty_share(subsets: Sequence[Features]) -> float:
-    """The share of subsets that hold nothing. Selecting nothing is perfectly stable, so read distances beside this."""
+    """The share of subsets that hold nothing. Selecting nothing is perfectly stable, so read distances beside this.
+
+    Parameters
+    ----------
+    subsets : list of collections of int
+
+    Returns
+    -------
+    float
+    """
     return sum(len(subset) == 0 for subset in subsets) / len(subsets) if len(subsets) else math.nan
 
 
 def nogueira_index(subsets: Sequence[Features], n_features: int) -> Estimate:
-    """The stability of Nogueira, Sechidis and Brown (2018) with its 95% interval: 1 for equal subsets, 0 for random.
+    """The stability of Nogueira, Sechidis and Brown (2018): 1 for equal subsets, 0 for random ones.
 
-    NaN where the subsets are all empty or all full.
+    Parameters
+    ----------
+    subsets : list of collections of int
+        At least two.
+    n_features : int
+
+    Returns
+    -------
+    Estimate
+        NaN where the subsets are all empty or all full. The interval is asymptotic, so it is rough for ten subsets.
     """
     chosen = _chosen(subsets, n_features)
     count = len(chosen)
@@ -37,7 +55,19 @@ def nogueira_index(subsets: Sequence[Features], n_features: int) -> Estimate:
 
 
 def kuncheva_index(subsets: Sequence[Features], n_features: int) -> float:
-    """Kuncheva's (2007) index, the mean over all pairs. NaN unless all subsets have one size, neither 0 nor all."""
+    """Kuncheva's (2007) index, the mean over all pairs.
+
+    Parameters
+    ----------
+    subsets : list of collections of int
+        At least two.
+    n_features : int
+
+    Returns
+    -------
+    float
+        NaN unless all subsets have one size, neither 0 nor all.
+    """
     chosen = _chosen(subsets, n_features)
     sizes = chosen.sum(axis=1)
     size = int(sizes[0])

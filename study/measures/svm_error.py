@@ -20,14 +20,38 @@ _STEPS_A_ROW = 100
 
 
 def kept_by_ranker(n_features: int) -> int:
-    """How many features a ranker keeps: a tenth, and at least two."""
+    """How many features a ranker keeps: a tenth, and at least two.
+
+    Parameters
+    ----------
+    n_features : int
+
+    Returns
+    -------
+    int
+    """
     return min(n_features, max(2, math.ceil(n_features / 10)))
 
 
 def svm_error(table: Table, select: Callable[[Table], Indices], seed: int, *, select_first: bool = False) -> float:
-    """The share of rows that a linear SVM misclassifies in 5-fold cross-validation, on the columns that `select` keeps.
+    """The share of rows that a linear SVM (C = 1) misclassifies in stratified 5-fold cross-validation.
 
-    `select` sees each training fold alone. With `select_first` it sees all rows once, which flatters the selection.
+    Columns are scaled to the training fold's range, a missing number becomes its mean, and a nominal column becomes
+    indicators of its 100 commonest values. An empty subset, or a fold with one class, predicts the majority.
+
+    Parameters
+    ----------
+    table : Table
+    select : callable
+        Gets each training fold as a `Table`, and returns the columns to keep.
+    seed : int
+        Of the folds.
+    select_first : bool
+        Select once on all rows instead, which can find a perfect classifier in pure noise.
+
+    Returns
+    -------
+    float
     """
     if table.n_samples < 2:
         raise InputError("Cross-validation needs at least two rows. Use a larger sample.")

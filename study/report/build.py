@@ -20,10 +20,19 @@ from fsparity.study.store import open_results
 
 
 def build_report(folder: str | Path, weights: Mapping[str, float] | None = None) -> Path:
-    """Write report.html, runs.csv, summary.csv, figures/ and tables/ into a study's folder, and return the page's path.
+    """Write a study's report.html, runs.csv, summary.csv, figures/ and tables/.
 
-    `weights` gives "error", "distance" and "time" their say in the fused ranking; each defaults to 1.
-    The study may be unfinished, or still running.
+    Parameters
+    ----------
+    folder : str or path
+        The study may be unfinished, or still running.
+    weights : dict, optional
+        The say of "error", "distance" and "time" in the fused ranking. Each defaults to 1.
+
+    Returns
+    -------
+    pathlib.Path
+        That of the page.
     """
     folder, weights = Path(folder), checked_weights(weights)
     with open_results(folder) as store:

@@ -96,7 +96,17 @@ class Results:
 
 @contextmanager
 def open_results(folder: str | Path) -> Iterator[Results]:
-    """A study's results as they stand now. The store is only read."""
+    """Open a study's results as they stand now, in a `with` block. The store is only read.
+
+    Parameters
+    ----------
+    folder : str or path
+
+    Returns
+    -------
+    Results
+        Its `study` has the `series`, and `fits(series)` lists the fits of one.
+    """
     with database.reading(Path(folder)) as connection:
         try:
             results = Results(connection)
