@@ -60,6 +60,8 @@ def _remarks(table: Table, method: Method, params: Params) -> Iterator[str]:
 def _has(table: Table, trait: Trait) -> bool:
     if trait == "unlabelled rows":
         return not table.is_labelled.all()
+    if trait == "numeric target":
+        return not table.classes or is_declared_numeric(table)
     if trait == "counts":
         return holds_counts(table, glancing=True)
     if trait == "dates":

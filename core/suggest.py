@@ -16,7 +16,7 @@ def choose_from(name: object, known: Collection[str], synonyms: Mapping[str, str
         near = get_close_matches(str(name), list(islice(known, 10_000)), n=1)
     else:
         meant = {_plain(word): own for word, own in (*synonyms.items(), *zip(known, known, strict=True))}
-        near = [meant[word] for word in get_close_matches(_plain(str(name)), meant, n=1, cutoff=0.7)]
+        near = [meant[word] for word in get_close_matches(_plain(str(name)), meant, n=1, cutoff=0.66)]
     listed = ", ".join(word if word.isprintable() else repr(word) for word in islice(known, _MOST_LISTED))
     more = f" and {len(known) - _MOST_LISTED:,} more" if len(known) > _MOST_LISTED else ""
     return (f"Did you mean {near[0]!r}? " if near else "") + f"Choose from: {listed}{more}."

@@ -27,7 +27,7 @@ _TITLES = {
 }
 
 
-def _write_reference(_app: Any) -> None:
+def _write_reference(_app: Any, _config: Any) -> None:
     """From each package's public names, so that none can be forgotten."""
     packages = fsparity, fsparity.parity, fsparity.study, fsparity.study.measures
     lines = ["Reference", "=========", ""]
@@ -45,9 +45,10 @@ def _is_internal(_app: Any, _what: str, name: str, member: Any, skip: bool, _opt
     """Members are public if they are documented in full, or are one of a few plain properties."""
     if name in ("X", "y", "columns", "names", "selection", "selected", "fused_ranking", "passed", "differ"):
         return not (isinstance(member, property) or inspect.isfunction(member))
-    return skip or name.endswith("_request") or not (inspect.isfunction(member) and "----" in (member.__doc__ or ""))
+    is_scikit_learns_plumbing = name.endswith(("_request", "_routing", "set_output"))
+    return skip or is_scikit_learns_plumbing or not (inspect.isfunction(member) and "----" in (member.__doc__ or ""))
 
 
 def setup(app: Any) -> None:
-    app.connect("builder-inited", _write_reference, priority=100)
+    app.connect("config-inited", _write_reference)
     app.connect("autodoc-skip-member", _is_internal)

@@ -78,7 +78,9 @@ def select(
         raise InputError(f"No method was given. Add --method with one of: {', '.join(METHODS)}.")
     method, given = typed or (find_method(method_id or ""), {})
     params = method.resolve(given | method.parse(assignments or []))
-    params = method.with_groups(params) if "groups" in reading.given else params
+    if "groups" in reading.given:
+        _check_groups_apply(method, params, cv)
+        params = method.with_groups(params)
     backend = dispatch.implementation(method, backend, params).name
     _check_files(file, output, scores, plot)
     _check_path_is_known(method, params, backend, shows_path, plot is not None)
@@ -141,6 +143,13 @@ def _check_files(source: Path, output: Path | None, scores: Path | None, plot: P
             check_writable(path, source, endings)
     if output and scores and output.expanduser().resolve() == scores.expanduser().resolve():
         raise InputError("--output and --scores name the same file. Choose another name for one.")
+
+
+def _check_groups_apply(method: Method, params: Params, cv: int | None) -> None:
+    if cv is not None:
+        raise InputError("--cv takes Weka's folds, which would split the groups. Use fsparity evaluate --groups.")
+    if "cv" not in params:
+        raise InputError(f"--groups is for a wrapper's folds, and {method.id} has none. Give the column to --drop.")
 
 
 def _check_path_is_known(method: Method, params: Params, backend: str, prints: bool, draws: bool) -> None:

@@ -109,6 +109,10 @@ METHODS = (
             native="evaluators.correlation:correlation",
             weka=WekaClass("weka.attributeSelection.CorrelationAttributeEval", (Idle("-D"),)),
             typical_scores=(0.0, 0.1, 0.5),
+            quirks={
+                "numeric target": "As in Weka, a correlation with a numeric target keeps its sign, so the strongest "
+                "negative one ranks last. Sort by the size of the scores, or use cfs or relieff."
+            },
         ),
         cost=Cost(native=Law(3e-4, 3e-4), original=Law(3e-3, 0.005), numpy=Law(3e-4, 2e-3)),
         recorded_apart=({"target_type": "numeric"},),

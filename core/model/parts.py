@@ -17,7 +17,7 @@ or mutual information of any pair."""
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
 Numbers = Literal["any", "finite", "of finite range", "of finite range and mean", "below 1e150"]
 """From the most to the fewest. A range is not finite if a column's largest less its smallest value overflows."""
-Trait = Literal["unlabelled rows", "dates", "sparse rows", "counts"]
+Trait = Literal["unlabelled rows", "dates", "sparse rows", "counts", "numeric target"]
 
 FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
 

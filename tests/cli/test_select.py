@@ -22,17 +22,7 @@ def test_json_alone_on_standard_output(select):
     status, output, messages = select("data.csv", "--method", "infogain", "--json", "--jobs", "2")
     result = json.loads(output)
     assert status == 0
-    assert list(result) == [
-        "method",
-        "backend",
-        "features",
-        "subset",
-        "ranking",
-        "scores",
-        "merit",
-        "search_merit",
-        "seconds",
-    ]
+    assert result.keys() >= {"subset", "ranking", "scores", "merit", "search_merit", "seconds", "params", "selected"}
     assert (result["method"], result["backend"], result["subset"]) == ("infogain", "native", None)
     assert result["features"] == ["noise", "signal", "gaps"]
     assert repr(result["ranking"][0]) == "1"

@@ -52,6 +52,7 @@ def test_real_methods_on_a_mixed_frame():
         assert 2 <= assessment.n_selected <= 3
         assert assessment.predicted_seconds > assessment.seconds > 0
     assert advice.recommended in advice.reason
+    assert {"0", "1"} <= {name.lstrip("x") for name in advice.selected}
 
 
 def test_a_slow_method_neither_breaks_the_budget_nor_starves_the_others(pretend):

@@ -56,3 +56,9 @@ def test_speedups_count_only_cells_that_both_sides_finished():
 def test_bad_weights_are_refused(weights):
     with pytest.raises(InputError):
         checked_weights(weights)
+
+
+@pytest.mark.parametrize(("cost", "places"), [(2e-6, [1, 1]), (2e-3, [1, 2])])
+def test_less_than_a_millisecond_is_a_tie(cost, places):
+    field = field_of([result("cfs", cost=1e-6), result("fcbf", cost=cost)])
+    assert [standing.place for standing in standings(field, checked_weights(None))] == places

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from bridge_kit import planted
-from sklearn.feature_selection import RFE
-from sklearn.linear_model import LinearRegression
+from sklearn.datasets import make_classification
+from sklearn.feature_selection import RFE, f_classif
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 from studies import all_fits, run
 
 import fsparity
@@ -68,3 +70,23 @@ def test_ours_keep_their_ties_and_scikit_learns_their_ranks():
     expected = fsparity.select(table, method="infogain").ranking
     assert np.array_equal(fit_selector(fsparity.InfoGain(), table, "ranking").ranking, expected)
     assert fit_selector(RFE(LinearRegression(), n_features_to_select=1), table, "ranking").ranking[0] == 2
+
+
+def test_functions_and_models_rank_on_a_generator_from_elsewhere(tmp_path):
+    params = {"n_informative": 1, "n_redundant": 0, "n_clusters_per_class": 1, "class_sep": 3, "shuffle": False}
+    study = {
+        "methods": [f_classif, LogisticRegression(), DecisionTreeClassifier()],
+        "datasets": [{"source": make_classification, "params": params, "relevant": [0]}],
+        "n_features": [8],
+        "n_samples": [64],
+        "repetitions": 2,
+    }
+    assert run(tmp_path, study).fits == {"ok": 6}
+    assert {(fit.selection[0], len(fit.selection)) for fit in all_fits(tmp_path).values()} == {(0, 8)}
+
+
+def test_all_is_a_tables_full_size(tmp_path):
+    fsparity.write_table(table := planted(0), tmp_path / "own.csv")
+    sizes = {"n_features": [2, "all"], "n_samples": ["all"], "repetitions": 1}
+    run(tmp_path, {"methods": ["infogain"], "datasets": [{"file": str(tmp_path / "own.csv")}], **sizes})
+    assert [key[3:5] for key in all_fits(tmp_path)] == [(2, table.n_samples), (table.n_features, table.n_samples)]
