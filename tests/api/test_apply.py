@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -25,14 +26,8 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 def written(name, text):
-    with open(name, "w") as file:
-        file.write(text)
+    Path(name).write_text(text)
     return name
-
-
-def text_of(name):
-    with open(name, encoding="utf-8-sig") as file:
-        return file.read()
 
 
 def selection_of(table):
@@ -133,7 +128,7 @@ def test_a_matlab_file_needs_no_labels():
 def test_what_the_first_release_printed_still_applies():
     released = {"method": "cfs", "features": ["noise", "dose", "colour", "grade"], "subset": [1, 2], "ranking": None}
     apply(written("old.json", json.dumps(released)), written("train.csv", TRAIN), "out.csv")
-    assert text_of("out.csv").splitlines()[:2] == ["dose,colour,outcome", "1.5,red,yes"]
+    assert Path("out.csv").read_text("utf-8-sig").splitlines()[:2] == ["dose,colour,outcome", "1.5,red,yes"]
 
 
 @pytest.mark.parametrize(
