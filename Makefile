@@ -6,7 +6,7 @@ SEED ?= 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
-.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers peers-parity witnesses
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -62,6 +62,12 @@ bench-studies: dev
 
 peers: tools
 	$(INSTALL) --requirement requirements/bench.in
+
+peers-parity: peers
+	$(BIN)/python -m benchmarks.peers_parity
+
+witnesses: tools
+	$(BIN)/python -m benchmarks.witnesses
 
 tables: dev
 	$(BIN)/python scripts/write_tables.py

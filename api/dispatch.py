@@ -28,6 +28,7 @@ _HOMES = {
     "weka": "fsparity.bridge.weka.implementation:WEKA",
     "octave": "fsparity.bridge.mcode.implementation:OCTAVE",
     "matlab": "fsparity.bridge.mcode.implementation:MATLAB",
+    "tribuo": "fsparity.bridge.tribuo.implementation:TRIBUO",
 }
 _N_JOBS = Parameter("n_jobs", int, 1, "Threads; -1 for every core", minimum=-1024, maximum=1024, optional=True)
 _TIME_LIMIT = Parameter("time_limit", float, None, "Seconds", optional=True)

@@ -39,7 +39,7 @@ def select(
         Class labels of any type, or numbers, matched to rows by position. A row may have none. Left out for a `Table`.
     method : str
         An id such as "infogain", "cfs" or "wrapper-c45".
-    backend : "native", "weka", "octave", "matlab" or "original"
+    backend : "native", "weka", "octave", "matlab", "tribuo" or "original"
         It runs or raises; no backend stands in for another.
     categorical : "auto", "all" or a list of positions or names
         The nominal columns. "auto" takes text, boolean and categorical ones; text is nominal in any case.

@@ -97,7 +97,8 @@ CELLS = [
         for name in SMALL_REAL
     ),
     *(
-        Cell("mrmr", name, LEAST_OVER_PEERS, "praznik", {"pool": None, "n_features_to_select": 50}, "peers")
+        Cell(method, name, LEAST_OVER_PEERS, "praznik", params | {"n_features_to_select": 50}, "peers")
+        for method, params in {"mrmr": {"pool": None}, "jmi": {}, "cmim": {}}.items()
         for name in ("leukemia", "wide", "madelon", "tall")
     ),
 ]

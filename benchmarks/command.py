@@ -13,8 +13,8 @@ from statistics import geometric_mean
 from benchmarks.printing import figure, print_machine, print_table
 from benchmarks.workloads import WEKA_SAMPLES
 from fsparity import check_backends, shutdown
-from fsparity.bridge.weka.build import build_folder, class_path
-from fsparity.bridge.weka.jvm import bundled_jars
+from fsparity.bridge.jvm.build import build_folder, class_path
+from fsparity.bridge.jvm.start import bundled_jars
 from fsparity.core.cache import cache_folder
 from fsparity.core.catalogue import METHODS
 

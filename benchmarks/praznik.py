@@ -11,32 +11,34 @@ from benchmarks.trial import Trial
 from benchmarks.workloads import Workload
 
 _SCRIPT = """
-given <- as.integer(commandArgs(TRUE)[-1])
+given <- as.integer(commandArgs(TRUE)[-(1:2)])
 cells <- matrix(readBin(commandArgs(TRUE)[1], "integer", given[1] * (given[2] + 1)), given[1])
 X <- data.frame(lapply(seq_len(given[2]), function(column) factor(cells[, column])))
 y <- factor(cells[, given[2] + 1])
+select <- getExportedValue("praznik", commandArgs(TRUE)[2])
 seconds <- Inf
 for (run in 1:7) {
   started <- Sys.time()
-  chosen <- praznik::MRMR(X, y, given[3], given[4])$selection
+  chosen <- select(X, y, given[3], given[4])$selection
   seconds <- min(seconds, as.numeric(Sys.time() - started, units = "secs"))
 }
 cat(seconds, chosen - 1)
 """
 
 
-def is_installed() -> bool:
-    loading = ["Rscript", "-e", "library(praznik)"]
-    return shutil.which("Rscript") is not None and subprocess.run(loading, capture_output=True).returncode == 0
+def version() -> str | None:
+    """None if it is not installed."""
+    asking = ["Rscript", "-e", 'cat(format(packageVersion("praznik")))']
+    return (shutil.which("Rscript") and subprocess.run(asking, capture_output=True, text=True).stdout) or None
 
 
-def time_mrmr(codes: Workload, count: int, threads: int) -> Trial:
+def run(method: str, codes: Workload, count: int, threads: int) -> Trial:
     """The fit alone, on factors."""
     with tempfile.TemporaryDirectory() as folder:
         script, table = Path(folder, "fit.R"), Path(folder, "table")
         script.write_text(_SCRIPT)
         np.column_stack((codes.X, codes.y)).astype(np.int32).T.tofile(table)
-        command = ["Rscript", *map(str, (script, table, *codes.X.shape, count, threads))]
+        command = ["Rscript", *map(str, (script, table, method.upper(), *codes.X.shape, count, threads))]
         seconds, *columns = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert len(columns) == count, "praznik stopped early, so its time is not comparable"
     return Trial(float(seconds), columns=[*map(int, columns)])

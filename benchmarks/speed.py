@@ -34,7 +34,12 @@ def _against_praznik(cell: Cell, workload: Workload) -> Row:
             through_select(cell.method, threads=threads, **cell.params), codes, _NATIVE_SECONDS, threads, codes
         )
         peers.append(
-            (cell.against, threads, native, praznik.time_mrmr(codes, cell.params["n_features_to_select"], threads))
+            (
+                cell.against,
+                threads,
+                native,
+                praznik.run(cell.method, codes, cell.params["n_features_to_select"], threads),
+            )
         )
     return Row(cell, peers[0][2], peers=peers)
 
@@ -86,7 +91,7 @@ def main() -> None:
         if (file := FILES.get(cell.workload.partition("-")[0])) and not (options.data_dir / file).is_file():
             print(f"Left out {cell.workload}: give --data-dir a folder with {file}.", file=sys.stderr)
             continue
-        if cell.against == "praznik" and not praznik.is_installed():
+        if cell.against == "praznik" and not praznik.version():
             print(f"Left out praznik on {cell.workload}: it needs Rscript with that package.", file=sys.stderr)
             continue
         if all(row.cell != cell for row in kept):

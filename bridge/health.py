@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from importlib import metadata
 
+from fsparity.bridge.jvm.build import build_folder, is_intact
+from fsparity.bridge.jvm.settings import java_settings
+from fsparity.bridge.jvm.start import bundled_jars
 from fsparity.bridge.mcode.implementation import MATLAB, OCTAVE
-from fsparity.bridge.weka.build import build_folder, is_intact
+from fsparity.bridge.tribuo.implementation import TRIBUO
 from fsparity.bridge.weka.implementation import WEKA
-from fsparity.bridge.weka.jvm import bundled_jars
-from fsparity.bridge.weka.settings import read_settings
 from fsparity.core.catalogue import METHODS
 from fsparity.core.errors import BackendUnavailableError, FsparityError
 from fsparity.core.model.implementation import Implementation
@@ -46,7 +47,7 @@ def check_backends(*, install: bool = False) -> list[BackendStatus]:
         Each has `backend`, `methods`, `works`, `version`, `evidence`, and a `problem` that names the remedy.
     """
     statuses = [BackendStatus("native", tuple(METHODS), f"fsparity {__version__}, {_numba_version()}")]
-    for backend in (WEKA, OCTAVE, MATLAB):
+    for backend in (WEKA, TRIBUO, OCTAVE, MATLAB):
         served = [method for method in METHODS.values() if not backend.objection(method, {})]
         statuses += _check(backend, served, install)
     return statuses
@@ -72,8 +73,8 @@ def _check(backend: Implementation, methods: list[Method], install: bool) -> lis
 
 def _probe(backend: Implementation, method: Method, install: bool) -> BackendStatus:
     try:
-        if backend is WEKA and not install:
-            _require_build(method)
+        if backend in (WEKA, TRIBUO) and not install:
+            _require_build()
         found = backend.provenance(method, {})
         version = f"{found.version}, {WEKA.java_version(method)}" if backend is WEKA else found.version
     except FsparityError as error:
@@ -81,11 +82,11 @@ def _probe(backend: Implementation, method: Method, install: bool) -> BackendSta
     return BackendStatus(backend.name, (), version, found.evidence)
 
 
-def _require_build(method: Method) -> None:
-    cache = read_settings(method, {}).cache
+def _require_build() -> None:
+    cache = java_settings("weka39").cache
     bundled_jars()  # names a missing extra, which building would not cure
     if not is_intact(build_folder(cache)):
         raise BackendUnavailableError(
-            f"Weka's add-ons are not in {str(cache)!r} yet. Run `fsparity doctor --install`, or let the first fit "
-            "fetch them; either needs Maven, a JDK and the network once."
+            f"Weka's add-ons and Tribuo are not in {str(cache)!r} yet. Run `fsparity doctor --install`, "
+            "or let the first fit fetch them; either needs Maven, a JDK and the network once."
         )

@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
   <description>
     Pins the jars that python-weka-wrapper3 lacks. "fsparity doctor --install" fetches them with this file, checks them
-    against jars.sha256, and compiles src/common once with src/weka39 and once with src/weka36.
+    against jars.sha256, and compiles src/tribuo, and src/common once with src/weka39 and once with src/weka36.
   </description>
 
   <build>
@@ -47,6 +47,55 @@
               <groupId>nz.ac.waikato.cms.weka</groupId>
               <artifactId>weka-stable</artifactId>
               <version>3.6.14</version>
+            </artifactItem>
+            <!-- Tribuo, and as much of what it depends on as its selectors load. -->
+            <artifactItem>
+              <groupId>org.tribuo</groupId>
+              <artifactId>tribuo-classification-fs</artifactId>
+              <version>4.3.2</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.tribuo</groupId>
+              <artifactId>tribuo-classification-core</artifactId>
+              <version>4.3.2</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.tribuo</groupId>
+              <artifactId>tribuo-core</artifactId>
+              <version>4.3.2</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.tribuo</groupId>
+              <artifactId>tribuo-math</artifactId>
+              <version>4.3.2</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.tribuo</groupId>
+              <artifactId>tribuo-util-infotheory</artifactId>
+              <version>4.3.2</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>com.oracle.labs.olcut</groupId>
+              <artifactId>olcut-core</artifactId>
+              <version>5.3.1</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>com.oracle.labs.olcut</groupId>
+              <artifactId>olcut-config-protobuf</artifactId>
+              <version>5.3.1</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>com.google.protobuf</groupId>
+              <artifactId>protobuf-java</artifactId>
+              <version>3.25.6</version>
+              <outputDirectory>${project.build.directory}/tribuo</outputDirectory>
             </artifactItem>
           </artifactItems>
         </configuration>

@@ -115,6 +115,10 @@ def _numbers_apart(one: Selection, other: Selection) -> str | None:
         at = _first_apart(one.scores, other.scores)
         if at is not None:
             return f"column {at} scores {_both(one.scores[at], one, other.scores[at], other)}"
+    if one.criterion is not None and other.criterion is not None and np.array_equal(one.columns, other.columns):
+        at = _first_apart(one.criterion, other.criterion, np.append(other.criterion, 1.0))  # it is given to 12 places
+        if at is not None:
+            return f"the criterion of step {at} is {_both(one.criterion[at], one, other.criterion[at], other)}"
     if one.merit is not None and _first_apart(np.array([one.merit]), np.array([other.merit])) is not None:
         return (
             f"{one.backend} chose {_listed(one.columns)} with merit {one.merit}, "

@@ -22,13 +22,11 @@ def write_junit(results: Sequence[MethodParity], path: Path, tolerate_refusals: 
     for result in results:
         case = SubElement(suite, "testcase", classname="fsparity.parity", name=result.method)
         if result.mismatches:
-            lines = [line for mismatch in result.mismatches for line in (mismatch.detail, mismatch.command) if line]
+            lines = [line for mismatch in result.mismatches for line in mismatch.lines]
             SubElement(case, "failure", message=_legal(lines[0])).text = "\n".join(map(_legal, lines))
         elif not result.passed:
             SubElement(case, "skipped" if tolerate_refusals else "failure", message=_legal(result.note))
-        SubElement(case, "system-out").text = _legal(
-            f"{result.version} ({result.evidence}): {result.examples} compared, {result.refusals} refused"
-        )
+        SubElement(case, "system-out").text = "\n".join(map(_legal, result.lines))
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("skipped", str(len(suite.findall("*/skipped"))))
     suites = Element("testsuites")

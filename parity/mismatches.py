@@ -2,20 +2,19 @@
 
 import shlex
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from fsparity.core import progress
 from fsparity.core.atomic import replacing
 from fsparity.core.errors import InputError
 from fsparity.core.files import write_table
+from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.parity.case import Case, fitted_to
 from fsparity.parity.generate.arff_text import arff_text
 from fsparity.parity.results import Mismatch, Verdict
+from fsparity.parity.shrinking import delete_columns_and_rows
 from fsparity.parity.witnessed import compare_case
 
 _SHRINKING_SECONDS = 60.0
@@ -25,9 +24,9 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
     """Delete columns and rows while the mismatch stays. Works on any table, not only on generated ones."""
     deadline = time.monotonic() + _SHRINKING_SECONDS
 
-    def keep_if_failing(table: Table, is_typed: bool = True) -> bool:
+    def keep_if_failing(table: Table, is_typed: bool = True, params: Params | None = None) -> bool:
         nonlocal case, detail
-        smaller = fitted_to(table, case.method, case.params, case.typing if is_typed else None)
+        smaller = fitted_to(table, case.method, params or case.params, case.typing if is_typed else None)
         try:
             verdict = compare_case(backend, smaller) if table.is_labelled.any() else Verdict("refused")
         except InputError:
@@ -38,27 +37,9 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
 
     # Option strings may name columns, which could then not go. So try first without them and the traits of a file.
     keep_if_failing(replace(case.table, target_position=None, arff=None, dates=frozenset()), is_typed=False)
-    shape = None
-    while shape != case.table.values.shape:
-        shape = case.table.values.shape
-        _delete_runs(case.table, Table.take_columns, case.table.n_features, keep_if_failing, deadline)
-        _delete_runs(case.table, Table.take_rows, case.table.n_samples, keep_if_failing, deadline)
+    keep_if_failing(case.table, is_typed=False, params=case.method.defaults)
+    delete_columns_and_rows(case.table, keep_if_failing, deadline)
     return case, detail
-
-
-def _delete_runs(
-    table: Table, take: Callable[..., Table], count: int, keep_if_failing: Callable[[Table], bool], deadline: float
-) -> None:
-    kept, run = np.arange(count), count // 2
-    while run:
-        start = 0
-        while start < len(kept) and time.monotonic() < deadline:
-            fewer = np.delete(kept, slice(start, start + run))
-            if len(fewer) and keep_if_failing(take(table, fewer)):
-                kept = fewer
-            else:
-                start += run
-        run //= 2
 
 
 def shrunk_mismatch(case: Case, backend: str, detail: str, folder: Path | None) -> Mismatch:

@@ -29,6 +29,10 @@ class Mismatch:
     command: str | None = None
     """The command that repeats the comparison."""
 
+    @property
+    def lines(self) -> list[str]:
+        return [line for line in (self.detail, self.command) if line]
+
 
 @dataclass
 class MethodParity:
@@ -76,6 +80,10 @@ class MethodParity:
     @property
     def passed(self) -> bool:
         return not self.mismatches and self.refusals <= MOST_REFUSED * (self.examples + self.refusals)
+
+    @property
+    def lines(self) -> list[str]:
+        return [f"{self.version} ({self.evidence}): {self.examples} compared, {self.refusals} refused"]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"passed": self.passed}

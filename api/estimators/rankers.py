@@ -87,6 +87,14 @@ class MRMR(Ranker, method="mrmr"):
         super().__setstate__(state | {"discretize": "auto"} if is_old_default else state)
 
 
+class JMI(Ranker, method="jmi"):
+    """Ranks by what a feature tells of the class together with each earlier one, as Tribuo's JMI does."""
+
+
+class CMIM(Ranker, method="cmim"):
+    """Ranks by the least information that a feature adds to any earlier one, as Tribuo's CMIM does."""
+
+
 class SVMRFE(Ranker, method="svm-rfe"):
     """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does."""
 

@@ -8,7 +8,7 @@ from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter
 
 RUNNING = (
-    Parameter("backend", object, "native", 'Or "weka", "octave", "matlab" or "original"'),
+    Parameter("backend", object, "native", 'Or "weka", "octave", "matlab", "tribuo" or "original"'),
     Parameter("categorical", object, "auto", 'The nominal columns: "auto", "all", or a list of positions or names'),
     Parameter("target_type", object, "auto", 'Or "classes" or "numeric"'),
     Parameter("n_jobs", object, 1, "Threads of a native fit; -1 for every core"),

@@ -1,16 +1,11 @@
 """Java's exceptions, in plain words."""
 
-import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import psutil
-
-from fsparity.bridge import tools
-from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
-from fsparity.core.processes.role import Death
+from fsparity.bridge.jvm.memory import memory_failure
+from fsparity.core.errors import BackendError, BackendUnavailableError, RefusedError
 
 _LONGEST_REASON = 300
 _CLOSE_CUTS = "two cut points of a numeric column are closer than 1e-6"
@@ -38,32 +33,9 @@ def translating() -> Iterator[None]:
         raise _explain(error) from None
 
 
-def explain_death(title: str, death: Death) -> BackendError:
-    return memory_failure(death.output) or tools.explain_death(title, death)
-
-
-def memory_failure(output: str) -> BackendError | None:
-    """The error for a heap that is full or cannot be had, if that is what Java says."""
-    if "java.lang.OutOfMemoryError" in output:
-        return MemoryLimitError(
-            f"Weka ran out of memory: Java's heap of {_heap()} is full. "
-            "Set FSPARITY_JAVA_HEAP to more, or use backend 'native'."
-        )
-    if re.search(r"Too small \w+ heap|Could not reserve enough space|Invalid maximum heap size", output):
-        return BackendUnavailableError(
-            f"Java cannot start with a heap of {_heap()}. Set FSPARITY_JAVA_HEAP to one that fits (such as 2g)."
-        )
-    return None
-
-
-def _heap() -> str:
-    by_default = f"about {psutil.virtual_memory().total / 2**32:.1f}g (a quarter of the memory)"
-    return os.environ.get("FSPARITY_JAVA_HEAP") or by_default
-
-
 def _explain(error: Any) -> BackendError:
     description = _describe(error)
-    if failure := memory_failure(description):
+    if failure := memory_failure("Weka", description):
         return failure
     kind = str(error.getClass().getName())
     if kind == "java.lang.ClassNotFoundException" and (name := str(error.getMessage())).startswith("weka."):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from fsparity.bridge import tools
 from fsparity.bridge.fitted import with_overheads
+from fsparity.bridge.jvm.memory import explain_death
+from fsparity.bridge.jvm.settings import JavaSettings, read_settings
 from fsparity.bridge.tools import Tool
-from fsparity.bridge.weka.failures import explain_death
 from fsparity.bridge.weka.plan import Plan, plan_for
-from fsparity.bridge.weka.settings import JavaSettings, read_settings
 from fsparity.bridge.weka.table import ArffFile, CodedTable
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.model.implementation import Reach
@@ -71,5 +71,5 @@ WEKA = Weka()
 
 def tool_for(settings: JavaSettings) -> Tool:
     # A user's classes get a worker to themselves, where they cannot affect any other method.
-    key = settings.line if settings.authors is None else settings.authors.variable
+    key = settings.library if settings.authors is None else settings.authors.variable
     return Tool(key, Role("Weka", _SERVICE, (settings,), explain_death, has_scratch_folder=True))

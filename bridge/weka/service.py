@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from fsparity.bridge.fitted import checked_columns
+from fsparity.bridge.jvm.settings import AuthorsClass, JavaSettings
+from fsparity.bridge.jvm.start import start_jvm
 from fsparity.bridge.tools import on_clock
 from fsparity.bridge.weka.failures import translating
-from fsparity.bridge.weka.jvm import start_jvm
 from fsparity.bridge.weka.plan import Plan
-from fsparity.bridge.weka.settings import AuthorsClass, JavaSettings
 from fsparity.bridge.weka.table import ArffFile, CodedTable
 from fsparity.core.arrays import Floats, Indices
 from fsparity.core.errors import BackendUnavailableError, RefusedError
@@ -34,7 +34,7 @@ class WekaService:
         import jpype
 
         self._jpype = jpype
-        self._send, self._line = send, settings.line
+        self._send, self._line = send, settings.library
         self._authors = settings.authors
         self._loaded: set[str] = set()
         if self._authors is not None:

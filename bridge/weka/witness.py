@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fsparity.bridge import tools
+from fsparity.bridge.jvm.settings import JavaSettings, read_settings
 from fsparity.bridge.weka.implementation import Weka, tool_for
 from fsparity.bridge.weka.plan import Plan
-from fsparity.bridge.weka.settings import JavaSettings, read_settings
 from fsparity.bridge.weka.table import ArffFile, CodedTable
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params

@@ -2,11 +2,13 @@
 
 import math
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from fsparity.cli import implementation_options
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
 from fsparity.cli.method_options import weka_setting, with_weka_options
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
@@ -32,7 +34,7 @@ _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself
 @click.option(
     "--examples", type=int, metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30."
 )
-@click.option("--backend", default="original", metavar="B", help="What to compare native with.")
+@click.option("--backend", metavar="B", help="What to compare with. Default: original.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Fix a parameter.")
 @click.option("--vary", is_flag=True, help="With --set, still draw the other parameters.")
 @with_weka_options
@@ -44,12 +46,13 @@ _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself
 )
 @click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@implementation_options.with_implementation_options
 @with_table_options
 def parity(
     file: Path | None,
     method: tuple[str, ...],
     examples: int | None,
-    backend: str,
+    backend: str | None,
     settings: tuple[str, ...],
     vary: bool,
     weka_evaluator: str | None,
@@ -61,17 +64,21 @@ def parity(
     junit: Path | None,
     as_json: bool,
     reading: TableOptions,
+    implementation: str | None,
+    claims: dict[str, Any],
 ) -> None:
-    """Check that native and the original tools select the same features, on generated inputs or on a file."""
+    """Check that native code, or yours, selects as the original tools do, on generated inputs or on a file."""
     from fsparity.core.files.text.source import ending
     from fsparity.parity.case import Typing
     from fsparity.parity.checks import check_file, check_generated, start_result
-    from fsparity.parity.junit import write_junit
     from fsparity.parity.results import passed_together
 
     typed = weka_setting(weka_evaluator, weka_search, bool(method), as_typed=False)
     if typed and settings:
         raise InputError("--set would change what the --weka options say. Put the option into the string.")
+    if implementation is not None and (len(method) + bool(typed) != 1 or deep or vary or cv):
+        raise InputError("--implementation takes one --method, and no --deep, --vary or --cv. Change them.")
+    backend = backend or ("original" if implementation is None else "auto")
     methods = (
         [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method or [])] or _served_by(backend)
     )
@@ -85,6 +92,13 @@ def parity(
         raise InputError(f"The folder {junit.parent} does not exist. Create it, or give --junit another path.")
     table = None if file is None else reading.read(file, [(each, each.resolve(params[each.id])) for each in methods])
     table = table and (table.with_unlabelled or table).dense().labelled()
+    if implementation is not None:
+        (only,) = methods
+        with showing_progress():
+            checked = implementation_options.check(
+                implementation, only.id, table or examples, params=params[only.id], backend=backend, seed=seed, **claims
+            )
+        return _finish([checked], checked.passed, as_json, junit, lambda: _print_report(checked))
     if not (method or typed):
         target_type = table.target_type if table else reading.given.get("target_type")
         methods = _affordable(_taking(methods, params, target_type, table), table)
@@ -115,10 +129,18 @@ def parity(
                 for each in methods
             ]
     passed = all(result.passed for result in results) if table is None else passed_together(results)
+    return _finish(results, passed, as_json, junit, lambda: _print_results(results, passed))
+
+
+def _finish(
+    results: Sequence["MethodParity"], passed: bool, as_json: bool, junit: Path | None, show: Callable[[], None]
+) -> None:
+    from fsparity.parity.junit import write_junit
+
     if as_json:
         print_json({"passed": passed, "methods": [result.to_json() for result in results]})
     else:
-        _print_results(results, passed)
+        show()
     if junit is not None:
         write_junit(results, junit, tolerate_refusals=passed)
     if not passed:
@@ -156,6 +178,11 @@ def _affordable(methods: list[Method], table: "Table | None") -> list[Method]:
         return methods
     err.print(f"Left out, as Weka may need hours for a table this large: {', '.join(slow)}. Name them with --method.")
     return [each for each in methods if each.id not in slow]
+
+
+def _print_report(result: "MethodParity") -> None:
+    for line in repr(result).split("\n"):
+        out.print(printable(line))
 
 
 def _print_results(results: list["MethodParity"], passed: bool) -> None:

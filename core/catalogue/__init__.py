@@ -2,16 +2,18 @@
 
 from collections.abc import Collection
 
-from fsparity.core.catalogue import embedded, rankers, subsets, wrappers
+from fsparity.core.catalogue import embedded, information, rankers, subsets, wrappers
 from fsparity.core.catalogue.typed import AS_TYPED
 from fsparity.core.errors import InputError
 from fsparity.core.messages import quoted
 from fsparity.core.model.method import Method
 from fsparity.core.suggest import choose_from
 
-BACKENDS = ("native", "weka", "octave", "matlab", "original")
+BACKENDS = ("native", "weka", "octave", "matlab", "tribuo", "original")
 
-METHODS = {method.id: method for method in (*rankers.METHODS, *subsets.METHODS, *embedded.METHODS, *wrappers.METHODS)}
+METHODS: dict[str, Method] = {
+    method.id: method for kind in (rankers, information, subsets, embedded, wrappers) for method in kind.METHODS
+}
 
 
 def find_method(method_id: str) -> Method:

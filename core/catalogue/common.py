@@ -11,31 +11,6 @@ MDL_BINS = Preparation(
     id="mdl", citation="Fayyad and Irani (1993)", native="preparations.mdl.codes:discretise", may_collapse=True
 )
 ZERO_OR_NOT = Preparation(id="binary", citation="Witten and Frank (2005)", native="preparations.binary:Binarised")
-MRMR_STATES = Preparation(
-    id="states",
-    citation="Peng, Long and Ding (2005)",
-    native="preparations.states:state_table",
-    for_every_backend=True,
-    parameters=(
-        Parameter(
-            "discretize",
-            str,
-            "auto",
-            "Cut at the mean plus and minus one deviation, or by MDL; auto is sd, but never cuts whole numbers",
-            choices=("auto", "sd", "mdl"),
-            draws=("sd", "mdl"),
-        ),
-    ),
-    variants=(
-        Variant(
-            {"discretize": "auto"},
-            quirks={
-                "counts": "mRMR takes each whole number as a level, which favours the columns with the most values. "
-                "If they are counts or measurements, set discretize to 'mdl' or 'sd'."
-            },
-        ),
-    ),
-)
 
 SPARSE_TOO = Accepts(sparse=True)
 MDL_IN_NUMPY = Law(1e-3, 0.012)

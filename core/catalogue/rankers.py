@@ -5,13 +5,12 @@ from fsparity.core.catalogue.common import (
     MDL_BINS,
     MDL_IN_NUMPY,
     MISSING_SEPARATE,
-    MRMR_STATES,
     SPARSE_TOO,
     discretising,
     if_binarized,
     seed,
 )
-from fsparity.core.catalogue.searches import MRMR, RANKER
+from fsparity.core.catalogue.searches import RANKER
 from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Rule, Wholes
@@ -230,23 +229,5 @@ METHODS = (
             {"target_type": "numeric"},
             {"target_type": "numeric", "by_distance": True},
         ),
-    ),
-    Method(
-        id="mrmr",
-        title="mRMR",
-        also_called=("minimum redundancy maximum relevance",),
-        searches=(MRMR,),
-        evaluator=Evaluator(
-            id="mutual-information",
-            citation="Peng, Long and Ding (2005)",
-            gives="information",
-            numbers="finite",
-            accepts=SPARSE_TOO,
-            preparation=MRMR_STATES,
-            native="evaluators.mutual_information:MutualInformation",
-        ),
-        m_code="mrmr",
-        cost=Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 0.5, 2), MDL_IN_NUMPY),
-        recorded=({"pool": None}, {"scheme": "miq"}, {"pool": None, "scheme": "miq"}),
     ),
 )

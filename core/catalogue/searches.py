@@ -109,27 +109,3 @@ INTERACT = Search(
         KEEP,
     ),
 )
-
-MRMR = Search(
-    id="mrmr",
-    citation="Peng, Long and Ding (2005)",
-    needs="information",
-    fills=("ranking",),
-    native="searches.mrmr:mrmr",
-    authors_variable="FSPARITY_MRMR_PATH",
-    parameters=(
-        replace(COUNT, flag=None),
-        Parameter(
-            "scheme", str, "mid", "Relevance minus redundancy, or over it", choices=("mid", "miq"), draws=("miq",)
-        ),
-        Parameter(
-            "pool",
-            int,
-            1000,
-            "Only this many most relevant features compete; all if None",
-            minimum=1,
-            optional=True,
-            draws=(None, Wholes(1, side="columns", beyond=1)),
-        ),
-    ),
-)

@@ -31,6 +31,8 @@ class Method:
     """Parameters of its parts that make no sense in this pair."""
     m_code: str | None = None
     """For an original in MATLAB: the module below `fsparity.bridge.mcode.calls` that calls it."""
+    tribuo: str | None = None
+    """Tribuo's class for it, which is its original unless it has `m_code`."""
     cost: Cost = field(default_factory=Cost)
     parity_sizes: Family | None = None
     """Parity draws tables of this family's sizes, if not of its own."""
@@ -66,10 +68,12 @@ class Method:
         return self.evaluator.weka is not None and self.evaluator.weka.typed_in is not None
 
     @property
-    def original(self) -> Literal["weka", "octave"] | None:
+    def original(self) -> Literal["weka", "octave", "tribuo"] | None:
         """The backend that `original` stands for."""
         if self.m_code is not None:
             return "octave"
+        if self.tribuo is not None:
+            return "tribuo"
         named = (self.evaluator, *self.searches, self.learner)
         return "weka" if all(part is None or part.weka is not None for part in named) else None
 

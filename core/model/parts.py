@@ -11,9 +11,9 @@ from fsparity.core.model.weka import WekaClass
 Family = Literal["filter", "embedded", "wrapper"]
 TargetType = Literal["classes", "numeric"]
 FeatureKind = Literal["numeric", "nominal", "date"]
-Evaluation = Literal["scores", "merits", "uncertainty", "information"]
-"""What an evaluator hands a search: a score for each feature, a merit for any subset, or the symmetrical uncertainty
-or mutual information of any pair."""
+Evaluation = Literal["scores", "merits", "uncertainty", "information", "pair information"]
+"""What an evaluator hands a search: a score for each feature, a merit for any subset, the symmetrical uncertainty or
+mutual information of any pair, or what any pair tells of the class."""
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
 Numbers = Literal["any", "finite", "of finite range", "of finite range and mean", "below 1e150"]
 """From the most to the fewest. A range is not finite if a column's largest less its smallest value overflows."""

@@ -63,6 +63,10 @@ def _mutual_information(cells: Array, starts: Indices, shares: Floats, most_stat
 
 @accelerated_by("evaluators.compiled.mutual_information:dense_states", unless=lambda table: table.is_sparse)
 def _states(table: Table) -> tuple[CodeTable, Indices]:
+    return listed_states(table)
+
+
+def listed_states(table: Table) -> tuple[CodeLists, Indices]:
     """Counted from 0, and how many each column has."""
     parts, n_states = [], []
     for piece in stored_pieces(table):

@@ -2,7 +2,9 @@ from . import parity as parity
 from . import study as study
 from .api.applying import apply as apply
 from .api.estimators.discretizer import Discretizer as Discretizer
+from .api.estimators.rankers import CMIM as CMIM
 from .api.estimators.rankers import FSP as FSP
+from .api.estimators.rankers import JMI as JMI
 from .api.estimators.rankers import MRMR as MRMR
 from .api.estimators.rankers import SVMRFE as SVMRFE
 from .api.estimators.rankers import ChiSquared as ChiSquared

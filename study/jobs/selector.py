@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import InputError
+from fsparity.core.fitted import ranking_of
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 
@@ -18,46 +17,5 @@ def fit_selector(selector: Any, table: Table, output: str) -> Selection:
     selector.fit(X, y)
     seconds = time.perf_counter() - started
     if output == "ranking":
-        return Selection(ranking=_ranking(selector, table.n_features), seconds=seconds)
+        return Selection(ranking=ranking_of(selector, table.n_features), seconds=seconds)
     return Selection(subset=np.flatnonzero(selector.get_support()), seconds=seconds)
-
-
-def _ranking(selector: Any, n_features: int) -> Indices:
-    """By score, highest first and NaN last; or else by `ranking_`, which lists either columns or each column's rank."""
-    scores, ranking = (_per_column(selector, name, n_features) for name in ("scores_", "ranking_"))
-    if ranking is not None and _lists_columns(selector, ranking, scores):
-        return ranking.astype(np.int64)
-    if scores is not None:
-        return np.argsort(-scores, kind="stable")
-    if ranking is not None:
-        return np.argsort(ranking, kind="stable")
-    if (weights := _weights(selector, n_features)) is not None:
-        return np.argsort(-weights, kind="stable")
-    raise InputError(
-        f"The method gives no score for each of the {n_features} columns. Return one from a function, or set scores_, "
-        'ranking_, feature_importances_ or coef_. If it has get_support, use output = "subset".'
-    )
-
-
-def _weights(model: Any, n_features: int) -> Floats | None:
-    """Its importances, or else the sizes of its coefficients, summed over the classes, as SelectFromModel takes."""
-    if (importances := _per_column(model, "feature_importances_", n_features)) is not None:
-        return importances
-    coefficients = np.atleast_2d(getattr(model, "coef_", ()))
-    return np.abs(coefficients).sum(axis=0) if coefficients.shape[1:] == (n_features,) else None
-
-
-def _per_column(selector: Any, name: str, n_features: int) -> Floats | None:
-    values: Any = getattr(selector, name, None)
-    return np.asarray(values, np.float64) if np.shape(values) == (n_features,) else None
-
-
-def _lists_columns(selector: Any, ranking: Floats, scores: Floats | None) -> bool:
-    """scikit-learn's ranks start at 1. Ranks from 0 show only in that the scores or the support then disagree."""
-    if not np.array_equal(np.sort(ranking), np.arange(len(ranking))):
-        return False
-    columns = ranking.astype(np.int64)
-    if scores is not None:
-        return not (np.diff(scores[columns]) > 0).any()
-    kept = np.asarray(selector.get_support(), bool) if hasattr(selector, "get_support") else np.ones(len(columns), bool)
-    return bool(kept[columns[: kept.sum()]].all() or not (columns[kept] < kept.sum()).all())

@@ -10,8 +10,8 @@ from bridge_kit import fit, make_table, planted
 
 from fsparity import check_backends
 from fsparity.api import dispatch
+from fsparity.bridge.jvm.start import bundled_jars
 from fsparity.bridge.weka.implementation import WEKA
-from fsparity.bridge.weka.jvm import bundled_jars
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
 from fsparity.parity import check_generated

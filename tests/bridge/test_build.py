@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from bridge_kit import Listener, find_planted, fit, planted, worker_processes
 
-from fsparity.bridge.weka import build
+from fsparity.bridge.jvm import build
 from fsparity.core import progress
 from fsparity.core.cache import cache_folder
 from fsparity.core.errors import BackendUnavailableError, InputError

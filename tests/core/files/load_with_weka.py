@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jpype
 
-from fsparity.bridge.weka.jvm import bundled_jars
+from fsparity.bridge.jvm.start import bundled_jars
 
 jpype.startJVM("-Duser.timezone=UTC", classpath=list(map(str, bundled_jars())), convertStrings=True)
 for path in map(Path, sys.argv[1:]):

@@ -6,8 +6,8 @@ import subprocess
 from importlib import metadata
 from pathlib import Path
 
-from fsparity.bridge.weka.build import class_path, ensure_built
-from fsparity.bridge.weka.settings import INSTALL_JDK, JavaSettings
+from fsparity.bridge.jvm.build import class_path, ensure_built
+from fsparity.bridge.jvm.settings import INSTALL_JDK, JavaSettings
 from fsparity.core.errors import BackendUnavailableError
 
 _OLDEST_JAVA = 11
@@ -24,13 +24,13 @@ _OPTIONS = (
 )
 
 
-def start_jvm(settings: JavaSettings) -> None:
+def start_jvm(settings: JavaSettings, *options: str) -> None:
     """Start it through JPype itself: the wrapper's `jvm.start` takes no JVM options and cannot leave its Weka out."""
     jars = bundled_jars()
     home = _java_home(settings.launcher)
     scratch = str(Path.cwd())
     os.environ.update(JAVA_HOME=str(home), WEKA_HOME=scratch)
-    paths = class_path(ensure_built(settings.cache, home, jars), settings.line, jars)
+    paths = class_path(ensure_built(settings.cache, home, jars), settings.library, jars)
     if (authors := settings.authors) is not None:
         paths += [authors.path, *sorted(authors.path.glob("*.jar"))]
     heap = [f"-Xmx{settings.heap}"] if settings.heap else []
@@ -38,7 +38,7 @@ def start_jvm(settings: JavaSettings) -> None:
     import jpype
 
     try:
-        jpype.startJVM(*_OPTIONS, *heap, f"-Djava.io.tmpdir={scratch}", classpath=list(map(str, paths)))
+        jpype.startJVM(*_OPTIONS, *options, *heap, f"-Djava.io.tmpdir={scratch}", classpath=list(map(str, paths)))
     except (OSError, RuntimeError, ValueError) as error:
         raise BackendUnavailableError(
             f"The Java in {str(home)!r} did not start ({' '.join(str(error).split())}). "
@@ -51,7 +51,7 @@ def bundled_jars() -> list[Path]:
         folder = Path(str(metadata.distribution("python-weka-wrapper3").locate_file("weka/lib")))
     except metadata.PackageNotFoundError:
         raise BackendUnavailableError(
-            "Backend 'weka' needs python-weka-wrapper3. Run pip install python-weka-wrapper3, or use backend 'native'."
+            "This backend needs python-weka-wrapper3. Run pip install python-weka-wrapper3, or use backend 'native'."
         ) from None
     return [jar for jar in sorted(folder.glob("*.jar")) if not jar.stem.endswith("-src")]
 
@@ -66,8 +66,8 @@ def _java_home(launcher: Path) -> Path:
         said = b""
     properties = dict(re.findall(r"^\s*(java\.[a-z.]+) = (.*?)\r?$", os.fsdecode(said), re.MULTILINE))
     if "java.home" not in properties:
-        raise BackendUnavailableError(f"Backend 'weka' needs Java, but {str(launcher)!r} does not run. {INSTALL_JDK}.")
+        raise BackendUnavailableError(f"This backend needs Java, but {str(launcher)!r} does not run. {INSTALL_JDK}.")
     version = properties["java.specification.version"]
     if float(version) < _OLDEST_JAVA:
-        raise BackendUnavailableError(f"Java {version} is too old for backend 'weka'. {INSTALL_JDK}.")
+        raise BackendUnavailableError(f"Java {version} is too old for this backend. {INSTALL_JDK}.")
     return Path(properties["java.home"])

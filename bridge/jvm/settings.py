@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from fsparity.bridge.environment import named_path
 from fsparity.core.cache import cache_folder
@@ -12,6 +13,8 @@ from fsparity.core.errors import BackendUnavailableError, InputError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.model.weka import Line
+
+Library = Line | Literal["tribuo"]
 
 INSTALL_JDK = "Install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)"
 
@@ -27,7 +30,7 @@ class AuthorsClass:
 
 @dataclass(frozen=True)
 class JavaSettings:
-    line: Line
+    library: Library
     launcher: Path
     heap: str | None
     cache: Path
@@ -37,7 +40,11 @@ class JavaSettings:
 def read_settings(method: Method, params: Params) -> JavaSettings:
     weka, authors = method.evaluator.under(params).weka, _authors_class(method)
     assert weka is not None
-    return JavaSettings(weka.line, _launcher(), _heap(), cache_folder(), authors)
+    return java_settings(weka.line, authors)
+
+
+def java_settings(library: Library, authors: AuthorsClass | None = None) -> JavaSettings:
+    return JavaSettings(library, _launcher(), _heap(), cache_folder(), authors)
 
 
 def _authors_class(method: Method) -> AuthorsClass | None:
@@ -52,11 +59,11 @@ def _launcher() -> Path:
         return Path(found).absolute()
     if home:
         raise BackendUnavailableError(
-            f"Backend 'weka' needs Java, but JAVA_HOME is {home!r}, which has no bin/java. "
+            f"This backend needs Java, but JAVA_HOME is {home!r}, which has no bin/java. "
             "Point JAVA_HOME at a JDK or unset it, or use backend 'native'."
         )
     raise BackendUnavailableError(
-        f"Backend 'weka' needs Java, but there is none on PATH and JAVA_HOME is not set. {INSTALL_JDK}, "
+        f"This backend needs Java, but there is none on PATH and JAVA_HOME is not set. {INSTALL_JDK}, "
         "or use backend 'native'."
     )
 

@@ -11,15 +11,19 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from fsparity.bridge.weka.settings import INSTALL_JDK
+from fsparity.bridge.jvm.settings import INSTALL_JDK, Library
 from fsparity.core import progress
 from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.model.weka import Line
 
 SOURCES = Path(str(resources.files("fsparity.java")))
 
 _SOURCE_FILES = ("pom.xml", "jars.sha256", "src/**/*.java")
-_BUILT_FILES = ("*.jar", "**/*.class")
+_BUILT_FILES = ("**/*.jar", "**/*.class")
+_SOURCE_FOLDERS: dict[Library, tuple[str, ...]] = {
+    "weka39": ("common", "weka39"),
+    "weka36": ("common", "weka36"),
+    "tribuo": ("tribuo",),
+}
 _SEAL = "contents.sha256"
 _OR_COPY = "or copy the cache folder from a machine where `fsparity doctor --install` has run"
 
@@ -36,11 +40,13 @@ def is_intact(folder: Path) -> bool:
         return False
 
 
-def class_path(folder: Path, line: Line, bundled_jars: list[Path]) -> list[Path]:
-    if line == "weka36":
-        return [folder / line, folder / "weka-stable.jar"]
+def class_path(folder: Path, library: Library, bundled_jars: list[Path]) -> list[Path]:
+    if library == "tribuo":
+        return [folder / library, *sorted((folder / library).glob("*.jar"))]
+    if library == "weka36":
+        return [folder / library, folder / "weka-stable.jar"]
     return [
-        folder / line,
+        folder / library,
         *bundled_jars,
         *(jar for jar in sorted(folder.glob("*.jar")) if jar.name != "weka-stable.jar"),
     ]
@@ -54,13 +60,13 @@ def ensure_built(cache: Path, java_home: Path, bundled_jars: list[Path]) -> Path
     try:
         maven, javac = _find_maven(), _find_javac(java_home)
         cache.mkdir(parents=True, exist_ok=True)
-        progress.note(f"Fetching Weka's add-ons with Maven and compiling the bridge into {folder}. This happens once.")
+        progress.note(f"Fetching Weka's add-ons and Tribuo with Maven, and building in {folder}. This happens once.")
         with FileLock(cache / "build.lock"), tempfile.TemporaryDirectory() as scratch:
             if not is_intact(folder):
                 built = _fetch(maven, Path(scratch))
                 _check_pins(built)
-                _compile(javac, built, "weka39", bundled_jars)
-                _compile(javac, built, "weka36", bundled_jars)
+                for library in _SOURCE_FOLDERS:
+                    _compile(javac, built, library, bundled_jars)
                 _publish(built, folder)
     except OSError as error:
         raise BackendUnavailableError(
@@ -81,7 +87,7 @@ def _find_maven() -> str:
     if maven := shutil.which("mvn"):
         return maven
     raise BackendUnavailableError(
-        "Backend 'weka' needs Maven once, to fetch Weka's add-ons, but mvn is not on PATH. "
+        "This backend needs Maven once, to fetch Weka's add-ons, but mvn is not on PATH. "
         f"Install it (apt install maven, or brew install maven), {_OR_COPY}."
     )
 
@@ -90,7 +96,7 @@ def _find_javac(java_home: Path) -> str:
     if javac := shutil.which("javac", path=java_home / "bin"):
         return javac
     raise BackendUnavailableError(
-        f"Backend 'weka' needs a Java compiler once, but {str(java_home)!r} has no javac. {INSTALL_JDK}, {_OR_COPY}."
+        f"This backend needs a Java compiler once, but {str(java_home)!r} has no javac. {INSTALL_JDK}, {_OR_COPY}."
     )
 
 
@@ -109,14 +115,14 @@ def _check_pins(built: Path) -> None:
         if not (built / name).is_file() or hashlib.sha256((built / name).read_bytes()).hexdigest() != expected:
             raise BackendUnavailableError(
                 f"The {name} that Maven fetched does not have the pinned checksum, and was not used. "
-                "Delete nz/ac/waikato from Maven's local repository (~/.m2/repository), check its mirror, and retry."
+                "Delete it from Maven's local repository (~/.m2/repository), check its mirror, and retry."
             )
 
 
-def _compile(javac: str, built: Path, line: Line, bundled_jars: list[Path]) -> None:
-    sources = [str(path) for part in ("common", line) for path in (SOURCES / "src" / part).rglob("*.java")]
-    libraries = os.pathsep.join(map(str, class_path(built, line, bundled_jars)))
-    if failure := _run([javac, "--release", "11", "-proc:none", "-cp", libraries, "-d", line, *sources], built):
+def _compile(javac: str, built: Path, library: Library, bundled_jars: list[Path]) -> None:
+    sources = [str(path) for part in _SOURCE_FOLDERS[library] for path in (SOURCES / "src" / part).rglob("*.java")]
+    libraries = os.pathsep.join(map(str, class_path(built, library, bundled_jars)))
+    if failure := _run([javac, "--release", "11", "-proc:none", "-cp", libraries, "-d", library, *sources], built):
         raise BackendUnavailableError(f"javac could not compile the Weka bridge ({failure}). {INSTALL_JDK}.")
 
 

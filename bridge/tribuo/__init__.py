@@ -1,0 +1,1 @@
+"""Tribuo, the original of JMI and CMIM, in a JVM worker."""

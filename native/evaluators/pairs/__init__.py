@@ -1,0 +1,1 @@
+"""What two features together tell of the class."""

@@ -1,0 +1,121 @@
+"""The entropy that a pair leaves, by popcount for few states, and otherwise from a table of counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.core.table import Table
+from fsparity.native.counting.code_lists import CodeTable
+from fsparity.native.counting.compiled.joint_counts import DenseCounter
+from fsparity.native.evaluators.compiled.mutual_information import dense_states
+from fsparity.native.evaluators.pairs.exact import ALONE
+from fsparity.native.evaluators.pairs.information import EntropyLeft, ListedEntropyLeft
+from fsparity.native.runtime.instructions import popcount
+from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.workers import Workers, spans
+
+_MOST_COUNTS = 1 << 22
+_CELLS_PER_PIECE = 1 << 26
+_FEWEST_PER_THREAD = 1 << 22
+
+
+class Counted(NamedTuple):
+    codes: Array
+    """Columns by rows."""
+    n_states: Indices
+    planes: Array
+    """States by words: a bit for each row that has the state. A column of many states has none."""
+    plane_starts: Indices
+    labels: Array
+    n_classes: int
+    class_planes: Array
+    xlogx: Floats
+
+
+def entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
+    codes, n_states = dense_states(table)
+    n_counts = int(n_states.max()) ** 2 * (table.n_classes + 1)
+    if codes.itemsize > 1 or table.n_classes > np.iinfo(np.uint8).max or n_counts > _MOST_COUNTS:
+        return ListedEntropyLeft(table, xlogx, workers)
+    counter = DenseCounter(codes, n_states, table.labels, table.n_classes, workers)
+    columns = counter.codes, n_states, counter.planes, counter.plane_starts
+    return DenseEntropyLeft(Counted(*columns, *counter.target, xlogx), n_counts, workers)
+
+
+class DenseEntropyLeft:
+    def __init__(self, counted: Counted, n_counts: int, workers: Workers) -> None:
+        self.counted, self.n_counts, self._workers = counted, n_counts, workers
+        self.codes: CodeTable = counted.codes
+
+    def given(self, selected: int, columns: Indices) -> Floats:
+        def work(span: tuple[int, int]) -> Floats:
+            return _left_by_each(self.counted, selected, columns[slice(*span)], np.zeros(self.n_counts, np.int32))
+
+        n_samples = len(self.counted.labels)
+        share = max(-(-len(columns) // self._workers.n_jobs), _FEWEST_PER_THREAD // n_samples)
+        return self._workers.joined(work, spans(len(columns), min(share, _CELLS_PER_PIECE // n_samples)))
+
+
+@kernel
+def _left_by_each(counted: Counted, selected: int, columns: Indices, counts: Array) -> Floats:
+    left = np.empty(len(columns))
+    for place in range(len(columns)):
+        left[place] = left_by_pair(counted, columns[place] if selected == ALONE else selected, columns[place], counts)
+    return left
+
+
+@step
+def left_by_pair(counted: Counted, one: int, other: int, counts: Array) -> float:
+    """`counts` is working memory, all 0 between uses."""
+    starts = counted.plane_starts
+    n_cells = (starts[one + 1] - starts[one]) * (starts[other + 1] - starts[other]) * len(counted.class_planes)
+    if 0 < n_cells * counted.planes.shape[1] <= 4 * len(counted.labels):
+        return _by_popcount(counted, one, other)
+    return _by_table(counted, one, other, counts)
+
+
+@step
+def _by_popcount(counted: Counted, one: int, other: int) -> float:
+    planes, starts, classes, xlogx = counted.planes, counted.plane_starts, counted.class_planes, counted.xlogx
+    left = 0.0
+    for first in range(np.uint64(starts[one]), np.uint64(starts[one + 1])):
+        for second in range(np.uint64(starts[other]), np.uint64(starts[other + 1])):
+            total = count = 0
+            for word in range(planes.shape[1]):
+                both = planes[first, word] & planes[second, word]
+                total, count = total + popcount(both), count + popcount(both & classes[0, word])
+            left, rest = left + (xlogx[np.uint64(total)] - xlogx[np.uint64(count)]), total - count
+            for label in range(1, len(classes) - 1):
+                count = 0
+                for word in range(planes.shape[1]):
+                    count += popcount(planes[first, word] & planes[second, word] & classes[label, word])
+                left, rest = left - xlogx[np.uint64(count)], rest - count
+            left -= xlogx[np.uint64(rest)]
+    return left
+
+
+@step
+def _by_table(counted: Counted, one: int, other: int, counts: Array) -> float:
+    """Each pair of states has a count for each class, and then their total."""
+    codes, labels, xlogx, n_classes = counted.codes, counted.labels, counted.xlogx, counted.n_classes
+    width, left = counted.n_states[other], 0.0
+    for row in range(len(labels)):
+        cell = (int(codes[one, row]) * width + int(codes[other, row])) * (n_classes + 1)
+        counts[np.uint64(cell + int(labels[row]))] += 1
+    n_pairs = counted.n_states[one] * width
+    if n_pairs * n_classes <= 2 * len(labels):
+        for cell in range(0, n_pairs * (n_classes + 1), n_classes + 1):
+            total = 0
+            for at in range(np.uint64(cell), np.uint64(cell + n_classes)):
+                total, left, counts[at] = total + counts[at], left - xlogx[np.uint64(counts[at])], 0
+            left += xlogx[np.uint64(total)]
+        return left
+    for row in range(len(labels)):
+        cell = (int(codes[one, row]) * width + int(codes[other, row])) * (n_classes + 1)
+        own, of_all = np.uint64(cell + int(labels[row])), np.uint64(cell + n_classes)
+        left, counts[of_all], counts[own] = left - xlogx[np.uint64(counts[own])], counts[of_all] + counts[own], 0
+    for row in range(len(labels)):
+        of_all = np.uint64((int(codes[one, row]) * width + int(codes[other, row])) * (n_classes + 1) + n_classes)
+        left, counts[of_all] = left + xlogx[np.uint64(counts[of_all])], 0
+    return left

@@ -1,0 +1,86 @@
+"""What a feature X tells of the class Y beside another, S, in bits. Both measures follow from the entropy left:
+
+joint information        I(X, S; Y) = H(Y) - H(Y | X, S)
+conditional information  I(X; Y | S) = H(Y | S) - H(Y | X, S)
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.parameters import Params
+from fsparity.core.table import Table
+from fsparity.native.counting.code_lists import CodeTable
+from fsparity.native.counting.joint_counts import CLASS, joint_counter
+from fsparity.native.evaluators.mutual_information import listed_states
+from fsparity.native.evaluators.pairs.exact import ALONE, ExactInformation
+from fsparity.native.numerics.logarithm import LN2, xlogx_table
+from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.workers import Workers
+
+DOUBT = 1e-11  # an estimate is right to about 1e-14
+
+
+class EntropyLeft(Protocol):
+    """Of the class, as a sum over the rows, in nats."""
+
+    codes: CodeTable
+
+    def given(self, selected: int, columns: Indices) -> Floats:
+        """When each column is known together with `selected`, which may be `ALONE`."""
+
+
+class PairInformation:
+    """Of a table whose values are states. It gives estimates, and `exact` the original's sums, to settle near ties."""
+
+    def __init__(self, table: Table, params: Params, workers: Workers) -> None:
+        xlogx, self.to_bits = xlogx_table(table.n_samples), 1 / (table.n_samples * LN2)
+        self.left = _entropy_left(table, xlogx, workers)
+        self.exact = ExactInformation(self.left.codes, table.labels, workers)
+        self._of_class = (xlogx[-1] - xlogx[np.bincount(table.labels)].sum()) * self.to_bits
+        self.left_alone = self.left.given(ALONE, np.arange(table.n_features)) * self.to_bits
+        self.relevance = self._of_class - self.left_alone
+
+    def joint(self, selected: int, columns: Indices) -> Floats:
+        return np.asarray(self._of_class - self.left.given(selected, columns) * self.to_bits)
+
+    def conditional(self, selected: int, columns: Indices) -> Floats:
+        return np.asarray(self.left_alone[selected] - self.left.given(selected, columns) * self.to_bits)
+
+    def most_relevant(self) -> int:
+        contenders = self.exact.distinct(np.flatnonzero(self.relevance >= self.relevance.max() - DOUBT))
+        if len(contenders) == 1:
+            return int(contenders[0])
+        return int(contenders[self.exact.joint(contenders, np.full(len(contenders), ALONE)).argmax()])
+
+
+def reported(estimates: Floats) -> Floats:
+    """Without the digits in which the two paths may differ."""
+    return np.asarray(np.abs(estimates).round(12))
+
+
+@accelerated_by("evaluators.pairs.compiled:entropy_left", unless=lambda table: table.is_sparse)
+def _entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
+    return ListedEntropyLeft(table, xlogx, workers)
+
+
+class ListedEntropyLeft:
+    """Its time follows the cells that are not 0."""
+
+    def __init__(self, table: Table, xlogx: Floats, workers: Workers) -> None:
+        self._lists, self._n_states = listed_states(table)
+        self.codes: CodeTable = self._lists
+        self._labels, self._n_classes, self._xlogx, self._workers = table.labels, table.n_classes, xlogx, workers
+
+    def given(self, selected: int, columns: Indices) -> Floats:
+        states = np.zeros_like(self._labels)
+        if selected != ALONE:
+            states = self._lists.take(np.array([selected])).dense(np.int64)[0]
+        return self._sums(states, columns) - self._sums(states * self._n_classes + self._labels, columns)
+
+    def _sums(self, groups: Indices, columns: Indices) -> Floats:
+        """Of x ln x, over the counts of each column's states within each group of rows."""
+        distinct, groups = np.unique(groups, return_inverse=True)
+        counter = joint_counter(self._lists, self._n_states, groups, len(distinct), self._workers)
+        return counter.joint_sums(CLASS, columns, self._xlogx)

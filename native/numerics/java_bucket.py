@@ -1,0 +1,101 @@
+"""One bucket of Java's HashMap, as far as it decides the order of its keys. Keys are positions in a list of hashes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+_LEFT, _RIGHT = range(2)
+_MOST_IN_A_LIST_AGAIN = 6
+
+
+@dataclass(eq=False, slots=True)
+class _Node:
+    key: int
+    parent: "_Node | None" = None
+    is_red: bool = True
+    children: list["_Node | None"] = field(default_factory=lambda: [None, None])
+
+    @property
+    def side(self) -> int:
+        return _LEFT if self.parent is None or self.parent.children[_LEFT] is self else _RIGHT
+
+
+class Bucket:
+    """In a tree a new key is listed after its parent, and the root moves to the front."""
+
+    def __init__(self, hashes: list[int], keys: list[int]) -> None:
+        self._hashes, self.keys = hashes, keys
+        self._root: _Node | None = None
+
+    @property
+    def is_tree(self) -> bool:
+        return self._root is not None
+
+    def add(self, key: int) -> None:
+        if self._root is None:
+            self.keys.insert(0, key)
+        else:
+            self.keys.insert(self.keys.index(self._insert(key)) + 1, key)
+            self._list_root_first()
+
+    def become_tree(self) -> None:
+        self._root = _Node(self.keys[0], is_red=False)
+        for key in self.keys[1:]:
+            self._insert(key)
+        self._list_root_first()
+
+    def split(self, bit: int) -> Iterator[tuple[int, "Bucket"]]:
+        """The keys without that bit of the hash, and those with it."""
+        for value in (0, bit):
+            keys = [key for key in self.keys if self._hashes[key] & bit == value]
+            stays_tree = self.is_tree and len(keys) > _MOST_IN_A_LIST_AGAIN
+            if stays_tree and len(keys) == len(self.keys):
+                yield value, self
+            elif keys:
+                half = Bucket(self._hashes, keys)
+                if stays_tree:
+                    half.become_tree()
+                yield value, half
+
+    def _list_root_first(self) -> None:
+        assert self._root is not None
+        self.keys.remove(self._root.key)
+        self.keys.insert(0, self._root.key)
+
+    def _insert(self, key: int) -> int:
+        """Returns the key that it was hung from. Java orders equal hashes by chance; here, as in our JVM, left."""
+        below = self._root
+        assert below is not None
+        while below is not None:
+            parent, side = below, _RIGHT if self._hashes[key] > self._hashes[below.key] else _LEFT
+            below = parent.children[side]
+        parent.children[side] = node = _Node(key, parent)
+        self._rebalance(node)
+        return parent.key
+
+    def _rebalance(self, node: _Node) -> None:
+        while (parent := node.parent) and parent.is_red and (grandparent := parent.parent):
+            uncle = grandparent.children[1 - parent.side]
+            if uncle and uncle.is_red:
+                parent.is_red, uncle.is_red, grandparent.is_red, node = False, False, True, grandparent
+                continue
+            if node.side != parent.side:
+                self._lift(node)
+                parent = node
+            self._lift(parent)
+            parent.is_red, grandparent.is_red = False, True
+            break
+        assert self._root is not None
+        self._root.is_red = False
+
+    def _lift(self, node: _Node) -> None:
+        """A rotation that puts it in its parent's place."""
+        parent, side = node.parent, node.side
+        assert parent is not None
+        if parent.parent is None:
+            self._root = node
+        else:
+            parent.parent.children[parent.side] = node
+        inner = parent.children[side] = node.children[1 - side]
+        if inner is not None:
+            inner.parent = parent
+        node.children[1 - side], node.parent, parent.parent = parent, parent.parent, node

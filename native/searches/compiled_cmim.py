@@ -1,0 +1,43 @@
+"""Fleuret's shortcut. Worth only falls, so a column gets its next term only while it may still be the best."""
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.evaluators.pairs.compiled import Counted, DenseEntropyLeft, left_by_pair
+from fsparity.native.evaluators.pairs.information import DOUBT, PairInformation
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.cmim import Estimates, among_all
+
+
+def contenders(information: PairInformation, estimates: Estimates, selected: Indices, workers: Workers) -> Indices:
+    if not isinstance(left := information.left, DenseEntropyLeft):
+        return among_all(information, estimates, selected)
+    workers.checkpoint()
+    counts = np.zeros(left.n_counts, np.int32)
+    return _catch_up(left.counted, information.left_alone, information.to_bits, estimates, selected, counts)
+
+
+@kernel
+def _catch_up(
+    counted: Counted, left_alone: Floats, to_bits: float, estimates: Estimates, selected: Indices, counts: Array
+) -> Indices:
+    """The most promising column goes first, so that there is a good score to beat."""
+    worth, n_terms, first_least, last_least = estimates
+    to_beat, promising, found, n_found = -1.0, 0, np.empty(len(worth), np.int64), 0
+    for column in range(len(worth)):
+        promising = column if worth[column] > worth[promising] else promising
+    for place in range(-1, len(worth)):
+        column = promising if place < 0 else place
+        while worth[column] >= to_beat and n_terms[column] <= len(selected):
+            given = selected[n_terms[column] - 1]
+            term = left_alone[given] - left_by_pair(counted, given, column, counts) * to_bits
+            if term < worth[column] + DOUBT:
+                first_least[column] = n_terms[column] if term < worth[column] - DOUBT else first_least[column]
+                last_least[column], worth[column] = n_terms[column], min(worth[column], term)
+            n_terms[column] += 1
+        to_beat = max(to_beat, worth[column] - DOUBT)
+    for column in range(len(worth)):
+        found[n_found] = column
+        n_found += worth[column] >= to_beat
+    return found[:n_found]

@@ -1,0 +1,1 @@
+"""Parity for anyone's implementation."""
