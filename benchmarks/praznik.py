@@ -19,7 +19,7 @@ select <- getExportedValue("praznik", commandArgs(TRUE)[2])
 seconds <- Inf
 for (run in 1:7) {
   started <- Sys.time()
-  chosen <- select(X, y, given[3], given[4])$selection
+  chosen <- select(X, y, k = given[3], threads = given[4])$selection
   seconds <- min(seconds, as.numeric(Sys.time() - started, units = "secs"))
 }
 cat(seconds, chosen - 1)

@@ -24,7 +24,10 @@ def holds_counts(table: Table, glancing: bool = False) -> bool:
     width = max(1, _CELLS_PER_BLOCK // rows.shape[0])
     for start in range(0, table.n_features, width):
         block = rows[:, start : start + width]
-        block = block[:, ~(np.floor(block[0]) < block[0]) & (table.n_levels[start : start + width] == 0)]
+        may_count = ~(np.floor(block[0]) < block[0]) & (table.n_levels[start : start + width] == 0)
+        if not may_count.any() or block.max() < block.min() + MOST_CODES:
+            continue
+        block = block[:, may_count]
         block = np.sort(block[:, np.fmax.reduce(block) >= np.fmin.reduce(block) + MOST_CODES], axis=0)
         if (((block[1:] > block[:-1]).sum(axis=0) >= MOST_CODES) & ~(np.floor(block) < block).any(axis=0)).any():
             return True

@@ -15,20 +15,27 @@ def contenders(information: PairInformation, estimates: Estimates, selected: Ind
         return among_all(information, estimates, selected)
     workers.checkpoint()
     counts = np.zeros(left.n_counts, np.int32)
-    return _catch_up(left.counted, information.left_alone, information.to_bits, estimates, selected, counts)
+    given = left.counted, information.left_alone, information.to_bits, information.relevance, information.by_relevance
+    return np.sort(_catch_up(*given, estimates, selected, counts))
 
 
 @kernel
 def _catch_up(
-    counted: Counted, left_alone: Floats, to_bits: float, estimates: Estimates, selected: Indices, counts: Array
+    counted: Counted,
+    left_alone: Floats,
+    to_bits: float,
+    relevance: Floats,
+    by_relevance: Indices,
+    estimates: Estimates,
+    selected: Indices,
+    counts: Array,
 ) -> Indices:
-    """The most promising column goes first, so that there is a good score to beat."""
+    """The most relevant columns go first. Once one is less relevant than the score to beat, so are all the rest."""
     worth, n_terms, first_least, last_least = estimates
-    to_beat, promising, found, n_found = -1.0, 0, np.empty(len(worth), np.int64), 0
-    for column in range(len(worth)):
-        promising = column if worth[column] > worth[promising] else promising
-    for place in range(-1, len(worth)):
-        column = promising if place < 0 else place
+    to_beat, found, n_found = -1.0, np.empty(len(worth), np.int64), 0
+    for column in by_relevance:
+        if relevance[column] < to_beat:
+            break
         while worth[column] >= to_beat and n_terms[column] <= len(selected):
             given = selected[n_terms[column] - 1]
             term = left_alone[given] - left_by_pair(counted, given, column, counts) * to_bits
@@ -37,7 +44,10 @@ def _catch_up(
                 last_least[column], worth[column] = n_terms[column], min(worth[column], term)
             n_terms[column] += 1
         to_beat = max(to_beat, worth[column] - DOUBT)
-    for column in range(len(worth)):
         found[n_found] = column
         n_found += worth[column] >= to_beat
-    return found[:n_found]
+    n_left = 0
+    for place in range(n_found):
+        found[n_left] = found[place]
+        n_left += worth[found[place]] >= to_beat
+    return found[:n_left]

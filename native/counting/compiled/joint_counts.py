@@ -154,6 +154,15 @@ def _joint_sums(packed: Packed, pivot: int, variables: Indices, terms: Floats) -
     return sums
 
 
+@kernel
+def _sizes(planes: Array) -> Indices:
+    sizes = np.zeros(len(planes), np.int64)
+    for plane in range(len(planes)):
+        for word in range(planes.shape[1]):
+            sizes[plane] += popcount(planes[plane, word])
+    return sizes
+
+
 def _plane_starts(n_states: Indices) -> Indices:
     return np.concatenate(([0], np.where(n_states <= _MOST_PACKED_STATES, n_states, 0).cumsum()))
 
@@ -162,14 +171,14 @@ class DenseCounter:
     def __init__(self, codes: Array, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
         self.codes = np.ascontiguousarray(codes, np.promote_types(codes.dtype, code_type(n_classes)))
         self._n_states, self._workers = n_states, workers
-        self.plane_starts = _plane_starts(n_states)
-        self.planes = _pack(self.codes, self.plane_starts)
+        self._plane_starts = _plane_starts(n_states)
+        self._planes = _pack(self.codes, self._plane_starts)
         classes = labels.astype(self.codes.dtype)
         self.target = Variable(classes, n_classes, _pack(classes[None], _plane_starts(np.array([n_classes]))))
 
     @cached_property
     def packed(self) -> Packed:
-        return Packed(self.planes, self.plane_starts, np.bitwise_count(self.planes).sum(axis=1, dtype=np.int64))
+        return Packed(self._planes, self._plane_starts, _sizes(self._planes))
 
     @cached_property
     def _all_are_packed(self) -> bool:
@@ -186,10 +195,10 @@ class DenseCounter:
     def own_sums(self, terms: Floats) -> Floats:
         if not self._all_are_packed:
             return np.array([terms[np.bincount(codes)].sum() for codes in self.codes])
-        return np.add.reduceat(terms[self.packed.sizes], self.plane_starts[:-1])
+        return np.add.reduceat(terms[self.packed.sizes], self._plane_starts[:-1])
 
     def _variable(self, variable: int) -> Variable:
-        planes = self.planes[self.plane_starts[variable] : self.plane_starts[variable + 1]]
+        planes = self._planes[self._plane_starts[variable] : self._plane_starts[variable + 1]]
         return Variable(self.codes[variable], int(self._n_states[variable]), planes)
 
     def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
@@ -197,7 +206,7 @@ class DenseCounter:
 
         def work(span: tuple[int, int]) -> Floats:
             piece = variables[span[0] : span[1]]
-            counted = _count(own, self.codes, self._n_states, self.planes, self.plane_starts, piece, split)
+            counted = _count(own, self.codes, self._n_states, self._planes, self._plane_starts, piece, split)
             return measure(piece, *counted)
 
         n_samples = self.codes.shape[1]

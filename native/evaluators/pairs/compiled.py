@@ -39,7 +39,10 @@ def entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
     if codes.itemsize > 1 or table.n_classes > np.iinfo(np.uint8).max or n_counts > _MOST_COUNTS:
         return ListedEntropyLeft(table, xlogx, workers)
     counter = DenseCounter(codes, n_states, table.labels, table.n_classes, workers)
-    columns = counter.codes, n_states, counter.planes, counter.plane_starts
+    planes, starts, sizes = counter.packed
+    if not sizes.all():  # as between the codes -2, 0 and 2
+        planes, starts = planes.compress(sizes > 0, axis=0), np.append(0, (sizes > 0).cumsum())[starts]
+    columns = counter.codes, n_states, planes, starts
     return DenseEntropyLeft(Counted(*columns, *counter.target, xlogx), n_counts, workers)
 
 
@@ -70,9 +73,30 @@ def left_by_pair(counted: Counted, one: int, other: int, counts: Array) -> float
     """`counts` is working memory, all 0 between uses."""
     starts = counted.plane_starts
     n_cells = (starts[one + 1] - starts[one]) * (starts[other + 1] - starts[other]) * len(counted.class_planes)
+    if n_cells and counted.planes.shape[1] <= 2 and len(counted.class_planes) == 2:
+        return _of_two_words(counted, one, other)
     if 0 < n_cells * counted.planes.shape[1] <= 4 * len(counted.labels):
         return _by_popcount(counted, one, other)
     return _by_table(counted, one, other, counts)
+
+
+@step
+def _of_two_words(counted: Counted, one: int, other: int) -> float:
+    """For two classes and up to 128 rows, as microarrays have, where loops over words would cost more than they do."""
+    planes, starts, xlogx, last = (
+        counted.planes,
+        counted.plane_starts,
+        counted.xlogx,
+        np.uint64(counted.planes.shape[1] - 1),
+    )
+    low_class, high_class, left = counted.class_planes[0, 0], counted.class_planes[0, last], 0.0
+    for first in range(np.uint64(starts[np.uint64(one)]), np.uint64(starts[np.uint64(one + 1)])):
+        own_low, own_high = planes[first, 0], planes[first, last] * last
+        for second in range(np.uint64(starts[np.uint64(other)]), np.uint64(starts[np.uint64(other + 1)])):
+            low, high = own_low & planes[second, 0], own_high & planes[second, last]
+            total, count = popcount(low) + popcount(high), popcount(low & low_class) + popcount(high & high_class)
+            left += xlogx[np.uint64(total)] - xlogx[np.uint64(count)] - xlogx[np.uint64(total - count)]
+    return left
 
 
 @step

@@ -4,6 +4,7 @@ joint information        I(X, S; Y) = H(Y) - H(Y | X, S)
 conditional information  I(X; Y | S) = H(Y | S) - H(Y | X, S)
 """
 
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -41,6 +42,10 @@ class PairInformation:
         self._of_class = (xlogx[-1] - xlogx[np.bincount(table.labels)].sum()) * self.to_bits
         self.left_alone = self.left.given(ALONE, np.arange(table.n_features)) * self.to_bits
         self.relevance = self._of_class - self.left_alone
+
+    @cached_property
+    def by_relevance(self) -> Indices:
+        return np.argsort(-self.relevance)
 
     def joint(self, selected: int, columns: Indices) -> Floats:
         return np.asarray(self._of_class - self.left.given(selected, columns) * self.to_bits)

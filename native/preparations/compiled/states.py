@@ -9,9 +9,14 @@ from fsparity.core.table import Table
 from fsparity.native.counting.code_lists import code_type
 from fsparity.native.preparations.mdl.codes import discretise
 from fsparity.native.preparations.states import LARGEST_BYTE
-from fsparity.native.runtime.blocks import column_blocks, column_pieces
+from fsparity.native.runtime.blocks import column_blocks, column_pieces, read_only
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
+
+_FARTHEST_CODE = LARGEST_BYTE // 2
+_ROWS_AT_ONCE = 32
+_PADDING = 64  # or rows a power of two apart would evict each other from the cache
+_MOST_CELLS_AT_ONCE = 1 << 28
 
 
 @step
@@ -62,9 +67,39 @@ def _encode(block: Floats, cut_anyway: Mask, states: Array, fractional: Mask, wi
             wide[column] = True
 
 
+@kernel
+def _copy_codes(values: Array, states: Array) -> bool:
+    """The same for a row-major table of small whole numbers, read in its own order. False at the first other value."""
+    (n_samples, n_features), strip = values.shape, np.empty((_ROWS_AT_ONCE, values.shape[1] + _PADDING), np.uint8)
+    lows = np.full(n_features, LARGEST_BYTE, np.uint8)
+    for top in range(0, n_samples, _ROWS_AT_ONCE):
+        height = min(_ROWS_AT_ONCE, n_samples - top)
+        for row in range(height):
+            cells, codes, are_codes = values[top + row], strip[row], True
+            for column in range(n_features):
+                code = np.int32(min(cells[column], _FARTHEST_CODE) if cells[column] > -_FARTHEST_CODE else 0)
+                are_codes &= code == cells[column]
+                codes[column] = code + _FARTHEST_CODE
+            if not are_codes:
+                return False
+            for column in range(n_features):
+                lows[column] = min(lows[column], codes[column])
+        for column in range(n_features):
+            for row in range(height):
+                states[column, np.uint64(top + row)] = strip[row, column]
+    for column in range(n_features):
+        own, low = states[column], lows[column]
+        for row in range(n_samples):
+            own[row] -= low
+    return True
+
+
 def states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) -> Array:
     rows = np.arange(table.n_samples)
     states = np.zeros((table.n_features, table.n_samples), np.uint8)
+    may_be_codes = not table.is_sparse and table.values.flags.c_contiguous and not cut_anyway.any()
+    if may_be_codes and table.values.size <= _MOST_CELLS_AT_ONCE and _copy_codes(read_only(table.values), states):
+        return states.T
     fractional, wide = np.zeros(table.n_features, bool), np.zeros(table.n_features, bool)
 
     def encode_piece(piece: tuple[int, int]) -> None:
