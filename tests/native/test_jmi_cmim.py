@@ -1,0 +1,72 @@
+"""JMI and CMIM, against their formulas and their witnesses."""
+
+import json
+from collections import Counter
+from math import log2
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import fsparity
+from fsparity import select
+
+WITNESSED = json.loads((Path(__file__).parents[1] / "recorded" / "witnesses.json").read_text())["tables"]
+both = pytest.mark.parametrize("method", ["jmi", "cmim"])
+
+
+def entropy(*columns):
+    return -sum(n / len(columns[0]) * log2(n / len(columns[0])) for n in Counter(zip(*columns, strict=True)).values())
+
+
+def worth(method, x, chosen, y):
+    relevance = entropy(x) + entropy(y) - entropy(x, y)
+    if method == "jmi" and chosen:
+        return np.mean([entropy(x, s) + entropy(y) - entropy(x, s, y) for s in chosen])
+    return min([relevance, *(entropy(x, s) + entropy(y, s) - entropy(x, y, s) - entropy(s) for s in chosen)])
+
+
+def codes(seed, n_samples, n_features, n_states, n_classes=3):
+    rng = np.random.default_rng(seed)
+    return rng.integers(n_states, size=(n_samples, n_features)), rng.integers(n_classes, size=n_samples)
+
+
+@both
+@pytest.mark.parametrize("shape", [(20, 9, 2), (100, 8, 3), (300, 6, 9)])
+def test_each_step_takes_the_best_by_the_formula(method, shape, each_path):
+    X, y = codes(0, *shape)
+    result = select(X, y, method)
+    for step in range(X.shape[1]):
+        chosen = [X[:, column] for column in result.ranking[:step]]
+        worths = [worth(method, X[:, column], chosen, y) for column in result.ranking[step:]]
+        assert (worths[0], max(worths)) == pytest.approx((result.criterion[step],) * 2, abs=1e-11)
+
+
+@pytest.mark.parametrize("method", ["mrmr", "jmi", "cmim"])
+def test_praznik_and_tribuo_ranked_alike(method, each_path):
+    assert WITNESSED
+    for table in WITNESSED:
+        X, y = np.array([[*map(int, column)] for column in table["columns"]]).T, [*table["y"]]
+        assert select(X, y, method).ranking.tolist() == table[method]["praznik"] == table[method]["tribuo"]
+
+
+@both
+def test_sparse_input_gives_the_result_of_its_dense_form(method, each_path):
+    X, y = codes(1, 200, 60, 100)
+    X = np.where(X < 3, X - 1.0, 0)
+    thin, dense = (select(each, y, method) for each in (sparse.csr_array(X), X))
+    assert (thin.ranking.tolist(), thin.criterion.tolist()) == (dense.ranking.tolist(), dense.criterion.tolist())
+
+
+def test_once_nothing_is_worth_anything_cmim_goes_on_in_column_order(each_path):
+    y = np.arange(8) % 2
+    assert select(np.column_stack((0 * y, 0 * y, y, y)), y, "cmim").ranking.tolist() == [2, 0, 1, 3]
+
+
+@pytest.mark.parametrize("selector", [fsparity.JMI, fsparity.CMIM])
+def test_a_short_ranking_begins_the_whole_one(selector, each_path):
+    X, y = codes(2, 40, 70, 2)
+    whole, short = selector().fit(X, y), selector(n_features_to_select=5).fit(X, y)
+    assert short.selection_.ranking.tolist() == whole.selection_.ranking[:5].tolist()
+    assert short.transform(X).shape == (40, 5)
