@@ -99,6 +99,11 @@ def _check_comparable(old: StudyRecord, new: StudyRecord) -> None:
                 f"The studies differ in {key} ({getattr(old, key)} and {getattr(new, key)}), so their fits saw "
                 f"different tables. Run both with the same {key}."
             )
+    if old.edition != new.edition:
+        raise InputError(
+            f"The studies follow editions {old.edition} and {new.edition} of the {old.protocol} protocol, so their "
+            "fits saw different tables. Run the older one again, in a new folder."
+        )
 
 
 def _notes(old: StudyRecord, new: StudyRecord, factor: float | None) -> Iterator[str]:

@@ -8,7 +8,7 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.provenance import Evidence
 from fsparity.parity.results import MethodParity
 
-Protocol = Literal["default", "as-published"]
+ProtocolName = Literal["default", "as-published"]
 Status = Literal["ok", "timeout", "memory", "crashed", "refused", "error", "skipped"]
 Scoring = Literal["truth", "svm", "pseudo-truth"]
 
@@ -113,7 +113,7 @@ class StudyRecord:
 
     name: str
     preset: str | None
-    protocol: Protocol
+    protocol: ProtocolName
     seed: int
     series: tuple[SeriesRecord, ...]
     machines: dict[str, MachineRecord]
@@ -123,3 +123,5 @@ class StudyRecord:
     grid_mismatches: tuple[GridMismatch, ...] = ()
     notes: tuple[str, ...] = ()
     """What a reader must know, such as that Weka was missing and the study ran natively only."""
+    edition: int = 1
+    """Of the protocol."""

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from fsparity.study.engine.estimate import Estimate
     from fsparity.study.engine.result import StudyResult
 
-_PRESETS = "quick, paper-2012, paper-2018, classic, microarray, redundancy, wrappers, embedded, colon or kddcup99"
+_PRESETS = (
+    "quick, paper-2012, paper-2018, paper-times, classic, microarray, redundancy, wrappers, embedded, colon or kddcup99"
+)
 _MOST_LISTED = 5
 _FAILURES = {"timeout": "timed out", "memory": "out of memory", "error": "raised an error"}
 

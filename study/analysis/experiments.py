@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from fsparity.core import progress
 from fsparity.study.analysis.series import SeriesResult, analyse_series
+from fsparity.study.protocols.editions import find_protocol
+from fsparity.study.protocols.model import Protocol
 from fsparity.study.records import FitRecord, SeriesRecord, SettingRecord, StudyRecord
 
 Item = TypeVar("Item")
@@ -67,6 +69,10 @@ class Analysis:
     study: StudyRecord
     results: Sequence[SeriesResult]
 
+    @property
+    def protocol(self) -> Protocol:
+        return find_protocol(self.study.protocol, self.study.edition)
+
     @cached_property
     def experiments(self) -> list[Experiment]:
         return [Experiment(*group) for group in grouped(self.results, lambda result: result.series.experiment).items()]
@@ -81,12 +87,12 @@ class Analysis:
 
 def analyse(study: StudyRecord, read_fits: Callable[[SeriesRecord], Sequence[FitRecord]]) -> Analysis:
     """Reads one series at a time, so memory does not grow with the number of fits."""
-    results = []
+    results, rules = [], find_protocol(study.protocol, study.edition).scoring
     for done, series in enumerate(study.series):
         progress.advance("Scoring the selections", done, len(study.series))
         if series.n_features and series.n_samples:
             planned = [fit for fit in read_fits(series) if _is_planned(fit, series)]
-            results.append(analyse_series(series, planned, study.protocol))
+            results.append(analyse_series(series, planned, rules))
     return Analysis(study, results)
 
 

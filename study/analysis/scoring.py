@@ -10,13 +10,10 @@ from fsparity.core.arrays import Floats, Indices
 from fsparity.study.measures.distances import jaccard_distances, kendall_distances, spearman_distances
 from fsparity.study.measures.losses import f1_scores, hamming_losses, overlap_scores, ranking_losses
 from fsparity.study.measures.selections import membership, positions
-from fsparity.study.records import FitRecord, Protocol, SeriesRecord
+from fsparity.study.protocols.model import ScoringRules
+from fsparity.study.records import FitRecord, SeriesRecord
 
 MEASURES = ("error", "distance", "time", "spearman", "kendall", "fscore", "jaccard", "empty")
-
-_MONK_COLUMNS = 6
-_CORRAL_CORRELATED = 5
-_PUBLISHED_EMPTY_PAIR = 1.5
 
 
 class Mean(NamedTuple):
@@ -27,9 +24,9 @@ class Mean(NamedTuple):
 class CellScorer:
     """Scores the cells of one series under one protocol."""
 
-    def __init__(self, series: SeriesRecord, protocol: Protocol) -> None:
+    def __init__(self, series: SeriesRecord, rules: ScoringRules) -> None:
         self._series = series
-        self._as_published = protocol == "as-published"
+        self._rules = rules
         self._groups = [np.array(group) for group in self._relevant()]
 
     def score(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
@@ -44,15 +41,15 @@ class CellScorer:
         dataset = self._series.dataset
         if dataset.scoring == "pseudo-truth":
             return [(feature,) for feature in self._series.pseudo_relevant]
-        if self._as_published and dataset.source in ("monk1", "monk3"):
-            return [(feature,) for feature in range(_MONK_COLUMNS)]
+        if dataset.source in self._rules.relevant:
+            return [(feature,) for feature in self._rules.relevant[dataset.source]]
         return dataset.relevant
 
     def _score_rankings(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
         rankings = np.array([_whole_ranking(fit) for fit in fits], np.int64)
-        compared = rankings if self._as_published else positions(rankings)
+        compared = rankings if self._rules.correlates_lists else positions(rankings)
         spearman, kendall = spearman_distances(compared), kendall_distances(compared)
-        if self._as_published:
+        if self._rules.ignores_sign:
             spearman, kendall = 1 - abs(1 - 2 * spearman), 1 - abs(1 - 2 * kendall)
         scores = {
             "spearman": _pair_mean(spearman),
@@ -66,18 +63,19 @@ class CellScorer:
 
     def _score_subsets(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
         chosen = membership([selection_of(fit) for fit in fits], fits[0].n_features)
-        distances = jaccard_distances(chosen)
-        scores = {"jaccard": _pair_mean(1 - distances), "empty": _mean(np.where(chosen.any(axis=1), 0.0, 1.0))}
-        if self._as_published and self._series.setting.family == "wrapper":
-            distances = (1 + distances) / 2
-        elif self._as_published:
-            distances = jaccard_distances(chosen, _PUBLISHED_EMPTY_PAIR)
-        scores["distance"] = _pair_mean(distances)
+        rules = self._rules
+        distance = rules.subset_distance_by_family.get(self._series.setting.family, rules.subset_distance)
+        scores = {
+            "jaccard": _pair_mean(1 - jaccard_distances(chosen)),
+            "empty": _mean(np.where(chosen.any(axis=1), 0.0, 1.0)),
+            "distance": _pair_mean(
+                distance.least + (1 - distance.least) * jaccard_distances(chosen, distance.of_two_empty)
+            ),
+        }
         if self._groups:
             f1 = f1_scores(chosen, self._groups)
-            scores["fscore"] = _mean(overlap_scores(chosen, self._groups) if self._as_published else f1)
-            if self._as_published and self._series.dataset.source == "corral":
-                chosen[:, _CORRAL_CORRELATED] = False
+            scores["fscore"] = _mean(overlap_scores(chosen, self._groups) if rules.fscore_is_overlap else f1)
+            chosen[:, list(rules.outside_hamming_loss.get(self._series.dataset.source, ()))] = False
             scores["error"] = _mean((hamming_losses(chosen, self._groups) + 1 - f1) / 2)
         return scores
 

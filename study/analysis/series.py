@@ -12,7 +12,8 @@ from fsparity.core.arrays import Floats
 from fsparity.study import measures
 from fsparity.study.analysis.scoring import MEASURES, CellScorer, selection_of
 from fsparity.study.measures import Estimate
-from fsparity.study.records import FitRecord, Protocol, SeriesRecord
+from fsparity.study.protocols.model import ScoringRules
+from fsparity.study.records import FitRecord, SeriesRecord
 
 VOLUMES = {"error": "VuEr", "distance": "VuDi", "time": "VuTt"}
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
@@ -78,14 +79,14 @@ class SeriesResult:
         return self.surfaces[measure][np.isin(self.grid[0], n_features)][:, np.isin(self.grid[1], n_samples)]
 
 
-def analyse_series(series: SeriesRecord, fits: Sequence[FitRecord], protocol: Protocol) -> SeriesResult:
+def analyse_series(series: SeriesRecord, fits: Sequence[FitRecord], rules: ScoringRules) -> SeriesResult:
     """`fits` are those of the series' planned grid."""
     cells: defaultdict[tuple[int, int], list[FitRecord]] = defaultdict(list)
     for fit in fits:
         if fit.status == "ok":
             cells[fit.n_features, fit.n_samples].append(fit)
     finished = {cell: group for cell, group in cells.items() if len(group) == series.repetitions}
-    surfaces, errors = _score_cells(series, finished, protocol)
+    surfaces, errors = _score_cells(series, finished, rules)
     nogueira, kuncheva = _stability(series, finished.get((max(series.n_features), max(series.n_samples)), []))
     return SeriesResult(
         series,
@@ -100,12 +101,12 @@ def analyse_series(series: SeriesRecord, fits: Sequence[FitRecord], protocol: Pr
 
 
 def _score_cells(
-    series: SeriesRecord, cells: dict[tuple[int, int], list[FitRecord]], protocol: Protocol
+    series: SeriesRecord, cells: dict[tuple[int, int], list[FitRecord]], rules: ScoringRules
 ) -> tuple[dict[str, Floats], dict[str, Floats]]:
     """The surfaces of means, and those of their standard errors."""
     shape = (len(series.n_features), len(series.n_samples))
     means, errors = ({name: np.full(shape, np.nan) for name in MEASURES} for _ in range(2))
-    scorer = CellScorer(series, protocol)
+    scorer = CellScorer(series, rules)
     for (n_features, n_samples), fits in cells.items():
         cell = series.n_features.index(n_features), series.n_samples.index(n_samples)
         for name, mean in scorer.score(sorted(fits, key=lambda fit: fit.repetition)).items():

@@ -13,7 +13,8 @@ from fsparity.core.arrays import Indices
 from fsparity.core.errors import InputError
 from fsparity.core.table import Table
 from fsparity.study.datasets.generators import PROBLEMS
-from fsparity.study.records import DatasetRecord, Protocol
+from fsparity.study.protocols.model import Protocol
+from fsparity.study.records import DatasetRecord
 
 Tables = Mapping[str, Table]
 
@@ -35,6 +36,8 @@ class Source:
     """The key of the real table; None for a generator."""
     kept: tuple[int, ...] = ()
     """Columns of the real table that every cell holds. They take the first identities."""
+    only_class: int | None = None
+    """If given, the labels say only whether a row is of this class."""
 
     @property
     def table_keys(self) -> set[str]:
@@ -46,18 +49,20 @@ class Source:
 
     def column_order(self, table: Table) -> Indices:
         """The real table's column for each identity."""
-        order = _permutation(self.seed_for("columns"), table.n_features)
+        order = np.arange(table.n_features)
+        if not self.protocol.drawing.in_file_order:
+            order = _permutation(self.seed_for("columns"), table.n_features)
         return np.concatenate([np.array(self.kept, np.int64), order[~np.isin(order, self.kept)]])
 
     def draw(self, draw: Draw, tables: Tables) -> tuple[Table, Indices]:
         """The table as the methods get it, and the identity of each of its columns."""
         rng = np.random.default_rng(self.seed_for(*draw))
         shuffled = rng.permutation(draw.n_features)
-        identities = shuffled if self.protocol == "default" else np.arange(draw.n_features)
+        identities = shuffled if self.protocol.drawing.shuffles_columns else np.arange(draw.n_features)
         if self.table is None:
             return self._generate(rng, draw.n_samples, identities), identities
         whole = tables[self.table]
-        rows = _stratified_rows(whole, draw.n_samples, rng)
+        rows = (_stratified_rows if self.protocol.drawing.stratified else _any_rows)(whole, draw.n_samples, rng)
         # One order for all repetitions: files are often sorted by class, and the same rows should be the same table.
         rows = rows[np.argsort(_permutation(self.seed_for("rows"), whole.n_samples)[rows])]
         return _part(whole, rows, self.column_order(whole)[identities]), identities
@@ -66,11 +71,11 @@ class Source:
         if self.dataset.source not in PROBLEMS:
             return self._generate_own(int(rng.integers(2**31)), n_samples, identities)
         problem = PROBLEMS[self.dataset.source]
-        options = dict(self.dataset.options)
-        if self.dataset.source == "led":
-            options["rotation"] = self.protocol == "as-published"
+        options = {**self.dataset.options, **self.protocol.drawing.generator_options.get(self.dataset.source, {})}
         values, labels = problem.draw(rng, n_samples, len(identities), **options)
         values = values.take(identities, axis=1).astype(np.float64, copy=False)
+        if self.only_class is not None:
+            return Table(values, (labels == self.only_class).astype(np.int64), ("other", str(self.only_class)))
         return Table(values, labels.astype(np.int64), tuple(map(str, problem.classes)))
 
     def _generate_own(self, seed: int, n_samples: int, identities: Indices) -> Table:
@@ -93,6 +98,10 @@ def _permutation(seed: int, size: int) -> Indices:
 @lru_cache(maxsize=2)
 def _rows_by_class(table: Table) -> list[Indices]:
     return [np.flatnonzero(table.labels == label) for label in range(table.n_classes)]
+
+
+def _any_rows(table: Table, n_samples: int, rng: np.random.Generator) -> Indices:
+    return rng.choice(table.n_samples, n_samples, replace=False)
 
 
 def _stratified_rows(table: Table, n_samples: int, rng: np.random.Generator) -> Indices:

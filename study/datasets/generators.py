@@ -56,25 +56,25 @@ def _led(rng: Generator, n: int, m: int, rotation: bool = False) -> Drawn:
     return x, y
 
 
-def _monk_columns(rng: Generator, n: int, m: int) -> Array:
-    x = _coins(rng, n, m)
+def _monk_columns(rng: Generator, n: int, m: int, noise_values: int = 2) -> Array:
+    x = _coins(rng, n, m) if noise_values == 2 else rng.integers(1, noise_values + 1, (n, m), np.uint8)
     for column, size in enumerate(_MONK_DOMAINS):
         x[:, column] = rng.integers(1, size + 1, n)
     return x
 
 
-def _monk1(rng: Generator, n: int, m: int) -> Drawn:
-    x = _monk_columns(rng, n, m)
+def _monk1(rng: Generator, n: int, m: int, **options: int) -> Drawn:
+    x = _monk_columns(rng, n, m, **options)
     return x, (x[:, 0] == x[:, 1]) | (x[:, 4] == 1)
 
 
-def _monk2(rng: Generator, n: int, m: int) -> Drawn:
-    x = _monk_columns(rng, n, m)
+def _monk2(rng: Generator, n: int, m: int, **options: int) -> Drawn:
+    x = _monk_columns(rng, n, m, **options)
     return x, (x[:, :6] == 1).sum(axis=1) == 2
 
 
-def _monk3(rng: Generator, n: int, m: int) -> Drawn:
-    x = _monk_columns(rng, n, m)
+def _monk3(rng: Generator, n: int, m: int, **options: int) -> Drawn:
+    x = _monk_columns(rng, n, m, **options)
     clean = ((x[:, 4] == 3) & (x[:, 3] == 1)) | ((x[:, 4] != 4) & (x[:, 1] != 3))
     return x, clean ^ (rng.random(n) < 0.05)
 
@@ -90,11 +90,17 @@ def _correlate(block: Array, means: Array, correlation: float, rng: Generator) -
     block += (means + np.sqrt(correlation) * rng.standard_normal(len(block)))[:, None]
 
 
-def _genes(means: Array, rng: Generator, n: int, m: int) -> Drawn:
+def _mix(block: Array, means: Array, correlation: float, rng: Generator) -> None:
+    """As `_correlate` by mistake: times the correlation matrix itself, not its factor, which is far noisier."""
+    block[:] = means[:, None] + (1 - correlation) * block + correlation * block.sum(axis=1, keepdims=True)
+
+
+def _genes(means: Array, rng: Generator, n: int, m: int, unfactored: bool = False) -> Drawn:
     y = rng.permutation(n) % 3
     x = rng.standard_normal((n, m))
     for group, class_means in enumerate(means):
-        _correlate(x[:, group * _GENES_IN_GROUP :][:, :_GENES_IN_GROUP], class_means[y], _GENE_CORRELATION, rng)
+        block = x[:, group * _GENES_IN_GROUP :][:, :_GENES_IN_GROUP]
+        (_mix if unfactored else _correlate)(block, class_means[y], _GENE_CORRELATION, rng)
     uniform = x[:, len(means) * _GENES_IN_GROUP + 1 :: 2]
     uniform[:] = rng.uniform(-1, 1, uniform.shape)
     return x, y

@@ -2,9 +2,9 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -108,6 +108,18 @@ class RealData:
 
 
 REAL_DATA = {"colon": RealData(load_colon, (22, 40), 2000), "kddcup99": RealData(load_kddcup99, (97_278, 396_743), 41)}
+
+
+def load_real(name: str, data_dir: str | Path | None, coded_by_appearance: Iterable[int]) -> Table:
+    import pandas as pd
+
+    table = REAL_DATA[name].load(data_dir)
+    if not (columns := list(coded_by_appearance)):
+        return table
+    values = table.values.copy()
+    for column in columns:
+        values[:, column] = pd.factorize(values[:, column])[0]
+    return replace(table, values=values)
 
 
 def _locate(remote: Remote, data_dir: str | Path | None) -> Path:

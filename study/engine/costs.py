@@ -19,7 +19,7 @@ def expected_seconds(series: Series, cell: Cell) -> float:
     seconds = (cost.native_law(setting.params) if series.backend == "native" else cost.original).seconds(*cell)
     if series.source.dataset.scoring != "svm":
         return seconds
-    return seconds * (1 + _FOLD_FITS * (series.source.protocol == "default")) + _SVM.seconds(*cell)
+    return seconds * (1 + _FOLD_FITS * (not series.source.protocol.scoring.selects_before_folds)) + _SVM.seconds(*cell)
 
 
 def total_seconds(series: Series, counts: Mapping[Cell, int]) -> float:

@@ -12,7 +12,7 @@ from fsparity.study.store.reader import SeriesName
 
 def definitions(plan: Plan) -> dict[SeriesName, Definition]:
     checksums = {key: table_digest(table) for key, table in plan.tables.items()}
-    study = {"seed": plan.options.seed, "protocol": plan.options.protocol, "threads": plan.options.threads}
+    study = {"seed": plan.options.seed, "protocol": plan.protocol.label, "threads": plan.options.threads}
     found = {}
     for series in plan.series:
         source = series.source

@@ -9,7 +9,7 @@ from typing import Any
 
 from fsparity.study.engine.costs import total_seconds
 from fsparity.study.engine.describe import definitions, with_pseudo_truth
-from fsparity.study.engine.run import local_jobs
+from fsparity.study.engine.run import begun_under, local_jobs
 from fsparity.study.plan.backends import counterpart
 from fsparity.study.plan.loading import Study
 from fsparity.study.plan.planner import Plan, Series, make_plan
@@ -61,7 +61,9 @@ def estimate_study(
         With the number of `fits`, those still `to_run`, `caveats`, and `seconds` on `jobs` cores. The time comes from
         built-in costs, so allow a factor of three.
     """
-    plan = make_plan(study, methods, datasets, backends, **keys)
+    plan = make_plan(
+        study, methods, datasets, backends, None if out is None else begun_under(Path(out).expanduser()), **keys
+    )
     jobs = local_jobs(plan, jobs)
     fits = to_run = 0
     seconds = 0.0

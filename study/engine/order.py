@@ -17,7 +17,7 @@ def pending_batches(series: Mapping[int, Series], ledger: Ledger, forecast: Fore
     """Lazy: only one cell is looked at, and only when its turn comes. A batch has one source and one cell."""
     sharing_tables: dict[object, dict[int, Series]] = defaultdict(dict)
     for number, one in series.items():
-        sharing_tables[one.experiment, one.source.dataset.id, one.source.kept][number] = one
+        sharing_tables[one.experiment, one.source.dataset.id, one.source.kept, one.source.only_class][number] = one
     for group in sharing_tables.values():
         for cell in sorted({cell for one in group.values() for cell in one.cells}, key=lambda c: (c[0] * c[1], c)):
             batch: list[Task] = []

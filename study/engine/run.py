@@ -16,7 +16,9 @@ from fsparity.study.engine.result import StudyResult
 from fsparity.study.engine.session import Session
 from fsparity.study.plan.loading import Study
 from fsparity.study.plan.planner import Plan, make_plan
-from fsparity.study.records import Protocol
+from fsparity.study.protocols.editions import find_protocol
+from fsparity.study.protocols.model import Protocol
+from fsparity.study.records import ProtocolName
 from fsparity.study.store import database, open_results
 from fsparity.study.store.writer import open_store
 from fsparity.study.workers.machine import usable_cores
@@ -30,7 +32,7 @@ def run_study(
     methods: Sequence[str] = (),
     datasets: Sequence[str] = (),
     backends: Sequence[str] = (),
-    protocol: Protocol | None = None,
+    protocol: ProtocolName | None = None,
     seed: int | None = None,
     repetitions: int | None = None,
     time_limit: float | None = None,
@@ -80,7 +82,7 @@ def run_study(
         raise BackendUnavailableError("Studies do not run on Windows, where their workers cannot start. Use WSL.")
     folder = Path(out).expanduser()
     overrides = {"seed": seed, "repetitions": repetitions, "time_limit": time_limit, "memory_limit": memory_limit}
-    plan = make_plan(study, methods, datasets, backends, protocol=protocol, **overrides)
+    plan = make_plan(study, methods, datasets, backends, begun_under(folder), protocol=protocol, **overrides)
     database.check_usable(folder)
     plan.load_real_data(data_dir)
     with ExitStack() as until_reported:
@@ -93,6 +95,13 @@ def run_study(
         from fsparity.study.report import build_report
 
         return replace(result, report=build_report(folder))
+
+
+def begun_under(folder: Path) -> Protocol | None:
+    if not (folder / database.FILE_NAME).is_file():
+        return None
+    with open_results(folder) as results:
+        return find_protocol(results.study.protocol, results.study.edition)
 
 
 def local_jobs(plan: Plan, jobs: int | None) -> int:

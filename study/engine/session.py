@@ -31,7 +31,8 @@ class Session:
     def enter(self, definitions: Mapping[SeriesName, Definition]) -> None:
         plan, store = self._plan, self._store
         facts = {"name": plan.name, "preset": plan.preset, "notes": plan.notes}
-        store.begin(facts | {"seed": plan.options.seed, "protocol": plan.options.protocol}, definitions)
+        protocol = {"protocol": plan.protocol.name, "edition": plan.protocol.edition}
+        store.begin(facts | protocol | {"seed": plan.options.seed}, definitions)
         store.forget_failed_gates()
         for series in plan.series:
             number = store.register(self._record(series), definitions[series.name])

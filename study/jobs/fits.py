@@ -78,14 +78,15 @@ class Batch:
             return None
         from fsparity.study.measures.svm_error import kept_by_ranker, svm_error
 
-        fitter = self.fitters[task.series]
+        fitter, rules = self.fitters[task.series], self.source.protocol.scoring
+        n_kept = rules.kept_by_ranker or kept_by_ranker(table.n_features)
 
         def select(rows: Table) -> Indices:
             columns = on_all_rows if rows is table else fitter.fit(rows, send).columns
-            return columns[: kept_by_ranker(table.n_features)] if fitter.setting.output == "ranking" else columns
+            return columns[:n_kept] if fitter.setting.output == "ranking" else columns
 
         seed = self.source.seed_for("folds", *task.draw)
-        return svm_error(table, select, seed, select_first=self.source.protocol == "as-published")
+        return svm_error(table, select, seed, select_first=rules.selects_before_folds)
 
 
 def _by_identity(scores: Floats | None, identities: Indices) -> Floats | None:

@@ -20,7 +20,7 @@ from fsparity.core.errors import InputError
 from fsparity.core.suggest import choose_from
 from fsparity.study.plan.backends import check_backend
 from fsparity.study.plan.selectors import by_path, is_code
-from fsparity.study.records import Protocol, Scoring
+from fsparity.study.records import ProtocolName, Scoring
 
 ALL = 2**31 - 1
 """The size that "all" stands for, until a table's own is known."""
@@ -132,7 +132,7 @@ class Experiment(_Section):
 
 class StudyFile(Experiment):
     seed: Annotated[int, Field(ge=0)] = 0
-    protocol: Protocol = "default"
+    protocol: ProtocolName = "default"
     backends: Backends = ["native"]
     backends_if_available: Backends | None = None
     time_limit: Annotated[float, Field(gt=0)] | None = None

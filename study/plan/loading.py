@@ -29,6 +29,7 @@ class Block:
     repetitions: int | None
     keys: dict[str, str]
     """Where each of the fields above stands in the file."""
+    is_preset: bool
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class LoadedStudy:
         keys = {key: prefix + key if getattr(experiment, key) else key for key in _REQUIRED}
         # Not the file's name: a renamed copy must find the results of the original.
         name = experiment.name or self.file.name or "study"
-        return Block(name, **values, repetitions=experiment.repetitions, keys=keys)
+        return Block(name, **values, repetitions=experiment.repetitions, keys=keys, is_preset=self.preset is not None)
 
 
 def load_study(study: Study) -> LoadedStudy:

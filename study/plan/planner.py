@@ -1,7 +1,7 @@
 """Turns a study file and the caller's choices into the list of series to run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,14 @@ from fsparity.core.errors import InputError
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 from fsparity.study.datasets.cells import Source
-from fsparity.study.datasets.real import REAL_DATA
+from fsparity.study.datasets.real import REAL_DATA, load_real
 from fsparity.study.plan.backends import concrete_backend, counterpart, most_features, parse_backends, serving
 from fsparity.study.plan.data import SOURCES, Dataset, DatasetMaker, dataset_id
 from fsparity.study.plan.format import DatasetEntry, MethodEntry, StudyFile, check_study, naming
 from fsparity.study.plan.loading import Block, LoadedStudy, Study, load_study
 from fsparity.study.plan.settings import make_setting
+from fsparity.study.protocols.editions import find_protocol
+from fsparity.study.protocols.model import Protocol
 from fsparity.study.records import SettingRecord
 
 DEFAULT_REPETITIONS = 10
@@ -50,13 +52,14 @@ class Plan:
     preset: str | None
     options: StudyFile
     """The file's study-wide keys, with the caller's overrides."""
+    protocol: Protocol
     series: list[Series] = field(default_factory=list)
     tables: dict[str, Table] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def load_real_data(self, data_dir: str | Path | None) -> None:
         for name in REAL_DATA.keys() & {series.source.table for series in self.series}:
-            self.tables[name] = REAL_DATA[name].load(data_dir)
+            self.tables[name] = load_real(name, data_dir, self.protocol.drawing.coded_by_appearance.get(name, ()))
 
 
 def make_plan(
@@ -64,19 +67,27 @@ def make_plan(
     methods: Sequence[str] = (),
     datasets: Sequence[str] = (),
     backends: Sequence[str] = (),
+    begun_under: Protocol | None = None,
     **overrides: Any,
 ) -> Plan:
-    """`overrides` are study-wide keys of the file; None leaves a key as it is."""
+    """`overrides` are study-wide keys of the file; None leaves a key as it is. `begun_under` is the store's."""
     loaded = load_study(study)
     given = check_study({key: value for key, value in overrides.items() if value is not None})
     options = loaded.file.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
     methods, datasets, backends = (
         [words] if isinstance(words, str) else words for words in (methods, datasets, backends)
     )
-    planner = _Planner(loaded, Plan(loaded.name, loaded.preset, options), parse_backends(backends), given.repetitions)
+    plan = Plan(loaded.name, loaded.preset, options, find_protocol(options.protocol))
+    if begun_under and begun_under.name == options.protocol and begun_under != plan.protocol:
+        plan.notes.append(
+            f"This folder was begun under edition {begun_under.edition} of the {begun_under.name} protocol, and goes "
+            f"on under it. For edition {plan.protocol.edition}, use another folder."
+        )
+        plan.protocol = begun_under
+    planner = _Planner(loaded, plan, parse_backends(backends), given.repetitions)
     with naming(loaded.label):
         planner.expand(methods, datasets)
-    return planner.plan
+    return plan
 
 
 def _matching(wanted: Sequence[str], known: Mapping[str, str], others: Sequence[str], kind: str) -> dict[str, bool]:
@@ -112,7 +123,7 @@ class _Planner:
         added = [MethodEntry(method=name) for name, lacking in wanted_methods.items() if lacking]
         for block, listed in zip(blocks, entries, strict=True):
             chosen = [(setting, entry) for setting, entry in listed if not methods or setting.id in wanted_methods]
-            chosen += [(make_setting(entry, "--method", self.loaded.folder), entry) for entry in added]
+            chosen += [(self._setting(entry, "--method"), entry) for entry in added]
             for dataset in self._datasets(block, wanted_datasets) if chosen else ():
                 for setting, entry in chosen:
                     if self._is_new(block, setting, dataset, chosen_by_caller=bool(methods or datasets)):
@@ -122,9 +133,12 @@ class _Planner:
     def _settings(self, block: Block) -> Iterator[tuple[SettingRecord, MethodEntry]]:
         for position, entry in enumerate(block.methods):
             key = f"{block.keys['methods']}[{position}]"
-            setting = make_setting(entry, key, self.loaded.folder)
+            setting = self._setting(entry, key)
             self._claim(("method", setting.id), setting, key)
             yield setting, entry
+
+    def _setting(self, entry: MethodEntry, key: str) -> SettingRecord:
+        return make_setting(entry, key, self.loaded.folder, self.plan.protocol.preparation.params)
 
     def _datasets(self, block: Block, wanted: Mapping[str, bool]) -> Iterator[Dataset]:
         maker = DatasetMaker(self.loaded.folder, self.plan.tables)
@@ -155,8 +169,12 @@ class _Planner:
         return self._planned[name] == 1
 
     def _add(self, block: Block, setting: SettingRecord, entry: MethodEntry, dataset: Dataset) -> None:
-        options = self.plan.options
-        source = Source(dataset.record, options.seed, options.protocol, dataset.table, dataset.kept)
+        options, protocol = self.plan.options, self.plan.protocol
+        only_class = protocol.preparation.one_against_rest.get((setting.method, dataset.record.source))
+        source = Source(dataset.record, options.seed, protocol, dataset.table, dataset.kept, only_class)
+        if block.is_preset:
+            grid = protocol.grid(block.name, setting.method, (tuple(block.n_features), tuple(block.n_samples)))
+            block = replace(block, n_features=[*grid[0]], n_samples=[*grid[1]])
         repetitions = self.repetitions or block.repetitions or options.repetitions or DEFAULT_REPETITIONS
         widths, n_samples = dataset.grid(block)
         for backend, optional in self._backends(setting, entry).items():

@@ -1,24 +1,26 @@
 """From a study file's method entry to a checked setting."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
 from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
 from fsparity.study.plan.format import MethodEntry, naming
 from fsparity.study.plan.selectors import build_selector, check_params, look_beside, storable
 from fsparity.study.records import SettingRecord
 
 
-def make_setting(entry: MethodEntry, key: str, folder: Path) -> SettingRecord:
+def make_setting(entry: MethodEntry, key: str, folder: Path, of_protocol: Mapping[str, Params]) -> SettingRecord:
     if "." in entry.method:
         with naming(key):
             return _selector_setting(entry, folder)
     with naming(key):
         method = find_method(entry.method)
-    given = {}
+    given = dict(of_protocol.get(method.id, {}))
     for name, value in entry.params.items():
         with naming(f"{key}.params.{name}"):
             given[name] = _parameter(method, name, value)

@@ -43,7 +43,7 @@ def build_report(folder: str | Path, weights: Mapping[str, float] | None = None)
     files = figures_and_tables(sections)
     if any(series.feature_names for series in analysis.study.series):
         files["tables/feature-names.csv"] = feature_names_csv(analysis.study.series).encode()
-    name, setting = analysis.study.name, f"Protocol {analysis.study.protocol} · seed {analysis.study.seed}"
+    name, setting = analysis.study.name, f"Protocol {analysis.protocol.label} · seed {analysis.study.seed}"
     files["report.html"] = page_html(
         Title(f"Scalability of feature selection: {name}", name, setting), sections, files
     ).encode()

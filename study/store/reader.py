@@ -45,6 +45,7 @@ class Results:
             pairs_compared=self._count(_CURRENT_PAIRS),
             grid_mismatches=self._mismatches(),
             notes=(*facts.get("notes", ()), *self._notes([series for _, series, _ in stored])),
+            edition=facts.get("edition", 1),
         )
 
     def fits(self, series: SeriesRecord) -> list[FitRecord]:

@@ -61,7 +61,9 @@ def test_it_gets_the_kinds_of_input_that_it_claims_and_no_others(inputs, tmp_pat
         return fsparity.select(X, y, "relieff", categorical="auto" if "numeric" in inputs else "all")
 
     assert outcomes(check(recording, 15, "relieff", inputs)) == {"identical": 15}
-    expected = {"int"} if inputs == ["nominal"] else {"float", "str"} if "missing" not in inputs else {"float", "missing"}
+    expected = (
+        {"int"} if inputs == ["nominal"] else {"float", "str"} if "missing" not in inputs else {"float", "missing"}
+    )
     assert {*(tmp_path / "kinds").read_text().split()} == ({"float"} if inputs == ["numeric"] else expected)
 
 

@@ -48,7 +48,9 @@ STEADIED = of_surface("the distance's fall from 2,000 to 10,000 rows", "distance
 ERROR_LEFT = of_surface(
     "the error at n = 128 less the lowest at any n", "error", lambda error: error[:, 4].mean() - error.mean(0).min()
 )
-SHARED_TIME = Quantity("time at 41 x 1,024", lambda result: float(result.on_grid("time", [41], [1024])[0, 0]))
+SHARED_TIME = Quantity(
+    "time at 41 x 1,024", lambda result: next(result.on_grid("time", [41], [1024]).flat, math.nan), is_time=True
+)
 
 
 def _within(factor: float, first: float, second: float) -> bool:
@@ -127,7 +129,7 @@ CLAIMS: dict[str, list[Rule]] = {
         highest(VU_ER, ["wrapper-nb"], WRAPPERS, WRAPPED),
         *(at_least(ERROR, 0.4, ["wrapper-nb"], WRAPPED.only(dataset)) for dataset in ("xor", "parity")),
         *(times(VU_TT, ["wrapper-knn"], 2, [other], WRAPPED) for other in ("wrapper-c45", "wrapper-nb")),
-        Rule("wrapper-c45 has the lowest fused rank of the three, with equal weights.", _c45_is_best_compromise),
+        Rule("wrapper-c45 has the lowest fused rank of the three, with equal weights.", _c45_is_best_compromise, True),
     ],
     "On Corral both embedded methods reach their lowest error near n = 128, and SVM-RFE is over 200 times slower "
     "than FS-P. FS-P does well on Corral and Led, and badly on the Monks, XOR and Parity.": [

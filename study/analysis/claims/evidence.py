@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsparity.core.arrays import Floats
+from fsparity.study.analysis.published.values import REDUCED
 from fsparity.study.analysis.series import SeriesResult
 from fsparity.study.analysis.standings import mean_height
 
@@ -33,11 +34,15 @@ class Quantity:
 
     title: str
     read: Callable[[SeriesResult], float]
+    is_time: bool = False
 
 
 class Evidence:
     def __init__(self, results: Sequence[SeriesResult]) -> None:
-        self._results = {(r.series.experiment, r.series.setting.method, _dataset_key(r)): r for r in results}
+        self._results = {
+            (r.series.experiment.removesuffix(REDUCED), r.series.setting.method, _dataset_key(r)): r for r in results
+        }
+        self.used: list[SeriesResult] = []
 
     def results(self, method: str, scope: Scope) -> list[SeriesResult]:
         found = []
@@ -46,6 +51,7 @@ class Evidence:
             if result is None or not result.complete:
                 raise UntestedError(f"no finished grid of {method} on {dataset} in the {scope.experiment} experiment")
             found.append(result)
+        self.used += found
         return found
 
     def mean(self, quantity: Quantity, methods: Sequence[str], scope: Scope) -> float:
@@ -65,19 +71,19 @@ def _dataset_key(result: SeriesResult) -> str:
 
 
 def scalar(name: str) -> Quantity:
-    return Quantity(name, lambda result: result.scalars[name])
+    return Quantity(name, lambda result: result.scalars[name], is_time=name.endswith("Tt"))
 
 
 def level(measure: str) -> Quantity:
-    return Quantity(f"mean {measure}", lambda result: mean_height(result.surfaces[measure]))
+    return Quantity(f"mean {measure}", lambda result: mean_height(result.surfaces[measure]), measure == "time")
 
 
 def exponent(axis: str) -> Quantity:
-    return Quantity(f"the time exponent in {axis}", lambda result: result.exponents["nm".index(axis)])
+    return Quantity(f"the time exponent in {axis}", lambda result: result.exponents["nm".index(axis)], is_time=True)
 
 
 def of_surface(title: str, measure: str, read: Callable[[Floats], float]) -> Quantity:
-    return Quantity(title, lambda result: float(read(result.surfaces[measure])))
+    return Quantity(title, lambda result: float(read(result.surfaces[measure])), measure == "time")
 
 
 def spread(measure: str, axis: str) -> Quantity:

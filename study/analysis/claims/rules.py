@@ -13,6 +13,7 @@ class Rule:
     text: str
     test: Callable[[Evidence], tuple[bool, str]]
     """Whether the rule holds, and the figures that show it."""
+    is_about_time: bool
 
 
 def listed(values: Mapping[str, float]) -> str:
@@ -38,7 +39,11 @@ def _extreme(quantity: Quantity, winners: Names, among: Names, scope: Scope, sig
         return holds, listed(dict(sorted(values.items(), key=lambda item: sign * item[1])))
 
     direction = "lower" if sign > 0 else "higher"
-    return Rule(f"On {scope.title}, {quantity.title} is {direction} for {_and(winners)} than for {_and(others)}.", test)
+    return Rule(
+        f"On {scope.title}, {quantity.title} is {direction} for {_and(winners)} than for {_and(others)}.",
+        test,
+        quantity.is_time,
+    )
 
 
 def at_most(quantity: Quantity, limit: float, methods: Names, scope: Scope) -> Rule:
@@ -54,7 +59,7 @@ def _bounded(quantity: Quantity, bound: str, within: Callable[[float], bool], me
         values = evidence.each(quantity, methods, scope)
         return all(map(within, values.values())), listed(values)
 
-    return Rule(f"On {scope.title}, {quantity.title} is {bound} for {_and(methods)}.", test)
+    return Rule(f"On {scope.title}, {quantity.title} is {bound} for {_and(methods)}.", test, quantity.is_time)
 
 
 def follows(measure: str, axis: str, methods: Names, scope: Scope) -> Rule:
@@ -66,7 +71,7 @@ def follows(measure: str, axis: str, methods: Names, scope: Scope) -> Rule:
 
     what = {"time": "log time", "fscore": "the F-score", "jaccard": "the Jaccard index"}.get(measure, measure)
     text = f"On {scope.title}, {what} has a wider range along {axis} than along {other}, averaged over {_and(methods)}."
-    return Rule(text, test)
+    return Rule(text, test, measure == "time")
 
 
 def between_methods(
@@ -78,7 +83,11 @@ def between_methods(
         ours, theirs = (evidence.mean(quantity, group, scope) for group in (first, second))
         return holds(ours, theirs), listed({"/".join(first): ours, "/".join(second): theirs})
 
-    return Rule(f"On {scope.title}, {quantity.title} for {_and(first)} is {relation} that for {_and(second)}.", test)
+    return Rule(
+        f"On {scope.title}, {quantity.title} for {_and(first)} is {relation} that for {_and(second)}.",
+        test,
+        quantity.is_time,
+    )
 
 
 def times(quantity: Quantity, first: Names, factor: float, second: Names, scope: Scope) -> Rule:
@@ -100,7 +109,11 @@ def between_scopes(
         figures = ", ".join(f"{method} {ours[method]:.3g} against {theirs[method]:.3g}" for method in methods)
         return all(holds(ours[method], theirs[method]) for method in methods), figures
 
-    return Rule(f"For {_and(methods)}, {quantity.title} on {first.title} is {relation} that on {second.title}.", test)
+    return Rule(
+        f"For {_and(methods)}, {quantity.title} on {first.title} is {relation} that on {second.title}.",
+        test,
+        quantity.is_time,
+    )
 
 
 def _and(names: Names) -> str:

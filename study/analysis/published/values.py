@@ -1,6 +1,7 @@
 """The numbers that the two papers print, and which of a study's results answer to them."""
 
 import csv
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -8,6 +9,7 @@ from importlib.resources import files
 from fsparity.study.analysis.experiments import Analysis, one_backend_each
 from fsparity.study.analysis.series import SeriesResult
 from fsparity.study.measures.scalars import SCALARS_2012, SCALARS_2018
+from fsparity.study.protocols.model import Grid, Protocol, doubling
 
 CITATIONS = {
     2018: "Bolón-Canedo et al. (2018), On the scalability of feature selection methods on high-dimensional data, "
@@ -16,24 +18,21 @@ CITATIONS = {
 }
 SCALARS = {2018: SCALARS_2018, 2012: SCALARS_2012}
 TOLERANCE = 0.10
+REDUCED = "-reduced"
+"""Ends the name of an experiment that is timed on a smaller grid than the papers'."""
 
 _FREE_PARAMETERS = {"solver", "pool"}
 
-
-def _doubling(first: int, last: int) -> tuple[int, ...]:
-    return tuple(first << step for step in range((last // first).bit_length()))
-
-
-_CLASSIC_GRID = (_doubling(8, 128), _doubling(8, 16384))
-_GRIDS: dict[str, list[tuple[tuple[int, ...], ...]]] = {
-    "2012": [(_doubling(8, 128), _doubling(8, 1024))],
+_CLASSIC_GRID = (doubling(8, 128), doubling(8, 16384))
+_GRIDS: dict[str, list[Grid]] = {
+    "2012": [(doubling(8, 128), doubling(8, 1024))],
     "classic": [_CLASSIC_GRID],
-    "microarray": [(_doubling(64, 4096), (9, 27, 81, 243))],
+    "microarray": [(doubling(64, 4096), (9, 27, 81, 243))],
     "redundancy": [((100,), (2000, 5000, 10000))],
-    "wrappers": [(_doubling(8, 128), _doubling(8, 4096))],
+    "wrappers": [(doubling(8, 128), doubling(8, 4096))],
     "embedded": [_CLASSIC_GRID],
-    "colon": [((*_doubling(64, 1024), 2000), (9, 27, 62))],
-    "kddcup99": [((8, 16, 41), _doubling(8, 16384)), ((8, 16, 41), _doubling(8, 1024))],
+    "colon": [((*doubling(64, 1024), 2000), (9, 27, 62))],
+    "kddcup99": [((8, 16, 41), doubling(8, 16384)), ((8, 16, 41), doubling(8, 1024))],
 }
 
 
@@ -53,11 +52,24 @@ class Reproduction:
 
 def paper_results(analysis: Analysis) -> list[SeriesResult]:
     """The results that repeat an experiment of the papers: its name, its grid, and a method with its defaults."""
+    return _one_backend_each(analysis, lambda result: _follows_paper(result, analysis.protocol))
+
+
+def timed_on_tools(analysis: Analysis) -> list[list[SeriesResult]]:
+    """What may decide a claim about time, by grid: the original tools on the papers' own, and on a reduced one."""
+    protocol = analysis.protocol
+
+    def is_reduced(result: SeriesResult) -> bool:
+        return result.series.experiment.endswith(REDUCED) and _is_as_set(result, protocol)
+
     return [
-        result
-        for experiment in analysis.experiments
-        for result in one_backend_each(filter(_follows_paper, experiment.results))
+        _one_backend_each(analysis, lambda r: r.series.backend != "native" and _follows_paper(r, protocol)),
+        _one_backend_each(analysis, lambda r: r.series.backend != "native" and is_reduced(r)),
     ]
+
+
+def _one_backend_each(analysis: Analysis, wanted: Callable[[SeriesResult], bool]) -> list[SeriesResult]:
+    return [result for each in analysis.experiments for result in one_backend_each(filter(wanted, each.results))]
 
 
 def reproductions(analysis: Analysis) -> list[Reproduction]:
@@ -80,8 +92,15 @@ def published_rows(year: int) -> list[dict[str, str]]:
     return list(csv.DictReader(text.splitlines()))
 
 
-def _follows_paper(result: SeriesResult) -> bool:
+def _follows_paper(result: SeriesResult, protocol: Protocol) -> bool:
     series = result.series
+    grids = [protocol.grid(series.experiment, series.setting.method, g) for g in _GRIDS.get(series.experiment, [])]
     # The pseudo ground truth drops the cells that are too narrow for it, so its grid is its own.
-    on_grid = series.dataset.scoring == "pseudo-truth" or result.grid in _GRIDS.get(series.experiment, [])
-    return series.experiment in _GRIDS and on_grid and set(series.setting.params) <= _FREE_PARAMETERS
+    on_grid = series.dataset.scoring == "pseudo-truth" or result.grid in grids
+    return bool(grids) and on_grid and _is_as_set(result, protocol)
+
+
+def _is_as_set(result: SeriesResult, protocol: Protocol) -> bool:
+    setting = result.series.setting
+    fixed = {name: value for name, value in setting.params.items() if name not in _FREE_PARAMETERS}
+    return fixed == protocol.preparation.params.get(setting.method, {})

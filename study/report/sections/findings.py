@@ -48,10 +48,8 @@ def _warnings(analysis: Analysis) -> Iterator[Text]:
         )
     if unclaimed := dict.fromkeys(r.setting for r in analysis.results if not has_parity_claim(r.series.setting)):
         yield Text(f"Native only, with {NO_PARITY_CLAIM}: {', '.join(unclaimed)}.", "caution")
-    if study.protocol == "as-published":
-        yield Text(
-            "The as-published protocol repeats what look like the papers' mistakes. Judge no method by it.", "caution"
-        )
+    if caution := analysis.protocol.remarks.caution:
+        yield Text(caution, "caution")
     yield from (Text(note, "caution") for note in study.notes)
 
 
@@ -90,7 +88,7 @@ def _papers(analysis: Analysis, verdicts: Sequence[ClaimVerdict]) -> Iterator[Fi
         yield Finding("The papers' claims", tally(verdicts), [detail], "claims")
     rows = {row.result: row for row in reproductions(analysis) if row.result.complete}.values()
     if near := [row.is_near("VuEr" if row.year == 2018 else "VuFs") for row in rows]:
-        detail = f"Volumes under error or F-score, against the published ones; {analysis.study.protocol} protocol."
+        detail = f"Volumes under error or F-score, against the published ones; protocol {analysis.protocol.label}."
         yield Finding("Beside the papers", f"{sum(near)} of {len(near)} within 10%", [detail], "published")
 
 

@@ -19,11 +19,6 @@ _MEASURES = (
     "m times n that comes within 5% of it, MaxTt the time of the largest cell, and VuEr, VuDi and VuTt the volumes "
     "under the surfaces. Volumes compare only on one grid.",
 )
-_AS_PUBLISHED = (
-    "Under the as-published protocol, all six Monk columns count as relevant, Corral's correlated column is left out "
-    "of the Hamming loss, rankings are compared by absolute correlations, two empty subsets are 1.5 apart, and a "
-    "wrapper's distance is halfway to 1."
-)
 
 
 def glossary_section(analysis: Analysis) -> Section:
@@ -31,7 +26,7 @@ def glossary_section(analysis: Analysis) -> Section:
     blocks += [
         Heading("Measures"),
         *map(Text, _MEASURES),
-        *([Text(_AS_PUBLISHED, "caution")] if analysis.study.protocol == "as-published" else []),
+        *(Text(remark, "caution") for remark in [analysis.protocol.remarks.on_measures] if remark),
         Picture("scalars-sketch", "A sketch, not data: the three scalars of one error curve.", scalar_sketch),
         Heading("Sources"),
         *(Text(f"{citation}.") for citation in CITATIONS.values()),

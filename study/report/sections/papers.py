@@ -6,19 +6,20 @@ from functools import partial
 
 from fsparity.study.analysis.claims.verdicts import ClaimVerdict, Outcome
 from fsparity.study.analysis.experiments import Analysis
-from fsparity.study.analysis.published.values import CITATIONS, SCALARS, Reproduction, paper_results, reproductions
+from fsparity.study.analysis.published.values import (
+    CITATIONS,
+    SCALARS,
+    Reproduction,
+    paper_results,
+    reproductions,
+    timed_on_tools,
+)
 from fsparity.study.report.document import Block, Cell, Disclosure, Heading, Picture, Section, Sheet, Tabs, Text, Tone
 from fsparity.study.report.figures.curves import distances_against_rows
-from fsparity.study.report.wording import backend_label, contender_label, count, scalar_cell
+from fsparity.study.report.wording import contender_label, count, scalar_cell
 
 _TONES: dict[Outcome, Tone] = {"held": "good", "failed": "bad", "not tested": "quiet"}
 _COMPARED_VOLUMES = ("VuEr", "VuDi", "VuFs", "VuJi")
-_PROTOCOL_NOTES = {
-    "default": "This study used the default protocol, which mends what look like mistakes in the papers, so its values "
-    "are not expected to match theirs. --protocol as-published comes nearer.",
-    "as-published": "This study used the as-published protocol: a reconstruction that fits the printed tables, with "
-    "what look like their mistakes. Use it to compare with the papers, never to judge a method.",
-}
 
 
 def published_section(analysis: Analysis) -> Section:
@@ -28,7 +29,7 @@ def published_section(analysis: Analysis) -> Section:
     blocks: list[Block] = []
     if by_table:
         blocks = [
-            Text(_PROTOCOL_NOTES[analysis.study.protocol]),
+            Text(analysis.protocol.remarks.beside_the_papers),
             Text("Published times come from another machine and other code: compare their shape only."),
             Tabs({_tab_title(*table): [_table_sheet(rows)] for table, rows in by_table.items()}),
         ]
@@ -36,16 +37,16 @@ def published_section(analysis: Analysis) -> Section:
 
 
 def claims_section(analysis: Analysis, verdicts: Sequence[ClaimVerdict]) -> Section:
-    if analysis.study.preset is None and not paper_results(analysis):
+    has_evidence = paper_results(analysis) or any(timed_on_tools(analysis))
+    if analysis.study.preset is None and not has_evidence:
         return Section("claims", "", [])
-    backends = dict.fromkeys(backend_label(result.series) for result in paper_results(analysis))
     introduction = (
         f"{tally(verdicts)}. A claim fails if one of its parts does, and holds only if all were tested. The papers "
         "give no thresholds, so the rules are ours; open a claim to see them. Their figures are means over the data "
-        f"sets named. Times are those of: {'; '.join(backends)}. Native costs differ from the originals'."
+        "sets named. The papers timed Weka and MATLAB, so only the original tools' times decide a part about time."
     )
     blocks: list[Block] = [Text(introduction)]
-    if not paper_results(analysis):
+    if not has_evidence:
         text = (
             "This study runs none of the papers' experiments on their grids, so it tests no claim, and its volumes "
             "cannot be set beside the published ones. The presets paper-2018 and paper-2012 do both."

@@ -1,0 +1,1 @@
+"""What the papers leave unsaid, settled in each of several ways."""
