@@ -8,11 +8,10 @@ import mrmr
 import numpy as np
 import pandas as pd
 import skrebate
-from skfeature.function.information_theoretical_based import CMIM, FCBF, JMI, MRMR
+from skfeature.function.information_theoretical_based import CMIM, FCBF, LCSI
 from skfeature.function.similarity_based import reliefF
 from skfeature.function.statistical_based import CFS
 from sklearn.feature_selection import RFE, chi2, mutual_info_classif
-from sklearn.metrics import mutual_info_score
 from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
@@ -53,12 +52,20 @@ def _fast_cfs(X: Any, y: Any) -> Any:
     return fast_select.CFS(backend="cpu", n_jobs=1).fit(X, y).get_support()
 
 
-def _whole_ranking(function: Callable[..., Any]) -> Callable[[Any, Any], Any]:
-    return lambda X, y: function(X, y, mode="index", n_selected_features=X.shape[1])
+def _whole_ranking(function: Callable[..., Any], **weights: float) -> Callable[[Any, Any], Any]:
+    """Its mrmr and jmi garble the order that lcsi finds, so that is called as they call it."""
+    return lambda X, y: function(X, y, mode="index", n_selected_features=X.shape[1], **weights)
+
+
+def _entropy(codes: Any) -> float:
+    shares = np.unique(codes, return_counts=True)[1] / len(codes)
+    return float(-shares @ np.log2(shares))
 
 
 def _bits(X: pd.DataFrame, y: Any) -> pd.Series:
-    return X.apply(lambda column: mutual_info_score(column, y) / np.log(2))
+    """scikit-learn's mutual_info_score would spend minutes on its checks."""
+    y, columns = np.asarray(y), X.to_numpy().T
+    return pd.Series([_entropy(x) + _entropy(y) - _entropy(x * (y.max() + 1) + y) for x in columns], X.columns)
 
 
 def _mrmr_selection(X: Any, y: Any) -> Any:
@@ -92,8 +99,8 @@ SETTINGS = [
     ),
     Setting("skfeature-chappers", "cfs", "cfs", "nominal", lambda X, y: CFS.cfs(X, y, "index"), _PLAIN_CFS),
     Setting("skfeature-chappers", "fcbf", "fcbf", "nominal", lambda X, y: FCBF.fcbf(X, y, "index")),
-    Setting("skfeature-chappers", "mrmr", "mrmr", "nominal", _whole_ranking(MRMR.mrmr)),
-    Setting("skfeature-chappers", "jmi", "jmi", "nominal", _whole_ranking(JMI.jmi)),
+    Setting("skfeature-chappers", "mrmr", "mrmr", "nominal", _whole_ranking(LCSI.lcsi, gamma=0)),
+    Setting("skfeature-chappers", "jmi", "jmi", "nominal", _whole_ranking(LCSI.lcsi)),
     Setting("skfeature-chappers", "cmim", "cmim", "nominal", _whole_ranking(CMIM.cmim)),
     Setting("mrmr-selection", "mrmr_classif", "mrmr", "nominal", _mrmr_selection, {"scheme": "miq"}),
 ]

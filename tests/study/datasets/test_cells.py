@@ -4,10 +4,12 @@ import numpy as np
 
 from fsparity.core.table import Table
 from fsparity.study.datasets.cells import Draw, Source
+from fsparity.study.protocols.editions import find_protocol
 from fsparity.study.records import DatasetRecord
 
-XOR = Source(DatasetRecord("xor", "xor", "truth"), 0, "default")
-REAL = Source(DatasetRecord("mine", "file", "svm"), 0, "default", "key")
+PUBLISHED = find_protocol("as-published")
+XOR = Source(DatasetRecord("xor", "xor", "truth"), 0, find_protocol("default"))
+REAL = Source(DatasetRecord("mine", "file", "svm"), 0, find_protocol("default"), "key")
 # A value tells its place: 100 times its row, plus its column.
 TABLES = {
     "key": Table(
@@ -27,7 +29,7 @@ def test_columns_are_shuffled_anew_for_each_repetition_and_keep_their_identity()
 
 
 def test_as_published_neither_shuffles_nor_draws_digits():
-    led = Source(DatasetRecord("led", "led", "truth"), 0, "as-published")
+    led = Source(DatasetRecord("led", "led", "truth"), 0, PUBLISHED)
     table, identities = led.draw(Draw(9, 8, 3), {})
     assert identities.tolist() == list(range(9))
     assert table.labels.tolist() == list(range(8))
@@ -62,3 +64,29 @@ def test_kept_columns_come_first_and_stay_nominal():
     assert columns[:2] == [7, 3]
     assert len(set(columns)) == 5
     assert [table.values[0, column] % 100 for column in table.levels] == [7]
+
+
+def test_as_published_takes_the_first_columns_and_any_rows():
+    cells = [real_cell(replace(REAL, protocol=PUBLISHED), Draw(6, 12, repetition)) for repetition in range(8)]
+    assert all(columns == list(range(6)) and len(set(rows)) == 12 for _, rows, columns in cells)
+    assert len({table.labels.sum() for table, *_ in cells}) > 1
+
+
+def published(name, draw, **fields):
+    return Source(DatasetRecord(name, name, "truth"), 0, PUBLISHED, **fields).draw(draw, {})[0]
+
+
+def test_as_published_fills_the_monks_with_three_values():
+    assert np.unique(published("monk2", Draw(9, 99, 0)).values[:, 6:]).tolist() == [1, 2, 3]
+
+
+def test_as_published_genes_have_the_squared_correlation_matrix_as_their_covariance():
+    table, correlation = published("sd1", Draw(20, 30_000, 0)), 0.9 + 0.1 * np.eye(10)
+    covariance = np.cov(table.values[table.labels == 0, :10], rowvar=False)
+    np.testing.assert_allclose(covariance, correlation @ correlation, rtol=0.05)
+
+
+def test_one_class_against_the_rest_changes_only_the_labels():
+    whole, halved = published("led", Draw(9, 20, 0)), published("led", Draw(9, 20, 0), only_class=1)
+    assert np.array_equal(whole.values, halved.values)
+    assert (np.flatnonzero(halved.labels).tolist(), halved.n_classes) == ([1, 11], 2)

@@ -22,9 +22,20 @@ FITS = {
 FITS["paper-2018"] = sum(cells for name, cells in FITS.items() if name not in ("quick", "paper-2012"))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", sorted(PRESETS.keys() - {"paper-times"}))
 def test_presets_have_the_papers_grids(preset):
     assert estimate_study(preset).fits == 10 * FITS[preset]
+
+
+def test_a_protocol_changes_the_grids_of_presets_but_never_a_users_own():
+    own = {"name": "embedded", "methods": ["fsp"], "datasets": ["xor"], "n_features": [8], "n_samples": [8]}
+    preset, users = (make_plan(study, protocol="as-published").series[0] for study in ("embedded", own))
+    assert (preset.cells[0], preset.cells[-1], users.cells) == ((16, 16), (128, 1024), [(8, 8)])
+
+
+@pytest.mark.parametrize(("given", "params"), [({}, {"locally_predictive": True}), ({"locally_predictive": False}, {})])
+def test_a_protocols_parameters_yield_to_the_users(given, params):
+    assert make_plan(TINY | method("interact", **given), protocol="as-published").series[0].setting.params == params
 
 
 def method(name, **params):

@@ -9,6 +9,7 @@ from studies import TINY, odd, outcomes, query, run, stored_fits, wait_for
 from fsparity.core.errors import InputError
 from fsparity.study import make_led, open_results
 from fsparity.study.analysis.series import analyse_series
+from fsparity.study.protocols.model import ScoringRules
 from fsparity.study.workers import cluster as cluster_module
 
 
@@ -31,7 +32,7 @@ def test_one_process_two_processes_and_dask_agree(tmp_path, cluster):
 
 def scalars(folder):
     with open_results(folder) as results:
-        found = [analyse_series(series, results.fits(series), "default").scalars for series in results.study.series]
+        found = [analyse_series(series, results.fits(series), ScoringRules()).scalars for series in results.study.series]
     return [{name: value for name, value in one.items() if name not in ("MaxTt", "VuTt", "Time")} for one in found]
 
 
