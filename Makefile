@@ -6,7 +6,7 @@ SEED ?= 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
-.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers peers-parity witnesses
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -68,6 +68,13 @@ peers-parity: peers
 
 witnesses: tools
 	$(BIN)/python -m benchmarks.witnesses
+
+reproduction: tools
+	for seed in 0 1 2; do for paper in 2018 2012; do \
+		$(BIN)/fsparity study paper-$$paper --protocol as-published --seed $$seed --out build/papers/$$paper-$$seed $(STUDY_OPTIONS) || exit; \
+	done; done
+	$(BIN)/fsparity study paper-times --out build/papers/times $(STUDY_OPTIONS)
+	$(BIN)/python benchmarks/reproduction.py build/papers/* --update docs/reproduction.md
 
 tables: dev
 	$(BIN)/python scripts/write_tables.py

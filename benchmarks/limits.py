@@ -15,7 +15,7 @@ from benchmarks.inputs import reading, sparse_tables
 from benchmarks.printing import figure, megabytes, print_machine, print_table
 from benchmarks.stopping import stopping
 from benchmarks.trial import Trial, run_trial, through_select
-from benchmarks.workloads import DATA, Workload, dense, generated, kdd, million
+from benchmarks.workloads import DATA, FILES, Workload, dense, generated, kdd, million
 from fsparity.core.catalogue import METHODS
 from fsparity.core.convert import as_table
 from fsparity.core.files import write_table
@@ -109,9 +109,11 @@ def _seconds_to_stop(file: Path, *words: str) -> float:
     return time.perf_counter() - started
 
 
-def command_line(_data: Path) -> Rows:
+def command_line(data: Path) -> Rows:
     yield ["Command", "Seconds", "Target"]
     yield ["`fsparity --help`", figure(min(_command_seconds("--help") for _ in range(3))), 0.5]
+    evaluation = "evaluate", str(data / FILES["colon"]), "--method", "infogain", "--folds", "10"
+    yield ["Ten folds of infogain on Colon, warm", figure(min(_command_seconds(*evaluation) for _ in range(3))), 10]
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder, "large.parquet")
         write_table(as_table(*dense(100_000, 64)), large)

@@ -1,140 +1,203 @@
-"""Sets finished studies beside the published tables, as the Markdown of docs/reproduction.md.
+"""Sets finished studies beside the published tables, and writes the results of docs/reproduction.md.
 
     python benchmarks/reproduction.py DIR... [--update docs/reproduction.md]
 
-Give the folders of paper-2018 and paper-2012 (or of their parts) under either protocol, in any order.
+`make reproduction` runs the studies too. Give folders of paper-2018 and paper-2012 under as-published, with any seeds,
+and of paper-times. The values and their figure go beside the page.
 """
 
 import argparse
+import csv
 import math
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FormatStrFormatter, NullLocator
 
 from fsparity.core.atomic import replacing
 from fsparity.core.errors import FsparityError, InputError
 from fsparity.study.analysis.claims.verdicts import judge_claims
 from fsparity.study.analysis.experiments import Analysis, analyse
-from fsparity.study.analysis.published.values import Reproduction, reproductions
-from fsparity.study.report.wording import NO_VALUE, scalar_cell
+from fsparity.study.analysis.published.values import TOLERANCE, Reproduction, reproductions, timed_on_tools
+from fsparity.study.protocols.editions import find_protocol
+from fsparity.study.report.figures.canvas import BLUE, GREY, RED, Margins, panels, render
+from fsparity.study.report.wording import stated_cost
 from fsparity.study.store import open_results
 
-START, END = "<!-- results: start -->", "<!-- results: end -->"
-PROTOCOLS = ("as-published", "default")
 COMPARED = {2018: ("VuEr", "VuDi"), 2012: ("VuFs", "VuJi")}
-KEY_METHODS = ("infogain", "cfs", "consistency")
+GROUPS = {
+    "Filters, classic sets (Tables 3, 4)": (3, 4),
+    "Filters, SD1-3 (6, 7)": (6, 7),
+    "Wrappers (9)": (9,),
+    "Embedded methods (11 to 13)": (11, 12, 13),
+    "Real data (14 to 17)": (14, 15, 16, 17),
+}
 
-Key = tuple[int, int, str, str]
-Rows = dict[str, dict[Key, Reproduction]]
+
+class Volume(NamedTuple):
+    year: int
+    table: int
+    method: str
+    dataset: str
+    name: str
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the published number, or another of its row, may have helped to choose a reading."""
+        is_distance = self.name == "VuDi"
+        if self.year == 2012 or self.table in (6, 7) or self.table >= 14:
+            return True
+        if self.table > 7:
+            return is_distance
+        if self.method == "mrmr":
+            return is_distance if self.dataset in ("xor", "parity") else not is_distance and self.dataset != "corral"
+        return is_distance if self.method == "relieff" else self.method not in ("fcbf", "interact")
 
 
-def load(folders: Iterable[Path]) -> dict[str, Analysis]:
-    """All the folders of one protocol as one analysis."""
-    merged: dict[str, Analysis] = {}
+Volumes = dict[Volume, dict[int, Reproduction]]
+"""The inner key is the seed."""
+
+
+def load(folders: Iterable[Path]) -> dict[int, Analysis]:
+    """All the folders of one seed as one analysis."""
+    merged: dict[int, Analysis] = {}
     for folder in folders:
         with open_results(folder) as store:
             analysis = analyse(store.study, store.fits)
-        earlier = merged.get(analysis.study.protocol)
+        if analysis.protocol != (wanted := find_protocol("as-published")):
+            raise InputError(f"{folder} follows {analysis.protocol.label}. Give studies under {wanted.label}.")
+        earlier = merged.get(analysis.study.seed)
         results = [*(earlier.results if earlier else ()), *analysis.results]
-        merged[analysis.study.protocol] = replace(analysis, results=results)
-    return {protocol: merged[protocol] for protocol in PROTOCOLS if protocol in merged}
+        merged[analysis.study.seed] = replace(analysis, results=results)
+    return dict(sorted(merged.items()))
 
 
-def markdown(analyses: dict[str, Analysis]) -> str:
-    rows: Rows = {
-        protocol: {
-            (row.year, row.table, row.result.series.setting.method, row.result.dataset): row
-            for row in reproductions(analysis)
-            if row.result.complete
-        }
-        for protocol, analysis in analyses.items()
-    }
-    if not any(rows.values()):
+def compared_volumes(analyses: dict[int, Analysis]) -> Volumes:
+    volumes: Volumes = {}
+    for seed, analysis in analyses.items():
+        for row in (row for row in reproductions(analysis) if row.result.complete):
+            for name in COMPARED[row.year]:
+                volume = Volume(row.year, row.table, row.result.series.setting.method, row.result.dataset, name)
+                volumes.setdefault(volume, {})[seed] = row
+    if not volumes:
         raise InputError("These folders hold no finished experiment of the papers. Run paper-2018 or paper-2012.")
-    return "\n\n".join([*_overview(rows), *_claims(analyses), *_published_tables(rows)])
+    return volumes
 
 
-def _overview(rows: Rows) -> list[str]:
-    def near(protocol: str, tables: Sequence[tuple[int, int]], methods: Sequence[str], volume: int) -> str:
-        chosen = [row for key, row in rows[protocol].items() if key[:2] in tables and key[2] in methods]
-        return f"{sum(row.is_near(COMPARED[row.year][volume]) for row in chosen)} of {len(chosen)}"
+def counts_table(volumes: Volumes, seeds: Sequence[int]) -> str:
+    of_2018 = [volume for volume in volumes if volume.year == 2018]
+    groups = {title: [each for each in of_2018 if each.table in tables] for title, tables in GROUPS.items()} | {
+        "**All of 2018**": of_2018,
+        "Of those, fitted": [each for each in of_2018 if each.is_fitted],
+        "Of those, predicted": [each for each in of_2018 if not each.is_fitted],
+        "The 2012 paper, fitted": [each for each in volumes if each.year == 2012],
+    }
 
-    headers = [f"{volume}, {protocol}" for volume in ("Error", "Distance") for protocol in rows]
+    def hits(members: Sequence[Volume], among: Sequence[int]) -> int:
+        return sum(all(s in volumes[v] and volumes[v][s].is_near(v.name) for s in among) for v in members)
+
     lines = [
-        [f"{year}, Table {table}", method, *(near(p, [(year, table)], [method], v) for v in range(2) for p in rows)]
-        for year, table, method in dict.fromkeys(key[:3] for key in _keys(rows))
+        [title, len(members), *(hits(members, [seed]) for seed in seeds), hits(members, seeds)]
+        for title, members in groups.items()
+        if members
     ]
-    counts = ", ".join(f"{near(p, [(2018, 3), (2018, 4)], KEY_METHODS, 0)} cases under `{p}`" for p in rows)
-    return [
-        "### Volumes within 10% of the published ones",
-        f"For {', '.join(KEY_METHODS)} on the classic sets, VuEr is within 10% in {counts}.",
-        _table(["Published in", "Method", *headers], lines),
-    ]
+    return _table(["Within 10%", "Of", *(f"Seed {seed}" for seed in seeds), "Every seed"], lines)
 
 
-def _claims(analyses: dict[str, Analysis]) -> list[str]:
+def claims_table(analysis: Analysis) -> str:
     lines = [
-        [
-            str(verdicts[0].number),
-            verdicts[0].claim,
-            *(v.outcome + (f" ({v.parts_held} parts held)" if v.outcome != "held" else "") for v in verdicts),
-        ]
-        for verdicts in zip(*map(judge_claims, analyses.values()), strict=True)
+        [each.number, each.claim, each.outcome + f" ({each.parts_held} parts held)" * (each.outcome != "held")]
+        for each in judge_claims(analysis)
     ]
-    return ["### Claims", _table(["#", "Claim", *analyses], lines)]
+    return _table(["#", "Claim", "Outcome"], lines)
 
 
-def _published_tables(rows: Rows) -> list[str]:
-    parts = ["### Values", "Bold values are within 10% of the published one."]
-    for (year, table), keys in groupby(_keys(rows), lambda key: key[:2]):
-        headers = [header for name in COMPARED[year] for header in (f"{name}, paper", *rows)]
-        lines = [[*key[2:], *(text for name in COMPARED[year] for text in _values(rows, key, name))] for key in keys]
-        parts += [f"#### {year}, Table {table}", _table(["Method", "Data set", *headers], lines)]
-    return parts
+def exponents_table(analysis: Analysis) -> str:
+    """Each method's exponent in n comes from the grid with the most rows, and that in m from the widest."""
+    timed = [result for results in timed_on_tools(analysis) for result in results if result.complete]
+    lines = []
+    for method in dict.fromkeys(result.series.setting.method for result in timed):
+        own = [result for result in timed if result.series.setting.method == method]
+        exponents = []
+        for axis in range(2):
+            fitted = [result for result in own if not math.isnan(result.exponents[axis])]
+            reach = max((max(result.grid[1 - axis]) for result in fitted), default=0)
+            widest = [result.exponents[axis] for result in fitted if max(result.grid[1 - axis]) == reach]
+            exponents.append(f"{fmean(widest):.1f}, to {reach:,}" if widest else "")
+        code = "original" if own[0].series.evidence == "original" else "ours"
+        lines.append([method, code, stated_cost(own[0].series.setting), *exponents])
+    return _table(["Method", "Code", "Stated cost", "Exponent of n", "Exponent of m"], lines)
 
 
-def _keys(rows: Rows) -> list[Key]:
-    return sorted(dict.fromkeys(key for found in rows.values() for key in found), key=lambda key: (-key[0], key[1]))
+def _table(headers: Sequence[str], lines: Sequence[Sequence[object]]) -> str:
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in [headers, ["---"] * len(headers), *lines])
 
 
-def _values(rows: Rows, key: Key, name: str) -> list[str]:
-    found = [by_key.get(key) for by_key in rows.values()]
-    texts = [scalar_cell(name, next(row for row in found if row).published[name]).text]
-    for row in found:
-        if row is None or math.isnan(row.result.scalars[name]):
-            texts.append(NO_VALUE)
-        else:
-            text = scalar_cell(name, row.result.scalars[name]).text
-            texts.append(f"**{text}**" if row.is_near(name) else text)
-    return texts
+def write_values(volumes: Volumes, seeds: Sequence[int], path: Path) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        by_seed = [f"seed_{seed}" for seed in seeds]
+        writer.writerow([*Volume._fields[:-1], "volume", "kind", "published", *by_seed, "seeds_within_10_percent"])
+        for volume, rows in volumes.items():
+            ours = [f"{rows[seed].result.scalars[volume.name]:.2f}" if seed in rows else "" for seed in seeds]
+            published, kind = next(iter(rows.values())).published[volume.name], ("predicted", "fitted")
+            hits = sum(row.is_near(volume.name) for row in rows.values())
+            writer.writerow([*volume, kind[volume.is_fitted], f"{published:.2f}", *ours, hits])
 
 
-def _table(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(line)} |" for line in [headers, ["---"] * len(headers), *lines])
+def draw(volumes: Volumes) -> Figure:
+    figure, both = panels(1, 2, (3.4, 3.4), Margins(left=0.65, across=0.7), xscale="log", yscale="log")
+    ends = (0.15, 90.0)
+    for axes, name, title in zip(both, COMPARED[2018], ("Error (VuEr)", "Distance (VuDi)"), strict=True):
+        low, high = ([end * factor for end in ends] for factor in (1 - TOLERANCE, 1 + TOLERANCE))
+        axes.fill_between(ends, low, high, color=GREY, alpha=0.5, linewidth=0, label="within 10%")
+        for is_fitted, label, colour, marker in ((True, "fitted", BLUE, "o"), (False, "predicted", RED, "^")):
+            chosen = [[*rows.values()] for v, rows in volumes.items() if (v.name, v.is_fitted) == (name, is_fitted)]
+            published = [rows[0].published[name] for rows in chosen]
+            ours = [[row.result.scalars[name] for row in rows] for rows in chosen]
+            axes.vlines(published, [*map(min, ours)], [*map(max, ours)], colour, linewidth=0.7)
+            axes.plot(published, [*map(fmean, ours)], marker, color=colour, mfc="none", mew=0.8, label=label)
+        axes.set(title=title, xlabel="Published", ylabel="Reproduced", xlim=ends, ylim=ends)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set(ticks=(0.3, 1, 3, 10, 30), minor_locator=NullLocator(), major_formatter=FormatStrFormatter("%g"))
+    both[0].legend(loc="upper left")
+    return figure
 
 
-def update(page: Path, text: str) -> None:
-    before, start, rest = page.read_text(encoding="utf-8").partition(START)
-    _, end, after = rest.partition(END)
-    if not (start and end):
-        raise InputError(f"{page} has no place for the tables. Add the lines {START} and {END}.")
+def update(page: Path, tables: dict[str, str]) -> None:
+    text = page.read_text(encoding="utf-8")
+    for name, table in tables.items():
+        if not (place := re.search(rf"<!-- {name} -->\n(.*?)<!-- end -->", text, re.DOTALL)):
+            raise InputError(f"{page} has no place for a table. Add the lines <!-- {name} --> and <!-- end -->.")
+        text = text[: place.start(1)] + table + text[place.end(1) :]
     with replacing(page) as scratch:
-        scratch.write_text(f"{before}{START}\n\n{text}\n\n{END}{after}", encoding="utf-8")
+        scratch.write_text(text, encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR")
-    parser.add_argument("--update", type=Path, metavar="PAGE", help="replace the tables in this page")
+    parser.add_argument("--update", type=Path, metavar="PAGE", help="replace this page's tables, values and figure")
     arguments = parser.parse_args()
     try:
-        text = markdown(load(arguments.folders))
-        if arguments.update:
-            update(arguments.update, text)
-        else:
-            print(text)
+        analyses = load(arguments.folders)
+        volumes, first = compared_volumes(analyses), next(iter(analyses.values()))
+        tables = {
+            "counts": counts_table(volumes, [*analyses]),
+            "claims": claims_table(first),
+            "exponents": exponents_table(first),
+        }
+        print(*tables.values(), sep="\n")
+        if page := arguments.update:
+            update(page, tables)
+            write_values(volumes, [*analyses], page.with_suffix(".csv"))
+            page.with_suffix(".png").write_bytes(render(lambda: draw(volumes))["png"])
     except (FsparityError, OSError) as error:
         sys.exit(f"Error: {error}")
 

@@ -53,7 +53,8 @@ class Selection:
         The merit after each step of a native search through subsets.
     criterion, relevance, redundancy : float array
         Of native mRMR, in the order of `ranking`: what each feature won its step with, its information with the class,
-        and its mean information with those before it, in bits. The first and last are NaN beyond the pool.
+        and its mean information with those before it, in bits. The first and last are NaN beyond the pool. JMI and CMIM
+        give the first two.
     seconds : float
         The fit alone.
     startup_seconds, transfer_seconds : float

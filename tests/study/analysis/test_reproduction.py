@@ -56,10 +56,12 @@ def test_the_as_published_protocol_comes_near_the_2012_table(tmp_path, monkeypat
     assert [row.is_near("VuFs") and row.is_near("VuJi") for row in reproductions(analysis)] == [True, True]
 
     page = tmp_path / "page.md"
-    page.write_text("Above\n<!-- results: start -->\nold\n<!-- results: end -->\nBelow\n")
+    places = "".join(f"<!-- {name} -->\nold\n<!-- end -->\n" for name in ("counts", "claims", "exponents"))
+    page.write_text(f"Above\n{places}Below\n")
     monkeypatch.setattr(sys, "argv", [str(SCRIPT), str(tmp_path / "study"), "--update", str(page)])
     runpy.run_path(str(SCRIPT), run_name="__main__")
     lines = page.read_text(encoding="utf-8").splitlines()
     assert (lines[0], lines[-1], "old" in lines) == ("Above", "Below", False)
-    assert "| 2012, Table 1 | consistency | 2 of 2 | 2 of 2 |" in lines
-    assert any(line.startswith("| consistency | led | 19.15 | **") for line in lines)
+    assert "| The 2012 paper, fitted | 4 | 4 | 4 |" in lines
+    assert "2012,1,consistency,led,VuFs,fitted,19.15," in page.with_suffix(".csv").read_text()
+    assert page.with_suffix(".png").read_bytes().startswith(b"\x89PNG")

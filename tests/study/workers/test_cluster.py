@@ -32,7 +32,9 @@ def test_one_process_two_processes_and_dask_agree(tmp_path, cluster):
 
 def scalars(folder):
     with open_results(folder) as results:
-        found = [analyse_series(series, results.fits(series), ScoringRules()).scalars for series in results.study.series]
+        found = [
+            analyse_series(series, results.fits(series), ScoringRules()).scalars for series in results.study.series
+        ]
     return [{name: value for name, value in one.items() if name not in ("MaxTt", "VuTt", "Time")} for one in found]
 
 
