@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from fsparity.cli import implementation_options
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
@@ -34,7 +35,7 @@ _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself
 @click.option(
     "--examples", type=int, metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30."
 )
-@click.option("--backend", metavar="B", help="What to compare with. Default: original.")
+@click.option("--backend", default="original", metavar="B", help="What to compare with.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Fix a parameter.")
 @click.option("--vary", is_flag=True, help="With --set, still draw the other parameters.")
 @with_weka_options
@@ -52,7 +53,7 @@ def parity(
     file: Path | None,
     method: tuple[str, ...],
     examples: int | None,
-    backend: str | None,
+    backend: str,
     settings: tuple[str, ...],
     vary: bool,
     weka_evaluator: str | None,
@@ -78,7 +79,8 @@ def parity(
         raise InputError("--set would change what the --weka options say. Put the option into the string.")
     if implementation is not None and (len(method) + bool(typed) != 1 or deep or vary or cv):
         raise InputError("--implementation takes one --method, and no --deep, --vary or --cv. Change them.")
-    backend = backend or ("original" if implementation is None else "auto")
+    if implementation and click.get_current_context().get_parameter_source("backend") == ParameterSource.DEFAULT:
+        backend = "auto"
     methods = (
         [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method or [])] or _served_by(backend)
     )

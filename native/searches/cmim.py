@@ -14,8 +14,9 @@ from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
 from fsparity.native.counting.stored import ranges
-from fsparity.native.evaluators.pairs.exact import ALONE, ExactInformation
+from fsparity.native.evaluators.pairs.exact import ExactInformation
 from fsparity.native.evaluators.pairs.information import DOUBT, PairInformation, reported
+from fsparity.native.evaluators.pairs.rows import ALONE
 from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
 

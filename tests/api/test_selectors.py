@@ -25,6 +25,8 @@ SELECTORS = {
     "oner": fs.OneR(),
     "relieff": fs.ReliefF(),
     "mrmr": fs.MRMR(),
+    "jmi": fs.JMI(),
+    "cmim": fs.CMIM(),
     "cfs": fs.CFS(),
     "fcbf": fs.FCBF(),
     "interact": fs.Interact(),

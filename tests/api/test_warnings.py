@@ -92,7 +92,7 @@ def test_an_empty_result_says_why():
 @pytest.mark.parametrize("rule", ["sd", "mdl"])
 def test_counts_are_levels_for_mrmr_unless_a_rule_is_named(rule, inputs):
     X, y = split(pd.read_csv(inputs / "poisson.csv"))
-    with pytest.warns(InputWarning, match="each whole number as a level"):
+    with pytest.warns(InputWarning, match="Each whole number counts as a level"):
         MRMR().fit(X, y)
     twin = select(X + 0.5, y, "mrmr", discretize=rule).ranking
     assert MRMR(discretize=rule).fit(X, y).ranking_.tolist() == twin.tolist()

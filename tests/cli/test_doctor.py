@@ -23,9 +23,9 @@ def no_tools(monkeypatch, tmp_path):
 def test_install_leaves_a_working_original_for_every_method():
     result = run("--install", "--json")
     assert result.exit_code == 0
-    rows = [row for row in json.loads(result.stdout)["backends"] if row["backend"] in ("weka", "octave")]
+    rows = [row for row in json.loads(result.stdout)["backends"] if row["backend"] in ("weka", "octave", "tribuo")]
     assert all(row["works"] for row in rows)
-    by_method = {method: row for row in rows for method in row["methods"]}
+    by_method = {method: row for row in rows for method in row["methods"] if METHODS[method].original == row["backend"]}
     assert by_method.keys() == METHODS.keys()
     assert by_method["cfs"]["version"].startswith("Weka 3.9.7, Java ")
     assert by_method["svm-rfe"]["version"].startswith("Weka 3.6.14, Java ")

@@ -3,7 +3,6 @@ import shlex
 from functools import partial
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
 from fsparity import Table
@@ -37,15 +36,19 @@ def test_a_file_goes_through_every_method_and_one_refusal_is_shown_but_tolerated
     assert parity("data.csv", "--method", "svm-rfe")[0] == 1
 
 
-def test_a_mismatch_exits_1_with_a_command_that_repeats_it(parity, monkeypatch):
+@pytest.mark.parametrize(
+    ("needs_the_setting", "last_words"), [(True, "--set threshold=-1.0"), (False, "--method chi2")]
+)
+def test_a_mismatch_exits_1_with_a_command_that_repeats_it(needs_the_setting, last_words, parity, monkeypatch):
+    def faulty(ranking, scores, count, threshold, sound=ranker.cut_ranking):
+        return sound(ranking if needs_the_setting and threshold is None else ranking[::-1], scores, count, threshold)
+
     with monkeypatch.context() as planted:
-        planted.setattr(ranker, "descending_order", lambda scores: np.argsort(-scores, kind="stable"))
-        status, output, _ = parity(
-            "data.csv", "--method", "chi2", "--set", "missing_separate=true", "--junit", "out.xml"
-        )
+        planted.setattr(ranker, "cut_ranking", faulty)
+        status, output, _ = parity("data.csv", "--method", "chi2", "--set", "threshold=-1", "--junit", "out.xml")
         repeat = shlex.split(output.split("To repeat it: ")[1].splitlines()[0])[2:]
         assert (status, parity(*repeat)[0]) == (1, 1)
-    assert repeat[-2:] == ["--set", "missing_separate=True"]
+    assert repeat[-2:] == last_words.split()
     assert "the ranking is" in ElementTree.parse("out.xml").find(".//failure").get("message")
     assert parity(*repeat)[0] == 0
 

@@ -48,7 +48,7 @@ def test_the_answer_is_right_and_needs_no_warning(command, select):
     [
         ("class-first.csv infogain", "'class' is a feature, but may be the target"),
         ("mostly-numbers.csv infogain", "'ticket', 'dependents' mixes numbers with words"),
-        ("poisson.csv mrmr", "takes each whole number as a level"),
+        ("poisson.csv mrmr", "Each whole number counts as a level"),
         ("id-column.csv infogain", "'account_id' looks like a row id"),
     ],
 )

@@ -11,6 +11,11 @@ from scipy import sparse
 
 import fsparity
 from fsparity import select
+from fsparity.core.convert import as_table
+from fsparity.native.evaluators.mutual_information import listed_states
+from fsparity.native.evaluators.pairs.exact import ExactInformation
+from fsparity.native.evaluators.pairs.rows import ALONE
+from fsparity.native.runtime.workers import Workers
 
 WITNESSED = json.loads((Path(__file__).parents[1] / "recorded" / "witnesses.json").read_text())["tables"]
 both = pytest.mark.parametrize("method", ["jmi", "cmim"])
@@ -70,3 +75,16 @@ def test_a_short_ranking_begins_the_whole_one(selector, each_path):
     whole, short = selector().fit(X, y), selector(n_features_to_select=5).fit(X, y)
     assert short.selection_.ranking.tolist() == whole.selection_.ranking[:5].tolist()
     assert short.transform(X).shape == (40, 5)
+
+
+@pytest.mark.parametrize("n_classes", [2, 7])
+@pytest.mark.parametrize("measure", ["joint", "conditional"])
+def test_exact_sums_over_the_non_zeros_equal_those_over_all_rows(measure, n_classes):
+    X, y = codes(3, 60, 12, 5, n_classes)
+    X = np.where(np.random.default_rng(0).random(X.shape) < np.linspace(0, 1, 12), X - 1, 0)
+    X[:, -1] += 2  # no zero, and no state of zero either
+    lists = listed_states(table := as_table(X, y))[0]
+    columns, selected = np.mgrid[:12, ALONE:12].reshape(2, -1)
+    with Workers() as workers:
+        thin, dense = (ExactInformation(each, table.labels, workers) for each in (lists, lists.dense(np.uint8)))
+        assert getattr(thin, measure)(columns, selected).tolist() == getattr(dense, measure)(columns, selected).tolist()

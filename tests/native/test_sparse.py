@@ -79,9 +79,10 @@ def text():
 
 @pytest.mark.parametrize(("method", "params"), SETTINGS, ids=str)
 def test_memory_follows_the_non_zeros(method, params, text):
+    params = params | ({"n_features_to_select": 3} if method in ("mrmr", "jmi", "cmim") else {})
     tracemalloc.start()
     with taking("numpy"):
-        found = select(*text, method, **params | ({"n_features_to_select": 3} if method == "mrmr" else {}))
+        found = select(*text, method, **params)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert 7 in found.columns[:1] if found.subset is None else 7 in found.subset

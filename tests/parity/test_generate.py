@@ -81,7 +81,7 @@ def test_every_parameter_is_varied(method):
         drawn.update(method.changed(method.resolve(params)))
 
     collect()
-    assert drawn == {parameter.name for parameter in method.parameters} - {"solver"}
+    assert drawn == {parameter.name for parameter in method.parameters if not parameter.is_ours} - {"solver"}
 
 
 def test_deep_inputs_reach_the_sizes_of_the_study():

@@ -220,8 +220,12 @@ def mrmr(columns, labels, scheme):
     first, *rest = sorted(range(len(columns)), key=lambda column: -relevance[column])
     selected = [first]
 
+    @cache
+    def redundancy(other, column):
+        return mutual_information(columns[other], columns[column])
+
     def score(column):
-        mean = total(mutual_information(columns[other], columns[column]) for other in selected) / len(selected)
+        mean = total(redundancy(other, column) for other in selected) / len(selected)
         return relevance[column] - mean if scheme == "mid" else relevance[column] / (mean + 0.01)
 
     while rest:

@@ -9,8 +9,8 @@ from fsparity.core.table import Table
 from fsparity.native.counting.code_lists import CodeTable
 from fsparity.native.counting.compiled.joint_counts import DenseCounter
 from fsparity.native.evaluators.compiled.mutual_information import dense_states
-from fsparity.native.evaluators.pairs.exact import ALONE
 from fsparity.native.evaluators.pairs.information import EntropyLeft, ListedEntropyLeft
+from fsparity.native.evaluators.pairs.rows import ALONE
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans

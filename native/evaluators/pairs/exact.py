@@ -1,7 +1,4 @@
-"""Information summed as Tribuo sums it, to the last bit: over the cells of a HashMap of (X, S, Y), in its order.
-
-It sees each column's states counted from 1, and the classes that occur from 0.
-"""
+"""Information summed as Tribuo sums it, to the last bit: over the cells of a HashMap of (X, S, Y), in its order."""
 
 from functools import cached_property
 from hashlib import blake2b
@@ -10,13 +7,11 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.evaluators.pairs.rows import DenseRows, ListedRows, PairRows
 from fsparity.native.numerics.java_map import iteration_order
 from fsparity.native.numerics.logarithm import LN2, exact_logs
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.workers import Workers, spans
-
-ALONE = -1
-"""In place of a selected column: a constant."""
 
 _CELLS_AT_ONCE = 1 << 18
 _MIXERS = np.uint64(0x62A9D9ED799705F5), np.uint64(0xCB24D0A5C88C35B3)  # Stafford's variant 4
@@ -39,45 +34,32 @@ class ExactInformation:
         """Without the copies of earlier ones, which can never beat them."""
         if len(columns) == 1:
             return columns
-        new = np.array([column for column in columns.tolist() if column not in self._contents], np.int64)
-        for span in self._spans(len(new)):
-            some = new[slice(*span)]
-            self._contents.update(
-                zip(some.tolist(), (blake2b(row).digest() for row in self._states(some)), strict=True)
-            )
+        for column in {*columns.tolist()} - self._contents.keys():
+            self._contents[column] = blake2b(self._rows.content(column)).digest()
         return np.sort([*{self._contents[column]: column for column in columns[::-1].tolist()}.values()])
 
     @cached_property
-    def _labels(self) -> Indices:
-        return np.unique(self._given_labels, return_inverse=True)[1]
-
-    def _spans(self, count: int) -> list[tuple[int, int]]:
-        return list(spans(count, max(1, _CELLS_AT_ONCE // len(self._given_labels))))
-
-    def _states(self, columns: Indices) -> Indices:
-        """Columns by rows."""
-        codes, real = self._codes, np.maximum(columns, 0)
-        states = codes.take(real).dense(np.int64) if isinstance(codes, CodeLists) else codes[real].astype(np.int64, "C")
-        return np.asarray((states - states.min(axis=1, keepdims=True) + 1) * (columns != ALONE)[:, None])
+    def _rows(self) -> DenseRows | ListedRows:
+        codes, labels = self._codes, np.unique(self._given_labels, return_inverse=True)[1]
+        return ListedRows(codes, labels) if isinstance(codes, CodeLists) else DenseRows(codes, labels)
 
     def _of_pairs(self, columns: Indices, selected: Indices, is_conditional: bool) -> Floats:
-        information = np.empty(len(columns))
-        for span in self._spans(len(columns)):
+        information, rows = np.empty(len(columns)), self._rows
+        for span in spans(len(columns), max(1, _CELLS_AT_ONCE // rows.most_rows(columns, selected))):
             some = slice(*span)
-            states = self._states(columns[some]), self._states(selected[some])
-            information[some] = _information(*states, self._labels, is_conditional)
+            information[some] = _information(rows.of_pairs(columns[some], selected[some]), rows.labels, is_conditional)
             self._workers.checkpoint()
         return information
 
 
-def _information(own: Indices, other: Indices, labels: Indices, is_conditional: bool) -> Floats:
-    n_pairs, n_samples = own.shape
-    base, n_classes = max(own.max(), other.max()) + 1, labels.max() + 1
-    keys = ((np.arange(n_pairs)[:, None] * base + other) * base + own) * n_classes + labels
-    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+def _information(given: PairRows, labels: Indices, is_conditional: bool) -> Floats:
+    n_pairs, n_samples, classes = given.pairs[-1] + 1, len(labels), labels[given.rows]
+    base, n_classes = max(given.own.max(), given.other.max()) + 1, classes.max() + 1
+    keys = ((given.pairs * base + given.other) * base + given.own) * n_classes + classes
+    _, firsts, cells = np.unique(keys, return_index=True, return_inverse=True)
     as_they_came = firsts.argsort()
-    counts, (pairs, rows) = counts[as_they_came], np.divmod(firsts[as_they_came], n_samples)
-    x, s, y = own[pairs, rows], other[pairs, rows], labels[rows]
+    counts, firsts = np.bincount(cells, given.weights)[as_they_came], firsts[as_they_came]
+    pairs, rows, x, s, y = (each[firsts] for each in (given.pairs, given.rows, given.own, given.other, classes))
 
     def totals(groups: Indices) -> Floats:
         groups = np.unique(groups, return_inverse=True)[1]

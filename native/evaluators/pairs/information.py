@@ -15,7 +15,8 @@ from fsparity.core.table import Table
 from fsparity.native.counting.code_lists import CodeTable
 from fsparity.native.counting.joint_counts import CLASS, joint_counter
 from fsparity.native.evaluators.mutual_information import listed_states
-from fsparity.native.evaluators.pairs.exact import ALONE, ExactInformation
+from fsparity.native.evaluators.pairs.exact import ExactInformation
+from fsparity.native.evaluators.pairs.rows import ALONE
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
 from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers

@@ -1,0 +1,90 @@
+"""The rows of pairs of columns as Tribuo sees them: states counted from 1, and the classes that occur from 0."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Indices
+from fsparity.native.counting.code_lists import CodeLists
+from fsparity.native.counting.stored import owners_of, starts_of
+
+ALONE = -1
+"""In place of a selected column: a constant, 0."""
+
+
+class PairRows(NamedTuple):
+    """By pair, and then by row. A row may stand for later ones that are like it."""
+
+    pairs: Indices
+    rows: Indices
+    own: Indices
+    other: Indices
+    weights: Array | None
+
+
+class DenseRows:
+    """Every row, from codes as columns by rows."""
+
+    def __init__(self, codes: Array, labels: Indices) -> None:
+        self._codes, self.labels = codes, labels
+
+    def most_rows(self, columns: Indices, selected: Indices) -> int:
+        return len(self.labels)
+
+    def content(self, column: int) -> bytes:
+        return self._codes[column : column + 1].tobytes()
+
+    def of_pairs(self, columns: Indices, selected: Indices) -> PairRows:
+        pairs, rows = np.indices((len(columns), len(self.labels))).reshape(2, -1)
+        return PairRows(pairs, rows, self._states(columns), self._states(selected), None)
+
+    def _states(self, columns: Indices) -> Indices:
+        states = self._codes[np.maximum(columns, 0)].astype(np.int64, "C")
+        return np.asarray((states - states.min(axis=1, keepdims=True) + 1) * (columns != ALONE)[:, None]).ravel()
+
+
+class ListedRows:
+    """The rows that either column lists, and the first other one of each class, so that time follows the non-zeros."""
+
+    def __init__(self, lists: CodeLists, labels: Indices) -> None:
+        owners, is_full = owners_of(lists.starts), np.diff(lists.starts) == lists.n_samples
+        lowest = np.where(is_full, np.iinfo(np.int64).max, lists.usual)
+        np.minimum.at(lowest, owners, lists.codes.astype(np.int64))
+        # One more variable, which lists nothing, stands for ALONE.
+        usual, starts = np.append(lists.usual - lowest + 1, 0), np.append(lists.starts, lists.starts[-1])
+        self._lists = CodeLists(usual, starts, lists.rows, lists.codes - lowest[owners] + 1, lists.n_samples)
+        self.labels, self._class_sizes, self._by_class = labels, np.bincount(labels), labels.argsort(kind="stable")
+        self._class_starts = starts_of(self._class_sizes)
+        self._place_in_class = self._by_class.argsort() - self._class_starts[labels]
+
+    def most_rows(self, columns: Indices, selected: Indices) -> int:
+        sizes = self._lists.sizes(columns) + self._lists.sizes(selected % len(self._lists.usual))
+        return int(sizes.max(initial=0)) + len(self._class_sizes)
+
+    def content(self, column: int) -> bytes:
+        return b"".join(part.tobytes() for part in (self._lists.usual[column], *self._lists.of_one(column)))
+
+    def of_pairs(self, columns: Indices, selected: Indices) -> PairRows:
+        n_samples, both = len(self.labels), (columns, selected % len(self._lists.usual))
+        cells = [(places * n_samples + rows, codes) for places, rows, codes in map(self._lists.of_several, both)]
+        listed = np.union1d(cells[0][0], cells[1][0])
+        unlisted, n_unlisted = self._first_unlisted(listed, len(columns))
+        order = (keys := np.append(listed, unlisted)).argsort(kind="stable")
+        keys, weights = keys[order], np.append(np.ones(len(listed)), n_unlisted)[order]
+        pairs, rows = np.divmod(keys, n_samples)
+        own, other = (self._lists.usual[variables][pairs] for variables in both)
+        for states, (where, codes) in zip((own, other), cells, strict=True):
+            states[keys.searchsorted(where)] = codes
+        return PairRows(pairs, rows, own, other, weights)
+
+    def _first_unlisted(self, listed: Indices, n_pairs: int) -> tuple[Indices, Indices]:
+        """For each pair and class, and how many there are. Rows are given as pair x n_samples + row, ascending."""
+        n_samples, n_classes = len(self.labels), len(self._class_sizes)
+        pairs, rows = np.divmod(listed, n_samples)
+        order = (groups := pairs * n_classes + self.labels[rows]).argsort(kind="stable")
+        groups, n_listed = groups[order], np.bincount(groups, minlength=n_pairs * n_classes)
+        leads_its_class = self._place_in_class[rows[order]] == np.arange(len(groups)) - starts_of(n_listed)[groups]
+        n_leading = np.bincount(groups[leads_its_class], minlength=len(n_listed))
+        n_unlisted = np.tile(self._class_sizes, n_pairs) - n_listed
+        pairs, classes = np.divmod(groups := np.flatnonzero(n_unlisted), n_classes)
+        return pairs * n_samples + self._by_class[self._class_starts[classes] + n_leading[groups]], n_unlisted[groups]
