@@ -8,6 +8,7 @@ import pytest
 from fsparity import TimeLimitError, select
 from fsparity.core import progress
 from fsparity.core.catalogue import METHODS
+from fsparity.native.runtime import blocks
 from fsparity.native.runtime.workers import Workers
 
 FILTERS = [method.id for method in METHODS.values() if method.family == "filter"]
@@ -41,7 +42,9 @@ def test_a_time_limit_stops_a_fit(n_jobs, large, each_path):
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
 @pytest.mark.parametrize("method", FILTERS)
-def test_a_listener_hears_progress_and_can_interrupt(method, n_jobs, large, each_path):
+def test_a_listener_hears_progress_and_can_interrupt(method, n_jobs, large, each_path, monkeypatch):
+    monkeypatch.setattr(blocks, "_CELLS_PER_PIECE", 1 << 17)  # the first word comes after one piece
+
     class Interrupter:
         def advance(self, stage, done, total):
             raise KeyboardInterrupt
