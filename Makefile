@@ -5,7 +5,7 @@ SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
+.PHONY: demo test test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
 .PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
@@ -14,8 +14,11 @@ demo: $(BIN)/uv
 	$(BIN)/fsparity study quick --out demo
 
 test: tools lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not deep"
 	scripts/check-install wheel
+
+test-deep: tools
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m deep
 
 lint: dev
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - run: make test-deep
       - run: make parity-deep SEED=${{ github.run_number }}
       - uses: actions/upload-artifact@v4
         if: failure()

@@ -102,6 +102,7 @@ def test_distances_measured_once_for_both_rows(n_jobs, each_path):
     assert_parity(table, method="relieff")
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("n_features", [65_535, 65_536])
 def test_bit_distances_at_the_edge_of_16_bits(n_features):
     flips = np.random.default_rng(0).random((70, n_features)) < 0.001

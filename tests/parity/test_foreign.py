@@ -70,7 +70,7 @@ def test_it_gets_the_kinds_of_input_that_it_claims_and_no_others(inputs, tmp_pat
 @pytest.mark.parametrize(
     ("function", "outcome", "allowing"),
     [
-        (lambda X, y: np.argsort(-bits(X, y), kind="stable"), "ties", {"allow": ["ties"]}),
+        (lambda X, y: np.argsort(bits(X, y), kind="stable")[::-1], "ties", {"allow": ["ties"]}),
         (nats, "scale", {"allow": ["scale"]}),
         (lambda X, y: bits(X, y) + 1e-8, "different", {"tolerance": 1e-6}),
     ],

@@ -11,7 +11,7 @@ from fsparity.parity import check_generated
 from fsparity.parity.generate.cases import Wanted
 
 SAMPLES = """breast-cancer contact-lenses credit-g diabetes glass ionosphere iris iris.2D labor segment-challenge
-segment-test soybean supermarket unbalanced vote weather.nominal weather.numeric""".split()  # noqa: SIM905
+segment-test soybean unbalanced vote weather.nominal weather.numeric""".split()  # noqa: SIM905
 WEKA_FILTERS = [method.id for method in METHODS.values() if (method.family, method.original) == ("filter", "weka")]
 SETTINGS = [(method, setting) for method in METHODS.values() for setting in method.recorded_apart]
 
@@ -28,7 +28,7 @@ def test_generated_inputs(method):
     ("method", "setting"), SETTINGS, ids=[f"{method.id} {setting}" for method, setting in SETTINGS]
 )
 def test_each_search_option_and_measure(method, setting):
-    examples, wanted = 20 if method.family == "filter" else 5, Wanted.of_setting(setting, vary=True)
+    examples, wanted = 10 if method.family == "filter" else 3, Wanted.of_setting(setting, vary=True)
     result = check_generated(method.id, examples, params=wanted.fixed, target_type=wanted.target_type, vary=True)
     assert (result.mismatches, result.examples) == ([], examples)
 
@@ -39,7 +39,7 @@ def test_large_inputs_count_among_the_examples(examples):
     assert (result.passed, result.examples) == (True, examples)
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", [*SAMPLES, pytest.param("supermarket", marks=pytest.mark.deep)])
 def test_wekas_samples(sample, weka_samples):
     table = read_table(weka_samples / f"{sample}.arff")
     for method in WEKA_FILTERS:

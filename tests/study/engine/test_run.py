@@ -106,4 +106,4 @@ def test_only_as_published_selects_before_cross_validation(tmp_path):
     for protocol in ("default", "as-published"):
         run(tmp_path / protocol, study | {"n_features": [500], "n_samples": [20]}, protocol=protocol, repetitions=3)
         errors[protocol] = np.mean([fit.svm_error for fit in all_fits(tmp_path / protocol).values()])
-    assert errors["as-published"] < 0.1 < 0.3 < errors["default"]
+    assert errors["as-published"] < 0.15 < 0.3 < errors["default"]

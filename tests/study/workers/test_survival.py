@@ -27,9 +27,10 @@ def assert_resumes(folder, undisturbed):
     assert outcomes(folder) == undisturbed
 
 
-def test_the_driver_is_killed_at_twenty_random_moments(tmp_path, family, cluster, undisturbed):
+@pytest.mark.parametrize("n_kills", [4, pytest.param(20, marks=pytest.mark.deep)])
+def test_the_driver_is_killed_at_random_moments(n_kills, tmp_path, family, cluster, undisturbed):
     chance = random.Random(0)
-    for kill in range(20):
+    for kill in range(n_kills):
         before = stored_fits(tmp_path)
         driver = family.drive(tmp_path, LONG, **({"scheduler": cluster.address} if kill % 3 == 0 else {"jobs": 2}))
         if kill % 4 == 1:
