@@ -38,8 +38,8 @@ class Saved(NamedTuple):
         """Where the selected features are among another table's columns."""
         positions = {name: position for position, name in enumerate(names)}
         if lacking := [name for name in self.selected if name not in positions]:
-            strangers = dict.fromkeys(positions.keys() - {*self.features, self.target})
-            near = get_close_matches(lacking[0], sorted(strangers)[:10_000], n=1)
+            strangers = {name.casefold(): name for name in sorted(positions.keys() - {*self.features, self.target})}
+            near = [strangers[key] for key in get_close_matches(lacking[0].casefold(), [*strangers][:10_000], n=1)]
             raise InputError(
                 f"The selection needs the column{'s' * (len(lacking) > 1)} {some_of(lacking)}, which this table lacks. "
                 + (f"If {quoted(near[0])} is meant, rename it." if near else "Add it, or select without it.")

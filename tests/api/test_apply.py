@@ -74,6 +74,7 @@ def test_other_formats_keep_new_levels_and_need_no_target(chosen):
     ("text", "message"),
     [
         ("grade,Colour,dose\n1,red,2\n", "needs the column 'colour'.*If 'Colour' is meant"),
+        ("grade,COLOUR,dose\n1,red,2\n", "If 'COLOUR' is meant"),
         ("grade,colour,dose\n1,red,high\n2,red,low\n", "'dose' was numeric.*'high'"),
     ],
 )
