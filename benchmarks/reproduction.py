@@ -102,12 +102,13 @@ def counts_table(volumes: Volumes, seeds: Sequence[int]) -> str:
     def hits(members: Sequence[Volume], among: Sequence[int]) -> int:
         return sum(all(s in volumes[v] and volumes[v][s].is_near(v.name) for s in among) for v in members)
 
+    columns = {f"Seed {seed}": [seed] for seed in seeds} | ({"Every seed": [*seeds]} if len(seeds) > 1 else {})
     lines = [
-        [title, len(members), *(hits(members, [seed]) for seed in seeds), hits(members, seeds)]
+        [title, len(members), *(hits(members, among) for among in columns.values())]
         for title, members in groups.items()
         if members
     ]
-    return _table(["Within 10%", "Of", *(f"Seed {seed}" for seed in seeds), "Every seed"], lines)
+    return _table(["Within 10%", "Of", *columns], lines)
 
 
 def claims_table(analysis: Analysis) -> str:
