@@ -45,7 +45,7 @@ class ExactInformation:
 
     def _of_pairs(self, columns: Indices, selected: Indices, is_conditional: bool) -> Floats:
         information, rows = np.empty(len(columns)), self._rows
-        for span in spans(len(columns), max(1, _CELLS_AT_ONCE // rows.most_rows(columns, selected))):
+        for span in spans(len(columns), _CELLS_AT_ONCE // rows.most_rows(columns, selected)):
             some = slice(*span)
             information[some] = _information(rows.of_pairs(columns[some], selected[some]), rows.labels, is_conditional)
             self._workers.checkpoint()
