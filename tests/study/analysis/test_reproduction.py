@@ -62,6 +62,6 @@ def test_the_as_published_protocol_comes_near_the_2012_table(tmp_path, monkeypat
     runpy.run_path(str(SCRIPT), run_name="__main__")
     lines = page.read_text(encoding="utf-8").splitlines()
     assert (lines[0], lines[-1], "old" in lines) == ("Above", "Below", False)
-    assert "| The 2012 paper, fitted | 4 | 4 | 4 |" in lines
+    assert "| The 2012 paper, fitted | 4 | 4 |" in lines
     assert "2012,1,consistency,led,VuFs,fitted,19.15," in page.with_suffix(".csv").read_text()
     assert page.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
