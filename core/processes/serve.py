@@ -5,7 +5,6 @@ python -m fsparity.core.processes.serve SERVICE (--scratch FOLDER CALLER_PID | -
 
 import os
 import pkgutil
-import shutil
 import signal
 import sys
 import threading
@@ -21,6 +20,7 @@ from fsparity.core.processes.wire import GREETING, Note, Outcome, Sender, messag
 from fsparity.core.progress import listening
 
 _SECONDS_BETWEEN_LOOKS = 0.1
+_REMOVE_FOLDER = "import shutil, sys; shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
 class Server:
@@ -83,8 +83,8 @@ def _serve(service: str) -> None:
 def _leave(scratch: str) -> NoReturn:
     """Skip Python's orderly exit, which would wait for the fit."""
     family.kill(family.descendants(psutil.Process()))
-    shutil.rmtree(scratch, ignore_errors=True)
-    os._exit(0)
+    # Becoming another program ends the other threads first. Java's would write to the folder while it is removed.
+    os.execv(sys.executable, [sys.executable, "-P", "-S", "-c", _REMOVE_FOLDER, scratch])
 
 
 def _leave_with(caller_pid: int, scratch: str) -> NoReturn:

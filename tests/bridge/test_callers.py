@@ -125,3 +125,15 @@ def test_no_worker_outlives_a_caller_that_is_ended_during_a_fit(script, tmp_path
     finally:
         kill(workers)
     assert eventually(lambda: not list((tmp_path / "tmp").iterdir()))  # an interrupted caller clears it afterwards
+
+
+def test_an_orphaned_worker_removes_a_folder_that_its_own_threads_keep_filling(script, tmp_path):
+    process = script("""
+        from fsparity.core.processes.role import Role
+        from fsparity.core.processes.supervisor import Supervisor
+
+        with Supervisor().worker(Role("a tool", "busy_service:Littering", (), None, has_scratch_folder=True)):
+            os._exit(0)
+    """)
+    assert output(process) == ("", "")
+    assert eventually(lambda: not list((tmp_path / "tmp").iterdir()))
