@@ -5,7 +5,7 @@ SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
+.PHONY: demo test test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
 .PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
@@ -13,8 +13,11 @@ demo: $(BIN)/uv
 	@scripts/install-tools java maven || echo "Going on without Weka: native only, on recorded parity."
 	$(BIN)/fsparity study quick --out demo
 
-test: tools lint
+test: dev
+	$(MAKE) --jobs 2 --old-file dev tools lint test-wheel
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not deep"
+
+test-wheel: dev
 	scripts/check-install wheel
 
 test-deep: tools

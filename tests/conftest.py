@@ -13,6 +13,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The tests' Java processes are brief, and would spend most of their time in the optimising compiler.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
 # A run started in the background inherits an ignored Ctrl-C, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -1,5 +1,6 @@
 """Tables with ties, duplicate and constant columns, missing values, unseen levels, tiny classes and few rows."""
 
+import functools
 import zlib
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ class Shape:
     """The kinds of column that may come together."""
 
 
+@functools.cache
 def _recipes(kinds: tuple[str, ...], gaps: bool) -> st.SearchStrategy[Recipe]:
     return st.builds(
         Recipe,

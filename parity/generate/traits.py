@@ -1,5 +1,6 @@
 """What a user's file can have besides plain columns: gaps in the target, a numeric one, dates, extreme numbers."""
 
+import functools
 import sys
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ _LARGEST = sys.float_info.max
 _EXTREME_SCALES = (1.0, 1e-300, 1.0, _LARGEST, 1e-150, 1e-12, 1.0, 1e20, 1e160, 1e300)
 
 
+@functools.cache
 def sometimes(one_in: int) -> st.SearchStrategy[bool]:
     return st.sampled_from([False] * (one_in - 1) + [True])
 

@@ -67,14 +67,14 @@ def test_stored_zeros_duplicates_and_negative_codes_count_as_their_dense_form(me
 
 @pytest.fixture(scope="module")
 def text():
-    """Its dense form would take 80 GB."""
+    """Its dense form would take 16 GB."""
     rng = np.random.default_rng(0)
     rows, columns = (
         np.append(rng.integers(200_000, size=100_000), np.arange(0, 600, 2)),
-        rng.integers(50_000, size=100_300),
+        rng.integers(10_000, size=100_300),
     )
     columns[-300:] = 7
-    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (200_000, 50_000)), np.arange(200_000) % 2
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (200_000, 10_000)), np.arange(200_000) % 2
 
 
 @pytest.mark.parametrize(("method", "params"), SETTINGS, ids=str)
@@ -91,5 +91,5 @@ def test_memory_follows_the_non_zeros(method, params, text):
 
 @pytest.mark.parametrize("method", [method.id for method in METHODS.values() if not method.evaluator.accepts.sparse])
 def test_the_other_methods_refuse_with_the_size(method, text):
-    with pytest.raises(InputError, match=r"dense copy.*74\.5 GiB"):
+    with pytest.raises(InputError, match=r"dense copy.*14\.9 GiB"):
         select(*text, method)

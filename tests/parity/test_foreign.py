@@ -6,8 +6,6 @@ import time
 
 import numpy as np
 import pytest
-from sklearn.feature_selection import SelectKBest
-from sklearn.metrics import mutual_info_score
 
 import fsparity
 from fsparity import InputError
@@ -18,8 +16,19 @@ TWINS = ([[0, 0, 0], [0, 0, 1], [0, 0, 0], [1, 1, 1], [1, 1, 1], [1, 1, 1]], Y)
 THREE_LEVELS = ([[0, 0], [0, 0], [1, 0], [1, 0], [2, 1], [2, 0]], Y)
 
 
+def entropy(*columns):
+    shares = np.unique(np.column_stack(columns), axis=0, return_counts=True)[1] / len(columns[0])
+    return -shares @ np.log(shares)
+
+
 def nats(X, y):
-    return np.array([mutual_info_score(column, y) for column in X.T])
+    return np.array([entropy(column) + entropy(y) - entropy(column, y) for column in X.T])
+
+
+def best_by_infogain():
+    from sklearn.feature_selection import SelectKBest  # not at the top: every check's worker imports this file
+
+    return SelectKBest(fsparity.infogain_scores, k=1)
 
 
 def bits(X, y):
@@ -42,11 +51,11 @@ def test_a_right_function_passes_against_real_weka():
 
 
 @pytest.mark.parametrize(
-    ("method", "selector"),
-    [("relieff", fsparity.ReliefF()), ("cfs", fsparity.CFS), ("infogain", SelectKBest(fsparity.infogain_scores, k=1))],
+    ("method", "make"),
+    [("relieff", lambda: fsparity.ReliefF()), ("cfs", lambda: fsparity.CFS), ("infogain", best_by_infogain)],
 )
-def test_a_selector_is_fitted_and_read(method, selector):
-    assert outcomes(check(selector, 10, method, ["numeric"])) == {"identical": 10}
+def test_a_selector_is_fitted_and_read(method, make):
+    assert outcomes(check(make(), 10, method, ["numeric"])) == {"identical": 10}
 
 
 @pytest.mark.parametrize(
