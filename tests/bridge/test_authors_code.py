@@ -62,7 +62,7 @@ def compile_interact(folder, setter):
     folder.mkdir()
     (folder / "INTERACT.java").write_text(INTERACT % setter)
     libraries = os.pathsep.join(map(str, bundled_jars()))
-    subprocess.run(["javac", "-cp", libraries, "-d", ".", "INTERACT.java"], cwd=folder, check=True)
+    subprocess.run(["javac", "-cp", libraries, "-d", ".", "INTERACT.java"], cwd=folder, check=True, capture_output=True)
     return folder
 
 

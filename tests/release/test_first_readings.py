@@ -25,10 +25,17 @@ def summary(folder):
     return list(csv.DictReader((folder / "summary.csv").read_text(encoding="utf-8-sig").splitlines()))
 
 
+def take_exponents(rows):
+    return [float(row.pop(name)) for row in rows for name in ("n_exponent", "m_exponent")]
+
+
 def test_it_reports_every_figure_as_it_did(old):
     before = summary(old)
     build_report(old)
-    assert summary(old) == before != []
+    after = summary(old)
+    # LAPACK fits the exponents, and its last digits depend on the processor.
+    assert take_exponents(after) == pytest.approx(take_exponents(before), abs=1e-12)
+    assert after == before != []
 
 
 def test_it_goes_on_under_its_own_readings(old):
