@@ -21,7 +21,8 @@ def warn_of_quirks(table: Table, method: Method, params: Params) -> None:
 
 def warn_of_empty_result(selection: Selection, table: Table, method: Method, params: Params) -> None:
     scores = selection.scores
-    if scores is not None and np.isnan(scores).any():
+    # Where scores are merits of subsets, NaN only marks a feature that the search never changed.
+    if scores is not None and method.evaluator.gives != "merits" and np.isnan(scores).any():
         warn("Some scores are NaN, which Weka ranks first. Look for a constant target, or for huge values.")
     elif scores is not None and not scores.any():
         warn(f"Every feature scores 0, so their order means nothing. {_cause(table, method, params)}")

@@ -89,6 +89,13 @@ def test_an_empty_result_says_why():
         select(frame(), Y, "infogain", threshold=5)
 
 
+@pytest.mark.filterwarnings("error")
+def test_features_that_a_greedy_ranking_starts_with_raise_no_alarm():
+    X, y = np.random.default_rng(0).normal(size=(60, 4)), np.arange(60) % 2
+    found = select(X + 2 * y[:, None], y, "cfs", search="greedy", full_ranking=True, start=(1, 2))
+    assert np.isnan(found.scores).tolist() == [False, True, True, False]
+
+
 @pytest.mark.parametrize("rule", ["sd", "mdl"])
 def test_counts_are_levels_for_mrmr_unless_a_rule_is_named(rule, inputs):
     X, y = split(pd.read_csv(inputs / "poisson.csv"))
