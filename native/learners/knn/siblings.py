@@ -14,14 +14,16 @@ from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
 
 _MOST_MEMBERS, _FEWEST_CHILDREN, _FEWEST_ROWS = 62, 4, 128
-_MOST_TWINS = 8  # with more rows to a pattern, merging them is faster
+# Where more rows share a pattern, or there are fewer children for each such twin, merging the twins is faster.
+_MOST_TWINS, _CHILDREN_A_TWIN = 8, 14
 _STEPS_A_CALL = 1 << 28
 _NEAREST, _NEXT = range(2)
 
 
 def apply_to(columns: Columns, parent: Indices, added: Indices) -> bool:
     fits = len(parent) <= _MOST_MEMBERS and len(added) >= _FEWEST_CHILDREN
-    pays = fits and _FEWEST_ROWS <= len(columns.labels) <= min(_MOST_TWINS << len(parent), 2 * columns.n_labelled)
+    most_twins = min(_MOST_TWINS, len(added) / _CHILDREN_A_TWIN)
+    pays = fits and _FEWEST_ROWS <= len(columns.labels) <= min(most_twins * 2 ** len(parent), 2 * columns.n_labelled)
     return bool(pays and columns.two_valued[parent].all() and columns.two_valued[added].all())
 
 

@@ -62,11 +62,14 @@ def list_neighbours(ballot: Ballot, counts: Indices, n_patterns: int) -> int:
 def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
     """Take the neighbours by ascending distance, all those at one distance together, until there are enough."""
     ballot.votes[:] = 0
-    taken, predicted = -1, UNKNOWN
+    taken, least, predicted = -1, _BEYOND_ALL, UNKNOWN
+    for neighbour in range(count):  # most votes end with the first distance, which needs no test
+        least = min(least, ballot.ranks[neighbour])
     while predicted == UNKNOWN:
-        least = _BEYOND_ALL
-        for neighbour in range(count):
-            least = min(least, ballot.ranks[neighbour] if ballot.ranks[neighbour] > taken else _BEYOND_ALL)
+        if least <= taken:
+            least = _BEYOND_ALL
+            for neighbour in range(count):
+                least = min(least, ballot.ranks[neighbour] if ballot.ranks[neighbour] > taken else _BEYOND_ALL)
         if least == _BEYOND_ALL:
             return winner(ballot, at_run_time(0))
         for neighbour in range(count):

@@ -110,6 +110,7 @@ def test_knn_for_all_siblings_at_once_equals_one_at_a_time(n_members, monkeypatc
     monkeypatch.setattr(
         siblings, "mean_errors", lambda *given, real=siblings.mean_errors: batches.append(1) or real(*given)
     )
+    monkeypatch.setattr(siblings, "_CHILDREN_A_TWIN", 1)
     together = select(X, y, "wrapper-knn", **options).scores
     monkeypatch.setattr(siblings, "apply_to", lambda *_: False)
     np.testing.assert_array_equal(together, select(X, y, "wrapper-knn", **options).scores)

@@ -10,6 +10,7 @@ from fsparity.native.runtime.jit import kernel, routine, step
 _MOST_VALUES, _BUCKET_BITS = 1024, 12
 _SCATTER = 0x9E3779B97F4A7C15
 _ROWS_GLANCED_AT = 64
+_PATIENCE = 8  # after this many columns in a row with too many values, only one in as many is tried
 
 
 @kernel
@@ -28,11 +29,14 @@ def cut_few_valued(
     most = min(_MOST_VALUES, n_samples // 3, 2 * n_samples // n_classes)  # with more, sorting is faster
     buckets, homes = np.full(1 << _BUCKET_BITS, -1, np.int64), np.empty(most + 1, np.int64)
     values, counts = np.empty(most + 1), np.empty((most + 1, n_classes), np.int64)
-    pending, n_pending = np.empty(len(columns), np.int64), 0
+    pending, n_pending, misses = np.empty(len(columns), np.int64), 0, 0
     for column in columns:
-        found, is_whole = _gather(block[column], bits[column], class_starts, buckets, homes, values, counts)
+        found, is_whole = 0, False
+        if misses < _PATIENCE or misses % _PATIENCE == 0:
+            found, is_whole = _gather(block[column], bits[column], class_starts, buckets, homes, values, counts)
         for value in range(found):
             buckets[homes[value]] = -1
+        misses = 0 if is_whole else misses + 1
         if is_whole:
             n_cuts[column], n_known = _cut(values[:found], counts, xlogx, cuts[column])
             n_missing[column] = n_samples - n_known
