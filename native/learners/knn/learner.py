@@ -88,11 +88,15 @@ def _classify_packed(held_out: Indices, batch: Batch, patterns: Patterns, memory
     ballot, words, n_patterns, count = memory.ballot, memory.words, batch.cursor[N_PATTERNS], 0
     if batch.cursor[TRIAL] == 0:
         packed.fill_directory(words, patterns, n_patterns)
+    recalled = 0
     for row in held_out[memory.progress[_DONE] :]:
-        pattern = patterns.of_row[row]
-        predicted = memory.predictions[pattern]
-        if predicted == UNKNOWN:
-            predicted = vote_of_twins(ballot, patterns.counts, pattern)
+        pattern = patterns.of_row[np.uint64(row)]
+        predicted = memory.predictions[np.uint64(pattern)]
+        if predicted != UNKNOWN:
+            batch.predictions[np.uint64(row)] = predicted
+            recalled += 1
+            continue
+        predicted = vote_of_twins(ballot, patterns.counts, pattern)
         if predicted == UNKNOWN:
             predicted = packed.vote_one_bit_away(words, ballot, patterns, n_patterns, pattern)
         if predicted == UNKNOWN:
@@ -105,6 +109,7 @@ def _classify_packed(held_out: Indices, batch: Batch, patterns: Patterns, memory
             predicted = vote_of_nearest(ballot, patterns.counts, count)
             batch.cursor[EFFORT] -= count // _DISTANCES_AN_EFFORT
         _record(batch, memory, pattern, predicted, row)
+    memory.progress[_DONE] += recalled
 
 
 @step
@@ -148,7 +153,7 @@ def _record(batch: Batch, memory: _Memory, pattern: int, predicted: int, row: in
     if len(batch.probabilities):
         write_probabilities(memory.ballot.votes, memory.progress[_N_TRAINING], batch.probabilities[row])
     else:
-        memory.predictions[pattern] = predicted
+        memory.predictions[np.uint64(pattern)] = predicted
 
 
 @kernel

@@ -42,7 +42,7 @@ def winner(ballot: Ballot, fewest: int) -> int:
 @step
 def add_votes(ballot: Ballot, counts: Indices, pattern: int) -> None:
     for label in range(len(ballot.votes)):
-        ballot.votes[label] += counts[pattern, label]
+        ballot.votes[label] += counts[np.uint64(pattern), label]
 
 
 @step
@@ -83,7 +83,7 @@ def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
 def vote_of_twins(ballot: Ballot, counts: Indices, pattern: int) -> int:
     """The vote of the training rows that have this very pattern."""
     for label in range(len(ballot.votes)):
-        ballot.votes[label] = counts[pattern, label]
+        ballot.votes[label] = counts[np.uint64(pattern), label]
     return winner(ballot, ballot.k)
 
 
