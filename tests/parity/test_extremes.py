@@ -96,3 +96,19 @@ def test_knn_on_sparse_rows_leaves_the_target_in_its_place_among_all_features(n_
     X, y = np.tile([[0], [1e6], [1e6], [1e6], [0]], n_features), np.array([0, 1, 3, 3, 0])
     table = Table(X, y, tuple("abcd"), target_position=0, arff=ArffTraits(sparse_rows=np.ones(5, bool)))
     assert_parity(table, method="wrapper-knn", threshold=-1.0)
+
+
+def sparse_rows_of(column, y):
+    return Table(
+        np.array(column)[:, None], np.array(y), tuple("abc"), arff=ArffTraits(sparse_rows=np.ones(len(y), bool))
+    )
+
+
+@pytest.mark.parametrize("n_neighbors", [1, 2, 3, 5])
+@pytest.mark.parametrize(
+    ("column", "y"),
+    [([0, NAN, NAN, NAN, NAN], [0, 0, 0, 1, 1]), ([NAN, NAN, 0, 0, NAN, NAN, 0], [2, 2, 0, 0, 2, 2, 0])],
+)
+def test_knn_on_sparse_rows_of_only_zeros_and_gaps_has_wekas_nan_distances(column, y, n_neighbors):
+    options = {"n_neighbors": n_neighbors, "folds": 4, "seed": -1505168, "search": "greedy", "full_ranking": True}
+    assert_parity(sparse_rows_of(column, y), method="wrapper-knn", **options)

@@ -4,9 +4,10 @@ For a numeric target, the prediction is the neighbours' mean. The order of that 
 that of a heap of the k nearest, followed by the rows as far as the k-th.
 
 In sparse ARFF rows, Weka leaves the zeros after a row's last stored value out of the ranges, but for the first
-training row.
+training row. That can leave a range empty, and a distance NaN.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -108,6 +109,7 @@ def _predict(
                 scaled.lay_out(columns, members, entries, training, space)
                 laid_out = True
             scaled.measure(columns, members, entries[row], space, distances[: len(training)])
+            _spoil_by_empty_ranges(columns, members, entries[row], space, distances[: len(training)])
             count, total = _list_nearest(distances[: len(training)], task.k, nearest, ties), 0.0
             votes[:] = 0
             for place in nearest[1 : count + 1]:
@@ -116,6 +118,19 @@ def _predict(
                     votes[columns.labels[training[place]]] += 1
             predictions[row] = votes.argmax() if len(votes) else total / max(count, 1)
             write_probabilities(votes, len(training), probabilities[row])
+
+
+@step
+def _spoil_by_empty_ranges(
+    columns: Columns, members: Indices, entries: Indices, space: scaled.Space, distances: Floats
+) -> None:
+    """A zero that no range has counted scales to NaN, which shows where it meets a missing value."""
+    for place in range(len(members)):
+        if space.low[place] > space.high[place] and not columns.nominal[members[place]]:
+            is_missing = math.isnan(columns.values[entries[place]])
+            for neighbour in range(len(distances)):
+                if math.isnan(space.scaled[place, neighbour]) != is_missing:
+                    distances[neighbour] = math.nan
 
 
 @step
@@ -135,7 +150,8 @@ def _list_nearest(distances: Floats, k: int, heap: Indices, ties: Indices) -> in
             evicted = heap[1]
             _push(heap, _pop(heap, size, distances), place, distances)
             ties[n_ties] = evicted
-            n_ties, farthest = n_ties + 1 if distances[heap[1]] == farthest else 0, distances[heap[1]]
+            n_ties = 0 if distances[heap[1]] < farthest else n_ties + int(distances[heap[1]] == farthest)
+            farthest = distances[heap[1]]
         else:
             ties[np.uint64(n_ties)] = place
             n_ties += distances[place] == farthest
@@ -162,9 +178,10 @@ def _pop(heap: Indices, size: int, distances: Floats) -> int:
     """Remove the top. Of two equal children, the second moves up."""
     moved, at, size = heap[size], 1, size - 1
     while 2 * at <= size:
-        child = 2 * at + int(2 * at < size and not distances[heap[2 * at]] > distances[heap[2 * at + 1]])
-        if not distances[moved] < distances[heap[child]]:
+        left, right = distances[heap[2 * at]], distances[heap[min(2 * at + 1, size)]]
+        if not (distances[moved] < left or distances[moved] < right):
             break
+        child = 2 * at + int(2 * at < size and not left > right)
         heap[at], at = heap[child], child
     heap[at] = moved
     return size
