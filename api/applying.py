@@ -7,29 +7,31 @@ from pathlib import Path
 from typing import Any
 
 from fsparity.core.errors import InputError
-from fsparity.core.files.read import as_words, opened
-from fsparity.core.files.reduce import reduced, write_reduced
-from fsparity.core.files.request import Request
-from fsparity.core.files.write import check_destination
 from fsparity.core.messages import quoted
 from fsparity.core.results.saved import Saved, as_json, from_json, read_saved
 from fsparity.core.selection import Selection
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
+from fsparity.files.assemble import assemble
+from fsparity.files.read import as_words, opened
+from fsparity.files.reduce import check_positions, reduced, write_reduced
+from fsparity.files.request import Request
+from fsparity.files.write import check_destination
 
-_SETTLED_BY_THE_SELECTION = ("categorical", "drop", "groups", "saved")
+_SETTLED_BY_THE_SELECTION = ("categorical", "drop", "groups", "saved", "target_type", "use")
 
 
 def apply(selection: Any, data: Any, output: str | os.PathLike[str] | None = None, **reading: Any) -> Any:
     """Reduce a test table, or new unlabelled data, to the features of a selection.
 
-    Columns match by name, in any order, and come out in the selection's order. No row is dropped.
+    Columns match by name, in any order, and come out in the selection's order. No row is dropped, and the
+    cells are the table's own.
 
     Parameters
     ----------
     selection : Selection, Evaluation, fitted selector, path or dict
         A path or a dict holds what `save` wrote, or what `select`, `evaluate` or `compare` printed with `--json`.
-    data : path, pandas or Polars frame, Table, or array
+    data : path, pandas or Polars frame, pyarrow.Table, Table, or array
         A file may lack the target. An array has no names, so it needs all of the training table's features, in order.
     output : path, optional
         Where to write a reduced file. An ARFF file gets the header of the reduced training file, so that Weka takes
@@ -62,6 +64,8 @@ def apply(selection: Any, data: Any, output: str | os.PathLike[str] | None = Non
     if isinstance(data, Table):
         whole = data.with_unlabelled or data
         return whole.take_columns(saved.positions_in(whole.features))
+    if hasattr(data, "column_names"):
+        return data.select(saved.positions_in(data.column_names))
     if hasattr(data, "columns"):
         positions = saved.positions_in([*map(str, data.columns)])
         return data.iloc[:, positions] if hasattr(data, "iloc") else data[:, positions]
@@ -86,8 +90,11 @@ def _apply_to_file(saved: Saved, path: Path, output: Path | None, reading: dict[
     if output is not None:
         check_destination(output, path)
     words: dict[str, Any] = {name: as_words(reading.get(name, ())) for name in ("missing", "not_missing")}
-    with opened(path, Request(**reading | words, saved=saved)) as contents:
-        table = reduced(contents, saved)
+    request = Request(**reading | words, saved=saved)
+    with opened(path, request) as contents:
+        check_positions(contents, saved)
+        table = reduced(assemble(contents, request), saved)
     if output is not None:
         write_reduced(table, saved, output)
-    return table
+    assert table.origin is not None
+    return table if table.origin.is_data.all() else table.take_rows(table.origin.is_data)

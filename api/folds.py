@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsparity.api import dispatch
+from fsparity.api.doors import Door
 from fsparity.core import progress
 from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.core.errors import InputError
@@ -53,6 +54,7 @@ def check_folds(table: Table, n_folds: int, seed: int) -> tuple[int, int]:
 
 
 def in_folds(
+    door: Door,
     table: Table,
     method: Method,
     backend: dispatch.Backend,
@@ -67,7 +69,7 @@ def in_folds(
     from fsparity.native.paths import as_one_fit
     from fsparity.native.runtime.workers import Workers
 
-    table = with_target_as_taken(table, method, params)
+    table = with_target_as_taken(door.training_rows(table.with_unlabelled or table), method, params)
     folds = make_folds(table, *check_folds(table, n_folds, seed), Workers(), n_repeats=1)
     params = params | {parameter.name: None for parameter in method.parameters if parameter.cuts_ranking}
     selections = []
@@ -75,7 +77,7 @@ def in_folds(
         progress.advance("Selecting in each fold", fold, n_folds)
         training = table.take_rows(training_rows(folds, fold))
         with progress.listening(None), as_one_fit():
-            selections.append(dispatch.run(training, method, backend, params, n_jobs=n_jobs, time_limit=time_limit))
+            selections.append(door.fit(training, method, backend, params, n_jobs=n_jobs, time_limit=time_limit))
     if selections[0].subset is None:
         return with_mean_ranks(selections, table.n_features)
     chosen = np.concatenate([selection.columns for selection in selections])

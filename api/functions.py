@@ -1,19 +1,29 @@
 """`select`, `select_in_folds`, and the rankers' scores as functions for scikit-learn's `SelectKBest`."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from fsparity.api import dispatch
+from fsparity.api.doors import Door, door_for, table_through
 from fsparity.api.folds import FoldSelections, in_folds
-from fsparity.api.remarks import warn_of_empty_result, warn_of_quirks
+from fsparity.api.remarks import warn_of_weak_result
 from fsparity.core.arrays import Floats
 from fsparity.core.catalogue import find_method
-from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError
-from fsparity.core.model.implementation import Implementation
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.source.memory import Columns
+
+
+class Reading(NamedTuple):
+    """The arguments of `select` that say how to take the table."""
+
+    categorical: Columns
+    target_type: str
+    use: Columns | None
+    as_original: bool
+    groups: Any = None
 
 
 def select(
@@ -22,27 +32,32 @@ def select(
     method: str | None = None,
     *,
     backend: str = "native",
-    categorical: Categorical = "auto",
+    categorical: Columns = "auto",
     target_type: str = "auto",
     n_jobs: int | None = 1,
     time_limit: float | None = None,
     groups: Any = None,
+    use: Columns | None = None,
+    as_original: bool = False,
     **params: Any,
 ) -> Selection:
     """Select or rank the features of `X` for the target `y`.
+
+    The table is mended first: an id is no feature, text that holds numbers or dates is read as such, and a row
+    without a label does not train. The result's `mended` says what was done.
 
     Parameters
     ----------
     X : array, list of rows, pandas or Polars frame, sparse matrix, or Table
         Rows by features. NaN and None are missing. It is never modified.
     y : array of shape (n_samples,)
-        Class labels of any type, or numbers, matched to rows by position. A row may have none. Left out for a `Table`.
+        Class labels of any type, or numbers, in the order of the rows. A row may have none. A `Table` needs no `y`.
     method : str
         An id such as "infogain", "cfs" or "wrapper-c45".
     backend : "native", "weka", "octave", "matlab", "tribuo" or "original"
         It runs or raises; no backend stands in for another.
     categorical : "auto", "all" or a list of positions or names
-        The nominal columns. "auto" takes text, boolean and categorical ones; text is nominal in any case.
+        The nominal columns. "auto" takes boolean and categorical ones, and text that holds no numbers or dates.
     target_type : "auto", "classes" or "numeric"
         "auto" takes numbers that look continuous to be numeric, and anything else to be classes.
     n_jobs : int
@@ -51,8 +66,12 @@ def select(
         Seconds after which the fit stops.
     groups : array of shape (n_samples,), optional
         For a wrapper: rows that share a group stay on one side of every split.
+    use : list of positions or names, or "all", optional
+        Columns that are features, even if they look like ids.
+    as_original : bool
+        Whether to mend nothing, and give the original tool's very answer, with its defaults and its quirks.
     **params
-        The method's parameters, with the original tool's defaults. Its selector class lists them.
+        The method's parameters. Its selector class lists them.
 
     Returns
     -------
@@ -70,7 +89,8 @@ def select(
     >>> select([["a", "u"], ["b", "u"], ["a", "v"], ["b", "v"]], [0, 0, 1, 1], "infogain").scores
     array([0., 1.])
     """
-    return select_with(_named(method), X, y, params, backend, categorical, target_type, n_jobs, time_limit, groups)
+    reading = Reading(categorical, target_type, use, as_original, groups)
+    return select_with(_named(method), X, y, params, backend, reading, n_jobs, time_limit)
 
 
 def select_in_folds(
@@ -81,10 +101,12 @@ def select_in_folds(
     cv: int = 10,
     cv_seed: int = 1,
     backend: str = "native",
-    categorical: Categorical = "auto",
+    categorical: Columns = "auto",
     target_type: str = "auto",
     n_jobs: int | None = 1,
     time_limit: float | None = None,
+    use: Columns | None = None,
+    as_original: bool = False,
     **params: Any,
 ) -> FoldSelections:
     """Select on the training rows of each of Weka's own folds, as its cross-validation mode does.
@@ -93,7 +115,7 @@ def select_in_folds(
 
     Parameters
     ----------
-    X, y, method, backend, categorical, target_type, n_jobs, **params
+    X, y, method, backend, categorical, target_type, n_jobs, use, as_original, **params
         As for `select`, but a ranking is never cut.
     cv : int
         The number of folds.
@@ -112,8 +134,8 @@ def select_in_folds(
     array([1., 2.])
     """
     found = _named(method)
-    table, chosen, params = _setting(found, X, y, params, backend, categorical, target_type)
-    return in_folds(table, found, chosen, params, cv, cv_seed, n_jobs=n_jobs, time_limit=time_limit)
+    door, table, params = _setting(found, X, y, params, backend, Reading(categorical, target_type, use, as_original))
+    return in_folds(door, table, found, backend, params, cv, cv_seed, n_jobs=n_jobs, time_limit=time_limit)
 
 
 def select_with(
@@ -122,15 +144,13 @@ def select_with(
     y: Any,
     params: Params,
     backend: str,
-    categorical: Categorical,
-    target_type: str,
+    reading: Reading,
     n_jobs: int | None,
     time_limit: float | None = None,
-    groups: Any = None,
 ) -> Selection:
-    table, chosen, params = _setting(method, X, y, params, backend, categorical, target_type, groups)
-    selection = dispatch.run(table, method, chosen, params, n_jobs=n_jobs, time_limit=time_limit)
-    warn_of_empty_result(selection, table, method, params)
+    door, table, params = _setting(method, X, y, params, backend, reading)
+    selection = door.fit(table, method, backend, params, n_jobs=n_jobs, time_limit=time_limit)
+    warn_of_weak_result(selection, table, method)
     return selection
 
 
@@ -141,24 +161,16 @@ def _named(method: str | None) -> Method:
 
 
 def _setting(
-    method: Method,
-    X: Any,
-    y: Any,
-    given: Params,
-    backend: str,
-    categorical: Categorical,
-    target_type: str,
-    groups: Any = None,
-) -> tuple[Table, Implementation, Params]:
-    params = method.resolve(given)
+    method: Method, X: Any, y: Any, given: Params, backend: str, reading: Reading
+) -> tuple[Door, Table, Params]:
+    params, groups = method.resolve(given), reading.groups
     if groups is not None and "cv" not in params:
         raise InputError(f"groups are for a wrapper's folds, and {method.id} has none. Leave them out.")
     if groups is not None or (isinstance(X, Table) and X.groups is not None):
         params = method.with_groups(params)
-    chosen = dispatch.implementation(method, backend, params)
-    table = table_as_given(X, y, categorical, target_type, groups)
-    warn_of_quirks(table, method, params)
-    return table, chosen, params
+    dispatch.implementation(method, backend, params)  # a wrong backend should not wait for the table
+    door = door_for(method, reading._asdict())
+    return door, table_through(door, X, y, reading.categorical, reading.target_type, reading.use, groups), params
 
 
 def _scores(X: Any, y: Any, method: str, options: dict[str, Any]) -> Floats:
@@ -224,8 +236,9 @@ def mrmr_scores(X: Any, y: Any, **options: Any) -> Floats:
     -------
     float array of shape (n_features,)
     """
-    table = table_as_given(X, y, options.pop("categorical", "auto"), options.pop("target_type", "auto"))
-    return select(table, method="mrmr", **options).places(table.n_features)
+    selection = select(X, y, "mrmr", **options)
+    assert selection.header is not None
+    return selection.places(selection.header.n_features)
 
 
 def svm_rfe_scores(X: Any, y: Any, **options: Any) -> Floats:

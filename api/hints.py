@@ -18,10 +18,13 @@ def collapsed_columns(table: Table, method: Method) -> Indices:
     columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
     n_distinct = _n_distinct(table.values[:, columns])
     columns = columns[(n_distinct >= 2) & (n_distinct <= min(_FEW_VALUES, table.n_samples // 2))]
-    if len(columns) == 0:
-        return columns
-    few_valued = table.take_columns(columns)
-    codes = timed(lambda given, workers: discretise(given, {}, workers), few_valued, method, method.defaults).result
+    return uncut_columns(table, columns, method) if len(columns) else columns
+
+
+def uncut_columns(table: Table, columns: Indices, method: Method) -> Indices:
+    """Return those of the columns that MDL leaves in one bin."""
+    some = table.take_columns(columns)
+    codes = timed(lambda given, workers: discretise(given, {}, workers), some, method, method.defaults).result
     return np.delete(columns, codes.columns[codes.n_levels > 1])
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsparity.api import dispatch
+from fsparity.api.doors import LITERAL
 from fsparity.api.folds import FoldSelections, check_folds, in_folds, with_mean_ranks
 from fsparity.core.model.admission import with_target_as_taken
 from fsparity.core.model.method import Method
@@ -37,7 +38,7 @@ def report(
         check_folds(table, n_folds, seed)
     text = writer.of_selection(dispatch.run(table, method, "native", params, n_jobs=n_jobs))
     if n_folds is not None:
-        text += writer.of_folds(in_folds(table, method, "native", params, n_folds, seed, n_jobs=n_jobs), seed)
+        text += writer.of_folds(in_folds(LITERAL, table, method, "native", params, n_folds, seed, n_jobs=n_jobs), seed)
     return text
 
 

@@ -16,9 +16,9 @@ from benchmarks.printing import figure, megabytes, print_machine, print_table
 from benchmarks.stopping import stopping
 from benchmarks.trial import Trial, run_trial, through_select
 from benchmarks.workloads import DATA, FILES, Workload, dense, generated, kdd, million
+from fsparity.api.doors import LITERAL, table_through
 from fsparity.core.catalogue import METHODS
-from fsparity.core.convert import as_table
-from fsparity.core.files import write_table
+from fsparity.files import write_table
 from fsparity.study import make_corral
 
 Rows = Iterator[list[object]]
@@ -116,7 +116,7 @@ def command_line(data: Path) -> Rows:
     yield ["Ten folds of infogain on Colon, warm", figure(min(_command_seconds(*evaluation) for _ in range(3))), 10]
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder, "large.parquet")
-        write_table(as_table(*dense(100_000, 64)), large)
+        write_table(table_through(LITERAL, *dense(100_000, 64)), large)
         slow = ("relieff", "svm-rfe", "wrapper-c45", "wrapper-knn", "wrapper-nb")
         times = [_seconds_to_stop(large, "--method", method, "--jobs", jobs) for method in slow for jobs in "12"]
         yield [

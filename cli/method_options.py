@@ -18,6 +18,11 @@ def with_weka_options(command: Callable[..., None]) -> Callable[..., None]:
     )
 
 
+as_original_option = click.option(
+    "--as-original", is_flag=True, help="Mend nothing, and give the original tool's very answer, quirks included."
+)
+
+
 def weka_setting(
     evaluator: str | None, search: str | None, names_method: bool, as_typed: bool
 ) -> tuple[Method, Params] | None:

@@ -1,16 +1,15 @@
 """The reader's options, defined once for every command that takes a table."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from fsparity.cli.console import err, showing_progress
+from fsparity.core.mend import Mend
 from fsparity.core.messages import printable
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
 
 if TYPE_CHECKING:
     from fsparity.core.table import Table
@@ -22,7 +21,6 @@ OUTPUT_ENDINGS = ".csv, .tsv, .arff, .libsvm, .xlsx or .parquet"
 _MOST_CLASSES_SHOWN = 8
 
 
-Settings = Sequence[tuple[Method, Params]]
 PATH = click.Path(path_type=Path, readable=False)
 
 _ROLE_OPTIONS = (
@@ -41,6 +39,7 @@ _ROLE_OPTIONS = (
         help="Make these columns nominal (a,b,c), or 'all' the features.",
     ),
     click.option("--drop", multiple=True, metavar="COLUMNS", help="Leave these columns out (a,b,c)."),
+    click.option("--use", multiple=True, metavar="COLUMNS", help="These are features, even if they look like ids."),
 )
 _LAYOUT_OPTIONS = (
     click.option("--transpose", is_flag=True, help="The file has a row for each feature."),
@@ -48,9 +47,10 @@ _LAYOUT_OPTIONS = (
     click.option("--skip-rows", type=int, metavar="N", help="How many lines stand above the table."),
     click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, tab or space."),
     click.option("--decimal", metavar="MARK", help="The decimal mark, '.' or ','."),
+    click.option("--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."),
     click.option("--missing", multiple=True, metavar="WORD", help="This word too marks a missing cell. Repeatable."),
     click.option("--not-missing", multiple=True, metavar="WORD", help="This word, such as NA, is a real value."),
-    click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1250."),
+    click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1252, if it is not UTF-8."),
     click.option("--sheet", metavar="NAME", help="The workbook's sheet."),
 )
 
@@ -61,24 +61,24 @@ class TableOptions:
         given = {
             name: value
             for name, value in arguments.items()
-            if value not in (None, ()) and (value is not False or name == "header")
+            if value not in (None, ()) and (value is not False or name in ("header", "day_first"))
         }
         self.given: dict[str, Any] = {
             name: list(value) if isinstance(value, tuple) else value for name, value in given.items()
         }
 
-    def read(self, path: Path, settings: Settings = ()) -> "Table":
-        """Read the file for these methods, and say on standard error what was understood."""
-        from fsparity.core.files import read_table
+    def read(self, path: Path, as_original: bool = False) -> "Table":
+        """Read the file, and say on standard error what was understood."""
+        from fsparity.files import read_table
 
         given = dict(self.given)
         if given.get("categorical") in (["all"], ["auto"]):
             given["categorical"] = given["categorical"][0]
         with showing_progress():
-            table = read_table(path, **given)
+            table = read_table(path, **given, as_original=as_original)
         for line in _describe(table, path):
             err.print(printable(line))
-        mention_unlabelled_rows(table, settings)
+        mention(table.mended or ())
         return table
 
 
@@ -109,12 +109,15 @@ def _counted(count: int, noun: str) -> str:
 def _describe(table: "Table", path: Path) -> list[str]:
     import numpy as np
 
+    whole = table.with_unlabelled or table
     n_nominal = len(table.levels)
     n_missing = int(np.count_nonzero(np.isnan(table.stored_values)))
+    n_unlabelled = table.dropped_rows - (int(np.count_nonzero(~whole.origin.is_data)) if whole.origin else 0)
     return [
         f"Read {path}: {_counted(table.n_samples, 'row')}, {_counted(table.n_features, 'feature')} "
         f"({table.n_features - n_nominal:,} numeric, {n_nominal:,} nominal), {_counted(n_missing, 'missing cell')}.",
         _describe_target(table),
+        *[f"The file also has {_counted(n_unlabelled, 'row')} without a label."] * bool(n_unlabelled),
     ]
 
 
@@ -129,8 +132,8 @@ def _describe_target(table: "Table") -> str:
     return f"Target {table.target!r} has {table.n_classes:,} classes: {classes}{more}."
 
 
-def mention_unlabelled_rows(table: "Table", settings: Settings) -> None:
-    if table.dropped_rows:
-        users = [method.id for method, params in settings if method.evaluator.under(params).accepts.unlabelled_rows]
-        rows = f"{_counted(table.dropped_rows, 'row')} without a label"
-        err.print(f"Kept {rows} for {', '.join(users)}, as Weka does." if users else f"Dropped {rows}.")
+def mention(mended: Iterable[Mend], said: Iterable[Mend] | None = None) -> None:
+    """Say on standard error what was mended, but for what has been `said`."""
+    for mend in mended:
+        if mend not in (said or ()):
+            err.print(printable(mend))

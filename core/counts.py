@@ -9,18 +9,14 @@ from fsparity.core.table import Table
 
 MOST_CODES = 10
 
-_ROWS_GLANCED_AT = 256
 _CELLS_PER_BLOCK = 1 << 20
 
 
-def holds_counts(table: Table, glancing: bool = False) -> bool:
-    """Whether a numeric column has only whole numbers, and more than `MOST_CODES` different ones.
-
-    `glancing` looks at a few hundred evenly spaced rows alone.
-    """
-    rows = table.values[:: max(1, table.n_samples // _ROWS_GLANCED_AT) if glancing else 1]
+def holds_counts(table: Table) -> bool:
+    """Return whether a numeric column has only whole numbers, and more than `MOST_CODES` different ones."""
+    rows = table.values
     if table.is_sparse:
-        return _holds_sparse_counts(rows, table.n_levels == 0)
+        return _holds_sparse_counts(rows.copy(), table.n_levels == 0)
     width = max(1, _CELLS_PER_BLOCK // rows.shape[0])
     for start in range(0, table.n_features, width):
         block = rows[:, start : start + width]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsparity.core.arrays import Floats, Indices
+from fsparity.core.mend import Mend
 from fsparity.core.table import Header
 
 
@@ -65,6 +66,12 @@ class Selection:
         What ran.
     params : dict
         Every parameter of the method, defaults included.
+    mended : tuple of Mend
+        What the plain door changed in the table: for each change, the `rule` and the `columns`. A column that it left
+        out is never chosen, and its score is NaN.
+    filler : int array
+        The columns of `ranking` for which the table holds no evidence. They are there only to make up the number.
+        The literal door gives None.
 
     Examples
     --------
@@ -91,6 +98,8 @@ class Selection:
     redundancy: Floats | None = None
     params: Mapping[str, Any] | None = None
     header: Header | None = None
+    mended: tuple[Mend, ...] = ()
+    filler: Indices | None = None
 
     @property
     def columns(self) -> Indices:

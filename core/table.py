@@ -9,6 +9,7 @@ import numpy as np
 
 from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.core.errors import InputError
+from fsparity.core.mend import Mend, concerning
 from fsparity.core.model.parts import FeatureKind, TargetType
 
 _LARGEST_DENSE_COPY = 1 << 29
@@ -40,9 +41,22 @@ class Header(NamedTuple):
     target: str
     classes: tuple[str, ...]
     missing_words: tuple[str, ...] = ()
+    dates: frozenset[int] = frozenset()
+    day_first: bool | None = None
 
     def names_of(self, columns: Iterable[int]) -> list[str]:
         return [self.names[column] if self.names else f"x{column}" for column in columns]
+
+
+class Origin(NamedTuple):
+    """Where a table that was read from a file came from. The literal door and the writers go back to it."""
+
+    source: Any
+    """The `fsparity.source.model.Source`."""
+    columns: Sequence[int]
+    """The position of each of the table's features among those of the source."""
+    is_data: Mask
+    """False for a row that belongs to the header, such as a row of units."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +75,8 @@ class Table:
         As declared. A numeric target has none.
     dropped_rows : int
         Rows that were left out for lack of a label.
+    mended : tuple of Mend
+        What was changed to make the table that the user meant. It is None if the table has not been mended.
     """
 
     values: Array
@@ -85,6 +101,15 @@ class Table:
     """A number for each row. Those that share one, such as a patient's, must stay on one side of a split."""
     missing_words: tuple[str, ...] = ()
     """What marked missing cells in its file, besides the usual words."""
+    day_first: bool | None = None
+    """Whether a date such as 01/02/2024 starts with the day in its file, if the file has shown that."""
+    mended: tuple[Mend, ...] | None = None
+    left_out: frozenset[int] = frozenset()
+    """The columns, such as ids, that the plain door hands to no method."""
+    guessed_classes: bool = False
+    """Whether the target holds numbers that count as classes only because they do not look continuous."""
+    origin: Origin | None = field(default=None, init=False, repr=False)
+    """`dataclasses.replace` forgets it, as the changed table may no longer match its file."""
     with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
     """The table before `labelled` dropped rows, for methods that use them. `dataclasses.replace` forgets it."""
 
@@ -111,7 +136,18 @@ class Table:
 
     @property
     def header(self) -> Header:
-        return Header(self.n_features, self.names, self.levels, self.target, self.classes, self.missing_words)
+        reading = self.missing_words, self.dates, self.day_first
+        return Header(self.n_features, self.names, self.levels, self.target, self.classes, *reading)
+
+    @property
+    def usable_columns(self) -> Indices:
+        """The positions of the features that are not left out."""
+        return np.delete(np.arange(self.n_features), list(self.left_out))
+
+    def coming_from(self, origin: Origin | None) -> "Table":
+        """Note the origin of a table that has just been made, and return the table."""
+        object.__setattr__(self, "origin", origin)
+        return self
 
     @cached_property
     def n_levels(self) -> Indices:
@@ -173,7 +209,7 @@ class Table:
                 f"This needs a dense copy of the sparse table, which would take {size / 2**30:.1f} GiB. {remedy}, or "
                 "use mrmr or a native filter that discretises, such as infogain or cfs, which makes none."
             )
-        return replace(self, values=self.column_block(0, self.n_features))
+        return replace(self, values=self.column_block(0, self.n_features)).coming_from(self.origin)
 
     def labelled(self) -> "Table":
         """Without the rows that have no label, which are counted in `dropped_rows`."""
@@ -209,14 +245,18 @@ class Table:
         kept = np.asarray(columns, np.int64).tolist()
         position = self.target_position
         n_before = len(kept) if position is None else sum(column < position for column in kept)
+        names = tuple(self.features[column] for column in kept)
+        origin = self.origin and self.origin._replace(columns=[self.origin.columns[column] for column in kept])
         return replace(
             self,
             values=self._columns(kept),
             levels={new: self.levels[old] for new, old in enumerate(kept) if old in self.levels},
-            names=tuple(self.features[column] for column in kept),
+            names=names,
             dates=frozenset(new for new, old in enumerate(kept) if old in self.dates),
             target_position=None if n_before == len(kept) else n_before,
-        )
+            mended=self.mended and concerning(self.mended, {*names, self.target}),
+            left_out=frozenset(new for new, old in enumerate(kept) if old in self.left_out),
+        ).coming_from(origin)
 
     def _columns(self, kept: list[int]) -> Array:
         if not self.is_sparse and self.values.flags.c_contiguous:

@@ -42,7 +42,7 @@ def with_target_type(table: Table, wanted: str) -> Table:
     table = table.with_unlabelled or table
     if checked_target_type(wanted) == "auto":
         return table
-    return _as_classes(table) if wanted == "classes" else _as_numbers(table)
+    return (_as_classes(table) if wanted == "classes" else _as_numbers(table)).coming_from(table.origin)
 
 
 def is_declared_numeric(table: Table) -> bool:
@@ -75,13 +75,13 @@ def _as_numbers(table: Table) -> Table:
         raise InputError(
             f"The target {table.target!r} is not numeric ({error}). Name another target, or leave out the target type."
         ) from None
-    return replace(table, labels=numbers[table.labels], classes=())
+    return replace(table, labels=numbers[table.labels], classes=(), guessed_classes=False)
 
 
 def _as_classes(table: Table) -> Table:
     arff = table.arff and replace(table.arff, target_kind="nominal")
     if table.target_type == "classes":
-        return replace(table, arff=arff)
+        return replace(table, arff=arff, guessed_classes=False)
     distinct = np.unique(table.labels[table.is_labelled])
     if len(distinct) < 2:
         raise InputError(f"The target {table.target!r} has only one class. Name another target.")

@@ -3,6 +3,8 @@
 import hashlib
 from dataclasses import dataclass
 
+from fsparity.api.doors import LITERAL, PLAIN, Door
+from fsparity.api.doors.plain import setting_for
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
@@ -26,6 +28,7 @@ class Case:
     """Resolved: every parameter has its value."""
     typing: "Typing | None" = None
     """If given, each side gets the table as ARFF text and the parameters as option strings."""
+    door: Door = LITERAL
 
     def fingerprint(self) -> bytes:
         table = self.table
@@ -41,3 +44,10 @@ def fitted_to(table: Table, method: Method, params: Params, typing: Typing | Non
         table = table.take_columns(range(widest))
     nearest = {name: method.parameter(name).nearest_for(value, table) for name, value in params.items()}
     return Case(table, method, nearest, typing)
+
+
+def through_plain_door(case: Case) -> Case | None:
+    """Return the same input as the plain door takes it, or None if that door would hand it over unchanged."""
+    table = PLAIN.reread(case.table.with_unlabelled or case.table, frozenset())
+    setting = setting_for(table, case.method, "native", case.params)
+    return Case(table, case.method, case.params, door=PLAIN) if setting.mended or setting.defaults else None

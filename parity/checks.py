@@ -7,19 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from fsparity.api import dispatch
+from fsparity.api.doors import PLAIN, Door, door_for, table_through
 from fsparity.core import progress
 from fsparity.core.catalogue import find_method
-from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError, RefusedError
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
 from fsparity.core.targets import checked_target_type
-from fsparity.parity.case import Case, Typing
+from fsparity.parity.case import Case, Typing, through_plain_door
 from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.mismatches import shrunk_mismatch, unshrunk_mismatch
 from fsparity.parity.results import MethodParity, Verdict
 from fsparity.parity.witnessed import compare_case, compare_on_file
+from fsparity.source.memory import Columns
 
 _EXAMPLES_PER_DEEP_CASE = 250
 _MOST_MISMATCHES = 3
@@ -51,13 +52,30 @@ def _is_over(result: MethodParity, wanted: int) -> bool:
     return result.examples >= wanted or result.refusals >= wanted or len(result.mismatches) >= _MOST_MISMATCHES
 
 
+def _plain_mismatch(backend: str, case: Case) -> tuple[Case, Verdict] | None:
+    try:
+        plain = through_plain_door(case)
+    except InputError:  # such as a table of nothing but ids, which reaches no backend
+        return None
+    if plain is None or (verdict := compare_case(backend, plain)).outcome != "mismatch":
+        return None
+    return plain, Verdict(verdict.outcome, f"through the plain door, {verdict.detail}")
+
+
 def compare_cases(
-    result: MethodParity, cases: Iterable[Case], wanted: int, save_to: Path | None, stage: str = ""
+    result: MethodParity,
+    cases: Iterable[Case],
+    wanted: int,
+    save_to: Path | None,
+    stage: str = "",
+    both_doors: bool = False,
 ) -> None:
     """Add to `result` until it holds `wanted` examples, or the run has plainly failed."""
     for case in cases:
         with progress.listening(None):
             verdict = compare_case(result.backend, case)
+            if both_doors and verdict.outcome != "mismatch":
+                case, verdict = _plain_mismatch(result.backend, case) or (case, verdict)
         _record(result, case, verdict, save_to)
         progress.advance(f"Parity of {result.method}{stage}", result.examples, wanted)
         if _is_over(result, wanted):
@@ -76,8 +94,11 @@ def check_generated(
     vary: bool = False,
     target_type: str = "auto",
     weka_strings: tuple[str | None, str | None] | None = None,
+    as_original: bool = False,
 ) -> MethodParity:
     """Compare native with the original tool on generated inputs.
+
+    Each input goes through the literal door, and through the plain door too if that would change it.
 
     Parameters
     ----------
@@ -99,6 +120,8 @@ def check_generated(
         "auto" draws both, if the method takes them.
     weka_strings : (str, str), optional
         The evaluator and the search that `params` came from. They go to Weka as they are.
+    as_original : bool
+        Whether to try the literal door alone.
 
     Returns
     -------
@@ -116,12 +139,13 @@ def check_generated(
     result = start_result(found, backend, fixed)
     reach = dispatch.implementation(found, backend, found.resolve(given)).reach(found)
     inputs = Wanted(reach.fixed | given, vary, checked_target_type(target_type), weka_strings, reach.most_features)
+    both_doors = not as_original and door_for(found, params or {}) is PLAIN
     if deep:  # a stage of their own, or their pace would put the time left at days
         n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))
         large = islice(distinct_cases(found, seed, n_deep, replace(inputs, deep=True)), n_deep)
-        compare_cases(result, large, n_deep, save_to, " on large inputs")
+        compare_cases(result, large, n_deep, save_to, " on large inputs", both_doors)
     if not _is_over(result, wanted):
-        compare_cases(result, distinct_cases(found, seed, wanted, inputs), wanted, save_to)
+        compare_cases(result, distinct_cases(found, seed, wanted, inputs), wanted, save_to, "", both_doors)
     return result
 
 
@@ -131,16 +155,18 @@ def check_table(
     method: str = "",
     *,
     backend: str = "original",
-    categorical: Categorical = "auto",
+    categorical: Columns = "auto",
     target_type: str = "auto",
     save_to: Path | None = None,
+    use: Columns | None = None,
+    as_original: bool = False,
     **params: Any,
 ) -> MethodParity:
     """Compare native with the original tool on one table.
 
     Parameters
     ----------
-    X, y, method, categorical, target_type, **params
+    X, y, method, categorical, target_type, use, as_original, **params
         As for `select`.
     backend : str
         The other side.
@@ -151,11 +177,14 @@ def check_table(
     -------
     MethodParity
     """
-    table = table_as_given(X, y, categorical, target_type).dense()
-    return check_file(table, None, find_method(method), params, backend, None, save_to)
+    found = find_method(method)
+    door = door_for(found, {"as_original": as_original})
+    table = table_through(door, X, y, categorical, target_type, use).dense()
+    return check_file(door, table, None, found, params, backend, None, save_to)
 
 
 def check_file(
+    door: Door,
     table: Table,
     file: Path | None,
     method: Method,
@@ -164,9 +193,11 @@ def check_file(
     typing: Typing | None,
     save_to: Path | None,
 ) -> MethodParity:
-    """Compare on a table. If it was read from an ARFF `file`, Weka reads that itself; it also gets any strings."""
+    """Compare on a table. Unless it was mended, Weka reads its ARFF `file` itself, and gets any strings as typed."""
     case = Case(table.with_unlabelled or table, method, method.resolve(params), typing)
     result = start_result(method, backend, case.params)
+    if door is PLAIN and (plain := through_plain_door(case)):
+        case, file, typing = plain, None, None
     verdict, handed_over = compare_on_file(file, case, backend), replace(case, typing=None)
     if verdict.outcome == "mismatch" and (file or typing) and compare_case(backend, handed_over).outcome != "mismatch":
         result.count(verdict)  # the cause lies in the text, which shrinking would not keep

@@ -48,12 +48,12 @@ def compare(one: Backend, other: Backend, case: Case) -> Verdict:
 
 def ask(backend: Backend, case: Case, subsets: Sequence[Indices] | None = None) -> Answer:
     setting = case.table, case.method, backend, case.params
-    selection = dispatch.run(*setting)
+    selection = case.door.fit(*setting)
     if subsets is None:
         subsets = (
             _probe_subsets(case.table, np.sort(selection.columns)) if case.method.evaluator.gives == "merits" else []
         )
-    return Answer(selection, subsets, dispatch.merits(*setting, subsets) if subsets else np.empty(0))
+    return Answer(selection, subsets, case.door.merits(*setting, subsets) if subsets else np.empty(0))
 
 
 def compare_with_answer(one: Backend, answer: Answer, case: Case) -> Verdict:
@@ -91,7 +91,7 @@ def _compare_once(tried: Implementation, answer: Answer, case: Case) -> Verdict:
 def compare_selections(one: Selection, other: Selection) -> Verdict:
     if detail := _numbers_apart(one, other):
         return Verdict("mismatch", detail)
-    for part in ("subset", "ranking", "order"):
+    for part in ("subset", "ranking", "order", "filler"):
         ours, theirs = getattr(one, part), getattr(other, part)
         if (ours is None) != (theirs is None):
             return Verdict("mismatch", f"only one backend gives a {part}")

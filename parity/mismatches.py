@@ -5,12 +5,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from fsparity.api.doors import LITERAL
 from fsparity.core import progress
 from fsparity.core.atomic import replacing
 from fsparity.core.errors import InputError
-from fsparity.core.files import write_table
 from fsparity.core.model.parameters import Params
 from fsparity.core.table import Table
+from fsparity.files import write_table
 from fsparity.parity.case import Case, fitted_to
 from fsparity.parity.generate.arff_text import arff_text
 from fsparity.parity.results import Mismatch, Verdict
@@ -27,6 +28,7 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
     def keep_if_failing(table: Table, is_typed: bool = True, params: Params | None = None) -> bool:
         nonlocal case, detail
         smaller = fitted_to(table, case.method, params or case.params, case.typing if is_typed else None)
+        smaller = replace(smaller, door=case.door)
         try:
             verdict = compare_case(backend, smaller) if table.is_labelled.any() else Verdict("refused")
         except InputError:
@@ -54,13 +56,12 @@ def save_mismatch(case: Case, detail: str, folder: Path, backend: str = "origina
     method = case.method
     path = folder / f"{method.id}-{case.fingerprint().hex()[:10]}.arff"
     folder.mkdir(parents=True, exist_ok=True)
-    table = case.table
+    table = case.table if case.table.arff else replace(case.table, dates=frozenset())
     if case.typing is None and table.classes and table.arff is None and table.target_position is None:
         write_table(table.dense(), path)
     else:  # our writer would lose the target's place, dates and sparse rows
         with replacing(path) as scratch:
-            as_file = table if table.arff else replace(table, dates=frozenset())
-            scratch.write_bytes(arff_text(as_file, case.typing.style if case.typing else 0).encode())
+            scratch.write_bytes(arff_text(table, case.typing.style if case.typing else 0).encode())
     return Mismatch(detail, str(path), _command(case, path, backend))
 
 
@@ -79,4 +80,5 @@ def _command(case: Case, path: Path, backend: str) -> str:
         words += [word for flag, text in strings.items() if text is not None for word in (flag, text)]
     words += [] if typing is None or typing.folds is None else ["--cv", str(typing.folds)]
     words += [] if case.table.target_position is None else ["--target", str(case.table.target_position)]
+    words += ["--as-original"] * (case.door is LITERAL and "--method" in words)
     return shlex.join(words + (["--backend", backend] if backend not in ("original", method.original) else []))

@@ -10,8 +10,8 @@ from fsparity.api.weka_report import report, result_lines
 from fsparity.bridge.weka.witness import Witness
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError, RefusedError
-from fsparity.core.files import read_table
 from fsparity.core.weka.reading import from_weka, within
+from fsparity.files import read_table
 from fsparity.parity.case import Case, Typing
 from fsparity.parity.compare import compare, ties_are_portable
 from fsparity.parity.generate.arff_text import arff_text
@@ -28,7 +28,7 @@ def compare_case(backend: str, case: Case) -> Verdict:
         file = Path(folder, "case.arff")
         file.write_bytes(arff_text(case.table, case.typing.style).encode())
         try:
-            table = read_table(file, target=case.table.target_attribute)
+            table = read_table(file, target=case.table.target_attribute, as_original=True)
             method_id, given = from_weka(case.typing.evaluator, case.typing.search)
             method = find_method(method_id)
             return compare_on_file(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -10,13 +11,15 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsparity.api.estimators.signature import RUNNING, constructor, documented
-from fsparity.api.functions import select_with
+from fsparity.api.functions import Reading, select_with
 from fsparity.api.sklearn_private import transform_output
 from fsparity.core.arrays import Mask
 from fsparity.core.catalogue import METHODS
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params
 from fsparity.core.table import Header
+from fsparity.source.memory import as_frame_or_array
+from fsparity.source.numerals import EXACT_IN_A_FLOAT
 
 
 class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -74,7 +77,8 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def _fit(self, X: Any, y: Any, groups: Any) -> Self:
         params = self.get_params(deep=False)
         running = {each.name: params.pop(each.name, each.default) for each in RUNNING}
-        selection = select_with(self._method(params), X, y, params, groups=groups, **running)
+        backend, n_jobs = running.pop("backend"), running.pop("n_jobs")
+        selection = select_with(self._method(params), X, y, params, backend, Reading(groups=groups, **running), n_jobs)
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.selection_ = selection
         return self
@@ -91,15 +95,17 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         -------
         array or sparse matrix of shape (n_samples, n_selected)
         """
-        if not hasattr(X, "iloc") or transform_output(self) != "default":
+        is_polars = type(X).__module__.startswith("polars")
+        if not (is_polars or hasattr(X, "iloc")):
             return super().transform(X)
-        # scikit-learn would first make one array of the whole frame, which fails for nullable beside text columns.
-        kept = self.get_support()
+        # scikit-learn would first make one array of the whole frame, which loses the columns' types.
+        kept, output = np.flatnonzero(self.get_support()), transform_output(self)
         validate_data(self, X, reset=False, skip_check_array=True)
-        frame = X.loc[:, kept]
-        if all(isinstance(dtype, np.dtype) for dtype in frame.dtypes):
-            return frame.to_numpy()
-        return frame.to_numpy(float if all(dtype.kind in "fiub" for dtype in frame.dtypes) else object, na_value=np.nan)
+        frame = X[:, kept.tolist()] if is_polars else X.iloc[:, kept]
+        if output == "polars":
+            return frame if is_polars else import_module("polars").from_pandas(frame.rename(columns=str))
+        frame = as_frame_or_array(frame) if len(kept) or not is_polars else np.empty((len(X), 0))
+        return frame if output == "pandas" or isinstance(frame, np.ndarray) else _as_array(frame)
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
@@ -112,3 +118,16 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _as_array(frame: Any) -> Any:
+    """Return numbers as numbers, unless a float would change a long integer. Anything else is an array of objects."""
+    dtypes = set(frame.dtypes)
+    if len(dtypes) == 1 and isinstance(next(iter(dtypes)), np.dtype):
+        return frame.to_numpy()
+    integers = frame.select_dtypes("integer")
+    are_exact = integers.empty or not (integers.abs() > EXACT_IN_A_FLOAT).any(axis=None)
+    if are_exact and all(isinstance(dtype, np.dtype) for dtype in dtypes):
+        return frame.to_numpy()
+    is_numeric = are_exact and all(dtype.kind in "fiub" for dtype in dtypes)
+    return (frame if is_numeric else frame.astype(object)).to_numpy(float if is_numeric else object, na_value=np.nan)

@@ -6,12 +6,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from fsparity.api.doors import LITERAL, table_through
 from fsparity.core.arrays import Array
-from fsparity.core.columns import encode_column
-from fsparity.core.convert import Categorical, as_frame_or_array, table_as_given
 from fsparity.core.errors import InputError
 from fsparity.core.model.parameters import Parameter
 from fsparity.core.targets import for_classifying
+from fsparity.source.encoding import encode_column
+from fsparity.source.memory import Columns, as_frame_or_array
 
 _BETTER_ENCODING = Parameter("better_encoding", bool, False, "")
 
@@ -47,7 +48,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
     """
 
     def __init__(
-        self, *, better_encoding: bool = False, categorical: Categorical = "auto", target_type: str = "auto"
+        self, *, better_encoding: bool = False, categorical: Columns = "auto", target_type: str = "auto"
     ) -> None:
         self.better_encoding = better_encoding
         self.categorical = categorical
@@ -68,7 +69,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         """
         from fsparity.native.preparations.mdl.codes import cut_points
 
-        table = for_classifying(table_as_given(X, y, self.categorical, self.target_type), "Discretizer").dense()
+        table = for_classifying(table_through(LITERAL, X, y, self.categorical, self.target_type), "Discretizer").dense()
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.cut_points_ = cut_points(table, _BETTER_ENCODING.check(self.better_encoding))
         self.is_nominal_ = table.n_levels > 0
@@ -96,7 +97,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         return np.array(binned, object if holds_text else np.float64).T
 
     def _bins(self, column: Any, position: int) -> Array:
-        values, levels = encode_column(column, f"x{position}", nominal=False)
+        _, values, _, levels = encode_column(column, f"x{position}", nominal=False)
         if levels:
             raise InputError(f"Column {position} held numbers in fit, but now holds {levels[0]!r}. Give it numbers.")
         return np.where(np.isnan(values), np.nan, self.cut_points_[position].searchsorted(values))

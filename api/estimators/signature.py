@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fsparity.core.model.method import Method
+from fsparity.core.model.method import AS_ORIGINAL, Method
 from fsparity.core.model.parameters import Parameter
 
 RUNNING = (
@@ -12,6 +12,8 @@ RUNNING = (
     Parameter("categorical", object, "auto", 'The nominal columns: "auto", "all", or a list of positions or names'),
     Parameter("target_type", object, "auto", 'Or "classes" or "numeric"'),
     Parameter("n_jobs", object, 1, "Threads of a native fit; -1 for every core"),
+    Parameter("use", object, None, 'Columns that are features even if they look like ids: "all", positions or names'),
+    AS_ORIGINAL,
 )
 """The arguments of `fsparity.select` that every selector also takes."""
 

@@ -50,7 +50,8 @@ def compare(
 
         columns = {name: column for column, name in enumerate(table.features)}
         saved = saved_keys(table.header, [columns[name] for name in result.selected])
-        print_json(asdict(result) | (saved if result.recommended else {"selected": None}))
+        mended = {"mended": [mend._asdict() for mend in result.mended]}
+        print_json(asdict(result) | mended | (saved if result.recommended else {"selected": None}))
     else:
         _print_advice(result)
     if all(assessment.error is None for assessment in result.methods):

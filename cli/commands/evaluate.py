@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fsparity.cli import console
-from fsparity.cli.method_options import weka_setting, with_length_options, with_weka_options
-from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
+from fsparity.cli.method_options import as_original_option, weka_setting, with_length_options, with_weka_options
+from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, mention, with_table_options
 from fsparity.core.catalogue import BACKENDS, METHODS, find_method
 from fsparity.core.catalogue.models import MODELS
 from fsparity.core.errors import InputError
@@ -28,6 +28,7 @@ _DIGITS = 3
     "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="For the methods that have it. Repeatable."
 )
 @with_weka_options
+@as_original_option
 @click.option("--backend", default="native", metavar="NAME", help=f"One of {', '.join(BACKENDS)}.")
 @click.option(
     "--model", metavar="NAME", help=f"One of {', '.join(MODELS)}, or an import path. Default: logistic, or ridge."
@@ -50,6 +51,7 @@ def evaluate(
     assignments: tuple[str, ...],
     weka_evaluator: str | None,
     weka_search: str | None,
+    as_original: bool,
     backend: str,
     model: str | None,
     scoring: str | None,
@@ -78,7 +80,8 @@ def evaluate(
         from fsparity.study.evaluation.page import check_folder
 
         check_folder(folder.expanduser())
-    table = reading.read(file)
+    as_original = as_original or typed is not None
+    table = reading.read(file, as_original)
     with console.showing_progress():
         result = running.evaluate(
             table,
@@ -92,7 +95,9 @@ def evaluate(
             seed=seed,
             backend=backend,
             n_jobs=jobs,
+            as_original=as_original,
         )
+    mention(result.selection.mended, said=table.mended)
     try:
         if as_json:
             console.print_json(tables.as_json(result))
@@ -121,9 +126,9 @@ def _counts(text: str) -> list[int]:
 
 
 def _print(result: "Evaluation", most: int | None) -> None:
-    from fsparity.study.evaluation import tables
+    from fsparity.study.evaluation import summary, tables
 
-    console.out.print(result)
+    console.out.print("\n".join(summary.summary(result)))
     parts: dict[str, tuple[Any, int | None]] = {}
     if len(result.methods) > 1:
         parts = {

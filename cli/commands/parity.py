@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from fsparity.cli import implementation_options
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
-from fsparity.cli.method_options import weka_setting, with_weka_options
+from fsparity.cli.method_options import as_original_option, weka_setting, with_weka_options
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
 from fsparity.core.catalogue import METHODS, find_method
 from fsparity.core.errors import InputError
@@ -39,6 +39,7 @@ _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Fix a parameter.")
 @click.option("--vary", is_flag=True, help="With --set, still draw the other parameters.")
 @with_weka_options
+@as_original_option
 @click.option("--cv", type=click.IntRange(2), metavar="K", help="On an ARFF file, also compare Weka's K folds.")
 @click.option("--seed", default=0, type=int, help="Another seed gives other inputs.")
 @click.option("--deep", is_flag=True, help="Add inputs of up to 16,384 rows or 2,000 columns.")
@@ -58,6 +59,7 @@ def parity(
     vary: bool,
     weka_evaluator: str | None,
     weka_search: str | None,
+    as_original: bool,
     cv: int | None,
     seed: int,
     deep: bool,
@@ -69,7 +71,8 @@ def parity(
     claims: dict[str, Any],
 ) -> None:
     """Check that native code, or yours, selects as the original tools do, on generated inputs or on a file."""
-    from fsparity.core.files.text.source import ending
+    from fsparity.api.doors import LITERAL, PLAIN
+    from fsparity.files.text.lines import ending
     from fsparity.parity.case import Typing
     from fsparity.parity.checks import check_file, check_generated, start_result
     from fsparity.parity.results import passed_together
@@ -92,7 +95,11 @@ def parity(
         raise InputError(_CV_NEEDS_ARFF)
     if junit is not None and not junit.parent.is_dir():
         raise InputError(f"The folder {junit.parent} does not exist. Create it, or give --junit another path.")
-    table = None if file is None else reading.read(file, [(each, each.resolve(params[each.id])) for each in methods])
+    # Weka's own strings and folds, and another's implementation, are compared with Weka's very answer.
+    door = LITERAL if as_original or typed or cv or implementation else PLAIN
+    for each in methods:
+        each.resolve(params[each.id])  # a mistake should not wait for a large file to be read
+    table = None if file is None else reading.read(file, door is LITERAL)
     table = table and (table.with_unlabelled or table).dense().labelled()
     if implementation is not None:
         (only,) = methods
@@ -113,6 +120,7 @@ def parity(
         if table is None:
             options: dict[str, Any] = {"backend": backend, "seed": seed, "deep": deep, "save_to": save_to, "vary": vary}
             options |= {"target_type": reading.given.get("target_type", "auto"), "weka_strings": strings}
+            options |= {"as_original": door is LITERAL}
             results = [
                 check_generated(each.id, examples, params=params[each.id] or None, **options) for each in methods
             ]
@@ -120,6 +128,7 @@ def parity(
             typing = Typing(weka_evaluator, weka_search, folds=cv)
             results = [
                 check_file(
+                    door,
                     table,
                     own_file,
                     each,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from fsparity.cli.console import err, print_json, showing_progress
-from fsparity.cli.method_options import weka_setting, with_length_options, with_weka_options
-from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, PATH, TableOptions, with_table_options
+from fsparity.cli.method_options import as_original_option, weka_setting, with_length_options, with_weka_options
+from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, PATH, TableOptions, mention, with_table_options
 from fsparity.core.catalogue import BACKENDS, METHODS, find_method
 from fsparity.core.errors import InputError
 from fsparity.core.messages import printable
@@ -30,11 +30,12 @@ _MOST_DRAWN = 30
     "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter of the method. Repeatable."
 )
 @with_weka_options
+@as_original_option
 @click.option(
     "--output",
     type=PATH,
     metavar="FILE",
-    help=f"Write the chosen columns and the target as {OUTPUT_ENDINGS}.",
+    help=f"Copy the chosen columns and the target, in every row, to {OUTPUT_ENDINGS}.",
 )
 @click.option("--scores", type=PATH, metavar="FILE.csv", help="Write every feature's score, and whether it was chosen.")
 @click.option("--plot", type=PATH, metavar="FILE", help="Draw the scores or the search's path as .png, .svg or .pdf.")
@@ -54,6 +55,7 @@ def select(
     assignments: tuple[str, ...],
     weka_evaluator: str | None,
     weka_search: str | None,
+    as_original: bool,
     output: Path | None,
     scores: Path | None,
     plot: Path | None,
@@ -69,8 +71,9 @@ def select(
 ) -> None:
     """Select or rank the features of a table."""
     from fsparity.api import dispatch
+    from fsparity.api.doors import LITERAL, door_for
     from fsparity.api.folds import check_folds, in_folds
-    from fsparity.api.remarks import warn_of_empty_result, warn_of_quirks
+    from fsparity.api.remarks import warn_of_weak_result
     from fsparity.cli import selection_output
 
     typed = weka_setting(weka_evaluator, weka_search, method_id is not None, as_typed=backend in ("weka", "original"))
@@ -84,22 +87,24 @@ def select(
     backend = dispatch.implementation(method, backend, params).name
     _check_files(file, output, scores, plot)
     _check_path_is_known(method, params, backend, shows_path, plot is not None)
-    table = reading.read(file, [(method, params)])
+    door = door_for(method, {"as_original": as_original} | given)
+    table = reading.read(file, door is LITERAL)
     if typed:
         from fsparity.core.weka.reading import within
 
         params = within(table, params)
     if cv is not None:
         check_folds(table, cv, cv_seed)
-    warn_of_quirks(table, method, params)
     with showing_progress():
-        selection = dispatch.run(table, method, backend, params, n_jobs=jobs, time_limit=time_limit)
+        selection = door.fit(table, method, backend, params, n_jobs=jobs, time_limit=time_limit)
         folds = (
             None
             if cv is None
-            else in_folds(table, method, backend, params, cv, cv_seed, n_jobs=jobs, time_limit=time_limit)
+            else in_folds(door, table, method, backend, params, cv, cv_seed, n_jobs=jobs, time_limit=time_limit)
         )
-    warn_of_empty_result(selection, table, method, params)
+    mention(selection.mended, said=table.mended)
+    warn_of_weak_result(selection, table, method)
+    _mention_filler(selection)
     _mention_collapsed_columns(table, method, params)
     _mention_evidence(method, backend, params)
     most = None if shows_all else show
@@ -120,7 +125,7 @@ def _write_files(
     table: "Table", selection: "Selection", output: Path | None, scores: Path | None, plot: Path | None
 ) -> None:
     from fsparity.cli import selection_output
-    from fsparity.core.files import write_table
+    from fsparity.files import write_table
 
     if scores is not None:
         selection_output.write_scores(selection, scores.expanduser())
@@ -134,7 +139,7 @@ def _write_files(
 
 
 def _check_files(source: Path, output: Path | None, scores: Path | None, plot: Path | None) -> None:
-    from fsparity.core.files.write import check_destination, check_writable
+    from fsparity.files.write import check_destination, check_writable
 
     if output is not None:
         check_destination(output, source)
@@ -159,6 +164,14 @@ def _check_path_is_known(method: Method, params: Params, backend: str, prints: b
         raise InputError(f"--path is for a search through subsets, and {method.id} only ranks. Leave it out.")
     if (prints or draws) and not has_scores and backend != "native":
         raise InputError(f"Backend {backend!r} does not tell the search's path. Use the native backend.")
+
+
+def _mention_filler(selection: "Selection") -> None:
+    """Where a number of features was asked for, a warning has named the filler already."""
+    from fsparity.core.results.listing import filler_note
+
+    if (note := filler_note(selection)) and not (selection.params or {}).get("n_features_to_select"):
+        err.print(f"Note: {note}")
 
 
 def _mention_collapsed_columns(table: "Table", method: Method, params: Params) -> None:

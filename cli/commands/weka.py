@@ -29,14 +29,12 @@ def weka(words: tuple[str, ...]) -> None:
         search = method.searches[0].weka
         err.print(f"Note: Weka would ask for -s. The search here is {search and search.short_name}.")
 
-    from fsparity.api.remarks import warn_of_quirks
     from fsparity.api.weka_report import report
-    from fsparity.cli.table_options import mention_unlabelled_rows
-    from fsparity.core.files import read_table
+    from fsparity.files import read_table
 
     with showing_progress():
         try:
-            table = read_table(Path(line.file), target=line.target)
+            table = read_table(Path(line.file), target=line.target, as_original=True)
         except InputError as error:
             if line.target is not None and "--target names the unknown column" in str(error):
                 raise InputError(
@@ -45,8 +43,6 @@ def weka(words: tuple[str, ...]) -> None:
             raise
         table = _as_weka_loads_it(table)
         params = within(table, method.resolve(given))
-        mention_unlabelled_rows(table, [(method, params)])
-        warn_of_quirks(table, method, params)
         text = report(table, method, params, line.folds, line.seed)
     print(text)
 
@@ -55,8 +51,8 @@ def _as_weka_loads_it(table: "Table") -> "Table":
     """From CSV and libsvm, Weka takes a class of numbers to be numeric, however few they are."""
     import numpy as np
 
-    from fsparity.core.numerals import looks_numeric
     from fsparity.core.table import ArffTraits
+    from fsparity.source.numerals import looks_numeric
 
     if table.arff is not None or not all(map(looks_numeric, table.classes)):
         return table

@@ -44,6 +44,7 @@ METHODS = (
             gives="scores",
             family="embedded",
             numbers="of finite range and mean",
+            baseline=None,
             native="evaluators.svm_rfe.elimination:svm_rfe",
             weka=WekaClass(
                 "weka.attributeSelection.SVMAttributeEval",

@@ -7,7 +7,7 @@ from fsparity.core.catalogue.searches import COUNT
 from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Wholes
-from fsparity.core.model.parts import Evaluator, Preparation, Search, Variant
+from fsparity.core.model.parts import Evaluator, PlainDefault, Preparation, Search, Variant
 
 _COUNT = replace(COUNT, flag=None)
 
@@ -21,21 +21,19 @@ _STATES = Preparation(
             "discretize",
             str,
             "auto",
-            "Cut at the mean plus and minus one deviation, or by MDL; auto is sd, but never cuts whole numbers",
-            choices=("auto", "sd", "mdl"),
-            draws=("sd", "mdl"),
+            "How numbers become states; auto is supervised for mrmr and quantile for jmi and cmim",
+            choices=("auto", "supervised", "quantile", "sd", "mdl"),
+            draws=("sd", "mdl", "supervised", "quantile"),
         ),
     ),
-    variants=(
-        Variant(
-            {"discretize": "auto"},
-            quirks={
-                "counts": "Each whole number counts as a level, which favours the columns with the most values. "
-                "If they are counts or measurements, set discretize to 'mdl' or 'sd'."
-            },
-        ),
-    ),
+    variants=(Variant({"discretize": {"supervised", "quantile"}}, ranks_constants_last=True),),
 )
+
+# The originals take each whole number for a level, which favours the columns with the most values. mRMR weighs one
+# feature at a time against the class, which suits MDL. JMI and CMIM weigh features in pairs, and MDL would make
+# constant those that are weak alone. `benchmarks/states.py` measures the rules.
+_BY_THE_CLASS = replace(_STATES, plain_defaults=(PlainDefault("discretize", "supervised"),))
+_BY_FREQUENCY = replace(_STATES, plain_defaults=(PlainDefault("discretize", "quantile"),))
 
 _MRMR = Search(
     id="mrmr",
@@ -67,7 +65,7 @@ _PAIRS = Evaluator(
     gives="pair information",
     numbers="finite",
     accepts=SPARSE_TOO,
-    preparation=_STATES,
+    preparation=_BY_FREQUENCY,
     native="evaluators.pairs.information:PairInformation",
 )
 
@@ -83,7 +81,14 @@ def _by_pairs(name: str, citation: str, full_name: str, cost: Cost) -> Method:
         parameters=(_COUNT,),
     )
     return Method(
-        id=own, title=name, also_called=(full_name,), evaluator=_PAIRS, searches=(search,), tribuo=name, cost=cost
+        id=own,
+        title=name,
+        also_called=(full_name,),
+        evaluator=_PAIRS,
+        searches=(search,),
+        tribuo=name,
+        cost=cost,
+        recorded_apart=({"discretize": "quantile"},),
     )
 
 
@@ -99,13 +104,14 @@ METHODS = (
             gives="information",
             numbers="finite",
             accepts=SPARSE_TOO,
-            preparation=_STATES,
+            preparation=_BY_THE_CLASS,
             native="evaluators.mutual_information:MutualInformation",
         ),
         m_code="mrmr",
         tribuo="mRMR",
         cost=Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 0.5, 2), MDL_IN_NUMPY),
         recorded=({"pool": None}, {"scheme": "miq"}, {"pool": None, "scheme": "miq"}),
+        recorded_apart=({"discretize": "supervised"},),
     ),
     _by_pairs(
         "JMI",

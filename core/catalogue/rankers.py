@@ -108,10 +108,7 @@ METHODS = (
             native="evaluators.correlation:correlation",
             weka=WekaClass("weka.attributeSelection.CorrelationAttributeEval", (Idle("-D"),)),
             typical_scores=(0.0, 0.1, 0.5),
-            quirks={
-                "numeric target": "As in Weka, a correlation with a numeric target keeps its sign, so the strongest "
-                "negative one ranks last. Sort by the size of the scores, or use cfs or relieff."
-            },
+            is_signed=True,
         ),
         cost=Cost(native=Law(3e-4, 3e-4), original=Law(3e-3, 0.005), numpy=Law(3e-4, 2e-3)),
         recorded_apart=({"target_type": "numeric"},),
@@ -127,6 +124,8 @@ METHODS = (
             gives="scores",
             accepts=Accepts(unlabelled_rows=True),
             native="evaluators.oner:one_rule",
+            baseline="guessing",
+            balanced_samples=10,
             weka=WekaClass("weka.attributeSelection.OneRAttributeEval", refuses=("nearly empty columns",)),
             parameters=(
                 Parameter(
@@ -176,14 +175,7 @@ METHODS = (
             numbers="of finite range",
             native="evaluators.relieff.weights:relieff",
             variants=(Variant({"target_type": "numeric"}, native="evaluators.relieff.regression:rrelieff"),),
-            quirks={
-                "unlabelled rows": "As in Weka, ReliefF counts the rows without a label too, which changes its scores. "
-                "Remove them from the table if they should not count.",
-                "dates": "As in Weka, ReliefF ignores ARFF dates, which score 0. "
-                "Declare them numeric to have them scored.",
-                "sparse rows": "As in Weka, ReliefF leaves the zeros of sparse ARFF rows out of each column's range. "
-                "Save the file with dense rows to have them count.",
-            },
+            measures_distances=True,
             weka=WekaClass("weka.attributeSelection.ReliefFAttributeEval"),
             parameters=(
                 Parameter(

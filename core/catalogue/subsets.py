@@ -112,6 +112,7 @@ METHODS = (
             gives="merits",
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
+            baseline="guessing",
             native="evaluators.consistency:ConsistencyMerit",
             weka=WekaClass("weka.attributeSelection.ConsistencySubsetEval", line="weka36"),
         ),

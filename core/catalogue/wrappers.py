@@ -6,7 +6,7 @@ from fsparity.core.catalogue.subset_searches import RECORDED_SEARCHES, SUBSET_SE
 from fsparity.core.model.cost import Cost, Law
 from fsparity.core.model.method import Method
 from fsparity.core.model.parameters import Parameter, Params, Rule, Wholes
-from fsparity.core.model.parts import Accepts, Evaluator, Learner, Variant
+from fsparity.core.model.parts import Accepts, Evaluator, Learner, PlainDefault, Variant
 from fsparity.core.model.references import Splits
 from fsparity.core.model.weka import Fixed, Flag, Idle, Switch, WekaClass
 
@@ -17,6 +17,7 @@ _WRAPPER = Evaluator(
     family="wrapper",
     targets=("classes", "numeric"),
     accepts=Accepts(unlabelled_rows=True),
+    baseline="guessing",
     native="evaluators.wrapper:CrossValidatedMerit",
     weka=WekaClass(
         "weka.attributeSelection.WrapperSubsetEval",
@@ -58,11 +59,17 @@ _WRAPPER = Evaluator(
     ),
 )
 
+# Accuracy rewards ignoring a rare class. Where a learner gives graded probabilities, the area under the ROC curve mends
+# that. A tree does not even split for such a class, and another's learner may give no probabilities.
+_AUC_IF_RARE = PlainDefault("scoring", "auc", if_rare_class=True)
+_BALANCED_IF_RARE = Variant({"scoring": "auto"}, balanced_samples=1)
+
 _C45 = Learner(
     id="c45",
     citation="Quinlan (1993)",
     targets=("classes",),
     native="learners.c45.learner:C45",
+    variants=(_BALANCED_IF_RARE,),
     weka=WekaClass("weka.classifiers.trees.J48"),
     parameters=(
         Parameter(
@@ -103,11 +110,8 @@ _KNN = Learner(
         Variant(when, native="learners.knn.row_by_row:RowByRow")
         for when in ({"target_type": "numeric"}, {"sparse_rows": True})
     ),
-    quirks={
-        "dates": "As in Weka, k-NN ignores ARFF dates. Declare them numeric to have them count.",
-        "sparse rows": "As in Weka, k-NN leaves some zeros of sparse ARFF rows out of each column's range. "
-        "Save the file with dense rows to have them count.",
-    },
+    measures_distances=True,
+    plain_defaults=(_AUC_IF_RARE,),
     weka=WekaClass("weka.classifiers.lazy.IBk", (Fixed("-W", ("0",)), Fixed("-A", _EUCLIDEAN))),
     parameters=(
         Parameter(
@@ -127,6 +131,7 @@ _NAIVE_BAYES = Learner(
     targets=("classes",),
     numbers="of finite range",
     native="learners.nb.learner:naive_bayes",
+    plain_defaults=(_AUC_IF_RARE,),
     weka=WekaClass("weka.classifiers.bayes.NaiveBayes", (Idle("-O"),), refuses=("dates",)),
 )
 
@@ -141,7 +146,7 @@ _SCIKIT_LEARN = Learner(
     id="scikit-learn",
     citation="Pedregosa et al. (2011)",
     targets=("classes",),
-    variants=(Variant({"learner": _is_regressor}, targets=("numeric",)),),
+    variants=(Variant({"learner": _is_regressor}, targets=("numeric",)), _BALANCED_IF_RARE),
     native="learners.scikit_learn:ScikitLearner",
     parameters=(Parameter("learner", object, None, "A scikit-learn classifier or regressor"),),
 )

@@ -12,6 +12,9 @@ from fsparity.core.model.parameters import Parameter, Params, Rule
 from fsparity.core.model.parts import Evaluator, Family, Learner, Metric, Numbers, Part, Search, TargetType
 from fsparity.core.suggest import choose_from
 
+AS_ORIGINAL = Parameter("as_original", bool, False, "Mend nothing, and give the original tool's very answer")
+"""It chooses the door. It may stand among any method's parameters, as in those that `from_weka` gives."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Method:
@@ -86,10 +89,6 @@ class Method:
         parts = (*self.searches, self.evaluator.preparation, self.evaluator, *self.metrics, self.learner)
         return tuple(part for part in parts if part is not None)
 
-    @cached_property
-    def quirky_parts(self) -> list[Part]:
-        return [part for part in self.parts if part.quirks or any("quirks" in one.fields for one in part.variants)]
-
     def search(self, params: Mapping[str, Any]) -> Search:
         chosen = next((search for search in self.searches if search.id == params.get("search")), self.searches[0])
         weka = self.evaluator.weka
@@ -160,7 +159,7 @@ class Method:
 
     def resolve(self, given: Mapping[str, Any]) -> Params:
         """Every parameter's checked value, with defaults for those not given."""
-        checked = {name: self.parameter(name).check(value) for name, value in given.items()}
+        checked = {name: self.parameter(name).check(value) for name, value in given.items() if name != AS_ORIGINAL.name}
         for name, value in list(checked.items()):
             for other, implied in self.parameter(name).stands_for(value).items():
                 if other == name or checked.get(other) is None:

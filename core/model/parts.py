@@ -1,9 +1,9 @@
 """Preparations, evaluators, searches, learners and metrics: what is declared about each."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, NamedTuple, Self, get_args
 
 from fsparity.core.model.parameters import Parameter, Rule, matches
 from fsparity.core.model.weka import WekaClass
@@ -17,7 +17,6 @@ mutual information of any pair, or what any pair tells of the class."""
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
 Numbers = Literal["any", "finite", "of finite range", "of finite range and mean", "below 1e150"]
 """From the most to the fewest. A range is not finite if a column's largest less its smallest value overflows."""
-Trait = Literal["unlabelled rows", "dates", "sparse rows", "counts", "numeric target"]
 
 FEATURE_KINDS: tuple[FeatureKind, ...] = get_args(FeatureKind)
 
@@ -27,6 +26,15 @@ class Variant:
 
     def __init__(self, when: Mapping[str, Any], **fields: Any) -> None:
         self.when, self.fields = when, fields
+
+
+class PlainDefault(NamedTuple):
+    """The value that the plain door gives a parameter that is left at the original's default, which would mislead."""
+
+    parameter: str
+    value: Any
+    if_rare_class: bool = False
+    """Whether it holds only where one class has nearly all the rows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +49,11 @@ class Part:
     targets: tuple[TargetType, ...] = ("classes", "numeric")
     numbers: Numbers = "any"
     """Those that the original can work with. From others it makes only NaN, so they are refused."""
-    quirks: Mapping[Trait, str] = field(default_factory=dict)
-    """What to tell a user whose table has that trait, where following the original may surprise."""
+    measures_distances: bool = False
+    """Whether it uses Weka's distances between rows, which misread ARFF's dates and sparse rows."""
+    plain_defaults: tuple[PlainDefault, ...] = ()
+    balanced_samples: int = 0
+    """If it would ignore a rare class, the most samples with balanced classes that the plain door runs it on."""
     variants: tuple[Variant, ...] = ()
 
     def under(self, conditions: Mapping[str, Any]) -> Self:
@@ -69,6 +80,8 @@ class Preparation(Part):
     """Whether the original expects its input prepared. The code then gives a `Table`, and every backend gets it."""
     may_collapse: bool = False
     """Whether it can make a numeric column constant."""
+    ranks_constants_last: bool = False
+    """Whether the plain door keeps the columns that come out constant from competing."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +108,10 @@ class Evaluator(Part):
     family: Family = "filter"
     accepts: Accepts = Accepts()
     preparation: Preparation | None = None
+    baseline: Literal["zero", "guessing"] | None = "zero"
+    """What a feature or subset is worth that says nothing about the target. None if its scores are only places."""
+    is_signed: bool = False
+    """Whether a strong feature may score far below 0. The plain door then takes the size of each score."""
     typical_scores: tuple[float, ...] = ()
     """Thresholds for parity to try."""
 

@@ -56,7 +56,7 @@ def _scores(selection: Selection, top: int, rows: _Rows) -> Any:
     scores = selection.scores
     if scores is None:
         scores = selection.places(selection.header.n_features if selection.header else int(kept.max()) + 1)
-    by_score = np.argsort(-scores, kind="stable")
+    by_score = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
     shown = np.concatenate((kept, by_score[~np.isin(by_score, kept)]))[:top]
     ax = rows(selection.names_of(shown.tolist()))
     ax.barh(range(len(shown)), scores[shown], color=np.where(np.arange(len(shown)) < len(kept), _BLUE, _GREY))

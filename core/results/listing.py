@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from fsparity.core.catalogue import METHODS
-from fsparity.core.messages import printable, quoted
+from fsparity.core.messages import printable, quoted, some_of
 from fsparity.core.selection import Selection
 
 Fields = Mapping[str, Sequence[Any]]
@@ -14,6 +14,7 @@ Fields = Mapping[str, Sequence[Any]]
 _ROWS_IN_A_REPR = 10
 _ROWS_IN_A_NOTEBOOK = 30
 _MOST_CHANGES_NAMED = 4
+_MOST_FILLER_NAMED = 20
 
 
 def title_of(selection: Selection) -> str:
@@ -35,6 +36,19 @@ def headline(selection: Selection) -> str:
         f"{title_of(selection)} ({', '.join([selection.method, *changed, selection.backend])}) "
         f"{'ranked' if selection.subset is None else 'selected'} {len(selection.columns):,}{among} features{merit} "
         f"in {selection.seconds:.3g} s."
+    )
+
+
+def filler_note(selection: Selection) -> str | None:
+    """Return the sentence that names the filler in a ranking, if it has any."""
+    if selection.filler is None or not (count := len(selection.filler)):
+        return None
+    names = some_of(selection.names_of(selection.filler.tolist()), _MOST_FILLER_NAMED)
+    is_at_the_end = selection.columns[-count:].tolist() == selection.filler.tolist()
+    ranks = f", from rank {len(selection.columns) - count + 1:,} on," * is_at_the_end
+    return printable(
+        f"{count:,} of the {len(selection.columns):,} features{ranks} {'is' if count == 1 else 'are'} filler, with no "
+        f"evidence of a link to the target: {names}."
     )
 
 
@@ -96,10 +110,11 @@ def as_text(selection: Selection) -> str:
 
 
 def as_html(selection: Selection) -> str:
-    rest = "".join(f"<p>{line}</p>" for line in _rest(selection, _ROWS_IN_A_NOTEBOOK))
+    rest = "".join(f"<p>{escape(line)}</p>" for line in _rest(selection, _ROWS_IN_A_NOTEBOOK))
     return f"<p>{escape(headline(selection))}</p>{html_table(fields_of(selection, _ROWS_IN_A_NOTEBOOK))}{rest}"
 
 
 def _rest(selection: Selection, shown: int) -> list[str]:
     more = len(selection.columns) - shown
-    return [f"... and {more:,} more. to_frame() has them all."] * (more > 0)
+    lines = [f"... and {more:,} more. to_frame() has them all." * (more > 0), filler_note(selection), *selection.mended]
+    return [printable(line) for line in lines if line]

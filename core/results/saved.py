@@ -33,6 +33,9 @@ class Saved(NamedTuple):
     levels: dict[str, list[str]] | None = None
     """Of the selected features that are nominal."""
     missing: Sequence[str] = ()
+    dates: Sequence[str] = ()
+    """The selected features that are dates."""
+    day_first: bool | None = None
 
     def positions_in(self, names: Sequence[str]) -> list[int]:
         """Where the selected features are among another table's columns."""
@@ -53,7 +56,8 @@ def saved_keys(header: Header, columns: Sequence[int]) -> dict[str, Any]:
     selected = header.names_of(columns)
     levels = {name: header.levels[at] for name, at in zip(selected, columns, strict=True) if at in header.levels}
     features = header.names_of(range(header.n_features))
-    saved = Saved(selected, features, header.target, list(header.classes), plain(levels), list(header.missing_words))
+    reading = list(header.missing_words), header.names_of(at for at in columns if at in header.dates), header.day_first
+    saved = Saved(selected, features, header.target, list(header.classes), plain(levels), *reading)
     return {"format": FORMAT, **saved._asdict()}
 
 
@@ -67,7 +71,14 @@ def as_json(selection: Selection) -> dict[str, Any]:
         **saved_keys(selection.header, selection.columns.tolist()),
         **{name: plain(getattr(selection, name)) for name in _MEASURES},
         "path": selection.path and [plain(step._asdict()) for step in selection.path],
+        **report_keys(selection),
     }
+
+
+def report_keys(selection: Selection) -> dict[str, Any]:
+    """Return the keys that say what the plain door did."""
+    filler = [] if selection.filler is None else selection.names_of(selection.filler.tolist())
+    return {"mended": [plain(mend._asdict()) for mend in selection.mended], "filler": filler}
 
 
 def plain(value: Any) -> Any:
@@ -112,7 +123,7 @@ def from_json(content: Any) -> Saved:
             columns = content["ranking"] if content.get("subset") is None else content["subset"]
             saved = Saved([content["features"][column] for column in columns], content["features"])
         lists = saved.selected, saved.features, saved.classes or [], saved.missing or [], [saved.target or ""]
-        if all(map(_is_words, (*lists, *(saved.levels or {}).values()))):
+        if _is_words(saved.dates or []) and all(map(_is_words, (*lists, *(saved.levels or {}).values()))):
             return saved
     except (KeyError, TypeError, IndexError, AttributeError):
         pass

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fsparity.core.catalogue import METHODS
 from fsparity.core.catalogue.typed import AS_TYPED
 from fsparity.core.errors import InputError, UnsupportedError
-from fsparity.core.model.method import Method
+from fsparity.core.model.method import AS_ORIGINAL, Method
 from fsparity.core.model.parameters import Parameter, Params
 from fsparity.core.model.parts import Part, Search
 from fsparity.core.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch, WekaClass
@@ -44,7 +44,7 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Pa
     method : str
         The id.
     params : dict
-        Those that the strings change.
+        Those that the strings change, and `as_original=True`, with which they give Weka's very answer.
 
     Raises
     ------
@@ -55,13 +55,14 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Pa
     --------
     >>> method, params = from_weka("CfsSubsetEval -L -P 1 -E 1", "weka.attributeSelection.BestFirst -D 0 -N 5")
     >>> method, params
-    ('cfs', {'locally_predictive': False, 'direction': 'backward'})
+    ('cfs', {'locally_predictive': False, 'direction': 'backward', 'as_original': True})
     """
     refuse_foreign_classes(f"{evaluator or ''} {search or ''}")
     try:
-        return _translated(evaluator, search)
+        method, params = _translated(evaluator, search)
     except UnsupportedError as error:
         raise UnsupportedError(f"{error} {_OTHER_WAY}") from error.__cause__
+    return method, params | {AS_ORIGINAL.name: True}
 
 
 def for_weka_itself(evaluator: str | None, search: str | None) -> tuple[str, Params]:

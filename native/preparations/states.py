@@ -1,7 +1,7 @@
 """The ready-made codes that mRMR takes, on every backend.
 
-Whole numbers are states as they are. Other columns are cut at one deviation either side of their mean, or by MDL.
-Missing is the last state.
+Whole numbers are states as they are. Other columns are cut at one deviation either side of their mean, by MDL, or
+into bins of equal frequency. Missing is the last state.
 """
 
 import sys
@@ -17,6 +17,7 @@ from fsparity.native.counting.code_lists import CodeLists, code_type
 from fsparity.native.counting.stored import Stored, distinct_values, is_thin, owners_of, stored_cells, stored_pieces
 from fsparity.native.numerics.sums import ordered_sums, sums_by
 from fsparity.native.preparations.mdl.codes import listed_codes
+from fsparity.native.preparations.quantiles import are_quantities, dense_bins, with_sparse_bins
 from fsparity.native.runtime.jit import accelerated_by
 from fsparity.native.runtime.workers import Workers
 
@@ -29,11 +30,30 @@ _MISSING_IF_CUT = 3
 def state_table(table: Table, params: Params, workers: Workers) -> Table:
     """The table with states 0, 1, 2... for values, in their order. Nominal columns are not cut.
 
-    Nor are whole numbers, unless the caller has chosen a rule and the table shows that they are no codes. A thin table
-    stays sparse, with each column's states counted from that of 0.
+    Whether whole numbers are depends on the rule. "auto" never cuts them, "sd" and "mdl" do if any column shows that
+    the table holds no codes, and the other two judge each column. A thin table stays sparse, with each column's states
+    counted from that of 0.
     """
-    cut_anyway = (table.n_levels == 0) & (params["discretize"] != "auto" and holds_counts(table))
-    return replace(table, values=_states_of(table, cut_anyway, params["discretize"] == "mdl", workers), levels={})
+    rule = params["discretize"]
+    if rule in ("supervised", "quantile"):
+        cut_anyway = are_quantities(table)
+    else:
+        cut_anyway = (table.n_levels == 0) & (rule != "auto" and holds_counts(table))
+    if rule == "quantile":
+        return replace(table, values=_with_quantile_bins(table, cut_anyway, workers), levels={})
+    return replace(table, values=_states_of(table, cut_anyway, rule in ("mdl", "supervised"), workers), levels={})
+
+
+def _with_quantile_bins(table: Table, is_cut: Mask, workers: Workers) -> Array:
+    if table.is_sparse:
+        binned = replace(table, values=with_sparse_bins(table, is_cut))
+        return _states_of(binned, np.zeros_like(is_cut), False, workers)
+    bins = dense_bins(table, np.flatnonzero(is_cut), workers)
+    if is_cut.all():
+        return bins
+    states = _states_of(table, is_cut, False, workers)
+    states[:, is_cut] = bins
+    return states
 
 
 @accelerated_by("preparations.compiled.states:states_of", unless=is_thin)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.api.doors import LITERAL, table_through
 from fsparity.core.arrays import Array, Indices
-from fsparity.core.convert import table_as_given
 from fsparity.core.errors import InputError
 from fsparity.core.messages import quoted
 from fsparity.core.model.method import Method
@@ -45,7 +45,7 @@ def given(example: Any, method: Method, params: Params, inputs: Collection[str])
         raise InputError("examples must be a number, or a list of tables or of pairs (X, y).")
     X, y = (example, None) if isinstance(example, Table) else example
     is_coded = "numeric" not in inputs and not isinstance(X, Table)
-    table = table_as_given(X, y, "all" if is_coded else "auto", "classes").dense()
+    table = table_through(LITERAL, X, y, "all" if is_coded else "auto", "classes").dense()
     has = {"numeric": (table.n_levels == 0).any(), "nominal": table.levels, "missing": np.isnan(table.values).any()}
     for kind in (kind for kind in INPUTS if has[kind] and kind not in inputs):
         raise InputError(f"The table has {kind} values. Add {kind!r} to the inputs, or give another table.")

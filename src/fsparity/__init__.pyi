@@ -38,13 +38,14 @@ from .core.errors import InputWarning as InputWarning
 from .core.errors import MemoryLimitError as MemoryLimitError
 from .core.errors import RefusedError as RefusedError
 from .core.errors import TimeLimitError as TimeLimitError
-from .core.files import read_table as read_table
-from .core.files import write_table as write_table
+from .core.mend import Mend as Mend
 from .core.selection import Selection as Selection
 from .core.selection import Step as Step
 from .core.table import Table as Table
 from .core.version import __version__ as __version__
 from .core.weka.reading import from_weka as from_weka
+from .files import read_table as read_table
+from .files import write_table as write_table
 from .parity.checks import assert_parity as assert_parity
 from .study.evaluation.evaluate import evaluate as evaluate
 from .study.evaluation.results import Evaluation as Evaluation

@@ -8,12 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.api.doors import PLAIN, table_through
+from fsparity.api.doors.plain import usable_part
 from fsparity.core.catalogue import METHODS, find_method
-from fsparity.core.convert import Categorical, table_as_given
 from fsparity.core.errors import InputError
+from fsparity.core.mend import Mend
 from fsparity.core.model.admission import refuse_other_numbers
 from fsparity.core.table import Table
 from fsparity.core.targets import for_classifying
+from fsparity.source.memory import Columns
 from fsparity.study.advice.recommendation import recommend
 from fsparity.study.advice.schedule import Contender, spend
 from fsparity.study.measures.svm_error import FOLDS
@@ -77,6 +80,8 @@ class Advice:
     notes : tuple of str
     selected : tuple of str
         The features that the recommended method chose.
+    mended : tuple of Mend
+        What was changed in the table, as for `select`.
     """
 
     methods: tuple[Assessment, ...]
@@ -86,6 +91,7 @@ class Advice:
     seconds: float
     notes: tuple[str, ...]
     selected: tuple[str, ...] = ()
+    mended: tuple[Mend, ...] = ()
 
 
 def compare(
@@ -94,15 +100,16 @@ def compare(
     *,
     budget: float = 60.0,
     methods: Iterable[str] | None = None,
-    categorical: Categorical = "auto",
+    categorical: Columns = "auto",
     target_type: str = "auto",
     seed: int = 0,
+    use: Columns | None = None,
 ) -> Advice:
     """Cross-validate native methods on growing samples of the rows, for a set time, and recommend one.
 
     Parameters
     ----------
-    X, y, categorical, target_type
+    X, y, categorical, target_type, use
         As for `select`. The target must be classes.
     budget : float
         Seconds. The first use of a method compiles it, which counts.
@@ -119,7 +126,8 @@ def compare(
         raise InputError(f"The budget {budget!r} is not valid. Give a positive number of seconds.")
     named = [methods] if isinstance(methods, str) else list(() if methods is None else methods)
     chosen = [find_method(method) for method in dict.fromkeys(named or METHODS)]
-    table = _comparable(for_classifying(table_as_given(X, y, categorical, target_type), "compare").dense())
+    whole = table_through(PLAIN, X, y, categorical, target_type, use)
+    table = _comparable(usable_part(for_classifying(whole, "compare")).dense())
     refuse_other_numbers(table, "finite", "compare's classifier")
     started = time.monotonic()
     contenders = spend(float(budget), table, chosen, seed)
@@ -129,7 +137,8 @@ def compare(
     assessments.sort(key=lambda assessment: math.inf if assessment.error is None else assessment.error)
     notes = _notes(contenders, table.n_samples, float(budget))
     selected = next((each.selected for each in assessments if each.method == recommended), ())
-    return Advice(tuple(assessments), recommended, reason, majority_error, time.monotonic() - started, notes, selected)
+    seconds, mended = time.monotonic() - started, whole.mended or ()
+    return Advice(tuple(assessments), recommended, reason, majority_error, seconds, notes, selected, mended)
 
 
 def _comparable(table: Table) -> Table:

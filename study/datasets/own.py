@@ -1,14 +1,13 @@
 """A user's own generator, called as ours and scikit-learn's are."""
 
-import warnings
 from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
-from fsparity.core.convert import table_as_given
-from fsparity.core.errors import InputError, InputWarning
+from fsparity.api.doors import LITERAL, table_through
+from fsparity.core.errors import InputError
 from fsparity.core.messages import first_line
 from fsparity.core.table import Table
 
@@ -22,8 +21,7 @@ def generate(
         X, y, *rest = resolve_name(path)(n_samples=n_samples, n_features=n_features, random_state=seed, **params)
         relevant = [np.asarray(group).tolist() for group in rest[0]] if rest else None
         is_one_class = len(np.unique(np.asarray(y).astype(str))) == 1  # as a small sample may be
-        with warnings.catch_warnings(action="ignore", category=InputWarning):
-            table = table_as_given(X, np.arange(len(y)) % 2 if is_one_class else y).dense()
+        table = table_through(LITERAL, X, np.arange(len(y)) % 2 if is_one_class else y).dense()
     except Exception as error:  # a user's function can fail in any way
         raise InputError(
             f"{call} failed: {first_line(error)}. It must return X and y, and perhaps the relevant columns."

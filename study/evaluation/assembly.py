@@ -69,4 +69,5 @@ def _cut(selection: Selection, size: int) -> Selection:
     by_step = {name: getattr(selection, name) for name in ("ranking", "criterion", "relevance", "redundancy")}
     shortened = {name: values[:size] for name, values in by_step.items() if values is not None}
     params = {name: size if name == "n_features_to_select" else own for name, own in (selection.params or {}).items()}
-    return replace(selection, params=params, **shortened)
+    filler = None if selection.filler is None else selection.filler[np.isin(selection.filler, shortened["ranking"])]
+    return replace(selection, params=params, filler=filler, **shortened)

@@ -7,12 +7,13 @@ from typing import Any
 from sklearn.exceptions import ConvergenceWarning
 
 from fsparity.api import dispatch
-from fsparity.api.remarks import warn_of_empty_result, warn_of_quirks
-from fsparity.core.convert import Categorical, table_as_given
+from fsparity.api.doors import LITERAL, PLAIN, table_through
+from fsparity.api.remarks import warn_of_weak_result
 from fsparity.core.messages import warn
 from fsparity.core.model.parameters import Parameter
 from fsparity.core.selection import Selection
 from fsparity.core.table import Table
+from fsparity.source.memory import Columns
 from fsparity.study.evaluation.assembly import assemble
 from fsparity.study.evaluation.models import make_model
 from fsparity.study.evaluation.nested import Contest
@@ -39,9 +40,11 @@ def evaluate(
     positive_class: Any = None,
     seed: int = 0,
     backend: str = "native",
-    categorical: Categorical = "auto",
+    categorical: Columns = "auto",
     target_type: str = "auto",
     n_jobs: int | None = 1,
+    use: Columns | None = None,
+    as_original: bool = False,
     **params: Any,
 ) -> Evaluation:
     """Find how many features to keep, and how well they predict rows that played no part in choosing them.
@@ -69,7 +72,7 @@ def evaluate(
         Of two classes, the one that a scoring such as "f1" counts. By default 1, or else the rarer.
     seed : int
         Of the folds and the model.
-    backend, categorical, target_type
+    backend, categorical, target_type, use, as_original
         As for `select`.
     n_jobs : int
         Folds to run at once, in threads; -1 for every core. The result does not depend on it.
@@ -93,8 +96,10 @@ def evaluate(
     >>> result.score > 0.9, result.selected[0]
     (True, 'petal length (cm)')
     """
-    whole = table_as_given(X, y, categorical, target_type, groups)
-    entrants = entrants_of(method, params, backend, whole.groups is not None)
+    has_groups = groups is not None or (isinstance(X, Table) and X.groups is not None)
+    entrants = entrants_of(method, params | {"as_original": as_original}, backend, has_groups)
+    door = PLAIN if any(entrant.door is PLAIN for entrant in entrants) else LITERAL
+    whole = table_through(door, X, y, categorical, target_type, use, groups)
     seed, n_jobs = _SEED.check(seed), dispatch.n_threads(n_jobs)
     table, scored = tables_of(whole, entrants, positive_class)
     splits = repeated_splits(whole, scored, cv, repeats, seed)
@@ -117,7 +122,6 @@ def evaluate(
 
 
 def _on_all_rows(entrant: Entrant, whole: Table) -> Selection:
-    warn_of_quirks(whole, entrant.method, entrant.params)
     selection = entrant.select(whole)
-    warn_of_empty_result(selection, whole, entrant.method, entrant.params)
+    warn_of_weak_result(selection, whole, entrant.method)
     return selection

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-import numpy as np
 from joblib import Parallel, delayed
 from sklearn import config_context
 from threadpoolctl import threadpool_limits
@@ -95,7 +94,7 @@ class Contest:
 
         with config_context(assume_finite=True):
             outcomes = [try_out(entrant, self.table, split.train, judge) for entrant in self.entrants]
-            return _Fold(outcomes, judge(np.arange(self.table.n_features)))
+            return _Fold(outcomes, judge(self.table.usable_columns))
 
 
 def _as_chosen(fold: _Fold, choice: Choice, method: int | None) -> HeldOut:

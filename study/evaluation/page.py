@@ -81,6 +81,7 @@ def _result(evaluation: Evaluation) -> Iterator[Block]:
         "The features, their number and the method were chosen afresh within the training rows of each fold, so this "
         "is the score to report. To reduce a test file: fsparity apply evaluation.json FILE --output OUT"
     )
+    yield from (Text(str(mend)) for mend in evaluation.selection.mended)
     caption = "Each method on the same folds, with its stability's 95% interval from low to high."
     yield _sheet("methods", caption, tables.method_fields(evaluation))
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from fsparity.api import dispatch
+from fsparity.api.doors import door_for
 from fsparity.core.catalogue import find_method
 from fsparity.core.errors import InputError
 from fsparity.core.messages import quoted
 from fsparity.core.model.admission import refuse_other_numbers, with_target_as_taken
+from fsparity.core.model.method import AS_ORIGINAL
 from fsparity.core.model.parameters import Parameter, Params
 from fsparity.core.model.references import Splits
 from fsparity.core.selection import Selection
@@ -31,7 +33,7 @@ def entrants_of(method: Any, shared: Params, backend: str, has_groups: bool) -> 
     if method is None or not pairs:
         raise InputError("No method was named. Call evaluate(X, y, 'infogain'), or evaluate(table, method='cfs').")
     methods, entrants = [find_method(name) for name, _ in pairs], []
-    for name in shared:
+    for name in sorted(shared.keys() - {AS_ORIGINAL.name}):
         next((each for each in methods if name in each.defaults), methods[0]).parameter(name)
     for found, (_, own) in zip(methods, pairs, strict=True):
         params = found.resolve({name: value for name, value in shared.items() if name in found.defaults} | dict(own))
@@ -39,7 +41,7 @@ def entrants_of(method: Any, shared: Params, backend: str, has_groups: bool) -> 
         dispatch.implementation(found, backend, params)
         if isinstance(params.get("cv"), list):
             raise InputError("A wrapper's own cv cannot list rows here, as each fold has others. Give it a splitter.")
-        if (entrant := Entrant(found, params, backend)) not in entrants:
+        if (entrant := Entrant(found, params, backend, door=door_for(found, {**shared, **own}))) not in entrants:
             entrants.append(entrant)
     return entrants
 

@@ -161,9 +161,9 @@ class Evaluation:
         return write_report(self, Path(folder).expanduser())
 
     def __repr__(self) -> str:
-        from fsparity.study.evaluation.summary import summary
+        from fsparity.study.evaluation.summary import with_mending
 
-        return "\n".join(summary(self))
+        return "\n".join(with_mending(self))
 
     def _repr_html_(self) -> str:
         from fsparity.study.evaluation.summary import as_html

@@ -66,7 +66,11 @@ def summary(evaluation: Evaluation) -> list[str]:
     return [*map(printable, lines)]
 
 
+def with_mending(evaluation: Evaluation) -> list[str]:
+    return [*summary(evaluation), *map(printable, evaluation.selection.mended)]
+
+
 def as_html(evaluation: Evaluation) -> str:
     fields = method_fields(evaluation) if len(evaluation.methods) > 1 else feature_fields(evaluation.best)
     table = html_table({name: values[:_ROWS_IN_A_NOTEBOOK] for name, values in fields.items()}, digits=3)
-    return f'<p class="tex2jax_ignore mathjax_ignore">{"<br>".join(map(escape, summary(evaluation)))}</p>{table}'
+    return f'<p class="tex2jax_ignore mathjax_ignore">{"<br>".join(map(escape, with_mending(evaluation)))}</p>{table}'

@@ -69,6 +69,7 @@ def as_json(evaluation: Evaluation) -> dict[str, Any]:
     content = {
         **_method_json(evaluation.best),
         **saved.saved_keys(selection.header, selection.columns.tolist()),
+        **saved.report_keys(selection),
         **{name: saved.plain(getattr(evaluation, name)) for name in (*_OVERALL, *_SETTING)},
     }
     if len(evaluation.methods) > 1:

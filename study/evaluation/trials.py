@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from fsparity.api import dispatch
+from fsparity.api.doors import PLAIN, Door
 from fsparity.core import progress
 from fsparity.core.arrays import Indices
 from fsparity.core.model.method import Method
@@ -23,10 +23,11 @@ class Entrant(NamedTuple):
     backend: str = "native"
     sizes: Sequence[int | None] = (None,)
     """How many of its ranking to try. None is all that it gives."""
+    door: Door = PLAIN
 
     def select(self, table: Table, time_limit: float | None = None) -> Selection:
         with as_one_fit():
-            return dispatch.run(table, self.method, self.backend, self.params, time_limit=time_limit)
+            return self.door.fit(table, self.method, self.backend, self.params, time_limit=time_limit)
 
 
 class Outcome(NamedTuple, Generic[Verdict]):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fsparity.core.errors import InputError
+from fsparity.core.messages import warn
 from fsparity.core.suggest import choose_from
 from fsparity.core.table import Table
 from fsparity.study.datasets.generators import PROBLEMS
@@ -79,7 +80,6 @@ class DatasetMaker:
         return Dataset(record, entry.source, shape=REAL_DATA[entry.source].shape)
 
     def _from_file(self, entry: DatasetEntry, key: str) -> Dataset:
-        from fsparity.core.files import read_table
         from fsparity.core.model.admission import refuse_other_numbers
         from fsparity.core.targets import for_classifying
 
@@ -88,7 +88,7 @@ class DatasetMaker:
         table_key = repr((str(path), options))
         if table_key not in self.tables:
             with naming(key):
-                self.tables[table_key] = for_classifying(read_table(path, **options), "a study").dense()
+                self.tables[table_key] = for_classifying(_as_read_by_the_papers_tools(path, options), "a study").dense()
                 refuse_other_numbers(self.tables[table_key], "finite", "a study's classifier")
         table = self.tables[table_key]
         with naming(f"{key}.relevant"):
@@ -97,6 +97,21 @@ class DatasetMaker:
         relevant = tuple(tuple(kept.index(column) for column in group) for group in groups)
         record = DatasetRecord(dataset_id(entry), "file", _scoring(entry, key, known_truth=bool(kept)), relevant)
         return Dataset(record, table_key, kept, (table.n_samples, table.n_features), max(len(kept), len(groups) + 1))
+
+
+def _as_read_by_the_papers_tools(path: Path, options: dict[str, Any]) -> Table:
+    """A study follows a protocol, and so mends nothing. It says where `select` would read the file otherwise."""
+    from fsparity.api.doors import PLAIN
+    from fsparity.files import read_table
+
+    table = read_table(path, **options, as_original=True)
+    try:
+        differences = [*map(str, PLAIN.reread(table.with_unlabelled or table, frozenset()).mended or ())]
+    except InputError as stop:
+        differences = [str(stop)]
+    for difference in differences:
+        warn(f"A study takes {path.name} as it is, where select does not. That says: {difference}")
+    return table
 
 
 def _generated(entry: DatasetEntry, source: str, key: str) -> Dataset:

@@ -50,9 +50,9 @@ def test_columns_match_by_name_and_no_row_is_dropped(chosen):
     result = pd.read_csv("out.csv", dtype=str, na_values="?").fillna("")
     assert [*result] == [*chosen.names, "outcome"]
     assert result[["colour", "grade", "outcome"]].to_numpy().tolist() == [
-        ["blue", "3", "no"],
+        ["blue", "3.0", "no"],
         ["", "", ""],
-        ["green", "1", "yes"],
+        ["green", "1.0", "yes"],
     ]
 
 

@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from literal_tables import as_table
 from scipy import sparse
 from sklearn.datasets import load_iris
 from sklearn.feature_selection import SelectKBest
@@ -12,7 +13,6 @@ import fsparity
 from fsparity import InputError, select
 from fsparity.api.hints import collapsed_columns
 from fsparity.core.catalogue import METHODS
-from fsparity.core.convert import as_table
 
 X, Y = load_iris(return_X_y=True)
 

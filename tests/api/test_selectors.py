@@ -51,8 +51,9 @@ def test_scikit_learn_checks(estimator, check, monkeypatch):
 def test_a_selector_has_its_methods_parameters_and_defaults(method):
     params = SELECTORS[method].get_params()
     assert METHODS[method].defaults.items() <= params.items()
+    of_every_selector = {"backend", "categorical", "target_type", "n_jobs", "use", "as_original"}
     of_learners = {"learner", "confidence", "least_leaf", "pruned", "n_neighbors"} if METHODS[method].learner else set()
-    assert params.keys() == {*METHODS[method].defaults, "backend", "categorical", "target_type", "n_jobs", *of_learners}
+    assert params.keys() == {*METHODS[method].defaults, *of_every_selector, *of_learners}
 
 
 @pytest.mark.parametrize("method", METHODS)

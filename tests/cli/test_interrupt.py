@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from literal_tables import as_table
 
 from fsparity import write_table
-from fsparity.core.convert import as_table
 
 
 def test_a_long_fit_shows_progress_and_stops_on_ctrl_c_without_a_traceback(tmp_path):

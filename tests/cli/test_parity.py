@@ -1,5 +1,6 @@
 import json
 import shlex
+from dataclasses import replace
 from functools import partial
 from xml.etree import ElementTree
 
@@ -7,6 +8,7 @@ import pytest
 
 from fsparity import Table
 from fsparity.core.catalogue import METHODS
+from fsparity.native.implementation import Native
 from fsparity.native.searches import ranker
 
 
@@ -48,7 +50,7 @@ def test_a_mismatch_exits_1_with_a_command_that_repeats_it(needs_the_setting, la
         status, output, _ = parity("data.csv", "--method", "chi2", "--set", "threshold=-1", "--junit", "out.xml")
         repeat = shlex.split(output.split("To repeat it: ")[1].splitlines()[0])[2:]
         assert (status, parity(*repeat)[0]) == (1, 1)
-    assert repeat[-2:] == last_words.split()
+    assert repeat[-3:] == [*last_words.split(), "--as-original"]
     assert "the ranking is" in ElementTree.parse("out.xml").find(".//failure").get("message")
     assert parity(*repeat)[0] == 0
 
@@ -68,7 +70,7 @@ def test_the_witness_catches_a_flag_that_both_of_our_sides_get_wrong(parity, wek
 
 def test_the_witness_catches_a_file_that_we_read_wrongly(parity, inputs, monkeypatch):
     monkeypatch.setattr(Table, "weka_dates", frozenset())
-    status, output, _ = parity(inputs / "date-relieff.arff", "--method", "relieff")
+    status, output, _ = parity(inputs / "date-relieff.arff", "--method", "relieff", "--as-original")
     assert (status, "relieff mismatch" in output) == (1, True)
 
 
@@ -98,3 +100,19 @@ def test_a_missing_java_is_an_error_not_a_skip(parity, monkeypatch, tmp_path):
     status, _, messages = parity("--method", "cfs")
     assert (status, messages.count("\n")) == (2, 1)
     assert "JAVA_HOME" in messages
+
+
+@pytest.mark.parametrize("words", ["--examples 40", "counts.csv"])
+def test_a_fault_that_only_the_plain_door_reaches_is_caught(words, parity, inputs, monkeypatch):
+    def faulty(self, table, method, params, *running, sound=Native.fit):
+        selection = sound(self, table, method, params, *running)
+        return (
+            replace(selection, ranking=selection.ranking[::-1]) if params["discretize"] == "supervised" else selection
+        )
+
+    monkeypatch.setattr(Native, "fit", faulty)
+    words = [inputs / "as_saved" / words] if words.endswith(".csv") else words.split()
+    words += ["--method", "mrmr", "--set", "discretize=auto"]
+    status, output, _ = parity(*words)
+    assert (status, parity(*words, "--as-original")[0]) == (1, 0)
+    assert parity(*shlex.split(output.split("To repeat it: ")[1].splitlines()[0])[2:])[0] == 1

@@ -15,7 +15,7 @@ ANSWERS = {
     "r-write-csv.csv relieff": {"Leaf.Width": 0.1003, "Leaf.Length": 0.0956, "Stem.Height": -0.0106},
     "class-first.csv infogain --target class": {"gills": 0.6549, "cap": 0.5488, "habitat": 0.197, "stalk": 0},
     "weka-csvsaver.csv infogain": {"rent": 0.8493, "heating": 0.151, "floor area": 0},
-    "mostly-numbers.csv infogain --categorical 1,3": {"ticket": 0.7748, "age": 0.5369, "dependents": 0.4667, "fare": 0},
+    "mostly-numbers.csv infogain --use ticket": {"ticket": 0.7748, "age": 0.5369, "dependents": 0.4667, "fare": 0},
     "sparse-rows.libsvm infogain": {"att_4": 0.6549, "att_2": 0.5488, "att_3": 0, "att_1": 0},
     "savetxt.txt relieff": {"hertz": 0.3111, "volts": 0.0962, "amps": 0.0083},
     "spaces-and-tabs.txt relieff": {"area": 0.203, "groove": 0.0723, "perimeter": -0.0083},
@@ -43,29 +43,13 @@ def test_the_answer_is_right_and_needs_no_warning(command, select):
     assert (status, ranked(result), "Warning" in messages) == (0, list(ANSWERS[command].items()), False)
 
 
-@pytest.mark.parametrize(
-    ("command", "warning"),
-    [
-        ("class-first.csv infogain", "'class' is a feature, but may be the target"),
-        ("mostly-numbers.csv infogain", "'ticket', 'dependents' mixes numbers with words"),
-        ("poisson.csv mrmr", "Each whole number counts as a level"),
-        ("id-column.csv infogain", "'account_id' looks like a row id"),
-    ],
-)
-def test_a_doubtful_file_draws_a_warning(command, warning, select):
-    status, _, messages = select(command)
-    assert (status, messages.count("Warning"), warning in messages) == (0, 1, True)
+@pytest.mark.parametrize(("name", "best"), [("orange.tab", ("beak", 0.2548)), ("keel.dat", ("Girth", 0.2629))])
+def test_the_formats_of_other_tools_are_read(name, best, select):
+    assert ranked(select(f"{name} relieff")[1])[0] == best
 
 
-def test_codes_among_numbers_give_wekas_answer_without_being_declared(select):
-    assert (
-        dict(ranked(select("mostly-numbers.csv infogain")[1]))
-        == ANSWERS["mostly-numbers.csv infogain --categorical 1,3"]
-    )
-
-
-@pytest.mark.parametrize("rule", ["sd", "mdl"])
-def test_an_explicit_rule_cuts_counts(rule, select):
+@pytest.mark.parametrize("rule", ["auto", "sd", "mdl", "quantile"])
+def test_every_rule_cuts_counts(rule, select):
     _, result, messages = select(f"poisson.csv mrmr --set discretize={rule}")
     assert {result["features"][at] for at in result["ranking"][:2]} == {"gene07", "gene03"}
     assert "Warning" not in messages
@@ -74,8 +58,6 @@ def test_an_explicit_rule_cuts_counts(rule, select):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("orange.tab relieff", "an Orange .tab file"),
-        ("keel.dat relieff", "a KEEL file"),
         ("geo_series_matrix.txt relieff --transpose --target !Sample_characteristics_ch1", "a GEO series matrix"),
         ("infinity.arff relieff", "'bytes_per_s' holds an infinite value"),
         ("whole-number-target.csv infogain", "looks continuous"),
@@ -86,25 +68,19 @@ def test_a_refusal_names_the_cause(command, message, select):
     assert (status, result, message in messages.splitlines()[-1]) == (2, "", True)
 
 
-def without(*starts):
-    return lambda lines: [line for line in lines if not line.startswith(starts)]
+def test_the_remedy_for_a_geo_series_works(select, inputs, tmp_path):
+    lines = (inputs / "geo_series_matrix.txt").read_text().splitlines(keepends=True)
+    classes = [line for line in lines if line.startswith("!Sample_char")]
+    (tmp_path / "a.txt").write_text("".join([line for line in lines if not line.startswith("!")] + classes))
+    assert ranked(select(f"{tmp_path}/a.txt relieff --transpose")[1])[0] == ("9015_at", 0.4051)
 
 
-def with_classes_last(lines):
-    return without("!")(lines) + [line for line in lines if line.startswith("!Sample_char")]
-
-
-@pytest.mark.parametrize(
-    ("name", "mend", "saved_as", "best"),
-    [
-        ("orange.tab", lambda lines: lines[:1] + lines[3:], "a.tab relieff", ("beak", 0.2548)),
-        ("keel.dat", without("@inputs", "@outputs"), "a.arff relieff", ("Girth", 0.2629)),
-        ("geo_series_matrix.txt", with_classes_last, "a.txt relieff --transpose", ("9015_at", 0.4051)),
-    ],
-)
-def test_the_remedy_for_a_foreign_format_works(name, mend, saved_as, best, select, inputs, tmp_path):
-    (tmp_path / saved_as.split()[0]).write_text("\n".join(mend((inputs / name).read_text().splitlines())) + "\n")
-    assert ranked(select(f"{tmp_path}/{saved_as}")[1])[0] == best
+def test_the_remedy_for_a_gct_file_works(select, inputs, tmp_path):
+    rows = [line.split("\t") for line in (inputs / "as_saved" / "expression.gct").read_text().splitlines()[2:]]
+    rows = [[row[0], *row[2:]] for row in rows] + [["class", *(sample[0] for sample in rows[0][2:])]]
+    (tmp_path / "a.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    result = select(f"{tmp_path}/a.tsv relieff --transpose")[1]
+    assert (len(result["features"]), result["classes"]) == (30, ["T", "N"])
 
 
 @pytest.mark.parametrize("ending", ["csv", "arff", "xlsx", "parquet"])

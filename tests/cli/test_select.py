@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from file_tables import awkward_table
 
-from fsparity.core.files import read_table, write_table
+from fsparity.files import read_table, write_table
 
 ROWS = "".join(f"{at % 3}.5,{'uv'[at % 2]},{at % 5 or '?'},{('yes', 'no')[at % 2]}\n" for at in range(30))
 
@@ -29,7 +29,7 @@ def test_json_alone_on_standard_output(select):
     assert result["scores"] == pytest.approx([0, 1, 0])
     assert "30 rows, 3 features (2 numeric, 1 nominal), 6 missing cells" in messages
     assert "Target 'class' has 2 classes: yes (15), no (15)" in messages
-    assert "Dropped 1 row without a label" in messages
+    assert "The file also has 1 row without a label" in messages
 
 
 def test_output_holds_the_chosen_columns_and_the_target(select):
@@ -38,6 +38,7 @@ def test_output_holds_the_chosen_columns_and_the_target(select):
     assert (status, output.splitlines()[-1].split()) == (0, ["1", "1", "signal", "30"])
     reduced = read_table("out.arff")
     assert (reduced.features, reduced.target, reduced.n_samples) == (("signal",), "class", 30)
+    assert reduced.dropped_rows == 1
 
 
 def test_cross_validation_is_printed_for_either_kind_of_method(select):
@@ -49,14 +50,14 @@ def test_cross_validation_is_printed_for_either_kind_of_method(select):
 
 
 def test_a_numeric_target_is_selected_for_and_written(select, tmp_path):
-    (tmp_path / "prices.csv").write_text("a,b,price\n" + "".join(f"{at % 4},{at},{at * 1.5}\n" for at in range(30)))
+    (tmp_path / "prices.csv").write_text("a,area,price\n" + "".join(f"{at % 4},{at},{at * 1.5}\n" for at in range(30)))
     for ending in ("arff", "csv", "xlsx", "parquet"):
         status, _, messages = select(
             "prices.csv", "--method", "cfs", "--set", "locally_predictive=no", "--output", f"out.{ending}"
         )
         assert (status, "'price' is numeric" in messages) == (0, True)
         reduced = read_table(f"out.{ending}")
-        assert (reduced.features, reduced.y.tolist()) == (("b",), [at * 1.5 for at in range(30)])
+        assert (reduced.features, reduced.y.tolist()) == (("area",), [at * 1.5 for at in range(30)])
 
 
 def test_empty_selection(select, tmp_path):

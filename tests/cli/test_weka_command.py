@@ -68,7 +68,7 @@ def test_a_csv_class_of_numbers_is_numeric_as_in_weka(run_command, tmp_path):
     (tmp_path / "a.csv").write_text("a,b,y\n" + "".join(f"{at % 7},{at % 3 + at % 2},{at % 3}\n" for at in range(30)))
     words = "weka.attributeSelection.ReliefFAttributeEval", "-i", tmp_path / "a.csv"
     _, printed, messages = run_command("weka", *words)
-    assert (results(printed), "takes its 3 values as numbers" in messages) == (results(java(*words)), True)
+    assert (results(printed), messages) == (results(java(*words)), "")
 
 
 def test_it_needs_no_java_and_passes_over_javas_own_options(run_command, weka_samples, monkeypatch, tmp_path):

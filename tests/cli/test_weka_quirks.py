@@ -1,4 +1,4 @@
-"""Files on which Weka does something of its own: we give its answer, and say so."""
+"""Files on which Weka does something of its own. The literal door gives its answer."""
 
 import json
 
@@ -10,13 +10,10 @@ from scipy import sparse
 import fsparity
 
 RELIEFF_IN_WEKA = {
-    "missing-labels": ("without a label", {"acidity": 0.1764, "sugar": 0.1415, "weight": 0.0372, "firmness": -0.0132}),
-    "numeric-class": (
-        "--target-type classes",
-        {"grind": 0.1147, "brew": 0.0522, "roast": 0.024, "dose": -0.0013, "water": -0.0149},
-    ),
-    "sparse": ("sparse ARFF rows", {"goal": 0.3222, "tax": 0.2903, "match": 0.1, "coach": 0.0917, "vote": -0.0431}),
-    "date-relieff": ("ignores ARFF dates", {"depth": 0.2179, "rain": 0.119, "spacing": 0.0028, "sown": 0}),
+    "missing-labels": {"acidity": 0.1764, "sugar": 0.1415, "weight": 0.0372, "firmness": -0.0132},
+    "numeric-class": {"grind": 0.1147, "brew": 0.0522, "roast": 0.024, "dose": -0.0013, "water": -0.0149},
+    "sparse": {"goal": 0.3222, "tax": 0.2903, "match": 0.1, "coach": 0.0917, "vote": -0.0431},
+    "date-relieff": {"depth": 0.2179, "rain": 0.119, "spacing": 0.0028, "sown": 0},
 }
 
 
@@ -30,11 +27,25 @@ def selected(run_command, file, *words):
 
 
 @pytest.mark.parametrize("name", RELIEFF_IN_WEKA)
-def test_relieff_gives_wekas_answer_and_one_line(name, run_command, inputs):
-    remark, expected = RELIEFF_IN_WEKA[name]
-    scores, messages = selected(run_command, inputs / f"{name}.arff", "--method", "relieff")
-    assert list(scores.items()) == list(expected.items())
-    assert (messages.count("\n"), remark in messages) == (1, True)
+@pytest.mark.parametrize(
+    "words", ["--method relieff --as-original", "--weka-evaluator ReliefFAttributeEval"], ids=["flag", "Weka's words"]
+)
+def test_relieff_gives_wekas_answer(name, words, run_command, inputs):
+    scores, warnings = selected(run_command, inputs / f"{name}.arff", *words.split())
+    assert (list(scores.items()), warnings) == (list(RELIEFF_IN_WEKA[name].items()), "")
+
+
+@pytest.mark.parametrize("name", RELIEFF_IN_WEKA)
+def test_so_does_python_whichever_way_it_is_asked(name, inputs):
+    table = fsparity.read_table(inputs / f"{name}.arff")
+    method, params = fsparity.from_weka("ReliefFAttributeEval")
+    for result in (
+        fsparity.select(table, method="relieff", as_original=True),
+        fsparity.select(table, method=method, **params),
+        fsparity.select(table, method="weka", backend="weka", evaluator="ReliefFAttributeEval", search="Ranker"),
+    ):
+        assert (result.names, result.mended) == (list(RELIEFF_IN_WEKA[name]), ())
+        assert result.scores[result.ranking].round(4).tolist() == list(RELIEFF_IN_WEKA[name].values())
 
 
 @pytest.mark.parametrize("name", RELIEFF_IN_WEKA)
@@ -43,12 +54,18 @@ def test_weka_reading_the_file_itself_agrees(name, method, run_command, inputs):
     assert run_command("parity", inputs / f"{name}.arff", "--method", method, "--cv", 3)[0] == 0
 
 
+@pytest.mark.parametrize("name", RELIEFF_IN_WEKA)
+def test_weka_agrees_through_the_plain_door_too(name, run_command, inputs):
+    assert run_command("parity", inputs / f"{name}.arff", "--method", "relieff", "--method", "wrapper-knn")[0] == 0
+
+
 def test_a_class_declared_numeric_is_numbers_unless_the_user_or_the_method_says_otherwise(run_command, inputs):
     file = inputs / "numeric-class.arff"
     assert set(selected(run_command, file, "--method", "cfs")[0]) == {"grind", "brew", "water"}
     as_classes, messages = selected(run_command, file, "--method", "cfs", "--target-type", "classes")
     assert (set(as_classes), messages) == ({"roast", "grind", "brew"}, "")
-    assert "each of its 5 values counts as a class" in selected(run_command, file, "--method", "infogain")[1]
+    result = fsparity.select(fsparity.read_table(file), method="infogain")
+    assert [mend[:2] for mend in result.mended] == [("class codes", ("rating",))]
 
 
 def test_the_quirks_of_arff_stay_with_arff(inputs):

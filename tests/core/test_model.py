@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from literal_tables import as_table, table_as_given
 
 from fsparity import InputError, Table, from_weka
 from fsparity.api import dispatch
 from fsparity.core.catalogue import METHODS
 from fsparity.core.catalogue.searches import RANKER, STABLE_RANKER
 from fsparity.core.catalogue.subset_searches import BEST_FIRST
-from fsparity.core.convert import as_table, table_as_given
 from fsparity.core.model.parts import Accepts
 from fsparity.core.weka.writing import to_weka
 from fsparity.parity.generate.options import options, searches

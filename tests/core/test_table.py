@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from literal_tables import table_as_given
 from scipy import sparse
 
 from fsparity import Table, read_table, write_table
-from fsparity.core.convert import table_as_given
 
 ARFF = """@relation visits
 @attribute id numeric

@@ -36,7 +36,7 @@ SVM = "SVMAttributeEval -X 1 -Y 0 -Z 0 -P 1.0E-25 -T 1.0E-10 -C 1.0 -N 0"
 )
 def test_wekas_defaults_are_ours(package, evaluator, search, method_id):
     method, params = from_weka(package + evaluator, package + search)
-    assert (method, params) == (method_id, {})
+    assert (method, params) == (method_id, {"as_original": True})
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_wekas_defaults_are_ours(package, evaluator, search, method_id):
     ],
 )
 def test_options_become_parameters(evaluator, search, params):
-    assert from_weka(evaluator, search)[1] == params
+    assert from_weka(evaluator, search)[1] == params | {"as_original": True}
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import plain_filters as plain
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from literal_tables import as_table
 
 from fsparity import assert_parity, select
 from fsparity.core.catalogue import METHODS
-from fsparity.core.convert import as_table
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.evaluators.consistency import ConsistencyMerit
 from fsparity.native.numerics.logarithm import xlogx_table

@@ -35,7 +35,7 @@ def taken(monkeypatch):
 
 @pytest.mark.parametrize("name", ["credit-g.arff", "plants.csv"])
 def test_a_filter_on_a_small_file_imports_nothing_heavy(name, weka_samples, inputs):
-    file = weka_samples / name if name.endswith("arff") else inputs.parent / "release" / "0.1.0" / name
+    file = weka_samples / name if name.endswith("arff") else inputs.parent / "release" / "ab542da" / name
     script = f"""
 import sys
 from fsparity.cli.main import app

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from literal_tables import as_table
 
 from fsparity import InputError, RefusedError, Selection, assert_parity, read_table
 from fsparity.core.catalogue import METHODS
-from fsparity.core.convert import as_table
 from fsparity.native.evaluators import consistency
 from fsparity.native.implementation import Native
 from fsparity.native.searches import ranker

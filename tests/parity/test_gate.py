@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from literal_tables import as_table
 
 from fsparity import BackendUnavailableError
 from fsparity.core.catalogue import METHODS
-from fsparity.core.convert import as_table
 from fsparity.native.searches import ranker
 from fsparity.parity.case import fitted_to
 from fsparity.parity.compare import compare_with_answer

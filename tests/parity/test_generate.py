@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from literal_tables import as_table
 
 from fsparity.core.catalogue import METHODS
-from fsparity.core.convert import as_table
 from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.generate.options import options, searches
 

@@ -1,4 +1,4 @@
-"""A store that release 0.1.0 wrote under as-published, whose readings have changed since."""
+"""A store that the first release wrote under as-published, whose readings have changed since."""
 
 import csv
 import shutil
@@ -14,7 +14,7 @@ from fsparity.study import build_report, diff, estimate_study, run_study
 
 @pytest.fixture
 def old(tmp_path):
-    return Path(shutil.copytree(Path(__file__).parent / "0.1.0" / "as-published", tmp_path / "old"))
+    return Path(shutil.copytree(Path(__file__).parent / "ab542da" / "as-published", tmp_path / "old"))
 
 
 def selections(folder):

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import released
+from file_tables import contents
 from sklearn.base import clone
 from sklearn.exceptions import InconsistentVersionWarning
 from studies import query
@@ -73,20 +74,27 @@ def test_every_command_keeps_its_flags_and_their_defaults(release):
     assert_still_holds(promised(release, "flags"), released.flags())
 
 
-def test_results_are_the_same_to_the_last_bit(release):
-    assert_still_holds(promised(release, "results"), plain(released.results(release, without_unlabelled(release))))
+def test_the_literal_door_gives_the_same_results_to_the_last_bit(release):
+    """The first release dropped a row without a label even where Weka keeps it."""
+    table = without_unlabelled(release) if (release / "as-published").exists() else released.plants(release)
+    assert_still_holds(promised(release, "results"), plain(released.results(release, table, as_original=True)))
 
 
-def test_only_results_that_were_not_wekas_have_changed(release):
-    """Release 0.1.0 dropped a row without a label even where Weka keeps it."""
+def test_so_does_the_plain_door_with_that_row_dropped_as_at_first():
+    release = Path(__file__).with_name("ab542da")
     table, promises = released.plants(release), promised(release, "results")["select"]
     for (method, params), then in zip(released.SETTINGS, promises, strict=True):
         now = fsparity.select(table, method=method, **params)
-        if method == "relieff" or method.startswith("wrapper"):
-            fsparity.assert_parity(table, method=method, **params)
-            assert now.dropped_rows == 0
-        else:
+        if (method, params) != ("mrmr", {}):  # whose default has changed
             assert_still_holds(then, plain({name: getattr(now, name) for name in then}))
+
+
+def test_a_selection_that_took_dates_for_levels_applies_as_it_did(inputs, tmp_path):
+    release = Path(__file__).with_name("e3d3a62")
+    fsparity.apply(release / "dated.json", inputs / "as_saved" / "iso-dates.csv", tmp_path / "now.arff")
+    assert contents(fsparity.read_table(tmp_path / "now.arff", as_original=True)) == contents(
+        fsparity.read_table(release / "dated.arff", as_original=True)
+    )
 
 
 def test_the_store_opens_whole_and_reports(release):
@@ -107,6 +115,10 @@ def test_the_study_runs_again_in_its_store_and_selects_the_same(release):
     assert selections(plain(released.stored(release))) == selections(promised(release, "store"))
 
 
+def literal(selector):
+    return selector.set_params(as_original=True) if hasattr(selector, "as_original") else selector
+
+
 def test_pickles_load_transform_and_fit_again(release):
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
         kept = pickle.loads((release / "fitted.pickle").read_bytes())
@@ -114,6 +126,6 @@ def test_pickles_load_transform_and_fit_again(release):
     for (selector, reduced), fresh in zip(kept["selectors"], released.selectors(), strict=True):
         assert repr(selector) == repr(fresh)
         np.testing.assert_array_equal(selector.transform(X), reduced)
-        np.testing.assert_array_equal(clone(selector).fit_transform(X, y), reduced)
+        np.testing.assert_array_equal(literal(clone(selector)).fit_transform(X, y), reduced)
     old, new = (fsparity.select(each.take_columns([0, 1, 2]), method="relieff") for each in (kept["table"], table))
     assert (old.scores.tolist(), old.dropped_rows) == (new.scores.tolist(), new.dropped_rows)

@@ -115,12 +115,12 @@ def flags():
     }
 
 
-def results(folder, table):
+def results(folder, table, **door):
     return {
         "table": [table.features, table.classes, table.target, table.dropped_rows, table.X.shape, table.y.tolist()],
-        "select": [_chosen(fsparity.select(table, method=method, **params)) for method, params in SETTINGS],
+        "select": [_chosen(fsparity.select(table, method=method, **params, **door)) for method, params in SETTINGS],
         "from_weka": [fsparity.from_weka(*strings) for strings in WEKA_STRINGS],
-        "commands": [_printed(command, folder) for command in COMMANDS],
+        "commands": [_printed(command + " --as-original" * bool(door), folder) for command in COMMANDS],
     }
 
 

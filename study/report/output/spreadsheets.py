@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from fsparity.core.atomic import replacing
-from fsparity.core.files import spreadsheet_text
+from fsparity.files import spreadsheet_text
 from fsparity.study.analysis.series import VOLUMES, SeriesResult
 from fsparity.study.measures.scalars import SCALARS_2012, SCALARS_2018
 from fsparity.study.records import FitRecord, SeriesRecord

@@ -4,7 +4,7 @@ import pytest
 from studies import TINY, all_fits, odd, plant_wrong_ranking, query, run, stored_fits
 
 from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.files import read_table
+from fsparity.files import read_table
 from fsparity.study import open_results
 
 ONE = TINY | {"methods": ["infogain"]}

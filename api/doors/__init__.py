@@ -1,0 +1,61 @@
+"""The two doors to the methods. Both lead to the same arithmetic, on any backend.
+
+The plain door gives the original's answer on the table that the user meant. The literal door gives its answer on the
+table as the original tool reads it, quirks included.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fsparity.api.doors.literal import LiteralDoor
+from fsparity.api.doors.plain import PlainDoor
+from fsparity.core.errors import InputError
+from fsparity.core.model.method import AS_ORIGINAL, Method
+from fsparity.core.table import Table
+from fsparity.core.targets import with_target_type
+from fsparity.source.encoding import encode_column
+from fsparity.source.memory import Columns, as_one_column, listed_columns, misalignment, source_of
+from fsparity.source.tabulate import as_groups
+
+Door = PlainDoor | LiteralDoor
+
+PLAIN, LITERAL = PlainDoor(), LiteralDoor()
+
+
+def door_for(method: Method, given: Mapping[str, Any]) -> Door:
+    """Return the door that the caller's arguments ask for. A scheme in Weka's own words has only the literal one."""
+    return LITERAL if AS_ORIGINAL.check(given.get(AS_ORIGINAL.name, False)) or method.is_typed else PLAIN
+
+
+def table_through(
+    door: Door,
+    X: Any,
+    y: Any = None,
+    categorical: Columns = "auto",
+    target_type: str = "auto",
+    use: Columns | None = None,
+    groups: Any = None,
+) -> Table:
+    """Return the caller's table with all its rows, sparse if `X` is. `X` may be a `Table`, which has its own target."""
+    if isinstance(X, Table):
+        if not (isinstance(categorical, str) and categorical == "auto"):
+            raise InputError("A Table already has its column types. Pass categorical to read_table instead.")
+        used = listed_columns(() if use is None else use, "use", X.names, X.n_features)
+        table = with_target_type(door.reread(X.with_unlabelled or X, used), target_type)
+    else:
+        source = source_of(X, y, categorical, target_type)
+        table = door.read(source, listed_columns(() if use is None else use, "use", source.names, source.n_features))
+    if groups is None:
+        return table
+    if np.ndim(groups) != 1 or len(groups) != table.n_samples:
+        raise InputError(
+            f"groups must have one entry for each of the {table.n_samples:,} rows. For a file, name the column in "
+            "read_table(groups=...)."
+        )
+    if door is PLAIN and (doubt := misalignment(X, groups, "groups")):
+        raise InputError(doubt)
+    numbered = as_groups(encode_column(as_one_column(groups), "groups", nominal=True), table.is_labelled)
+    return replace(table, groups=numbered).coming_from(table.origin)

@@ -1,0 +1,29 @@
+"""The base of what the plain door puts round a backend."""
+
+from collections.abc import Sequence
+
+from fsparity.core.arrays import Floats, Indices
+from fsparity.core.model.implementation import Implementation, Reach
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.core.provenance import Provenance
+from fsparity.core.table import Table
+
+
+class Around:
+    """An implementation that leaves all arithmetic to another. A subclass adds `fit`."""
+
+    def __init__(self, inner: Implementation) -> None:
+        self.inner, self.name, self.reads_sparse = inner, inner.name, inner.reads_sparse
+
+    def objection(self, method: Method, params: Params) -> str | None:
+        return self.inner.objection(method, params)
+
+    def reach(self, method: Method) -> Reach:
+        return self.inner.reach(method)
+
+    def provenance(self, method: Method, params: Params) -> Provenance:
+        return self.inner.provenance(method, params)
+
+    def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
+        return self.inner.merits(table, method, params, subsets)

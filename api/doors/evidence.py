@@ -1,0 +1,102 @@
+"""Keeps a backend's answer from presenting as chosen a feature for which the table holds no evidence."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fsparity.api.doors.around import Around
+from fsparity.api.doors.balanced import OnBalancedSamples
+from fsparity.api.hints import uncut_columns
+from fsparity.core.arrays import Indices, Mask
+from fsparity.core.model.method import Method
+from fsparity.core.model.parameters import Params
+from fsparity.core.selection import Selection
+from fsparity.core.table import Table
+from fsparity.native.searches.ranker import cut_ranking
+
+_ROUNDING = 1e-12
+_NONE: Indices = np.empty(0, np.int64)
+
+
+class ByEvidence(Around):
+    def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
+        if method.evaluator.gives == "scores":
+            whole = params | {each.name: None for each in method.parameters if each.cuts_ranking}
+            return self._by_strength(self.inner.fit(table, method, whole, n_jobs, time_limit), table, method, params)
+        preparation = method.evaluator.preparation
+        if preparation is None or not preparation.for_every_backend:
+            selection = self.inner.fit(table, method, params, n_jobs, time_limit)
+            return selection if selection.subset is None else self._with_evidence(selection, table, method, params)
+        is_constant = _are_constant(table)
+        if preparation.under(params).ranks_constants_last and 0 < is_constant.sum() < table.n_features:
+            selection = self._with_constants_last(is_constant, table, method, params, n_jobs, time_limit)
+        else:
+            selection = self.inner.fit(table, method, params, n_jobs, time_limit)
+        return replace(selection, filler=selection.columns[is_constant[selection.columns]])
+
+    def _by_strength(self, whole: Selection, table: Table, method: Method, params: Params) -> Selection:
+        """Rank by the size of the scores, with NaN last. Equal ones stay in the backend's order."""
+        assert whole.scores is not None
+        evaluator = method.evaluator
+        scores = np.abs(whole.scores) if evaluator.is_signed else whole.scores
+        ranking = whole.columns[np.argsort(-scores[whole.columns], kind="stable")]
+        ranking = cut_ranking(ranking, scores, params["n_features_to_select"], params.get("threshold")).columns
+        if evaluator.baseline is None:
+            lacks_evidence = _are_constant(table)
+        else:
+            lacks_evidence = ~(scores > _ROUNDING + (self._guessing(table) if evaluator.baseline == "guessing" else 0))
+        return replace(whole, ranking=ranking, scores=scores, filler=ranking[lacks_evidence[ranking]])
+
+    def _guessing(self, table: Table) -> float:
+        """Return the percentage of rows that the largest class holds, which is half in a balanced sample."""
+        is_balanced = isinstance(self.inner, OnBalancedSamples)
+        return 50.0 if is_balanced else 100 * float(np.bincount(table.labels).max()) / table.n_samples
+
+    def _with_constants_last(
+        self, is_constant: Mask, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None
+    ) -> Selection:
+        """A constant column repeats nothing, and so would outrank a real feature that is partly redundant."""
+        varying, wanted = np.flatnonzero(~is_constant), params["n_features_to_select"] or table.n_features
+        among_varying = params | {"n_features_to_select": min(wanted, len(varying))}
+        selection = self.inner.fit(table.take_columns(varying), method, among_varying, n_jobs, time_limit)
+        ranking = np.append(varying[selection.columns], np.flatnonzero(is_constant))[:wanted]
+        by_step = {name: getattr(selection, name) for name in ("criterion", "relevance", "redundancy")}
+        padded: dict[str, Any] = {
+            name: np.pad(own, (0, wanted - len(own))) for name, own in by_step.items() if own is not None
+        }
+        return replace(selection, ranking=ranking, **padded)
+
+    def _with_evidence(self, selection: Selection, table: Table, method: Method, params: Params) -> Selection:
+        """Empty a subset that is no better than none. Where each member has a score, drop those that score 0."""
+        subset, order = selection.columns, selection.order
+        if not len(subset) or params.get("keep"):
+            return selection
+        if selection.merit is not None:
+            baseline = self._merit_of_nothing(selection, table, method, params)
+            if not selection.merit <= baseline + _ROUNDING * abs(baseline):
+                return selection
+            path = selection.path and (selection.path[0]._replace(merit=baseline, size=0, added=()),)
+            return replace(selection, subset=_NONE, merit=baseline, search_merit=baseline, path=path)
+        if selection.scores is not None:
+            worthless = subset[selection.scores[subset] <= _ROUNDING]
+        else:  # only the step that adds locally predictive features can add one, and only to an empty subset
+            worthless = uncut_columns(table, subset, method) if len(subset) == 1 else _NONE
+        if not len(worthless):
+            return selection
+        order = None if order is None else order[~np.isin(order, worthless)]
+        return replace(selection, subset=subset[~np.isin(subset, worthless)], order=order)
+
+    def _merit_of_nothing(self, selection: Selection, table: Table, method: Method, params: Params) -> float:
+        if method.evaluator.baseline == "zero":
+            return 0.0
+        if selection.path and selection.path[0].size == 0:
+            return selection.path[0].merit
+        return float(self.inner.merits(table, method, params, [_NONE])[0])
+
+
+def _are_constant(table: Table) -> Mask:
+    values: Any = table.values
+    if table.is_sparse:
+        return np.asarray(values.max(axis=0).toarray() == values.min(axis=0).toarray()).ravel()
+    return np.asarray(~(np.fmax.reduce(values) > np.fmin.reduce(values)))

@@ -1,0 +1,142 @@
+"""What a writer is given: some columns of a table, each cell both as the user wrote it and as a method saw it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Mask
+from fsparity.core.table import Table
+from fsparity.files.contents import distinct_names
+from fsparity.source.model import Levels, Source, TypedCell
+from fsparity.source.numerals import looks_numeric
+from fsparity.source.times import EPOCH, MILLISECOND, Time, milliseconds, read_time
+
+_DAY = 86_400_000
+
+Cell = tuple[Any, float]
+"""The user's own cell, as `Cells.rows` gives it, and its number or code in the table."""
+
+
+class Heading(NamedTuple):
+    name: str
+    levels: Levels = ()
+    is_time: bool = False
+    has_clock: bool = False
+    """Whether any of its times lies off midnight."""
+    date_pattern: str | None = None
+    """Its pattern in the ARFF file that it came from."""
+    holds_numbers: bool = False
+    """Whether its levels are classes that were written as numbers, and that nobody declared nominal."""
+
+    def made_from(self, number: float) -> Any:
+        """Return the cell that stands for a number of the table, where the user's own is not at hand."""
+        if number != number:
+            return None
+        if self.levels:
+            return TypedCell(level := self.levels[int(number)], level)
+        return EPOCH + number * MILLISECOND if self.is_time else number
+
+    def time_of(self, cell: Any, number: float) -> Time:
+        """Return a cell of a column of times as a time. Of two readings, the table's number tells the right one."""
+        value = cell.value if isinstance(cell, TypedCell) else cell
+        if isinstance(value, str):
+            readings = (read_time(value, day_first) for day_first in (True, False))
+            value = next((one for one in readings if one is not None and milliseconds(one) == number), None)
+        if not isinstance(value, Time):
+            value = EPOCH + number * MILLISECOND
+        if isinstance(value, datetime) and value.tzinfo is None and not self.has_clock:
+            return value.date()
+        is_bare_date = isinstance(value, date) and not isinstance(value, datetime)
+        return datetime.combine(value, time()) if is_bare_date and self.has_clock else value
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    headings: list[Heading]
+    values: Any
+    """Rows by columns: an array, or a SciPy matrix in row form."""
+    sparse_rows: Mask
+    """Which rows ARFF writes in sparse form."""
+    own_rows: Callable[[], Iterator[Sequence[Any]]] | None = None
+    arrow: Callable[[], Any] | None = None
+    """Gives the columns as an Arrow table, if they came from Parquet."""
+
+    @property
+    def names(self) -> list[str]:
+        return [heading.name for heading in self.headings]
+
+    def rows(self) -> Iterator[list[Cell]]:
+        if not isinstance(self.values, np.ndarray):
+            zeros = [(heading.made_from(0.0), 0.0) for heading in self.headings]
+            return ([stored.get(at, zero) for at, zero in enumerate(zeros)] for stored in self.stored_rows())
+        numbers = map(np.ndarray.tolist, self.values)
+        if self.own_rows is None:
+            return (list(zip(map(Heading.made_from, self.headings, row), row, strict=True)) for row in numbers)
+        return (list(zip(own, row, strict=True)) for own, row in zip(self.own_rows(), numbers, strict=True))
+
+    def stored_rows(self) -> Iterator[dict[int, Cell]]:
+        """Give the cells of each row that are not 0, and its last cell in any case, by their columns."""
+        last = len(self.headings) - 1
+        if isinstance(self.values, np.ndarray):
+            yield from ({at: cell for at, cell in enumerate(row) if cell[1] or at == last} for row in self.rows())
+            return
+        for start, stop in zip(self.values.indptr[:-1], self.values.indptr[1:], strict=True):
+            stored = zip(self.values.indices[start:stop].tolist(), self.values.data[start:stop].tolist(), strict=True)
+            numbers = {at: number for at, number in stored if number}
+            numbers.setdefault(last, 0.0)
+            yield {at: (self.headings[at].made_from(number), number) for at, number in numbers.items()}
+
+
+def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
+    """Take every row of data, labelled or not, with the target last."""
+    table = table.with_unlabelled or table
+    source: Source | None = table.origin and table.origin.source
+    is_data = table.origin.is_data if table.origin else np.ones(table.n_samples, bool)
+    values = _side_by_side(table.values, table.target_values) if with_target else table.values
+    values = values[is_data] if isinstance(values, np.ndarray) else values.tocsr()[is_data].sorted_indices()
+    sparse_rows = table.arff.sparse_rows if table.arff else np.full(table.n_samples, table.is_sparse)
+    sparse_rows = (np.zeros(table.n_samples, bool) if sparse_rows is None else sparse_rows)[is_data]
+    if table.origin is None or source is None or source.cells is None:
+        return Excerpt(_headings(table, values, with_target, {}), values, sparse_rows)
+    cells, wanted = source.cells, [source.positions[at] for at in (*table.origin.columns, *[-1] * with_target)]
+    columns = [column for column in wanted if column is not None]  # only the target can be lacking
+    patterns = {at: cells.date_patterns[column] for at, column in enumerate(columns) if column in cells.date_patterns}
+
+    def own_rows() -> Iterator[Sequence[Any]]:
+        return ([*row, *[None] * (len(wanted) - len(columns))] for row in compress(cells.rows(columns), is_data))
+
+    arrow = cells.arrow if columns == wanted else None
+    in_arrow = None if arrow is None else lambda: arrow(columns).filter(is_data)
+    return Excerpt(_headings(table, values, with_target, patterns), values, sparse_rows, own_rows, in_arrow)
+
+
+def _side_by_side(features: Any, target: Array) -> Any:
+    if isinstance(features, np.ndarray):
+        return np.column_stack((features, target))
+    from scipy import sparse
+
+    joined = sparse.hstack([features, sparse.csc_array(target[:, None])], "csr")
+    joined.sum_duplicates()
+    return joined
+
+
+def _headings(table: Table, values: Any, with_target: bool, patterns: dict[int, str]) -> list[Heading]:
+    last, is_undeclared = table.n_features, table.origin and table.origin.source.target.kind in ("text", "numbers")
+    levels, dates = {**table.levels, last: table.classes}, set(table.dates)
+    if not table.classes and (last in patterns or (table.arff and table.arff.target_kind == "date")):
+        dates.add(last)
+    return [
+        Heading(
+            name,
+            levels.get(at, ()),
+            at in dates,
+            at in dates and bool((Table(values, np.empty(0), ()).column_block(at, at + 1) % _DAY > 0).any()),
+            patterns.get(at),
+            at == last and bool(is_undeclared) and all(map(looks_numeric, table.classes)),
+        )
+        for at, name in enumerate(distinct_names([*table.features, *[table.target] * with_target]))
+    ]

@@ -1,0 +1,46 @@
+"""ARFF's dates, whose patterns are those of Java's SimpleDateFormat."""
+
+import re
+from datetime import UTC, datetime
+from functools import cache
+
+from fsparity.source.times import EPOCH, ZONE_HOURS
+
+ISO_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
+
+_FIELD = re.compile(r"'([^']*)'|(([A-Za-z])\3*)|(.)", re.DOTALL)
+_BY_RUN = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A"}
+_BY_LETTER = dict(zip("yMdDEaHhmsSzZX", (f"%{code}" for code in "YmdjapHIMSfzzz"), strict=True))
+_ZONE = re.compile(
+    rf"GMT(?P<sign>[+-])(?P<hours>\d\d?):(?P<minutes>\d\d)|(?<![A-Za-z])(?:{'|'.join(ZONE_HOURS)})\b", re.I
+)
+
+
+def read_date(date: str, pattern: str) -> datetime:
+    """Read a date in a pattern, or raise `ValueError`."""
+    date = _ZONE.sub(_as_offset, date) if any(field[2] in ("z", "Z") for field in _FIELD.findall(pattern)) else date
+    try:
+        return datetime.strptime(date, _strptime_format(pattern))
+    except (KeyError, re.error) as error:
+        raise ValueError(f"unsupported pattern {pattern!r}") from error
+
+
+def start_of_1970(pattern: str) -> str:
+    """Spell the date that a sparse row leaves out."""
+    return EPOCH.replace(tzinfo=UTC).strftime(_strptime_format(pattern))
+
+
+def _as_offset(zone: re.Match[str]) -> str:
+    """As in Java, a name stands for one offset all year."""
+    if zone["sign"]:
+        return f"{zone['sign']}{zone['hours']:0>2}{zone['minutes']}"
+    hours = ZONE_HOURS[zone[0].upper()]
+    return f"{int(hours):+03}{int(hours % 1 * 60):02}"
+
+
+@cache
+def _strptime_format(pattern: str) -> str:
+    return "".join(
+        (_BY_RUN.get(run) or _BY_LETTER[letter]) if run else (literal or other or "'").replace("%", "%%")
+        for literal, run, letter, other in _FIELD.findall(pattern)
+    )

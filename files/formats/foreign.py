@@ -1,0 +1,23 @@
+"""Formats that look like delimited text, but hold no table with a class. Each is refused by its name."""
+
+import re
+
+from fsparity.core.errors import InputError
+
+_REMEDIES = {
+    r"\A#1\.[23]\s*\n\d+\s+\d+": (
+        "a GCT file, which has genes in rows, and its classes in a .cls file. Delete its first two lines and the "
+        "column Description, add the classes as a last row, and give --transpose"
+    ),
+    r"(?m)^!(?:Series_title|series_matrix_table_begin)\b": (
+        "a GEO series matrix. Delete the lines that start with !, but move the one with the classes, usually "
+        "!Sample_characteristics_ch1, to the end. Then give --transpose"
+    ),
+}
+
+
+def refuse_foreign_formats(top: list[str]) -> None:
+    start = "".join(line.rstrip("\r\n") + "\n" for line in top)
+    for pattern, remedy in _REMEDIES.items():
+        if re.search(pattern, start):
+            raise InputError(f"This is {remedy}.")

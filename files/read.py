@@ -1,0 +1,171 @@
+"""The one reader behind every command and study."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+
+from fsparity.core.errors import InputError
+from fsparity.core.table import Table
+from fsparity.files.assemble import assemble
+from fsparity.files.contents import Contents
+from fsparity.files.request import Column, Request
+from fsparity.files.text.lines import ending, open_text
+from fsparity.mending.rules import mended_table
+from fsparity.source.tabulate import literal_table
+
+
+def read_text(path: Path, request: Request) -> Contents:
+    """Formats that have no ending of their own are known by their first lines."""
+    from fsparity.files.formats.delimited import read_delimited
+    from fsparity.files.formats.foreign import refuse_foreign_formats
+    from fsparity.files.formats.libsvm import is_libsvm, read_libsvm
+
+    text = open_text(path, request.encoding)
+    top = text.sample(request.skip_rows or 0)
+    if request.delimiter is None and is_libsvm(top):
+        _check_options(request, set())
+        return read_libsvm(text, request)
+    if next((line for line in top if not line.lstrip().startswith("%")), "").lower().startswith("@relation"):
+        from fsparity.files.formats.arff import read_arff
+
+        _check_options(request, {"encoding"})
+        return read_arff(path, request)
+    refuse_foreign_formats(top)
+    return read_delimited(text, top, request)
+
+
+_Format = tuple[str, set[str]]
+"""Its reader, which is imported only for such a file, and its options."""
+
+_GRID_OPTIONS = {"transpose", "header", "skip_rows", "decimal", "missing", "not_missing"}
+_FORMAT_OPTIONS = _GRID_OPTIONS | {"delimiter", "encoding", "sheet"}
+_DELIMITED: _Format = ("read:read_text", _GRID_OPTIONS | {"delimiter", "encoding"})
+_FORMATS: dict[str, _Format] = {
+    ".arff": ("formats.arff:read_arff", {"encoding"}),
+    ".mat": ("formats.matlab:read_matlab", {"transpose"}),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), ("formats.excel:read_excel", _GRID_OPTIONS | {"sheet"})),
+    **dict.fromkeys((".parquet", ".pq"), ("formats.parquet:read_parquet", set())),
+}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    target: Column | None = None,
+    categorical: Column | Iterable[Column] = "auto",
+    drop: Column | Iterable[Column] = (),
+    transpose: bool = False,
+    header: bool | None = None,
+    skip_rows: int | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    missing: str | Iterable[str] = (),
+    not_missing: str | Iterable[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+    target_type: str = "auto",
+    groups: Column | None = None,
+    use: Column | Iterable[Column] = (),
+    day_first: bool | None = None,
+    as_original: bool = False,
+) -> Table:
+    """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else libsvm or delimited text such as CSV.
+
+    The table is mended: money and dates become numbers, and an id stays a column but is handed to no method.
+
+    A column is given by its name or by its position from 0. What is left at None is guessed. Messages spell each
+    argument as the command line does: `--skip-rows` is `skip_rows`, and `--no-header` is `header=False`.
+
+    Parameters
+    ----------
+    path : str or path
+        Text may be gzipped.
+    target : str or int, optional
+        By default the last column.
+    categorical : list of columns, or "all"
+        Columns to make nominal although they hold numbers.
+    drop : list of columns
+        Columns to leave out.
+    transpose : bool
+        Whether the file has a row for each feature and a column for each sample.
+    header : bool, optional
+        Whether the first row holds the names. Without one, columns are called x0, x1 and so on.
+    skip_rows : int, optional
+        How many lines stand above the table.
+    delimiter : str, optional
+        The character between cells, or "tab" or "space".
+    decimal : "." or ",", optional
+        The decimal mark.
+    missing, not_missing : list of str
+        Words that mark a missing cell besides the usual ones, such as "?" and "NA"; usual ones that are real values.
+    encoding : str, optional
+        The text encoding, if it is not UTF-8, or UTF-16 with its mark.
+    sheet : str, optional
+        The name of a workbook's sheet.
+    target_type : "auto", "classes" or "numeric"
+        "auto" takes a target that looks continuous to be numeric.
+    groups : str or int, optional
+        A column, such as a patient's number, that is no feature and whose rows a split must keep together.
+    use : list of columns, or "all"
+        Columns that are features, even if they look like ids.
+    day_first : bool, optional
+        Whether 01/02/2024 is the first of February. It is needed only if no date in the file shows the order.
+    as_original : bool
+        Whether to mend nothing. This is for a file at which mending stops, and that `select` is to take as it is.
+
+    Returns
+    -------
+    Table
+        For `select` and `evaluate`. Its `X` and `y` are pandas objects, without the unlabelled rows.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or could be read in two ways.
+    """
+    layout = transpose, header, skip_rows, delimiter, decimal, as_words(missing), as_words(not_missing), encoding, sheet
+    request = Request(target, categorical, drop, *layout, groups, target_type, use, day_first)
+    with opened(path, request) as contents:
+        source, used = assemble(contents, request), request.used(contents.names)
+        if as_original:
+            return literal_table(source).labelled()
+        return mended_table(source, {at for at, column in enumerate(source.positions) if column in used}).labelled()
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]:
+    """An error in the block names the file."""
+    path = Path(path).expanduser()
+    reader, options = _FORMATS.get(ending(path), _DELIMITED)
+    read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.files.{reader}")
+    try:
+        _check_file(path)
+        _check_options(request, options)
+        yield read(path, request)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error.__cause__
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}. Check the path and its permissions.") from error
+
+
+def as_words(given: str | Iterable[str]) -> tuple[str, ...]:
+    words = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+    return tuple(str(word).strip() for word in words)
+
+
+def _check_file(path: Path) -> None:
+    if not path.exists():
+        raise InputError("The file was not found. Check the path.")
+    if not path.is_file():
+        raise InputError(f"This is a {'folder' if path.is_dir() else 'pipe or device'}. Give the path of a file.")
+    if path.stat().st_size == 0:
+        raise InputError("The file is empty. Give a table with a row for each sample.")
+
+
+def _check_options(request: Request, options: set[str]) -> None:
+    for name in sorted(_FORMAT_OPTIONS - options):
+        value = getattr(request, name)
+        if value or (name == "header" and value is not None):
+            raise InputError(f"--{name.replace('_', '-')} does not apply to this format. Leave it out.")

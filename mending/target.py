@@ -1,0 +1,59 @@
+"""Checks that the target is the column that the user meant, and that it stands nowhere else."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fsparity.core.errors import InputError
+from fsparity.core.messages import quoted
+from fsparity.core.targets import nearly_all_differ
+from fsparity.mending.draft import TARGET, Draft
+from fsparity.source.numerals import looks_numeric
+
+_NAMES_OF_A_TARGET = {"class", "label", "target"}
+
+
+def check_choice_of_target(draft: Draft) -> None:
+    source = draft.source
+    if source.target_is_named or source.target.name.lower() in _NAMES_OF_A_TARGET:
+        return
+    for position, name in enumerate(source.names or ()):
+        if name.lower() in _NAMES_OF_A_TARGET and position not in draft.use:
+            raise InputError(
+                f"The target may be {quoted(name)}, by its name, or {quoted(source.target.name)}, which is the last "
+                "column. Name it with --target."
+            )
+
+
+def check_classes(draft: Draft) -> None:
+    """Stop at text that cannot be classes, and at a last class that the end of the file has cut short."""
+    name, classes = quoted(draft.name(TARGET)), draft.words[TARGET]
+    if draft.kinds[TARGET] != "text" or all(map(looks_numeric, classes)):
+        return
+    n_rows = int(np.count_nonzero(draft.is_training))
+    if draft.source.target_type == "auto" and nearly_all_differ(len(classes), n_rows):
+        remedy = "Name the class column with --target" if draft.source.is_file else "Check y"
+        raise InputError(
+            f"The target {name} looks like a row id, with {len(classes):,} values in {n_rows:,} rows. "
+            f"{remedy}, or pass {draft.as_written(TARGET)} if each value is a class."
+        )
+    code = draft[TARGET].values[-1]
+    if draft.source.ends_mid_line and not np.isnan(code) and draft.counts(TARGET)[int(code)] == 1:
+        last = classes[int(code)]
+        if whole := next((label for label in classes if label != last and label.startswith(last)), None):
+            raise InputError(
+                f"The file ends in the class {quoted(last)}, which may be {quoted(whole)} cut short. "
+                "Fetch the file again, or end its last line."
+            )
+
+
+def leave_out_copies_of_the_target(draft: Draft) -> Iterator[int]:
+    """A feature that merely predicts the target without fail stays. A copy also has the target's name."""
+    target = draft[TARGET]
+    suspects = _NAMES_OF_A_TARGET | {target.name.lower(), f"{target.name.lower()}.1"}
+    for position, name in enumerate(draft.source.names or ()):
+        if name.lower() in suspects and position not in draft.use and position not in draft.left_out:
+            pairs = np.nan_to_num([draft[position].values, target.values], nan=np.inf)[:, draft.is_training]
+            if len({*zip(*pairs.tolist(), strict=True)}) == len({*pairs[0].tolist()}) == len({*pairs[1].tolist()}):
+                draft.left_out.add(position)
+                yield position

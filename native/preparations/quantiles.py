@@ -1,0 +1,101 @@
+"""Tells measurements and counts from codes, column by column, and cuts them into bins of equal frequency.
+
+Equal values share the bin of their middle rank. So a value that fills most of a column keeps apart those on each side.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from fsparity.core.arrays import Array, Indices, Mask
+from fsparity.core.counts import MOST_CODES
+from fsparity.core.table import Table
+from fsparity.native.counting.stored import Stored, distinct_values, owners_of, stored_cells, stored_pieces
+from fsparity.native.runtime.workers import Workers, spans
+
+_FEWEST_BINS, _MOST_BINS = 3, 16
+_ROWS_A_CELL = 8
+_FEWEST_ROWS_OF_A_CODE = 10
+_CELLS_PER_BLOCK = 1 << 18
+
+
+def n_bins(table: Table) -> int:
+    """Return as many bins as leave a few rows in each cell of the table of two features and the class."""
+    return min(max(round(math.sqrt(table.n_samples / table.n_classes / _ROWS_A_CELL)), _FEWEST_BINS), _MOST_BINS)
+
+
+def are_quantities(table: Table) -> Mask:
+    """Tell which numeric columns hold no codes. Codes are whole numbers that are few, or that each fill many rows."""
+    most = max(MOST_CODES, math.isqrt(table.n_samples) // 2)
+    is_quantity, is_open = np.zeros(table.n_features, bool), table.n_levels == 0
+    if not table.is_sparse:  # the first rows and the range settle nearly every column
+        top = np.sort(table.values[: 2 * most], axis=0)
+        is_quantity = is_open & (((top[1:] > top[:-1]).sum(axis=0) >= most) | (np.floor(top) < top).any(axis=0))
+        is_open = is_open & ~is_quantity
+        if is_open.any():
+            is_open &= _may_be_quantities(table.values)
+    columns = np.flatnonzero(is_open)
+    undecided = table if len(columns) == table.n_features else table.take_columns(columns)
+    for start, stop in stored_pieces(undecided):
+        owners, values, counts = _histograms(stored_cells(undecided, start, stop), table.n_samples)[:3]
+        n_values, n_rare, n_fractions = (
+            np.bincount(owners[chosen], minlength=stop - start)
+            for chosen in (counts > 0, counts < _FEWEST_ROWS_OF_A_CODE, np.floor(values) < values)
+        )
+        is_quantity[columns[start:stop]] = (n_values > np.where(n_rare > 0, MOST_CODES, most)) | (n_fractions > 0)
+    return np.asarray(is_quantity)
+
+
+def _may_be_quantities(values: Array) -> Mask:
+    """Tell which columns have a fraction, or room for more whole numbers than codes can have."""
+    may_be = np.fmax.reduce(values) - np.fmin.reduce(values) >= MOST_CODES
+    for start, stop in spans(len(values), max(1, _CELLS_PER_BLOCK // values.shape[1])):
+        may_be |= (np.floor(values[start:stop]) < values[start:stop]).any(axis=0)
+    return np.asarray(may_be)
+
+
+def dense_bins(table: Table, columns: Indices, workers: Workers) -> Array:
+    """Return the bins of some columns of a dense table, rows by columns. They count from 0, and missing is last."""
+    count, bins = n_bins(table), np.zeros((len(columns), table.n_samples), np.uint8)
+
+    def cut(span: tuple[int, int]) -> None:
+        block, own = np.ascontiguousarray(table.values[:, columns[slice(*span)]].T), bins[slice(*span)]
+        ascending, is_missing = np.sort(block), np.isnan(block)
+        n_known = (table.n_samples - is_missing.sum(axis=1))[:, None]
+        for border in range(1, count):
+            value = np.take_along_axis(ascending, np.minimum(border * n_known // count, table.n_samples - 1), axis=1)
+            is_above, is_at_least = block > value, block >= value
+            twice_its_rank = 2 * n_known - (is_above.sum(axis=1) + is_at_least.sum(axis=1))[:, None]
+            own += np.where(twice_its_rank * count >= 2 * border * n_known, is_at_least, is_above)
+        own -= own.min(axis=1, where=~is_missing, initial=count, keepdims=True)
+        np.copyto(own, own.max(axis=1, where=~is_missing, initial=0, keepdims=True) + 1, where=is_missing)
+
+    workers.map(cut, spans(len(columns), max(1, _CELLS_PER_BLOCK // table.n_samples)), "Binning")
+    return bins.T
+
+
+def with_sparse_bins(table: Table, is_cut: Mask) -> Array:
+    """Return a sparse table's values with some columns as bins. They count from that of 0, which so stays 0."""
+    matrix: Any = table.values.astype(np.float64)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    owners, count = owners_of(matrix.indptr), n_bins(table)
+    places = np.flatnonzero(is_cut[owners])
+    stored = Stored(owners[places], matrix.indices[places], matrix.data[places], table.n_features)
+    columns, values, counts, of_cell = _histograms(stored, table.n_samples)
+    n_known = np.bincount(columns, counts, table.n_features).astype(np.int64)
+    below = counts.cumsum() - counts - (n_known.cumsum() - n_known)[columns]
+    bins, of_zero = (2 * below + counts) * count // (2 * n_known[columns]), np.zeros(table.n_features)
+    of_zero[columns[values == 0]] = bins[values == 0]
+    matrix.data[places[~np.isnan(stored.values)]] = (bins - of_zero[columns])[of_cell]
+    return matrix  # type: ignore[no-any-return]
+
+
+def _histograms(stored: Stored, n_samples: int) -> tuple[Indices, Array, Indices, Indices]:
+    """Return each distinct value's column, itself and its count; and the place among them of each known cell's."""
+    n_zeros = n_samples - stored.counts()
+    distinct = distinct_values(stored.where(~np.isnan(stored.values)), np.flatnonzero(n_zeros))
+    counts = np.bincount(distinct.of_cell, minlength=len(distinct.values))
+    counts[distinct.of_zero] = n_zeros[n_zeros > 0]
+    return distinct.columns, distinct.values, counts, distinct.of_cell

@@ -1,0 +1,1 @@
+"""The user's table as it was given, before any decision about it."""

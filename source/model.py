@@ -1,0 +1,144 @@
+"""A source: the user's features and target, with the types that the file, frame or array gave them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from fsparity.core.arrays import Array
+from fsparity.core.table import ArffTraits, Table
+
+Levels = tuple[str, ...]
+
+Kind = Literal["numbers", "times", "text", "levels", "categorical"]
+"""The last three hold words. "text" has no declared type, "levels" are declared by the file or the frame, and
+"categorical" by the caller."""
+
+
+class Column(NamedTuple):
+    name: str
+    values: Array
+    """Numbers, milliseconds since 1970, or positions in `words`. NaN is missing."""
+    kind: Kind = "numbers"
+    words: Levels = ()
+
+    def with_numbers(self, numbers: Sequence[float], kind: Kind = "numbers") -> "Column":
+        """Return the column with each word replaced by the number at the same position."""
+        codes = np.nan_to_num(self.values, nan=-1).astype(np.int64)
+        return Column(self.name, np.append(np.asarray(numbers, np.float64), np.nan)[codes], kind)
+
+    def respelled(self, spellings: Sequence[str | None], order: Sequence[str] | None = None) -> "Column":
+        """Return the column with each word replaced by the one at the same position, or by a gap for None.
+
+        The new words stand in `order`, which is by default the order of the old ones.
+        """
+        words = tuple(dict.fromkeys(word for word in spellings if word is not None) if order is None else order)
+        codes: dict[str | None, float] = {word: code for code, word in enumerate(words)}
+        recoded = self.with_numbers([codes.get(word, np.nan) for word in spellings])
+        return recoded._replace(kind=self.kind, words=words) if words else recoded
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The way back to the cells of a file, as they were written. Columns count as in the file."""
+
+    rows: Callable[[Sequence[int]], Iterator[Sequence[Any]]]
+    """Gives these columns, row by row. A plain `str` is a cell of a text file, which has no type of its own."""
+    place_of: Callable[[int], str] | None = None
+    """Says where a row stands in the file, as in "Line 12"."""
+    arrow: Callable[[Sequence[int]], Any] | None = None
+    """Gives these columns as an Arrow table, if the file is Parquet."""
+    date_patterns: Mapping[int, str] = field(default_factory=dict)
+    """The pattern of each date column, if the file is ARFF."""
+
+
+class TypedCell(str):
+    """The text of a cell whose file also gives it a type, such as a workbook's date. `value` has that type."""
+
+    value: Any
+
+    def __new__(cls, text: str, value: Any) -> "TypedCell":
+        cell = super().__new__(cls, text)
+        cell.value = value
+        return cell
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    values: Array
+    """The features, dense or sparse, each as in `Column.values`. It may be the caller's own array."""
+    target: Column
+    names: tuple[str, ...] | None = None
+    kinds: Mapping[int, Kind] = field(default_factory=dict)
+    """The kind of each feature that does not hold numbers."""
+    words: Mapping[int, Levels] = field(default_factory=dict)
+    groups: Column | None = None
+    target_type: str = "auto"
+    """What the caller asked for."""
+    target_position: int | None = None
+    target_is_named: bool = True
+    """False if the target is the last column only because the caller named none."""
+    arff: ArffTraits | None = None
+    sorts_words: bool = True
+    """False if a column's words stand in the order of their first appearance, as in a text file."""
+    decimal: str | None = None
+    day_first: bool | None = None
+    missing_words: tuple[str, ...] = ()
+    not_missing: frozenset[str] = frozenset()
+    ends_mid_line: bool = False
+    """Whether the file ends in the target's last cell, with no end of line after it."""
+    doubt: str | None = None
+    """A guess of the reader's that is too weak for the plain door, as the message with which that door stops."""
+    objection: str | None = None
+    """Why no original tool could read the table, as the message with which the literal door stops."""
+    is_file: bool = False
+    cells: Cells | None = None
+    positions: Sequence[int | None] = ()
+    """Where each feature, and then the target, stands among the columns of `cells`."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves the file behind, as it may be opened on another machine."""
+        return self.__dict__ | {"cells": None}
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.values.shape[0])
+
+    @property
+    def n_features(self) -> int:
+        return int(self.values.shape[1])
+
+    def name(self, position: int) -> str:
+        return self.names[position] if self.names else f"x{position}"
+
+    def block(self, start: int, stop: int) -> Array:
+        """Return a range of the features as a dense array."""
+        return Table(self.values, np.empty(0), ()).column_block(start, stop)
+
+    def column(self, position: int) -> Column:
+        values = self.block(position, position + 1)[:, 0]
+        return Column(self.name(position), values, self.kinds.get(position, "numbers"), self.words.get(position, ()))
+
+    def place_of(self, row: int) -> str:
+        """Say where a row stands, for the start of a message."""
+        return self.cells.place_of(row) if self.cells and self.cells.place_of else f"Data row {row + 1}"
+
+    @classmethod
+    def of_table(cls, table: Table) -> "Source":
+        """Return the source of a table that has lost its own or never had one. All its types count as declared."""
+        kinds: dict[int, Kind] = {**dict.fromkeys(table.dates, "times"), **dict.fromkeys(table.levels, "levels")}
+        return cls(
+            table.values,
+            Column(table.target, table.target_values, "levels" if table.classes else "numbers", table.classes),
+            table.names,
+            kinds,
+            table.levels,
+            groups=None if table.groups is None else Column("groups", table.groups.astype(np.float64)),
+            target_type="auto" if table.classes else "numeric",
+            target_position=table.target_position,
+            arff=table.arff,
+            sorts_words=False,
+            day_first=table.day_first,
+            missing_words=table.missing_words,
+        )
