@@ -6,7 +6,7 @@ SEED ?= 0
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
-.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies peers peers-parity witnesses reproduction
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies bench-states peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -65,6 +65,9 @@ bench-limits: dev
 
 bench-studies: dev
 	$(BIN)/python benchmarks/studies.py
+
+bench-states: tools
+	$(BIN)/python -m benchmarks.states
 
 peers: tools
 	$(INSTALL) --requirement requirements/bench.in

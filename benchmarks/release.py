@@ -13,7 +13,7 @@ from benchmarks.cells import CELLS, Cell
 from benchmarks.printing import figure, print_table
 from benchmarks.workloads import DATA, WORKLOADS
 
-RELEASE = "ab542da"
+RELEASE = "e3d3a62"
 MOST_SLOWDOWN = 1.10
 
 _ROOT = Path(__file__).parents[1]

@@ -32,7 +32,7 @@ def _many_classes() -> Table:
 def _seconds_late(table: Table, method: str) -> float:
     compiled, started = compiler_clock.seconds, time.perf_counter()
     with suppress(TimeLimitError):
-        select(table, method=method, time_limit=_LIMIT)
+        select(table, method=method, time_limit=_LIMIT, use="all")
     return max(0.0, time.perf_counter() - started - (compiler_clock.seconds - compiled) - _LIMIT)
 
 

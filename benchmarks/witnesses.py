@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -19,12 +20,14 @@ _N_TABLES, _N_RECORDED = 100, 12
 _METHODS = ("mrmr", "jmi", "cmim")
 _LEAST_GAP = 1e-9
 
+_select = partial(fsparity.select, as_original=True)
+
 
 def _is_without_ties(X: np.ndarray, y: np.ndarray, method: str) -> bool:
     """At each step, leaving the winner out must lower the criterion."""
-    whole = fsparity.select(X, y, method)
+    whole = _select(X, y, method)
     for step, winner in enumerate(whole.ranking[:-1]):
-        if whole.criterion[step] - fsparity.select(np.delete(X, winner, 1), y, method).criterion[step] < _LEAST_GAP:
+        if whole.criterion[step] - _select(np.delete(X, winner, 1), y, method).criterion[step] < _LEAST_GAP:
             return False
     return bool(whole.criterion[-1])
 
@@ -51,9 +54,9 @@ def main() -> None:
         for method in _METHODS:
             entry[method] = {
                 "praznik": praznik.run(method, table, table.X.shape[1], 1).columns,
-                "tribuo": fsparity.select(table.X, table.y, method, backend="tribuo").ranking.tolist(),
+                "tribuo": _select(table.X, table.y, method, backend="tribuo").ranking.tolist(),
             }
-            native = fsparity.select(table.X, table.y, method).ranking.tolist()
+            native = _select(table.X, table.y, method).ranking.tolist()
             differences += sum(ranking != native for ranking in entry[method].values())
         entries.append(entry)
     witnesses = f"praznik {version} and {dispatch.provenance(METHODS['jmi'], 'tribuo', {}).version}"

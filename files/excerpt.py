@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from itertools import compress
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,6 +78,14 @@ class Excerpt:
             return (list(zip(map(Heading.made_from, self.headings, row), row, strict=True)) for row in numbers)
         return (list(zip(own, row, strict=True)) for own, row in zip(self.own_rows(), numbers, strict=True))
 
+    def blocks(self, n_rows: int) -> Iterator[tuple[Sequence[Sequence[Any]] | None, Array]]:
+        """Give so many rows at a time: the user's own cells column by column, if they are at hand, and the numbers."""
+        own_rows = None if self.own_rows is None else self.own_rows()
+        for start in range(0, self.values.shape[0], n_rows):
+            numbers = self.values[start : start + n_rows]
+            own = None if own_rows is None else list(zip(*islice(own_rows, n_rows), strict=True))
+            yield own, numbers if isinstance(numbers, np.ndarray) else numbers.toarray()
+
     def stored_rows(self) -> Iterator[dict[int, Cell]]:
         """Give the cells of each row that are not 0, and its last cell in any case, by their columns."""
         last = len(self.headings) - 1
@@ -107,7 +115,8 @@ def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
     patterns = {at: cells.date_patterns[column] for at, column in enumerate(columns) if column in cells.date_patterns}
 
     def own_rows() -> Iterator[Sequence[Any]]:
-        return ([*row, *[None] * (len(wanted) - len(columns))] for row in compress(cells.rows(columns), is_data))
+        rows = compress(cells.rows(columns), is_data.tolist())
+        return rows if columns == wanted else ([*row, None] for row in rows)
 
     arrow = cells.arrow if columns == wanted else None
     in_arrow = None if arrow is None else lambda: arrow(columns).filter(is_data)

@@ -1,6 +1,7 @@
 """A cell as the text or the typed value that a format holds, so that it loses nothing on the way."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -13,6 +14,7 @@ from fsparity.source.numerals import MISSING_WORDS, looks_numeric
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _WHOLE = re.compile(r"[-+]?\d{1,100}", re.ASCII)
 _PADDED = re.compile(r"[-+]?0\d")
+_PLAIN_FRACTIONS = re.compile(r"(?:(?:-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e-\d+)?)?;)*+", re.ASCII)
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -46,6 +48,12 @@ def as_numeral(cell: Any, number: float) -> str:
     """Return a number as Java and C read it, in the user's own digits where those will do."""
     text = str(cell) if isinstance(cell, str | int | Decimal) else ""
     return text if _PLAIN_NUMBER.fullmatch(text) else repr(number).removesuffix(".0").replace("inf", "Infinity")
+
+
+def are_plain_fractions(cells: Sequence[Any]) -> bool:
+    """Return whether floats would lose nothing of these cells of a text file. It spares a look at each."""
+    text = ";".join(cells) + ";" if set(map(type, cells)) == {str} else ""
+    return "." in text and _PLAIN_FRACTIONS.fullmatch(text) is not None
 
 
 def as_typed(heading: Heading, cell: Any, number: float) -> Any:

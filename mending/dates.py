@@ -10,7 +10,7 @@ from fsparity.core.errors import InputError
 from fsparity.core.targets import looks_continuous
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.ids import has_too_many_levels
-from fsparity.mending.numbers import slip
+from fsparity.mending.quantities import slip
 from fsparity.mending.recognition import is_time, mostly
 from fsparity.source.times import milliseconds, read_time
 

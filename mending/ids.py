@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
+from fsparity.core.arrays import Array
 from fsparity.core.targets import ENOUGH_ROWS
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.names import may_name_an_id, names_a_quantity, names_a_subject, names_an_id
@@ -93,25 +93,22 @@ def _are_whole(numbers: Array) -> bool:
 
 
 def _maybe_counting(draft: Draft) -> list[int]:
-    """Look at the first rows alone, so that a fit of a millisecond does not wait. Text that was mended has to wait."""
+    """Rule out most columns by their first rows, so that a fit of a millisecond does not wait."""
     values: Any = draft.source.values
-    if not isinstance(values, np.ndarray):
-        columns = np.flatnonzero(2 * np.diff(values.indptr) >= values.shape[0])
-        return columns[_may_count(values[:, columns][:_ROWS_GLANCED_AT].toarray(), values.shape[0])].tolist()  # type: ignore[no-any-return]
-    were_text = {at for at in draft.source.words if draft.kinds[at] == "numbers"}
-    return sorted({*_may_count(values[:_ROWS_GLANCED_AT], len(values)).tolist(), *were_text})
-
-
-def _may_count(top: Array, n_rows: int) -> Indices:
+    were_text = {position for position in draft.source.words if draft.kinds[position] == "numbers"}
     with np.errstate(invalid="ignore", over="ignore"):
-        first, second = top[0], top[1]
-        columns = np.flatnonzero(~((first == second) | (np.floor(first) < first) | (np.floor(second) < second)))
-        if not len(columns):
-            return columns
-        steps, ascending = np.diff(top[:, columns], axis=0), np.sort(top[:, columns], axis=0)
-        is_monotone = ~(steps <= 0).any(axis=0) | ~(steps >= 0).any(axis=0)
-        is_dense = ~(ascending[-1] - ascending[0] > _WIDEST_STEP * n_rows)
-        return np.asarray(columns[~(ascending[1:] == ascending[:-1]).any(axis=0) & (is_monotone | is_dense)])
+        if isinstance(values, np.ndarray):
+            first, second = values[0], values[1]
+            columns = np.flatnonzero(~((first == second) | (np.floor(first) < first) | (np.floor(second) < second)))
+        else:
+            columns = np.flatnonzero(2 * np.diff(values.indptr) >= values.shape[0])
+        n_rows = _ROWS_GLANCED_AT
+        while len(columns) and n_rows < _ROWS_GLANCED_AT * values.shape[0]:
+            top = values[:n_rows, columns]
+            top = np.sort(top if isinstance(top, np.ndarray) else top.toarray(), axis=0)
+            is_too_wide = top[-1] - top[0] > _WIDEST_STEP * values.shape[0]
+            columns, n_rows = columns[~((top[1:] == top[:-1]).any(axis=0) | is_too_wide)], n_rows * _ROWS_GLANCED_AT
+    return sorted({*columns.tolist(), *were_text})
 
 
 def _too_dense_for_chance(count: int, span: float) -> bool:

@@ -1,14 +1,14 @@
 """Recognises rows that belong to the header and hold no data. They lose their label, and so do not train."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
-from fsparity.core.arrays import Mask
+from fsparity.core.arrays import Indices, Mask
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.gaps import is_gap
 from fsparity.mending.recognition import holds_quantities, is_quantity
-from fsparity.mending.spellings import folded
 from fsparity.source.numerals import looks_numeric
 
 _READ_AS_TEXT = ("text", "categorical")
@@ -16,27 +16,11 @@ _MOST_ROWS_UNDER_THE_NAMES = 2  # as units, and a description
 
 
 def set_aside_header_rows(draft: Draft) -> Iterator[int]:
-    text = [position for position, kind in draft.kinds.items() if kind in _READ_AS_TEXT]
-    if text in ([], [TARGET]) and not (text and draft.source.is_file):
+    text = {position for position, kind in draft.kinds.items() if kind in _READ_AS_TEXT}
+    if not text or (text == {TARGET} and not draft.source.is_file):
         return
-    repeats = np.flatnonzero(_repeats_the_names(draft, text)).tolist()
-    found = set(repeats)
-    for names in (-1, *repeats):
-        below = range(names + 1, min(names + 1 + _MOST_ROWS_UNDER_THE_NAMES, draft.source.n_rows))
-        found.update(range(names + 1, next((row for row in below if not _holds_units(draft, row, text)), below.stop)))
-        while names > 0 and _is_caption(draft, names - 1):
-            found.add(names := names - 1)
-    last = draft.source.n_rows - 1
-    while last > 0 and _is_caption(draft, last) and not np.isnan(draft[TARGET].values[last]):
-        found.add(last)  # a footnote under a target that stands first would be a class
-        last -= 1
-    if found:
-        draft.is_data[list(found)] = False
-        yield from _without_header_rows(draft, {*text, TARGET})
-
-
-def _without_header_rows(draft: Draft, positions: set[int]) -> Iterator[int]:
-    for position in sorted(positions):
+    draft.is_data[list(_HeaderRows(draft, text))] = False
+    for position in () if draft.is_data.all() else text | {TARGET}:
         column = draft[position]
         if np.isnan(column.values[~draft.is_data]).all():
             continue
@@ -48,54 +32,70 @@ def _without_header_rows(draft: Draft, positions: set[int]) -> Iterator[int]:
         yield position
 
 
-def _repeats_the_names(draft: Draft, text: list[int]) -> Mask:
-    """A row of names makes text of every column, but for those that a number names."""
-    source = draft.source
-    named = [at for at in text if at != TARGET or source.is_file]
-    if source.names is None or not named or not all(looks_numeric(name) for at, name in _others(draft)):
-        return np.zeros(source.n_rows, bool)
-    matches = {position: _holds_own_name(draft, position) for position in named}
-    repeats = np.asarray(2 * sum(matches.values()) > len(matches))
-    # In a table of baskets, the column "bread" holds the word "bread" too.
-    in_target = _holds_own_name(draft, TARGET) if TARGET in text else np.zeros(source.n_rows, bool)
-    return repeats if repeats.any() and any(holds_quantities(draft.words[at]) for at in named) else repeats & in_target
+class _HeaderRows:
+    """Gives the position of each such row. A table that was joined from several has a header for each block."""
 
+    def __init__(self, draft: Draft, text: set[int]) -> None:
+        self._draft, self._text = draft, text
+        self._repeats: list[int] = np.flatnonzero(self._repeats_the_names()).tolist()
+        self._counts: dict[int, Indices] = {}
 
-def _others(draft: Draft) -> Iterator[tuple[int, str]]:
-    return ((at, name) for at, name in enumerate(draft.source.names or ()) if draft.kinds.get(at) not in _READ_AS_TEXT)
+    def __iter__(self) -> Iterator[int]:
+        n_rows = self._draft.source.n_rows
+        yield from self._repeats
+        for names in (-1, *self._repeats):
+            below = range(names + 1, min(names + 1 + _MOST_ROWS_UNDER_THE_NAMES, n_rows))
+            yield from takewhile(self._holds_units, below)
+            yield from takewhile(self._is_caption, range(names - 1, 0, -1))
+        yield from takewhile(self._is_footnote, range(n_rows - 1, 0, -1))
 
+    def _repeats_the_names(self) -> Mask:
+        """A row of names makes text of every column, but for those that a number names."""
+        draft, source = self._draft, self._draft.source
+        others = (name for position, name in enumerate(source.names or ()) if position not in self._text)
+        if source.names is None or not all(map(looks_numeric, others)):
+            return np.zeros(source.n_rows, bool)
+        named = [position for position in self._text if position != TARGET or source.is_file]
+        repeats = np.full(source.n_rows, 2 * sum(map(self._holds_own_name, named)) > len(named))
+        if repeats.any() and not any(holds_quantities(draft.words[position]) for position in named):
+            repeats &= self._holds_own_name(TARGET)  # in a table of baskets, the column "bread" holds that word too
+        return repeats
 
-def _holds_own_name(draft: Draft, position: int) -> Mask:
-    name = draft.name(position)
-    spellings = {name, f"\ufeff{name}", f'\ufeff"{name}"', folded(name), name.upper()}  # files joined whole keep a mark
-    return np.isin(draft[position].values, [at for at, word in enumerate(draft.words[position]) if word in spellings])
+    def _holds_own_name(self, position: int) -> Mask | bool:
+        name = self._draft.name(position)
+        spellings = {name, name.lower(), name.upper(), f"\ufeff{name}"}  # files that were joined whole keep their marks
+        codes = [code for code, word in enumerate(self._draft.words[position]) if word in spellings]
+        return bool(codes) and np.isin(self._draft[position].values, codes)
 
+    def _holds_units(self, row: int) -> bool:
+        """A row of units has words where the other rows have quantities, and nothing that the other rows have."""
+        words = self._strange_words(row) or {}
+        n_units = sum(not is_gap(word) and holds_quantities(self._draft.words[at]) for at, word in words.items())
+        return n_units > 1 or (n_units == 1 and (len(words) == 1 or self._draft.has_labels))
 
-def _filled(draft: Draft, row: int) -> list[int]:
-    cells = draft.source.values[[row]]
-    cells = cells.toarray() if hasattr(cells, "toarray") else cells
-    return np.flatnonzero(~np.isnan(cells[0])).tolist() + [TARGET] * (not np.isnan(draft[TARGET].values[row]))
+    def _is_caption(self, row: int) -> bool:
+        words = self._strange_words(row)
+        return words is not None and len(words) <= (self._draft.source.n_features > 1)
 
+    def _is_footnote(self, row: int) -> bool:
+        """Under a target that stands first, a footnote would be a class. Elsewhere it merely lacks a label."""
+        is_first = self._draft.source.target_position == 0
+        return is_first and not np.isnan(self._draft[TARGET].values[row]) and self._is_caption(row)
 
-def _is_alone(draft: Draft, position: int, row: int, most: int = 1) -> bool:
-    """Return whether a cell holds a word that is no quantity, and that at most so many rows hold."""
-    column = draft[position]
-    if column.kind not in _READ_AS_TEXT or is_quantity(column.words[int(column.values[row])]):
-        return False
-    return bool(np.count_nonzero(column.values == column.values[row]) <= most)
+    def _strange_words(self, row: int) -> dict[int, str] | None:
+        """Return the words of a row by their columns, or None if any cell is one that a row of data could have."""
+        draft, words = self._draft, {}
+        cells = draft.source.values[[row]]
+        cells = np.append(cells.toarray() if hasattr(cells, "toarray") else cells, draft[TARGET].values[row])
+        for position in np.flatnonzero(~np.isnan(cells)):
+            at = TARGET if position == len(cells) - 1 else int(position)
+            if at not in self._text or self._count(at, code := int(cells[position])) > 1 + len(self._repeats):
+                return None
+            words[at] = draft.words[at][code]
+        return None if any(map(is_quantity, words.values())) else words
 
-
-def _is_caption(draft: Draft, row: int) -> bool:
-    filled = _filled(draft, row)
-    return not filled or (len(filled) == 1 and draft.source.n_features > 1 and _is_alone(draft, filled[0], row))
-
-
-def _holds_units(draft: Draft, row: int, text: list[int]) -> bool:
-    """A row of units has words where the other rows have quantities, and nothing that the other rows have."""
-    filled = _filled(draft, row)
-    n_blocks = 1 + int(_repeats_the_names(draft, text).sum()) if set(filled) <= set(text) else 0
-    if not (n_blocks and all(_is_alone(draft, position, row, n_blocks) for position in filled)):
-        return False
-    cells = {position: draft.words[position][int(draft[position].values[row])] for position in filled}
-    units = [at for at, word in cells.items() if not is_gap(word) and holds_quantities(draft.words[at])]
-    return len(units) > 1 or (len(units) == 1 and (len(filled) == 1 or draft.has_labels))
+    def _count(self, position: int, code: int) -> int:
+        if position not in self._counts:
+            codes = self._draft[position].values
+            self._counts[position] = np.bincount(codes[~np.isnan(codes)].astype(np.int64))
+        return int(self._counts[position][code])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fsparity.core.errors import InputError
 from fsparity.core.mend import Mend, concerning
 from fsparity.core.table import Origin, Table
-from fsparity.mending import dates, gaps, handover, ids, numbers, rows, spellings, target
+from fsparity.mending import dates, gaps, handover, ids, quantities, rows, spellings, target
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.handover import Handover
 from fsparity.source.model import Source
@@ -65,7 +65,7 @@ RULES = (
         recognises="Numbers held as text, also with a currency, a percentage or a unit: `$67,349`, `8.90%`, `12 kg`",
         action="read the text as numbers",
         override="--categorical",
-        mend=numbers.read_numbers,
+        mend=quantities.read_numbers,
         reads_cells=True,
     ),
     TableRule(

@@ -14,6 +14,7 @@ from fsparity.core.model.parameters import Parameter
 from fsparity.core.model.parts import Part
 from fsparity.core.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch
 from fsparity.core.weka.typed import ONLY_IN_WEKA, REFUSED
+from fsparity.mending.rules import RULES
 
 Row = tuple[str, ...]
 
@@ -121,7 +122,14 @@ def _weka_options() -> Iterator[Row]:
     yield "any", "", "", _code(option.name for option in OPTIONS_OF_EVERY_CLASS)
 
 
+def _mending() -> Iterator[Row]:
+    yield "Rule", "It recognises", "The report says", "To override it"
+    for rule in RULES:
+        yield rule.name, rule.recognises, rule.action, f"`{rule.override}`"
+
+
 _TABLES: dict[str, Callable[[], Iterator[Row]]] = {
+    "mending": _mending,
     "methods": _methods,
     "parameters": _parameters,
     "search-parameters": _search_parameters,

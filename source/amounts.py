@@ -2,16 +2,17 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from fsparity.source.numerals import looks_numeric
 
-_SIGNS = "$¢£¤¥֏؋৳฿៛\u20a0-\u20c0﷼\uff04\uffe1\uffe5"
+_SIGNS = "$¢£¤¥֏؋৳฿៛\u20a0-\u20c0"
 _CODES = (
     "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|HKD|SGD|INR|KRW|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|CZK|HUF|RON|RUB|TRY|AED|SAR"
     "|ILS|THB|IDR|MYR|PHP|NGN|KES|ARS|CLP|COP|TL|RM|Rp|Rs|Fr|kr|Kč|zł|Ft|lei|руб|元|円|원"  # noqa: RUF001
 )
 _CURRENCY = rf"[A-Z]{{0,3}}[{_SIGNS}]|(?:{_CODES})\.?"
-_UNIT = r"[%‰\uff05+]|°[CF]?|(?:(?<= )[^\W\d_]|[a-zµμ])[^\W\d_]{0,11}(?:/[^\W\d_]{1,5})?[23]?\.?"
+_UNIT = r"[%‰+]|°[CF]?|(?:(?<= )[^\W\d_]|[a-zμ])[^\W\d_]{0,11}(?:/[^\W\d_]{1,5})?[23]?\.?"
 _AMOUNT = re.compile(
     rf"(?P<before>[-+\u2212(]?) ?(?P<currency>{_CURRENCY})? ?(?P<between>[-+\u2212(]?) ?"
     r"(?P<digits>[.,]?\d(?:[\d.,' \u2019]*\d)?(?:[eE][-+]?\d+)?|-(?:\?\?)?)(?:[.,]-)?"
@@ -20,7 +21,7 @@ _AMOUNT = re.compile(
 )
 _IN_LAKHS = re.compile(r"\d\d?(?:,\d\d)+,\d{3}(?:\.\d+)?")
 _POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "bn": 9}
-_PERCENT = ("%", "‰", "\uff05")
+_PERCENT = ("%", "‰")
 _LONGEST = 60
 
 
@@ -40,8 +41,7 @@ def read_amount(text: str) -> Amount | None:
     """Split a number from what is written round it. Accountants put a loss in brackets, and write a dash for 0."""
     if looks_numeric(text):
         return Amount(text)
-    found = _AMOUNT.fullmatch(" ".join(text.split())) if len(text) <= _LONGEST else None
-    if found is None:
+    if len(text) > _LONGEST or (found := _AMOUNT.fullmatch(" ".join(normalize("NFKC", text).split()))) is None:
         return None
     currency, digits = found["currency"] or found["currency_after"], found["digits"]
     marks = found["before"] + found["between"] + (found["closed"] or "") + found["after"]

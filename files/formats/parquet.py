@@ -1,7 +1,6 @@
 """Parquet. It is read through pandas, which restores the declared order of a categorical's levels."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
+from fsparity.core.arrays import Array
 from fsparity.core.errors import InputError
 from fsparity.core.messages import quoted, some_of
 from fsparity.core.progress import note
@@ -17,7 +17,7 @@ from fsparity.files.excerpt import Excerpt, Heading
 from fsparity.files.formats.damage import reporting_damage
 from fsparity.files.limits import check_size
 from fsparity.files.request import Request
-from fsparity.files.spelling import as_text, as_typed
+from fsparity.files.spelling import are_plain_fractions, as_text, as_typed
 from fsparity.files.stored import StoredFile
 from fsparity.source.encoding import encode_column, encode_target
 from fsparity.source.memory import arrow_to_pandas
@@ -25,6 +25,7 @@ from fsparity.source.model import Cells, TypedCell
 
 _LARGEST_FOOTER = 2**31 - 1  # the default is too small for a million columns
 _CELLS_PER_BLOCK = 1 << 18
+_FEWEST_ROWS_PER_BLOCK = 256
 
 
 def read_parquet(path: Path, request: Request) -> Contents:
@@ -107,17 +108,24 @@ def _as_arrow(excerpt: Excerpt) -> Any:
     return pa.table(list(map(_with_levels, typed, excerpt.headings)), excerpt.names)
 
 
-def _blocks(excerpt: Excerpt, columns: Sequence[int], convert: Any) -> list[list[Any]]:
+def _blocks(excerpt: Excerpt, columns: Sequence[int], convert: Callable[[Heading, Any, Array], Any]) -> list[list[Any]]:
     blocks: list[list[Any]] = [[] for _ in columns]
-    rows = excerpt.rows()
-    while columns and (some := list(islice(rows, max(1, _CELLS_PER_BLOCK // len(excerpt.headings))))):
-        for own, at in zip(blocks, columns, strict=True):
-            own.append(convert(excerpt.headings[at], [row[at] for row in some]))
+    n_rows = max(_FEWEST_ROWS_PER_BLOCK, _CELLS_PER_BLOCK // len(excerpt.headings))
+    for own, numbers in excerpt.blocks(n_rows) if columns else ():
+        for converted, at in zip(blocks, columns, strict=True):
+            converted.append(convert(excerpt.headings[at], own and own[at], numbers[:, at]))
     return blocks
 
 
-def _typed(heading: Heading, cells: list[Any]) -> Any:
-    values = [as_typed(heading, cell, number) if number == number else None for cell, number in cells]
+def _each(convert: Callable[..., Any], heading: Heading, cells: Sequence[Any] | None, numbers: Array) -> list[Any]:
+    pairs = zip(map(heading.made_from, numbers.tolist()) if cells is None else cells, numbers.tolist(), strict=True)
+    return [convert(heading, cell, number) if number == number else None for cell, number in pairs]
+
+
+def _typed(heading: Heading, cells: Sequence[Any] | None, numbers: Array) -> Any:
+    if not (heading.levels or heading.is_time) and (cells is None or are_plain_fractions(cells)):
+        return pa.array(numbers.astype(np.float64), from_pandas=True)
+    values = _each(as_typed, heading, cells, numbers)
     if len({getattr(value, "tzinfo", None) is None for value in values if value is not None}) > 1:
         return None
     try:
@@ -126,8 +134,8 @@ def _typed(heading: Heading, cells: list[Any]) -> Any:
         return None
 
 
-def _spelled(heading: Heading, cells: list[Any]) -> Any:
-    return pa.array([as_text(heading, cell, number) if number == number else None for cell, number in cells], "string")
+def _spelled(heading: Heading, cells: Sequence[Any] | None, numbers: Array) -> Any:
+    return pa.array(_each(as_text, heading, cells, numbers), pa.string())
 
 
 def _joined(blocks: list[Any]) -> Any:

@@ -17,7 +17,8 @@ from fsparity.files.text.cells import Loaded
 from fsparity.files.text.lines import Text
 
 _WORTH_IMPORTING_ARROW = 1 << 21
-_WIDEST_FOR_ARROW = 2000  # it spends some microseconds on each column of each block
+_WIDEST_FOR_ARROW = 200_000  # it spends some microseconds on each column of each block
+_BYTES_PER_COLUMN = 4096  # of a block
 _LINES_MEASURED = 100
 
 
@@ -54,10 +55,11 @@ def _parse(
     check_size(text.size * len(first_lines) // sum(map(len, first_lines)), width)
     names, words = [*map(str, range(width))], pa.dictionary(pa.int32(), pa.string())
     types = dict.fromkeys(names, pa.float64()) | {names[column]: words for column in as_text}
+    block_size = max(1 << 22, min(text.size, _BYTES_PER_COLUMN * width))
     with text.unzipped() as stream:
         table = csv.read_csv(
             stream,
-            csv.ReadOptions(column_names=names, skip_rows=skip_lines, block_size=1 << 22, encoding=text.encoding),
+            csv.ReadOptions(column_names=names, skip_rows=skip_lines, block_size=block_size, encoding=text.encoding),
             csv.ParseOptions(
                 delimiter=dialect.delimiter,
                 quote_char=dialect.quote or False,

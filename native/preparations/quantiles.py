@@ -4,6 +4,7 @@ Equal values share the bin of their middle rank. So a value that fills most of a
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from fsparity.native.runtime.workers import Workers, spans
 _FEWEST_BINS, _MOST_BINS = 3, 16
 _ROWS_A_CELL = 8
 _FEWEST_ROWS_OF_A_CODE = 10
+_LEAST_CODE = -2
 _CELLS_PER_BLOCK = 1 << 18
 
 
@@ -35,7 +37,8 @@ def are_quantities(table: Table) -> Mask:
         is_open = is_open & ~is_quantity
         if is_open.any():
             is_open &= _may_be_quantities(table.values)
-    columns = np.flatnonzero(is_open)
+    if not len(columns := np.flatnonzero(is_open)):
+        return np.asarray(is_quantity)
     undecided = table if len(columns) == table.n_features else table.take_columns(columns)
     for start, stop in stored_pieces(undecided):
         owners, values, counts = _histograms(stored_cells(undecided, start, stop), table.n_samples)[:3]
@@ -49,10 +52,19 @@ def are_quantities(table: Table) -> Mask:
 
 def _may_be_quantities(values: Array) -> Mask:
     """Tell which columns have a fraction, or room for more whole numbers than codes can have."""
+    pieces = (values.ravel("K")[slice(*span)] for span in spans(values.size, _CELLS_PER_BLOCK // 8))
+    if values.flags.forc and all(map(_are_small_codes, pieces)):
+        return np.zeros(values.shape[1], bool)
     may_be = np.fmax.reduce(values) - np.fmin.reduce(values) >= MOST_CODES
     for start, stop in spans(len(values), max(1, _CELLS_PER_BLOCK // values.shape[1])):
         may_be |= (np.floor(values[start:stop]) < values[start:stop]).any(axis=0)
     return np.asarray(may_be)
+
+
+def _are_small_codes(cells: Array) -> bool:
+    """One quick test serves a table of genotypes or of levels of expression, which run from -2 at the least."""
+    whole = cells.astype(np.int8)
+    return bool((whole == cells).all() and whole.min() >= _LEAST_CODE and whole.max() < _LEAST_CODE + MOST_CODES)
 
 
 def dense_bins(table: Table, columns: Indices, workers: Workers) -> Array:
@@ -61,18 +73,26 @@ def dense_bins(table: Table, columns: Indices, workers: Workers) -> Array:
 
     def cut(span: tuple[int, int]) -> None:
         block, own = np.ascontiguousarray(table.values[:, columns[slice(*span)]].T), bins[slice(*span)]
-        ascending, is_missing = np.sort(block), np.isnan(block)
-        n_known = (table.n_samples - is_missing.sum(axis=1))[:, None]
-        for border in range(1, count):
-            value = np.take_along_axis(ascending, np.minimum(border * n_known // count, table.n_samples - 1), axis=1)
-            is_above, is_at_least = block > value, block >= value
-            twice_its_rank = 2 * n_known - (is_above.sum(axis=1) + is_at_least.sum(axis=1))[:, None]
-            own += np.where(twice_its_rank * count >= 2 * border * n_known, is_at_least, is_above)
+        is_missing = np.isnan(block)
+        for border in _borders(np.sort(block), table.n_samples - is_missing.sum(axis=1), count):
+            own += block > border[:, None]
         own -= own.min(axis=1, where=~is_missing, initial=count, keepdims=True)
         np.copyto(own, own.max(axis=1, where=~is_missing, initial=0, keepdims=True) + 1, where=is_missing)
 
     workers.map(cut, spans(len(columns), max(1, _CELLS_PER_BLOCK // table.n_samples)), "Binning")
     return bins.T
+
+
+def _borders(ascending: Array, n_known: Indices, count: int) -> Iterator[Array]:
+    """Give, for each bin but the first, the value of each column above which that bin starts."""
+    columns, last = np.arange(len(ascending)), ascending.shape[1] - 1
+    for border in range(1, count):
+        place = np.minimum(border * n_known // count, last)
+        value, before, after = (ascending[columns, np.clip(place + step, 0, last)] for step in (0, -1, 1))
+        twice_its_rank, tied = 2 * place + 1, np.flatnonzero((before == value) | (after == value))
+        rows, own = ascending[tied], value[tied, None]
+        twice_its_rank[tied] = (rows < own).sum(axis=1) + (rows <= own).sum(axis=1)
+        yield np.where(twice_its_rank * count >= 2 * border * n_known, np.nextafter(value, -np.inf), value)
 
 
 def with_sparse_bins(table: Table, is_cut: Mask) -> Array:

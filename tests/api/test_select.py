@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from literal_tables import as_table
+from literal import as_table
 from scipy import sparse
 from sklearn.datasets import load_iris
 from sklearn.feature_selection import SelectKBest

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from literal_tables import as_table
+from literal import as_table
 
 from fsparity import InputError, InputWarning, read_table, select, write_table
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from literal import select
 
 import fsparity
-from fsparity import select
 
 
 @pytest.mark.parametrize("method", ["mrmr", "jmi", "cmim"])

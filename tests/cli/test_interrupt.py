@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from literal_tables import as_table
+from literal import as_table
 
 from fsparity import write_table
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from literal_tables import as_table, table_as_given
+from literal import as_table, table_as_given
 
 from fsparity import InputError, Table, from_weka
 from fsparity.api import dispatch

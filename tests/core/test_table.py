@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from literal_tables import table_as_given
+from literal import table_as_given
 from scipy import sparse
 
 from fsparity import Table, read_table, write_table

@@ -7,9 +7,8 @@ import plain_filters as plain
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from literal_tables import as_table
+from literal import as_table, assert_parity, select
 
-from fsparity import assert_parity, select
 from fsparity.core.catalogue import METHODS
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.evaluators.consistency import ConsistencyMerit

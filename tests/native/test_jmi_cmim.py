@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from literal_tables import as_table
+from literal import as_table, select
 from scipy import sparse
 
 import fsparity
-from fsparity import select
 from fsparity.native.evaluators.mutual_information import listed_states
 from fsparity.native.evaluators.pairs.exact import ExactInformation
 from fsparity.native.evaluators.pairs.rows import ALONE

@@ -10,9 +10,10 @@ from importlib import import_module
 
 import numpy as np
 import pytest
+from literal import select
 
 import fsparity.native
-from fsparity import select, select_in_folds
+from fsparity import select_in_folds
 from fsparity.core.catalogue import METHODS
 from fsparity.native import paths
 from fsparity.native.evaluators import infogain
@@ -90,7 +91,8 @@ def test_every_accelerator_exists_and_takes_as_many_arguments():
 
 def test_after_an_install_no_sample_needs_the_compiler(weka_samples):
     script = f"""
-from fsparity import read_table, select
+from fsparity import read_table
+from literal import select
 from fsparity.api.ahead import compile_everything
 from fsparity.core.catalogue import METHODS
 from fsparity.native.paths import taking

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-from fsparity import select
+from literal import select
 
 
 def recorded(name):

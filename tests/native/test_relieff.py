@@ -5,9 +5,9 @@ import plain_filters as plain
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from literal_tables import as_table
+from literal import as_table, assert_parity, select
 
-from fsparity import InputError, assert_parity, select
+from fsparity import InputError
 from fsparity.native.evaluators.relieff import batches
 from fsparity.native.evaluators.relieff.compiled import neighbours
 from fsparity.native.numerics.java_random import draw_rows, seeded

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from literal import select
 from scipy import sparse
 
-from fsparity import InputError, select
+from fsparity import InputError
 from fsparity.core.catalogue import METHODS
 from fsparity.core.counts import holds_counts
 from fsparity.native.counting import stored

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from literal_tables import as_table
+from literal import as_table, assert_parity
 
-from fsparity import InputError, RefusedError, Selection, assert_parity, read_table
+from fsparity import InputError, RefusedError, Selection, read_table
 from fsparity.core.catalogue import METHODS
 from fsparity.native.evaluators import consistency
 from fsparity.native.implementation import Native

@@ -4,9 +4,10 @@ import sys
 
 import numpy as np
 import pytest
+from literal import assert_parity, select
 from scipy import sparse
 
-from fsparity import InputError, assert_parity, select
+from fsparity import InputError
 from fsparity.core.table import ArffTraits, Table
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsparity.InputWarning")

@@ -52,7 +52,11 @@ def test_a_right_function_passes_against_real_weka():
 
 @pytest.mark.parametrize(
     ("method", "make"),
-    [("relieff", lambda: fsparity.ReliefF()), ("cfs", lambda: fsparity.CFS), ("infogain", best_by_infogain)],
+    [
+        ("relieff", lambda: fsparity.ReliefF),
+        ("cfs", lambda: fsparity.CFS(as_original=True)),
+        ("infogain", best_by_infogain),
+    ],
 )
 def test_a_selector_is_fitted_and_read(method, make):
     assert outcomes(check(make(), 10, method, ["numeric"])) == {"identical": 10}
@@ -67,7 +71,8 @@ def test_it_gets_the_kinds_of_input_that_it_claims_and_no_others(inputs, tmp_pat
         kinds = {"missing" if cell != cell else type(cell).__name__ for cell in cells}
         with (tmp_path / "kinds").open("a") as log:
             print(*kinds, file=log)
-        return fsparity.select(X, y, "relieff", categorical="auto" if "numeric" in inputs else "all")
+        categorical = "auto" if "numeric" in inputs else "all"
+        return fsparity.select(X, y, "relieff", categorical=categorical, as_original=True)
 
     assert outcomes(check(recording, 15, "relieff", inputs)) == {"identical": 15}
     expected = (

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from literal_tables import as_table
+from literal import as_table
 
 from fsparity import BackendUnavailableError
 from fsparity.core.catalogue import METHODS

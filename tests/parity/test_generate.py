@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from literal_tables import as_table
+from literal import as_table
 
 from fsparity.core.catalogue import METHODS
 from fsparity.parity.generate.cases import Wanted, distinct_cases

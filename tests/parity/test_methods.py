@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from literal import assert_parity
 
-from fsparity import assert_parity, read_table
+from fsparity import read_table
 from fsparity.core.catalogue import METHODS
 from fsparity.native.preparations.mdl.compiled import cuts
 from fsparity.native.preparations.mdl.compiled.histogram import may_be_cut

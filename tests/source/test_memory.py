@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from literal_tables import as_table
+from literal import as_table
 from scipy import sparse
 
 from fsparity import InputError

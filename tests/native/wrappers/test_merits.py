@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from learner_tables import KINDS, make_table, merits, noise, random_subsets, random_table
+from literal import select
 from plain_learners import plain_knn, plain_merit, plain_nb
 from plain_tree import plain_c45
 
-from fsparity import read_table, select
+from fsparity import read_table
 from fsparity.native.learners import compiled
 from fsparity.native.learners.knn import siblings
 from fsparity.native.learners.nb import compiled_learner as nb

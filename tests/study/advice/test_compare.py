@@ -25,7 +25,7 @@ def problem(n_samples, n_features=12):
 def pretend(monkeypatch):
     clock = SimpleNamespace(now=0.0, costs={}, compiling={}, seconds=0.0)
 
-    def run(table, method, backend, params, time_limit):
+    def run(table, method, backend, params, n_jobs, time_limit):
         seconds, compiling = clock.costs[method.id](table.n_samples), clock.compiling.pop(method.id, 0)
         clock.now += min(seconds, time_limit) + compiling
         clock.seconds += compiling

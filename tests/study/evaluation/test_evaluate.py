@@ -107,8 +107,7 @@ def test_a_rare_class_counts_as_much_as_the_common_one():
 
 def test_a_numeric_target_gets_a_regressor():
     X, _ = planted(120)
-    with pytest.warns(InputWarning, match="keeps its sign"):
-        result = evaluate(X, 3 * X[:, 4] + 2 * X[:, 6] + 0.1 * X[:, 0], "correlation", cv=4, sizes=[1, 2])
+    result = evaluate(X, 3 * X[:, 4] - 2 * X[:, 6] + 0.1 * X[:, 0], "correlation", cv=4, sizes=[1, 2])
     assert (result.scoring, result.model, result.selected) == ("r2", "ridge", ["x4", "x6"])
     assert (result.score > 0.95, result.chance) == (True, pytest.approx(0))
 

@@ -1,6 +1,12 @@
-"""Tables from arrays and frames, for the tests of what lies behind the doors."""
+"""The literal door, for the tests of the arithmetic that lies behind both."""
 
+from functools import partial
+
+import fsparity
 from fsparity.api.doors import LITERAL, table_through
+
+select = partial(fsparity.select, as_original=True)
+assert_parity = partial(fsparity.assert_parity, as_original=True)
 
 
 def table_as_given(X, y, categorical="auto", target_type="auto"):
