@@ -10,14 +10,14 @@ from itertools import product
 import numpy as np
 
 from fsparity.api import dispatch
-from fsparity.core import progress
-from fsparity.core.arrays import Array
-from fsparity.core.catalogue import METHODS
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.catalogue import METHODS
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.native.paths import taking
 from fsparity.native.runtime.stamps import is_stamped, stamp
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array
+from fsparity.tabular.table import Table
 
 _EVERYTHING = "everything"
 

@@ -6,17 +6,17 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.results.saved import Saved, as_json, from_json, read_saved
-from fsparity.core.selection import Selection
-from fsparity.core.suggest import choose_from
-from fsparity.core.table import Table
 from fsparity.files.assemble import assemble
 from fsparity.files.read import as_words, opened
 from fsparity.files.reduce import check_positions, reduced, write_reduced
 from fsparity.files.request import Request
 from fsparity.files.write import check_destination
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
+from fsparity.selections.saved import Saved, as_json, from_json, read_saved
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _SETTLED_BY_THE_SELECTION = ("categorical", "drop", "groups", "saved", "target_type", "use")
 

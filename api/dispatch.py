@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import cache
 from pkgutil import resolve_name
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.catalogue import BACKENDS
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.model.admission import admitted
-from fsparity.core.model.implementation import Implementation
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter, Params
-from fsparity.core.provenance import Provenance
-from fsparity.core.selection import Selection
-from fsparity.core.suggest import choose_from
-from fsparity.core.table import Table
+from fsparity.catalogue import BACKENDS
+from fsparity.fitting.admission import admitted
+from fsparity.fitting.implementation import Implementation
+from fsparity.fitting.provenance import Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter, Params
 from fsparity.native.implementation import Timed, prepare
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 Backend = str | Implementation
 """An implementation, or one of the names in `BACKENDS`."""

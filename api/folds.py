@@ -7,14 +7,14 @@ import numpy as np
 
 from fsparity.api import dispatch
 from fsparity.api.doors import Door
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.model.admission import with_target_as_taken
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import LARGEST_INT, Parameter, Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.admission import with_target_as_taken
+from fsparity.model.method import Method
+from fsparity.model.parameters import LARGEST_INT, Parameter, Params
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _FOLDS = Parameter("cv", int, 10, "Folds", minimum=2)
 _SEED = Parameter("cv_seed", int, 1, "Seed of the folds", minimum=-LARGEST_INT - 1)

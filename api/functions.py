@@ -3,17 +3,17 @@
 from typing import Any, NamedTuple
 
 from fsparity.api import dispatch
+from fsparity.api.cautions import warn_of_weak_result
 from fsparity.api.doors import Door, door_for, table_through
 from fsparity.api.folds import FoldSelections, in_folds
-from fsparity.api.remarks import warn_of_weak_result
-from fsparity.core.arrays import Floats
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.catalogue import find_method
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import InputError
+from fsparity.selections.selection import Selection
 from fsparity.source.memory import Columns
+from fsparity.tabular.table import Table
 
 
 class Reading(NamedTuple):

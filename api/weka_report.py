@@ -10,14 +10,14 @@ import numpy as np
 from fsparity.api import dispatch
 from fsparity.api.doors import LITERAL
 from fsparity.api.folds import FoldSelections, check_folds, in_folds, with_mean_ranks
-from fsparity.core.model.admission import with_target_as_taken
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
-from fsparity.core.weka.decimals import log10, padded
-from fsparity.core.weka.writing import to_weka
+from fsparity.fitting.admission import with_target_as_taken
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.native.numerics.quicksort import ascending_order
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
+from fsparity.weka_syntax.decimals import log10, padded
+from fsparity.weka_syntax.writing import to_weka
 
 _RESULTS = re.compile(r"^(?:Ranked attributes|Selected attributes):.*", re.MULTILINE | re.DOTALL)
 _MERIT_LINE = re.compile(r"^\tMerit of best subset found.*", re.MULTILINE)

@@ -15,8 +15,8 @@ from benchmarks.workloads import WEKA_SAMPLES
 from fsparity import check_backends, shutdown
 from fsparity.bridge.jvm.build import build_folder, class_path
 from fsparity.bridge.jvm.start import bundled_jars
-from fsparity.core.cache import cache_folder
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
+from fsparity.plumbing.cache import cache_folder
 
 _FILES = ("glass", "credit-g")
 _WRAPPER = "WrapperSubsetEval -s weka.attributeSelection.BestFirst -B weka.classifiers."

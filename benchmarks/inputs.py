@@ -14,7 +14,7 @@ from benchmarks.printing import figure, megabytes
 from benchmarks.trial import run_trial, through_select
 from benchmarks.workloads import Workload
 from fsparity import read_table
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 
 _COLUMNS, _NON_ZEROS, _TELLING = 100_000, 2_000_000, 200
 

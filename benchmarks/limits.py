@@ -14,10 +14,10 @@ from typing import Any
 from benchmarks.inputs import reading, sparse_tables
 from benchmarks.printing import figure, megabytes, print_machine, print_table
 from benchmarks.stopping import stopping
-from benchmarks.trial import Trial, run_trial, through_select
+from benchmarks.trial import Timing, run_trial, through_select
 from benchmarks.workloads import DATA, FILES, Workload, dense, generated, kdd, million
 from fsparity.api.doors import LITERAL, table_through
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.files import write_table
 from fsparity.study import make_corral
 
@@ -37,7 +37,7 @@ _COSTS: dict[str, Callable[[int, int], float]] = {
 }
 
 
-def _native(method: str, workload: Workload, threads: int = 1, **params: Any) -> Trial:
+def _native(method: str, workload: Workload, threads: int = 1, **params: Any) -> Timing:
     fit = through_select(method, threads=threads, **params)
     wide_enough = workload._replace(X=workload.X[:96, :1024].copy(), y=workload.y[:96])
     return run_trial(fit, workload, _LIMIT, threads, wide_enough if "n_features_to_select" in params else None)

@@ -15,7 +15,7 @@ from sklearn.feature_selection import RFE, mutual_info_classif
 from sklearn.svm import SVC
 
 from benchmarks.workloads import Workload
-from fsparity.core.counts import MOST_CODES
+from fsparity.tabular.counts import MOST_CODES
 
 
 class Peer(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.trial import Trial
+from benchmarks.trial import Timing
 from benchmarks.workloads import Workload
 
 _SCRIPT = """
@@ -32,7 +32,7 @@ def version() -> str | None:
     return (shutil.which("Rscript") and subprocess.run(asking, capture_output=True, text=True).stdout) or None
 
 
-def run(method: str, codes: Workload, count: int, threads: int) -> Trial:
+def run(method: str, codes: Workload, count: int, threads: int) -> Timing:
     """The fit alone, on factors."""
     with tempfile.TemporaryDirectory() as folder:
         script, table = Path(folder, "fit.R"), Path(folder, "table")
@@ -41,4 +41,4 @@ def run(method: str, codes: Workload, count: int, threads: int) -> Trial:
         command = ["Rscript", *map(str, (script, table, method.upper(), *codes.X.shape, count, threads))]
         seconds, *columns = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert len(columns) == count, "praznik stopped early, so its time is not comparable"
-    return Trial(float(seconds), columns=[*map(int, columns)])
+    return Timing(float(seconds), columns=[*map(int, columns)])

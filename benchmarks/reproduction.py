@@ -20,13 +20,13 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, NullLocator
 
-from fsparity.core.atomic import replacing
-from fsparity.core.errors import FsparityError, InputError
+from fsparity.plumbing.atomic import replacing
+from fsparity.plumbing.errors import FsparityError, InputError
+from fsparity.reporting.canvas import BLUE, GREY, RED, Margins, panels, render
 from fsparity.study.analysis.claims.verdicts import judge_claims
 from fsparity.study.analysis.experiments import Analysis, analyse
 from fsparity.study.analysis.published.values import TOLERANCE, Reproduction, reproductions, timed_on_tools
 from fsparity.study.protocols.editions import find_protocol
-from fsparity.study.report.figures.canvas import BLUE, GREY, RED, Margins, panels, render
 from fsparity.study.report.wording import stated_cost
 from fsparity.study.store import open_results
 

@@ -9,19 +9,19 @@ from benchmarks import praznik
 from benchmarks.cells import CELLS, Cell
 from benchmarks.peers import PEERS, Peer, as_codes
 from benchmarks.speed_report import Row, draw_chart, missed_targets, print_report, write_cells
-from benchmarks.trial import Trial, run_trial, through_select
+from benchmarks.trial import Timing, run_trial, through_select
 from benchmarks.workloads import DATA, FILES, WORKLOADS, Workload
 from fsparity.api import dispatch
 from fsparity.bridge.tools import shutdown
-from fsparity.core.atomic import replacing
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
+from fsparity.plumbing.atomic import replacing
 
 _ORIGINAL_SECONDS, _PEER_SECONDS, _SHORT_SECONDS = 30.0, 4.0, 3.0
 _LONGEST_SECONDS = 120.0
 _NATIVE_SECONDS = 600.0
 
 
-def _time_peer(peer: Peer, workload: Workload, limit: float, threads: int) -> Trial:
+def _time_peer(peer: Peer, workload: Workload, limit: float, threads: int) -> Timing:
     given = as_codes(workload) if peer.needs_codes else workload
     return run_trial(lambda data: (peer.fit(data.X, data.y, threads), None), given, limit, threads)
 
@@ -45,7 +45,7 @@ def _against_praznik(cell: Cell, workload: Workload) -> Row:
 
 
 def measure(cell: Cell, workload: Workload, short: bool) -> Row:
-    def native(threads: int) -> Trial:
+    def native(threads: int) -> Timing:
         return run_trial(
             through_select(cell.method, threads=threads, **cell.params), workload, _NATIVE_SECONDS, threads
         )

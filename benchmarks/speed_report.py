@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from benchmarks.cells import LEAST_OVER_PEERS, MEAN_TARGETS, Cell
 from benchmarks.printing import figure, megabytes, print_machine, print_table
-from benchmarks.trial import Trial
-from fsparity.core.provenance import Provenance
+from benchmarks.trial import Timing
+from fsparity.fitting.provenance import Provenance
 
 
 class Ratio(NamedTuple):
@@ -23,21 +23,21 @@ class Ratio(NamedTuple):
         return f"{'> ' * self.lower_bound}{figure(self.value)}x"
 
 
-def _ratio(other: Trial, native: Trial) -> Ratio:
+def _ratio(other: Timing, native: Timing) -> Ratio:
     return Ratio(other.seconds / native.seconds, other.stopped)
 
 
-def _seconds(trial: Trial) -> str:
+def _seconds(trial: Timing) -> str:
     return f"{'> ' * trial.stopped}{figure(trial.seconds)}"
 
 
 @dataclass
 class Row:
     cell: Cell
-    native: Trial
-    original: Trial | None = None
+    native: Timing
+    original: Timing | None = None
     provenance: Provenance | None = None
-    peers: list[tuple[str, int, Trial, Trial]] = field(default_factory=list)
+    peers: list[tuple[str, int, Timing, Timing]] = field(default_factory=list)
     """Name, threads, native's trial on as many threads, and the peer's."""
 
     @property
@@ -56,7 +56,7 @@ class Row:
         assert rival is not None
         return _ratio(rival, self.native)
 
-    def agrees(self, trial: Trial) -> str:
+    def agrees(self, trial: Timing) -> str:
         if self.original is None:
             return "no claim"
         return (
@@ -106,7 +106,7 @@ def missed_targets(rows: list[Row]) -> list[str]:
     return missed
 
 
-def _rivals(row: Row) -> Iterator[tuple[str, int, Trial, Trial]]:
+def _rivals(row: Row) -> Iterator[tuple[str, int, Timing, Timing]]:
     if row.original and row.provenance:
         yield ("" if row.ran_weka else "ours, in ") + row.provenance.version, 1, row.native, row.original
     yield from row.peers

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.printing import figure
 from benchmarks.workloads import dense
 from fsparity import Table, TimeLimitError, select
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.runtime.jit import compiler_clock
 
 _LIMIT = 1.0

@@ -33,7 +33,7 @@ _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
-class Trial:
+class Timing:
     seconds: float
     stopped: bool = False
     """If so, `seconds` is a lower bound."""
@@ -87,10 +87,10 @@ def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: 
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT
     tool = sum(map(_peak_bytes, psutil.Process().children(recursive=True)))
     shutdown()
-    pipe.send(Trial(min(times), False, [int(column) for column in columns], max(0, own - before) + tool))
+    pipe.send(Timing(min(times), False, [int(column) for column in columns], max(0, own - before) + tool))
 
 
-def run_trial(fit: Fit, workload: Workload, limit: float, threads: int = 1, warm_up: Workload | None = None) -> Trial:
+def run_trial(fit: Fit, workload: Workload, limit: float, threads: int = 1, warm_up: Workload | None = None) -> Timing:
     """The best of up to seven runs, after one on a corner of the table. Stopped if the first passes `limit` seconds."""
     if warm_up is None:
         width = workload.X.shape[1] if isinstance(workload.categorical, list) else 16
@@ -103,9 +103,9 @@ def run_trial(fit: Fit, workload: Workload, limit: float, threads: int = 1, warm
     try:
         receiver.recv()
         if not receiver.poll(limit + 1):  # the extra second covers a tool's transfer
-            return Trial(limit, stopped=True)
+            return Timing(limit, stopped=True)
         receiver.recv()
-        trial: Trial = receiver.recv()
+        trial: Timing = receiver.recv()
         return trial
     finally:
         process.kill()

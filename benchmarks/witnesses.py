@@ -13,7 +13,7 @@ import fsparity
 from benchmarks import praznik
 from benchmarks.workloads import Workload
 from fsparity.api import dispatch
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 
 _RECORD = Path(__file__).parents[1] / "tests" / "recorded" / "witnesses.json"
 _N_TABLES, _N_RECORDED = 100, 12

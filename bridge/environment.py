@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from fsparity.core.errors import BackendUnavailableError
+from fsparity.plumbing.errors import BackendUnavailableError
 
 
 def named_path(variable: str) -> Path | None:

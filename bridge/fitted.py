@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from fsparity.bridge.tools import Answer
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.errors import BackendError
-from fsparity.core.selection import Selection
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.errors import BackendError
+from fsparity.selections.selection import Selection
 
 
 def with_overheads(selection: Selection, answer: Answer, untimed_seconds: float = 0.0) -> Selection:

@@ -9,12 +9,12 @@ from fsparity.bridge.jvm.start import bundled_jars
 from fsparity.bridge.mcode.implementation import MATLAB, OCTAVE
 from fsparity.bridge.tribuo.implementation import TRIBUO
 from fsparity.bridge.weka.implementation import WEKA
-from fsparity.core.catalogue import METHODS
-from fsparity.core.errors import BackendUnavailableError, FsparityError
-from fsparity.core.model.implementation import Implementation
-from fsparity.core.model.method import Method
-from fsparity.core.provenance import Evidence
-from fsparity.core.version import __version__
+from fsparity.catalogue import METHODS
+from fsparity.fitting.implementation import Implementation
+from fsparity.fitting.provenance import Evidence
+from fsparity.model.method import Method
+from fsparity.plumbing.errors import BackendUnavailableError, FsparityError
+from fsparity.plumbing.version import __version__
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from fsparity.core.errors import BackendError, BackendUnavailableError
-from fsparity.core.processes.limits import Limits
-from fsparity.core.processes.role import Death, Role
-from fsparity.core.processes.supervisor import Supervisor
-from fsparity.core.processes.wire import Send
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError
+from fsparity.processes.limits import Limits
+from fsparity.processes.role import Death, Role
+from fsparity.processes.supervisor import Supervisor
+from fsparity.processes.wire import Send
 
 
 @dataclass(frozen=True)

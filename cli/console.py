@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
-from fsparity.core.messages import printable
-from fsparity.core.progress import listening
+from fsparity.plumbing.messages import printable
+from fsparity.plumbing.progress import listening
 
 if TYPE_CHECKING:  # importing rich takes longer than a small selection, so it waits until it is needed
     from rich.console import Console
     from rich.progress import Progress
 
-    from fsparity.core.results.listing import Fields
+    from fsparity.selections.listing import Fields
 
 
 class _Stream:
@@ -70,7 +70,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 def print_fields(fields: "Fields", most: int | None, n_rows: int = 0, digits: int = 6) -> None:
     """The first rows of a table that has `n_rows`, if `fields` do not hold them all."""
-    from fsparity.core.results.listing import cells_of
+    from fsparity.selections.listing import cells_of
 
     n_rows = max(n_rows, *map(len, fields.values()))
     if rows := cells_of({name: values[:most] for name, values in fields.items()}, digits):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 if TYPE_CHECKING:
     from fsparity.parity.foreign.results import ImplementationParity

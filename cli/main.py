@@ -10,10 +10,10 @@ from importlib import import_module
 import click
 
 from fsparity.cli.console import err
-from fsparity.core.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
-from fsparity.core.messages import printable
-from fsparity.core.suggest import choose_from
-from fsparity.core.version import __version__
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, FsparityError, RefusedError
+from fsparity.plumbing.messages import printable
+from fsparity.plumbing.suggest import choose_from
+from fsparity.plumbing.version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import click
 
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
+from fsparity.catalogue import find_method
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import InputError
 
 
 def with_weka_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -34,7 +34,7 @@ def weka_setting(
         return None
     if names_method:
         raise InputError("--method and the --weka options both name a method. Give one or the other.")
-    from fsparity.core.weka.reading import for_weka_itself, from_weka
+    from fsparity.weka_syntax.reading import for_weka_itself, from_weka
 
     method_id, given = (for_weka_itself if as_typed else from_weka)(evaluator, search)
     return find_method(method_id), given

@@ -8,11 +8,11 @@ import numpy as np
 
 from fsparity.api.folds import FoldSelections
 from fsparity.cli.console import out, print_fields
-from fsparity.core.atomic import replacing
-from fsparity.core.results.listing import fields_of, headline, path_fields
-from fsparity.core.results.saved import as_json, plain
-from fsparity.core.selection import Selection
 from fsparity.files.formulas import spreadsheet_text
+from fsparity.plumbing.atomic import replacing
+from fsparity.selections.listing import fields_of, headline, path_fields
+from fsparity.selections.saved import as_json, plain
+from fsparity.selections.selection import Selection
 
 
 def selection_json(selection: Selection, folds: FoldSelections | None, cv_seed: int) -> dict[str, Any]:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fsparity.cli.console import err, showing_progress
-from fsparity.core.mend import Mend
-from fsparity.core.messages import printable
+from fsparity.plumbing.messages import printable
+from fsparity.tabular.mend import Mend
 
 if TYPE_CHECKING:
-    from fsparity.core.table import Table
+    from fsparity.tabular.table import Table
 
 FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file. Text may be gzipped."
 

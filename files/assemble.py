@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core.table import Table
 from fsparity.files.contents import Contents
 from fsparity.files.request import Request
 from fsparity.source.encoding import encode_column, encode_sparse_columns
 from fsparity.source.model import Column, Kind, Source
+from fsparity.tabular.table import Table
 
 
 def assemble(contents: Contents, request: Request) -> Source:
@@ -49,7 +49,7 @@ def assemble(contents: Contents, request: Request) -> Source:
         missing_words=request.missing,
         not_missing=request.real_words,
         ends_mid_line=contents.ends_mid_line and roles.target == len(names) - 1,
-        doubt=contents.doubt,
+        ambiguity=contents.ambiguity,
         objection=contents.objection,
         is_file=True,
         cells=contents.cells,

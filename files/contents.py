@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fsparity.core.arrays import Array
-from fsparity.core.messages import some_of, warn
-from fsparity.core.table import ArffTraits
 from fsparity.files.request import Roles
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.messages import some_of, warn
 from fsparity.source.model import Cells, Levels
+from fsparity.tabular.table import ArffTraits
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Contents:
     arff: ArffTraits | None = None
     sorts_words: bool = False
     ends_mid_line: bool = False
-    doubt: str | None = None
+    ambiguity: str | None = None
     objection: str | None = None
     cells: Cells | None = None
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Mask
-from fsparity.core.table import Table
 from fsparity.files.contents import distinct_names
+from fsparity.plumbing.arrays import Array, Mask
 from fsparity.source.model import Levels, Source, TypedCell
 from fsparity.source.numerals import looks_numeric
 from fsparity.source.times import EPOCH, MILLISECOND, Time, milliseconds, read_time
+from fsparity.tabular.table import Table
 
 _DAY = 86_400_000
 

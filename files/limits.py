@@ -1,6 +1,6 @@
 """The largest table that is read."""
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 MOST_COLUMNS = 5_000_000
 MOST_ROWS = 200_000_000

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
 
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
 from fsparity.files.assemble import assemble
 from fsparity.files.contents import Contents
 from fsparity.files.request import Column, Request
 from fsparity.files.text.lines import ending, open_text
 from fsparity.mending.rules import mended_table
+from fsparity.plumbing.errors import InputError
 from fsparity.source.tabulate import literal_table
+from fsparity.tabular.table import Table
 
 
 def read_text(path: Path, request: Request) -> Contents:

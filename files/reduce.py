@@ -6,11 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from fsparity.core.arrays import Array
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted, some_of, warn
-from fsparity.core.results.saved import Saved
-from fsparity.core.table import Origin, Table
 from fsparity.files.contents import Contents
 from fsparity.files.excerpt import excerpt_of
 from fsparity.files.text.lines import ending
@@ -18,10 +13,15 @@ from fsparity.files.write import write_excerpt
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.rules import read_cells
 from fsparity.mending.spellings import folded
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted, some_of, warn
+from fsparity.selections.saved import Saved
 from fsparity.source.encoding import encode_column
 from fsparity.source.model import Column, Levels, Source
 from fsparity.source.numerals import EXACT_IN_A_FLOAT, NumberReader
 from fsparity.source.tabulate import tabulate
+from fsparity.tabular.table import Origin, Table
 
 _NUMBERS = NumberReader(None, ())
 

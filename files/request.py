@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from numbers import Integral
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import some_of
-from fsparity.core.results.saved import Saved
-from fsparity.core.suggest import choose_from
-from fsparity.core.targets import checked_target_type
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import some_of
+from fsparity.plumbing.suggest import choose_from
+from fsparity.selections.saved import Saved
 from fsparity.source.numerals import MISSING_WORDS
+from fsparity.tabular.targets import checked_target_type
 
 Column = int | str
 

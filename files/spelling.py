@@ -6,8 +6,8 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from fsparity.core.messages import quoted, warn
 from fsparity.files.excerpt import Excerpt, Heading
+from fsparity.plumbing.messages import quoted, warn
 from fsparity.source.model import TypedCell
 from fsparity.source.numerals import MISSING_WORDS, looks_numeric
 

@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 _LARGEST_KEPT = 1 << 24
 

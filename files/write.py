@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
 
-from fsparity.core.atomic import replacing
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
 from fsparity.files.excerpt import Excerpt, excerpt_of
+from fsparity.plumbing.atomic import replacing
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 _WRITERS: dict[str, str] = {
     ".csv": "delimited:write_delimited",

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.targets import looks_continuous
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.ids import has_too_many_levels
 from fsparity.mending.quantities import slip
 from fsparity.mending.recognition import is_time, mostly
+from fsparity.plumbing.arrays import Floats, Mask
+from fsparity.plumbing.errors import InputError
 from fsparity.source.times import milliseconds, read_time
+from fsparity.tabular.targets import looks_continuous
 
 _FEW_DATES = 10
 _MOST_SLIPS = 0.2

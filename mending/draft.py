@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices, Mask
-from fsparity.core.messages import quoted
+from fsparity.plumbing.arrays import Array, Indices, Mask
+from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Column, Kind, Source
 
 TARGET = -1

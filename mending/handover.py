@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Indices, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Origin, Table
-from fsparity.core.targets import MANY_CLASSES, is_declared_numeric, with_target_type
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.arrays import Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Column
+from fsparity.tabular.table import Origin, Table
+from fsparity.tabular.targets import MANY_CLASSES, is_declared_numeric, with_target_type
 
 _SHARE_THAT_MAKES_THE_REST_RARE = 0.85
 _FEWEST_ROWS_TO_BALANCE = 5

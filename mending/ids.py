@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array
-from fsparity.core.targets import ENOUGH_ROWS
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.names import may_name_an_id, names_a_quantity, names_a_subject, names_an_id
+from fsparity.plumbing.arrays import Array
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
+from fsparity.tabular.targets import ENOUGH_ROWS
 
 _FEWEST_THAT_ALL_DIFFER = 6
 _ROWS_GLANCED_AT = 16

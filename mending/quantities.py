@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.targets import looks_continuous
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.recognition import mostly
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.amounts import Amount, read_amount
 from fsparity.source.numerals import NumberReader, looks_numeric, marks_of
+from fsparity.tabular.targets import looks_continuous
 
 _FEW_NUMBERS = 10
 _LEAST_CELLS_OF_A_GRADE = 5

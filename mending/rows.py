@@ -5,10 +5,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from fsparity.core.arrays import Indices, Mask
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.gaps import is_gap
 from fsparity.mending.recognition import holds_quantities, is_quantity
+from fsparity.plumbing.arrays import Indices, Mask
 from fsparity.source.numerals import looks_numeric
 
 _READ_AS_TEXT = ("text", "categorical")

@@ -6,14 +6,14 @@ The manual's table of the rules is made from it.
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, replace
 
-from fsparity.core.errors import InputError
-from fsparity.core.mend import Mend, concerning
-from fsparity.core.table import Origin, Table
 from fsparity.mending import dates, gaps, handover, ids, quantities, rows, spellings, target
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.handover import Handover
+from fsparity.plumbing.errors import InputError
 from fsparity.source.model import Source
 from fsparity.source.tabulate import checked, tabulate
+from fsparity.tabular.mend import Mend, concerning
+from fsparity.tabular.table import Origin, Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,8 +153,8 @@ _FOR_METHODS = [rule for rule in RULES if isinstance(rule, MethodRule)]
 
 def mended_table(source: Source, use: Set[int] = frozenset()) -> Table:
     """Return the table that the user meant, with all its rows. `use` are features, whatever they look like."""
-    if source.doubt is not None:
-        raise InputError(source.doubt)
+    if source.ambiguity is not None:
+        raise InputError(source.ambiguity)
     draft = Draft(source, use)
     target.check_choice_of_target(draft)
     mended = _apply(_FOR_TABLES, draft)

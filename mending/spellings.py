@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
 from fsparity.mending.draft import TARGET, Draft
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Levels
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.targets import nearly_all_differ
 from fsparity.mending.draft import TARGET, Draft
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.numerals import looks_numeric
+from fsparity.tabular.targets import nearly_all_differ
 
 _NAMES_OF_A_TARGET = {"class", "label", "target"}
 

@@ -8,18 +8,18 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.implementation import Reach
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.model.parts import Part, Preparation
-from fsparity.core.provenance import Provenance
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
-from fsparity.core.version import __version__
+from fsparity.fitting.implementation import Reach
+from fsparity.fitting.provenance import Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.parts import Part, Preparation
 from fsparity.native import paths
 from fsparity.native.runtime.jit import compiler_clock, compiling
 from fsparity.native.runtime.workers import GivenUpError, Workers
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.version import __version__
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 Result = TypeVar("Result")
 

@@ -15,12 +15,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import is_thin
 from fsparity.native.runtime.jit import numba_works
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 Path = Literal["numpy", "compiled"]
 PATHS: tuple[Path, ...] = get_args(Path)
@@ -51,7 +51,7 @@ class _Usage:
 _usage: dict[str, _Usage] = defaultdict(_Usage)
 
 
-class Choice(NamedTuple):
+class PathChoice(NamedTuple):
     path: Path
     is_free: bool = False
     """Whether the fit should start again on the compiled path, if it lasts until `has_paid_for_kernels`."""
@@ -82,20 +82,20 @@ def paths_of(method: Method) -> tuple[Path, ...]:
     return ("compiled",) if method.cost.numpy is None else PATHS if numba_works() else ("numpy",)
 
 
-def choose(table: Table, method: Method, params: Params) -> Choice:
+def choose(table: Table, method: Method, params: Params) -> PathChoice:
     demanded = _demanded.get() or _from_environment()
     if demanded == "numpy":
-        return Choice("numpy")
+        return PathChoice("numpy")
     usage, law = _usage[method.id], method.cost.numpy
     if demanded is None and law is not None and not usage.is_compiled:
         n_rows = table.values.nnz / table.n_features if is_thin(table) else table.n_samples  # type: ignore[attr-defined]
         share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
         if not has_paid_for_kernels(table, method, share * law.seconds(table.n_features, n_rows)):
-            return Choice("numpy", is_free=not is_thin(table))
+            return PathChoice("numpy", is_free=not is_thin(table))
     if numba_works():
-        return Choice("compiled")
+        return PathChoice("compiled")
     _warn_of_missing_numba()
-    return Choice("numpy")
+    return PathChoice("numpy")
 
 
 def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:

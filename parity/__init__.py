@@ -1,5 +1,5 @@
 """Comparison of the native methods with the original tools."""
 
-from fsparity.core.lazy import exports
+from fsparity.plumbing.lazy import exports
 
 __getattr__, __dir__, __all__ = exports(__name__, __file__)

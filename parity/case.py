@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from fsparity.api.doors import LITERAL, PLAIN, Door
 from fsparity.api.doors.plain import setting_for
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.tabular.table import Table
 
 
 @dataclass(frozen=True)

@@ -8,19 +8,19 @@ from typing import Any
 
 from fsparity.api import dispatch
 from fsparity.api.doors import PLAIN, Door, door_for, table_through
-from fsparity.core import progress
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import InputError, RefusedError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
-from fsparity.core.targets import checked_target_type
+from fsparity.catalogue import find_method
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.parity.case import Case, Typing, through_plain_door
 from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.mismatches import shrunk_mismatch, unshrunk_mismatch
 from fsparity.parity.results import MethodParity, Verdict
 from fsparity.parity.witnessed import compare_case, compare_on_file
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import InputError, RefusedError
 from fsparity.source.memory import Columns
+from fsparity.tabular.table import Table
+from fsparity.tabular.targets import checked_target_type
 
 _EXAMPLES_PER_DEEP_CASE = 250
 _MOST_MISMATCHES = 3

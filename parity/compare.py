@@ -8,16 +8,16 @@ import numpy as np
 
 from fsparity.api import dispatch
 from fsparity.api.dispatch import Backend
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.errors import RefusedError
-from fsparity.core.model.implementation import Implementation
-from fsparity.core.model.method import Method
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Implementation
+from fsparity.model.method import Method
 from fsparity.native.implementation import NATIVE
 from fsparity.native.paths import paths_of, taking
 from fsparity.parity.case import Case
 from fsparity.parity.results import Verdict
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.errors import RefusedError
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 TOLERANCE = 1e-12
 

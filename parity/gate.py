@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from fsparity.core import progress
-from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.parity.case import fitted_to
 from fsparity.parity.checks import compare_cases, start_result
 from fsparity.parity.compare import compare_with_answer
@@ -16,6 +13,9 @@ from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.mismatches import save_mismatch
 from fsparity.parity.recorded.archive import read_recordings
 from fsparity.parity.results import MethodParity, Mismatch
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import BackendUnavailableError
+from fsparity.tabular.table import Table
 
 
 def gate_examples(method: Method) -> int:

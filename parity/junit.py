@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from fsparity.core.atomic import replacing
 from fsparity.parity.results import MethodParity
+from fsparity.plumbing.atomic import replacing
 
 
 def write_junit(results: Sequence[MethodParity], path: Path, tolerate_refusals: bool = False) -> None:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from fsparity.api.doors import LITERAL
-from fsparity.core import progress
-from fsparity.core.atomic import replacing
-from fsparity.core.errors import InputError
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
 from fsparity.files import write_table
+from fsparity.model.parameters import Params
 from fsparity.parity.case import Case, fitted_to
 from fsparity.parity.generate.arff_text import arff_text
 from fsparity.parity.results import Mismatch, Verdict
 from fsparity.parity.shrinking import delete_columns_and_rows
 from fsparity.parity.witnessed import compare_case
+from fsparity.plumbing import progress
+from fsparity.plumbing.atomic import replacing
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 _SHRINKING_SECONDS = 60.0
 

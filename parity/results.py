@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from fsparity.core.model.parameters import Params
-from fsparity.core.provenance import Evidence
+from fsparity.fitting.provenance import Evidence
+from fsparity.model.parameters import Params
 
 MOST_REFUSED = 0.10
 

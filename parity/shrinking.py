@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.table import Table
+from fsparity.plumbing.arrays import Floats
+from fsparity.tabular.table import Table
 
 Holds = Callable[[Table], bool]
 

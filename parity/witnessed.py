@@ -8,14 +8,14 @@ from pathlib import Path
 from fsparity.api import dispatch
 from fsparity.api.weka_report import report, result_lines
 from fsparity.bridge.weka.witness import Witness
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import InputError, RefusedError
-from fsparity.core.weka.reading import from_weka, within
+from fsparity.catalogue import find_method
 from fsparity.files import read_table
 from fsparity.parity.case import Case, Typing
 from fsparity.parity.compare import compare, ties_are_portable
 from fsparity.parity.generate.arff_text import arff_text
 from fsparity.parity.results import Verdict
+from fsparity.plumbing.errors import InputError, RefusedError
+from fsparity.weka_syntax.reading import from_weka, within
 
 _CV_SEED = 1
 

@@ -7,7 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import fsparity
-from fsparity.core.results.drawing import write_picture
+from fsparity.selections.drawing import write_picture
 
 ROOT = Path(__file__).resolve().parents[1]
 PICTURES = ROOT / "docs" / "pictures"

@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.parity import MethodParity, check_generated
 
 _FILTER_EXAMPLES, _OTHER_EXAMPLES = 2000, 300

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import fsparity
 from fsparity.api.estimators.base import Selector
-from fsparity.core.catalogue import METHODS
-from fsparity.core.catalogue.subset_searches import SUBSET_SEARCHES
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter
-from fsparity.core.model.parts import Part
-from fsparity.core.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch
-from fsparity.core.weka.typed import ONLY_IN_WEKA, REFUSED
+from fsparity.catalogue import METHODS
+from fsparity.catalogue.subset_searches import SUBSET_SEARCHES
 from fsparity.mending.rules import RULES
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter
+from fsparity.model.parts import Part
+from fsparity.model.typed_scheme import ONLY_IN_WEKA, REFUSED
+from fsparity.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch
 
 Row = tuple[str, ...]
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.errors import CellTypeError, InputError
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.errors import CellTypeError, InputError
 from fsparity.source.model import Column, Kind, Levels
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 

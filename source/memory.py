@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.suggest import choose_from
-from fsparity.core.table import Table
-from fsparity.core.targets import checked_target_type
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
 from fsparity.source.encoding import (
     encode_column,
     encode_small_codes,
@@ -20,6 +18,8 @@ from fsparity.source.encoding import (
     float_type_for,
 )
 from fsparity.source.model import Kind, Levels, Source
+from fsparity.tabular.table import Table
+from fsparity.tabular.targets import checked_target_type
 
 Columns = str | Iterable[int | str]
 """Columns by position or name, or a word such as "all"."""
@@ -45,7 +45,7 @@ def source_of(X: Any, y: Any, categorical: Columns = "auto", target_type: str = 
         )
     is_sparse = hasattr(features, "tocsc")
     values, kinds, words = _sparse_features(features, listed) if is_sparse else _features(features, names, listed)
-    return Source(values, target, names, kinds, words, target_type=target_type, doubt=misalignment(X, y, "y"))
+    return Source(values, target, names, kinds, words, target_type=target_type, ambiguity=misalignment(X, y, "y"))
 
 
 def misalignment(X: Any, other: Any, name: str) -> str | None:

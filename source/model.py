@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array
-from fsparity.core.table import ArffTraits, Table
+from fsparity.plumbing.arrays import Array
+from fsparity.tabular.table import ArffTraits, Table
 
 Levels = tuple[str, ...]
 
@@ -88,7 +88,7 @@ class Source:
     not_missing: frozenset[str] = frozenset()
     ends_mid_line: bool = False
     """Whether the file ends in the target's last cell, with no end of line after it."""
-    doubt: str | None = None
+    ambiguity: str | None = None
     """A guess of the reader's that is too weak for the plain door, as the message with which that door stops."""
     objection: str | None = None
     """Why no original tool could read the table, as the message with which the literal door stops."""

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 
 MISSING_WORDS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
 
@@ -48,22 +48,22 @@ def guess_decimal(cells: Iterable[tuple[str, str]], likely: str | None) -> str |
     `likely` settles the case in which all could be read both ways, as 1,234 can.
     """
     proofs: dict[str, str] = {}
-    doubt = None
+    unclear = None
     for place, cell in cells:
         marks = marks_of(cell)
         if len(marks) == 1 and marks[0] not in proofs:
             proofs[marks[0]] = f"{quoted(cell)} in {place}"
         elif len(marks) == 2 and "," in cell:
-            doubt = doubt or f"{quoted(cell)} in {place}"
+            unclear = unclear or f"{quoted(cell)} in {place}"
     if len(proofs) == 2:
         raise InputError(
             f"{proofs['.']} has a decimal point, but {proofs[',']} has a decimal comma. "
             "Correct one of them, or choose with --decimal."
         )
-    if proofs or doubt is None:
+    if proofs or unclear is None:
         return next(iter(proofs), None)
     if likely is None:
-        raise InputError(f"The comma of {doubt} may mark decimals or thousands. Give --decimal ',' or --decimal '.'.")
+        raise InputError(f"The comma of {unclear} may mark decimals or thousands. Give --decimal ',' or --decimal '.'.")
     return likely
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.table import Origin, Table
-from fsparity.core.targets import ENOUGH_ROWS, looks_continuous
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.encoding import encode_column
 from fsparity.source.model import Column, Levels, Source
 from fsparity.source.numerals import NumberReader, guess_decimal, looks_numeric
+from fsparity.tabular.table import Origin, Table
+from fsparity.tabular.targets import ENOUGH_ROWS, looks_continuous
 
 _NEVER_CONTINUOUS = 3
 

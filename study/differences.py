@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study.records import FitRecord, SeriesRecord, StudyRecord
 from fsparity.study.store import open_results
 from fsparity.study.store.reader import SeriesName, series_name

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from fsparity.core.arrays import Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.provenance import Evidence
+from fsparity.fitting.provenance import Evidence
+from fsparity.model.parameters import Params
 from fsparity.parity.results import MethodParity
+from fsparity.plumbing.arrays import Indices
 
 ProtocolName = Literal["default", "as-published"]
 Status = Literal["ok", "timeout", "memory", "crashed", "refused", "error", "skipped"]

@@ -12,13 +12,13 @@ import numpy as np
 
 from fsparity.api.doors.literal import LiteralDoor
 from fsparity.api.doors.plain import PlainDoor
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import AS_ORIGINAL, Method
-from fsparity.core.table import Table
-from fsparity.core.targets import with_target_type
+from fsparity.model.method import AS_ORIGINAL, Method
+from fsparity.plumbing.errors import InputError
 from fsparity.source.encoding import encode_column
 from fsparity.source.memory import Columns, as_one_column, listed_columns, misalignment, source_of
 from fsparity.source.tabulate import as_groups
+from fsparity.tabular.table import Table
+from fsparity.tabular.targets import with_target_type
 
 Door = PlainDoor | LiteralDoor
 
@@ -55,7 +55,7 @@ def table_through(
             f"groups must have one entry for each of the {table.n_samples:,} rows. For a file, name the column in "
             "read_table(groups=...)."
         )
-    if door is PLAIN and (doubt := misalignment(X, groups, "groups")):
-        raise InputError(doubt)
+    if door is PLAIN and (ambiguity := misalignment(X, groups, "groups")):
+        raise InputError(ambiguity)
     numbered = as_groups(encode_column(as_one_column(groups), "groups", nominal=True), table.is_labelled)
     return replace(table, groups=numbered).coming_from(table.origin)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.implementation import Implementation, Reach
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.provenance import Provenance
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Implementation, Reach
+from fsparity.fitting.provenance import Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 
 class Around:

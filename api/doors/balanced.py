@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from fsparity.api.doors.around import Around
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.implementation import Implementation
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Implementation
 from fsparity.mending.handover import with_splits_among
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.native.paths import as_one_fit
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _TIMES = ("seconds", "startup_seconds", "transfer_seconds")
 

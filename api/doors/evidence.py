@@ -7,13 +7,13 @@ import numpy as np
 
 from fsparity.api.doors.around import Around
 from fsparity.api.doors.balanced import OnBalancedSamples
-from fsparity.api.hints import uncut_columns
-from fsparity.core.arrays import Indices, Mask
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.api.uncut import uncut_columns
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.native.searches.ranker import cut_ranking
+from fsparity.plumbing.arrays import Indices, Mask
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _ROUNDING = 1e-12
 _NONE: Indices = np.empty(0, np.int64)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence, Set
 
 from fsparity.api import dispatch
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
 from fsparity.source.model import Source
 from fsparity.source.tabulate import literal_table
+from fsparity.tabular.table import Table
 
 
 class LiteralDoor:

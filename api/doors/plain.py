@@ -9,19 +9,19 @@ import numpy as np
 from fsparity.api import dispatch
 from fsparity.api.doors.balanced import OnBalancedSamples
 from fsparity.api.doors.evidence import ByEvidence
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import InputError
-from fsparity.core.mend import Mend
-from fsparity.core.messages import some_of
-from fsparity.core.model.implementation import Implementation
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.model.references import ColumnList
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Implementation
 from fsparity.mending.handover import Handover, has_rare_class
 from fsparity.mending.rules import hand_over, mended_table, with_columns_used
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.references import ColumnList
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import some_of
+from fsparity.selections.selection import Selection
 from fsparity.source.model import Source
+from fsparity.tabular.mend import Mend
+from fsparity.tabular.table import Table
 
 
 class _Setting(NamedTuple):

@@ -1,23 +1,22 @@
-"""What every selector shares. A subclass names its method, and gets its constructor from the declaration."""
+"""What every selector shares. A subclass names its method and writes out a constructor that agrees with it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fsparity.api.estimators.signature import RUNNING, constructor, documented
+from fsparity.api.estimators.reference import RUNNING, documented
 from fsparity.api.functions import Reading, select_with
-from fsparity.api.sklearn_private import transform_output
-from fsparity.core.arrays import Mask
-from fsparity.core.catalogue import METHODS
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter, Params
-from fsparity.core.table import Header
+from fsparity.catalogue import METHODS
+from fsparity.migrations.selector_states import upgraded_state
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter, Params
+from fsparity.plumbing.arrays import Mask
+from fsparity.scikit.private import transform_output
 from fsparity.source.memory import as_frame_or_array
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 
@@ -25,20 +24,13 @@ from fsparity.source.numerals import EXACT_IN_A_FLOAT
 class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     _declared: ClassVar[Method]
     _defaults: ClassVar[Params]
-    _positional: ClassVar[str | None] = None
-    """The one argument that may be given without its name."""
     _attributes: ClassVar[str]
-
-    if TYPE_CHECKING:
-
-        def __init__(self, *args: Any, **kwargs: Any) -> None: ...
 
     def __init_subclass__(cls, method: str | None = None, **kwargs: Any) -> None:
         if method is not None:
             cls._declared = METHODS[method]
             parameters = (*cls._parameters(), *RUNNING)
             cls._defaults = {parameter.name: parameter.default for parameter in parameters}
-            cls.__init__ = constructor(parameters, cls._positional)  # type: ignore[method-assign]
             cls.__doc__ = documented(cls.__name__, cls.__doc__ or "", parameters, cls._attributes, cls._declared)
         super().__init_subclass__(**kwargs)
 
@@ -51,12 +43,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return self._declared
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle from an earlier release lacks the parameters that have been added since."""
-        if "selection_" in state and state["selection_"].header is None:
-            names = tuple(state["feature_names_in_"]) if "feature_names_in_" in state else None
-            header = Header(state["n_features_in_"], names, {}, "class", ())
-            state = state | {"selection_": replace(state["selection_"], header=header)}
-        super().__setstate__(self._defaults | state)
+        super().__setstate__(upgraded_state(state, self._defaults))
 
     def fit(self, X: Any, y: Any) -> Self:
         """Run the method, and keep the whole result as `selection_`.

@@ -7,12 +7,12 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsparity.api.doors import LITERAL, table_through
-from fsparity.core.arrays import Array
-from fsparity.core.errors import InputError
-from fsparity.core.model.parameters import Parameter
-from fsparity.core.targets import for_classifying
+from fsparity.model.parameters import Parameter
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.errors import InputError
 from fsparity.source.encoding import encode_column
 from fsparity.source.memory import Columns, as_frame_or_array
+from fsparity.tabular.targets import for_classifying
 
 _BETTER_ENCODING = Parameter("better_encoding", bool, False, "")
 

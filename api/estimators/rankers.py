@@ -1,15 +1,13 @@
 """Selectors that rank every feature and keep the best `n_features_to_select`, or all by default."""
 
-from typing import Any
-
 from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
-from fsparity.core.arrays import Floats, Indices
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.source.memory import Columns
 
 
 class Ranker(Selector):
-    _positional = "n_features_to_select"
     _attributes = """
         ranking_ : int array
             The kept columns, best first. It is not scikit-learn's rank for each column.
@@ -32,72 +30,360 @@ class Ranker(Selector):
         scores = self.selection_.scores
         return self.selection_.places(self.n_features_in_) if scores is None else scores
 
-    def plot_scores(self, top: int = 30, ax: Any = None) -> Any:
-        """Draw the scores as bars, those of dropped features in grey. For mRMR, draw its criterion at each step.
-
-        Parameters
-        ----------
-        top : int
-            The most features to show.
-        ax : matplotlib.axes.Axes, optional
-            By default, those of a new figure.
-
-        Returns
-        -------
-        matplotlib.axes.Axes
-        """
-        check_is_fitted(self)
-        return self.selection_.plot(top, ax)
-
 
 class ChiSquared(Ranker, method="chi2"):
     """Ranks by the chi-squared statistic against the class, as Weka's ChiSquaredAttributeEval does."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        missing_separate: bool = False,
+        binarize: bool = False,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.missing_separate = missing_separate
+        self.binarize = binarize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class InfoGain(Ranker, method="infogain"):
     """Ranks by information gain in bits, as Weka's InfoGainAttributeEval does."""
 
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        missing_separate: bool = False,
+        binarize: bool = False,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.missing_separate = missing_separate
+        self.binarize = binarize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class GainRatio(Ranker, method="gainratio"):
     """Ranks by information gain over the feature's own entropy, as Weka's GainRatioAttributeEval does."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        missing_separate: bool = False,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.missing_separate = missing_separate
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class SymmetricalUncertainty(Ranker, method="symuncert"):
     """Ranks by symmetrical uncertainty with the class, as Weka's SymmetricalUncertAttributeEval does."""
 
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        missing_separate: bool = False,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.missing_separate = missing_separate
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class Correlation(Ranker, method="correlation"):
     """Ranks by Pearson's correlation with the target, as Weka's CorrelationAttributeEval does."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class OneR(Ranker, method="oner"):
     """Ranks by the accuracy of a rule on one feature, as Weka's OneRAttributeEval does."""
 
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        folds: int = 10,
+        seed: int = 1,
+        on_training_rows: bool = False,
+        least_bucket: int = 6,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.folds = folds
+        self.seed = seed
+        self.on_training_rows = on_training_rows
+        self.least_bucket = least_bucket
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class ReliefF(Ranker, method="relieff"):
     """Ranks by how well a feature tells near rows of different classes apart, as Weka's ReliefFAttributeEval does."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        threshold: float | None = None,
+        ignore: Columns | None = None,
+        n_neighbors: int = 10,
+        sample_size: int | None = None,
+        seed: int = 1,
+        by_distance: bool = False,
+        sigma: int = 2,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.threshold = threshold
+        self.ignore = ignore
+        self.n_neighbors = n_neighbors
+        self.sample_size = sample_size
+        self.seed = seed
+        self.by_distance = by_distance
+        self.sigma = sigma
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class MRMR(Ranker, method="mrmr"):
     """Ranks by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Before there was a `target_type`, "sd" meant what "auto" does."""
-        is_old_default = "target_type" not in state and state.get("discretize") == "sd"
-        super().__setstate__(state | {"discretize": "auto"} if is_old_default else state)
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        scheme: str = "mid",
+        pool: int | None = 1000,
+        discretize: str = "auto",
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.scheme = scheme
+        self.pool = pool
+        self.discretize = discretize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class JMI(Ranker, method="jmi"):
     """Ranks by what a feature tells of the class together with each earlier one, as Tribuo's JMI does."""
 
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        discretize: str = "auto",
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.discretize = discretize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class CMIM(Ranker, method="cmim"):
     """Ranks by the least information that a feature adds to any earlier one, as Tribuo's CMIM does."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        discretize: str = "auto",
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.discretize = discretize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class SVMRFE(Ranker, method="svm-rfe"):
     """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does."""
 
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        ignore: Columns | None = None,
+        solver: str = "exact",
+        C: float = 1.0,
+        step: int = 1,
+        step_percent: int = 0,
+        percent_until: int = 0,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.ignore = ignore
+        self.solver = solver
+        self.C = C
+        self.step = step
+        self.step_percent = step_percent
+        self.percent_until = percent_until
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class FSP(Ranker, method="fsp"):
     """Ranks by the size of a perceptron's weights. No original code is known to compare with."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        max_epochs: int = 100,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.max_epochs = max_epochs
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original

@@ -1,18 +1,19 @@
 """Selectors that choose a subset, and so its size, by themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
-from fsparity.core.arrays import Indices
-from fsparity.core.catalogue import METHODS
-from fsparity.core.catalogue.wrappers import CUSTOM_WRAPPER
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter, Params
+from fsparity.catalogue import METHODS
+from fsparity.catalogue.wrappers import CUSTOM_WRAPPER
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter, Params
+from fsparity.plumbing.arrays import Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.source.memory import Columns
 
 _WRAPPERS = {method.learner.id: method for method in METHODS.values() if method.learner is not None}
 _LEARNERS = f"{', '.join(map(repr, _WRAPPERS))} or a scikit-learn classifier or regressor"
@@ -36,17 +37,193 @@ class SubsetSelector(Selector):
 class CFS(SubsetSelector, method="cfs"):
     """Features that correlate with the class and not with each other, as Weka's CfsSubsetEval finds them."""
 
+    def __init__(
+        self,
+        *,
+        search: str = "best-first",
+        direction: str = "forward",
+        stale_limit: int = 5,
+        start: Columns | None = None,
+        keep: Columns | None = None,
+        conservative: bool = False,
+        full_ranking: bool = False,
+        n_features_to_select: int | None = None,
+        least_merit: float | None = None,
+        population_size: int = 20,
+        generations: int = 20,
+        crossover: float = 0.6,
+        mutation: float = 0.033,
+        search_seed: int = 1,
+        n_candidates: int = 50,
+        rank_first: bool = True,
+        fixed_width: bool = False,
+        floating: bool = False,
+        rank_by: str = "gainratio",
+        rank_step: int = 1,
+        rank_offset: int = 0,
+        least_gain: float = 0.0,
+        patience: int = 0,
+        skip_failures: bool = False,
+        search_percent: float = 25.0,
+        locally_predictive: bool = True,
+        missing_separate: bool = False,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.search = search
+        self.direction = direction
+        self.stale_limit = stale_limit
+        self.start = start
+        self.keep = keep
+        self.conservative = conservative
+        self.full_ranking = full_ranking
+        self.n_features_to_select = n_features_to_select
+        self.least_merit = least_merit
+        self.population_size = population_size
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.search_seed = search_seed
+        self.n_candidates = n_candidates
+        self.rank_first = rank_first
+        self.fixed_width = fixed_width
+        self.floating = floating
+        self.rank_by = rank_by
+        self.rank_step = rank_step
+        self.rank_offset = rank_offset
+        self.least_gain = least_gain
+        self.patience = patience
+        self.skip_failures = skip_failures
+        self.search_percent = search_percent
+        self.locally_predictive = locally_predictive
+        self.missing_separate = missing_separate
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class Consistency(SubsetSelector, method="consistency"):
     """Features on which equal rows have equal classes, as Weka's ConsistencySubsetEval finds them."""
+
+    def __init__(
+        self,
+        *,
+        search: str = "best-first",
+        direction: str = "forward",
+        stale_limit: int = 5,
+        start: Columns | None = None,
+        keep: Columns | None = None,
+        conservative: bool = False,
+        full_ranking: bool = False,
+        n_features_to_select: int | None = None,
+        least_merit: float | None = None,
+        population_size: int = 20,
+        generations: int = 20,
+        crossover: float = 0.6,
+        mutation: float = 0.033,
+        search_seed: int = 1,
+        n_candidates: int = 50,
+        rank_first: bool = True,
+        fixed_width: bool = False,
+        floating: bool = False,
+        rank_by: str = "gainratio",
+        rank_step: int = 1,
+        rank_offset: int = 0,
+        search_percent: float = 25.0,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.search = search
+        self.direction = direction
+        self.stale_limit = stale_limit
+        self.start = start
+        self.keep = keep
+        self.conservative = conservative
+        self.full_ranking = full_ranking
+        self.n_features_to_select = n_features_to_select
+        self.least_merit = least_merit
+        self.population_size = population_size
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.search_seed = search_seed
+        self.n_candidates = n_candidates
+        self.rank_first = rank_first
+        self.fixed_width = fixed_width
+        self.floating = floating
+        self.rank_by = rank_by
+        self.rank_step = rank_step
+        self.rank_offset = rank_offset
+        self.search_percent = search_percent
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class FCBF(SubsetSelector, method="fcbf"):
     """Features that no more relevant one makes redundant, as Weka's FCBFSearch finds them."""
 
+    def __init__(
+        self,
+        *,
+        threshold: float | None = None,
+        keep: Columns | None = None,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.threshold = threshold
+        self.keep = keep
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
 
 class Interact(SubsetSelector, method="interact"):
     """Features that add at least `threshold` to the consistency of the rest, as Zhao's INTERACT finds them."""
+
+    def __init__(
+        self,
+        *,
+        threshold: float = 0.0001,
+        keep: Columns | None = None,
+        locally_predictive: bool = False,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.threshold = threshold
+        self.keep = keep
+        self.locally_predictive = locally_predictive
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
 
 class Wrapper(SubsetSelector, method="wrapper-c45"):
@@ -55,7 +232,94 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
     A scikit-learn learner runs natively only, with no parity claim.
     """
 
-    _positional = "learner"
+    def __init__(
+        self,
+        learner: Any = "c45",
+        *,
+        search: str = "best-first",
+        direction: str = "forward",
+        stale_limit: int = 5,
+        start: Columns | None = None,
+        keep: Columns | None = None,
+        conservative: bool = False,
+        full_ranking: bool = False,
+        n_features_to_select: int | None = None,
+        least_merit: float | None = None,
+        population_size: int = 20,
+        generations: int = 20,
+        crossover: float = 0.6,
+        mutation: float = 0.033,
+        search_seed: int = 1,
+        n_candidates: int = 50,
+        rank_first: bool = True,
+        fixed_width: bool = False,
+        floating: bool = False,
+        rank_by: str = "gainratio",
+        rank_step: int = 1,
+        rank_offset: int = 0,
+        least_gain: float = 0.0,
+        patience: int = 0,
+        skip_failures: bool = False,
+        search_percent: float = 25.0,
+        folds: int = 5,
+        threshold: float = 0.01,
+        seed: int = 1,
+        scoring: str | Callable[..., float] | None = "auto",
+        positive_class: Any = None,
+        cv: Any = None,
+        confidence: float = 0.25,
+        least_leaf: int = 2,
+        pruned: bool = True,
+        n_neighbors: int = 1,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.learner = learner
+        self.search = search
+        self.direction = direction
+        self.stale_limit = stale_limit
+        self.start = start
+        self.keep = keep
+        self.conservative = conservative
+        self.full_ranking = full_ranking
+        self.n_features_to_select = n_features_to_select
+        self.least_merit = least_merit
+        self.population_size = population_size
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.search_seed = search_seed
+        self.n_candidates = n_candidates
+        self.rank_first = rank_first
+        self.fixed_width = fixed_width
+        self.floating = floating
+        self.rank_by = rank_by
+        self.rank_step = rank_step
+        self.rank_offset = rank_offset
+        self.least_gain = least_gain
+        self.patience = patience
+        self.skip_failures = skip_failures
+        self.search_percent = search_percent
+        self.folds = folds
+        self.threshold = threshold
+        self.seed = seed
+        self.scoring = scoring
+        self.positive_class = positive_class
+        self.cv = cv
+        self.confidence = confidence
+        self.least_leaf = least_leaf
+        self.pruned = pruned
+        self.n_neighbors = n_neighbors
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Run the search, and keep the whole result as `selection_`.

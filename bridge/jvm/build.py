@@ -12,8 +12,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from fsparity.bridge.jvm.settings import INSTALL_JDK, Library
-from fsparity.core import progress
-from fsparity.core.errors import BackendUnavailableError
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import BackendUnavailableError
 
 SOURCES = Path(str(resources.files("fsparity.java")))
 

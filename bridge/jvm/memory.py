@@ -6,8 +6,8 @@ import re
 import psutil
 
 from fsparity.bridge import tools
-from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError
-from fsparity.core.processes.role import Death
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, MemoryLimitError
+from fsparity.processes.role import Death
 
 
 def explain_death(title: str, death: Death) -> BackendError:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from fsparity.bridge.environment import named_path
-from fsparity.core.cache import cache_folder
-from fsparity.core.errors import BackendUnavailableError, InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.model.weka import Line
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.weka import Line
+from fsparity.plumbing.cache import cache_folder
+from fsparity.plumbing.errors import BackendUnavailableError, InputError
 
 Library = Line | Literal["tribuo"]
 

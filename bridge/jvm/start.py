@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fsparity.bridge.jvm.build import class_path, ensure_built
 from fsparity.bridge.jvm.settings import INSTALL_JDK, JavaSettings
-from fsparity.core.errors import BackendUnavailableError
+from fsparity.plumbing.errors import BackendUnavailableError
 
 _OLDEST_JAVA = 11
 _OPTIONS = (

@@ -14,15 +14,15 @@ from fsparity.bridge import tools
 from fsparity.bridge.environment import named_path
 from fsparity.bridge.fitted import checked_columns, with_overheads
 from fsparity.bridge.tools import Tool
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import BackendError, BackendUnavailableError, RefusedError
-from fsparity.core.model.implementation import Reach
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.processes.role import Role
-from fsparity.core.provenance import Provenance
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Reach
+from fsparity.fitting.provenance import Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, RefusedError
+from fsparity.processes.role import Role
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 @dataclass

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fsparity.bridge.mcode.service import MService
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import BackendUnavailableError
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import BackendUnavailableError
 
 
 class MatlabService(MService):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from fsparity.bridge.mcode.service import MService
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.processes.wire import Send
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import BackendUnavailableError
+from fsparity.processes.wire import Send
 
 
 class OctaveService(MService):

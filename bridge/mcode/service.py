@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from fsparity.bridge.tools import on_clock
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError
-from fsparity.core.processes.wire import Send
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, MemoryLimitError
+from fsparity.processes.wire import Send
 
 _OUR_FOLDER = Path(__file__).parent / "functions"
 _TINY_VALUES, _TINY_LABELS = np.array([[0, 0], [0, 1], [1, 1], [1, 0]]), np.array([0, 0, 1, 1])

@@ -7,15 +7,15 @@ from fsparity.bridge.fitted import with_overheads
 from fsparity.bridge.jvm.memory import explain_death
 from fsparity.bridge.jvm.settings import java_settings
 from fsparity.bridge.tools import Tool
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import RefusedError
-from fsparity.core.model.implementation import Reach
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.processes.role import Role
-from fsparity.core.provenance import Evidence, Provenance
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Reach
+from fsparity.fitting.provenance import Evidence, Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import RefusedError
+from fsparity.processes.role import Role
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _SERVICE = "fsparity.bridge.tribuo.service:TribuoService"
 _FIXED = {"scheme": "mid", "pool": None}

@@ -10,10 +10,10 @@ from fsparity.bridge.fitted import checked_columns
 from fsparity.bridge.jvm.settings import JavaSettings
 from fsparity.bridge.jvm.start import start_jvm
 from fsparity.bridge.tools import on_clock
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.errors import BackendError
-from fsparity.core.processes.wire import Send
-from fsparity.core.selection import Selection
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.errors import BackendError
+from fsparity.processes.wire import Send
+from fsparity.selections.selection import Selection
 
 _VALUES_IN_A_BLOCK = 2**20
 # Tribuo sums over a HashMap, which orders colliding keys by their identity hashes. With random ones, ties move.

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from fsparity.bridge.jvm.memory import memory_failure
-from fsparity.core.errors import BackendError, BackendUnavailableError, RefusedError
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, RefusedError
 
 _LONGEST_REASON = 300
 _CLOSE_CUTS = "two cut points of a numeric column are closer than 1e-6"

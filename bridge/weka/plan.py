@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.model.parts import SelectionField
-from fsparity.core.table import Table
-from fsparity.core.weka.typed import with_package
-from fsparity.core.weka.writing import Scheme, to_weka
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.parts import SelectionField
+from fsparity.model.typed_scheme import with_package
+from fsparity.tabular.table import Table
+from fsparity.weka_syntax.writing import Scheme, to_weka
 
 
 @dataclass(frozen=True)

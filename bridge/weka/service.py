@@ -15,11 +15,11 @@ from fsparity.bridge.tools import on_clock
 from fsparity.bridge.weka.failures import translating
 from fsparity.bridge.weka.plan import Plan
 from fsparity.bridge.weka.table import ArffFile, CodedTable
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import BackendUnavailableError, RefusedError
-from fsparity.core.processes.wire import Send
-from fsparity.core.selection import Selection
-from fsparity.core.weka.writing import Scheme
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import BackendUnavailableError, RefusedError
+from fsparity.processes.wire import Send
+from fsparity.selections.selection import Selection
+from fsparity.weka_syntax.writing import Scheme
 
 _WARM_UP_LABELS = np.arange(10) % 2
 _WARM_UP_TABLE = CodedTable(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.table import Table
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _VALUES_IN_A_BLOCK = 2**20
 _DATE = -1

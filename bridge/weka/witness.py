@@ -8,10 +8,10 @@ from fsparity.bridge.jvm.settings import JavaSettings, read_settings
 from fsparity.bridge.weka.implementation import Weka, tool_for
 from fsparity.bridge.weka.plan import Plan
 from fsparity.bridge.weka.table import ArffFile, CodedTable
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
-from fsparity.core.weka.typed import with_package
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.typed_scheme import with_package
+from fsparity.tabular.table import Table
 
 
 @dataclass

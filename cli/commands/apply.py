@@ -6,7 +6,7 @@ import click
 
 from fsparity.cli.console import err, showing_progress
 from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, PATH, TableOptions, with_layout_options
-from fsparity.core.messages import printable
+from fsparity.plumbing.messages import printable
 
 
 @click.command(epilog=f"SELECTION: What select, evaluate or compare printed with --json.\n\nFILE: {FILE_HELP}")

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fsparity.catalogue import find_method
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
-from fsparity.core.catalogue import find_method
-from fsparity.core.messages import printable
+from fsparity.plumbing.messages import printable
 
 if TYPE_CHECKING:
-    from fsparity.study.advice import Advice, Assessment
+    from fsparity.advice.comparison import Advice, Assessment
 
 _HEADERS = ("method", "rows", "error", "stability", "features", "time", "predicted, full table", "note")
 
@@ -46,7 +46,7 @@ def compare(
     for note in result.notes:
         err.print(f"Note: {note}")
     if as_json:
-        from fsparity.core.results.saved import saved_keys
+        from fsparity.selections.saved import saved_keys
 
         columns = {name: column for column, name in enumerate(table.features)}
         saved = saved_keys(table.header, [columns[name] for name in result.selected])

@@ -8,7 +8,7 @@ import click
 
 from fsparity.cli import console
 from fsparity.cli.table_options import PATH
-from fsparity.core.messages import printable
+from fsparity.plumbing.messages import printable
 
 _HEADERS = ("experiment", "setting", "dataset", "backend", "features x rows", "change", "detail")
 

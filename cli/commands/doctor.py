@@ -5,10 +5,10 @@ from importlib.util import find_spec
 
 import click
 
+from fsparity.catalogue import METHODS
 from fsparity.cli.console import out, print_json, print_table, showing_progress
-from fsparity.core.catalogue import METHODS
-from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.messages import printable
+from fsparity.plumbing.errors import BackendUnavailableError
+from fsparity.plumbing.messages import printable
 
 
 @click.command()
@@ -48,8 +48,8 @@ def doctor(install: bool, as_json: bool) -> None:
 
 def _compile_kernels() -> None:
     from fsparity.api.ahead import compile_everything
+    from fsparity.measures.distances import kendall_distance
     from fsparity.native.runtime.jit import numba_works
-    from fsparity.study.measures.distances import kendall_distance
 
     if numba_works():
         compile_everything()

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fsparity.catalogue import BACKENDS, METHODS, find_method
+from fsparity.catalogue.models import MODELS
 from fsparity.cli import console
 from fsparity.cli.method_options import as_original_option, weka_setting, with_length_options, with_weka_options
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, mention, with_table_options
-from fsparity.core.catalogue import BACKENDS, METHODS, find_method
-from fsparity.core.catalogue.models import MODELS
-from fsparity.core.errors import InputError
-from fsparity.core.messages import printable
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import printable
 
 if TYPE_CHECKING:
-    from fsparity.study.evaluation.results import Evaluation
+    from fsparity.evaluation.results import Evaluation
 
 _DIGITS = 3
 
@@ -72,12 +72,12 @@ def evaluate(
     settings = _assigned([typed] if typed else [(find_method(name), {}) for name in method_ids], assignments)
     counts = None if sizes is None else _counts(sizes)
 
-    from fsparity.core.weka.reading import within
-    from fsparity.study.evaluation import evaluate as running
-    from fsparity.study.evaluation import tables
+    from fsparity.evaluation import evaluate as running
+    from fsparity.evaluation import tables
+    from fsparity.weka_syntax.reading import within
 
     if folder is not None:
-        from fsparity.study.evaluation.page import check_folder
+        from fsparity.evaluation.page import check_folder
 
         check_folder(folder.expanduser())
     as_original = as_original or typed is not None
@@ -126,7 +126,7 @@ def _counts(text: str) -> list[int]:
 
 
 def _print(result: "Evaluation", most: int | None) -> None:
-    from fsparity.study.evaluation import summary, tables
+    from fsparity.evaluation import summary, tables
 
     console.out.print("\n".join(summary.summary(result)))
     parts: dict[str, tuple[Any, int | None]] = {}

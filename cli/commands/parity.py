@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from fsparity.catalogue import METHODS, find_method
 from fsparity.cli import implementation_options
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
 from fsparity.cli.method_options import as_original_option, weka_setting, with_weka_options
 from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
-from fsparity.core.catalogue import METHODS, find_method
-from fsparity.core.errors import InputError
-from fsparity.core.messages import printable
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.provenance import EVIDENCE_MEANING
-from fsparity.core.weka.reading import within
+from fsparity.fitting.provenance import EVIDENCE_MEANING
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import printable
+from fsparity.weka_syntax.reading import within
 
 if TYPE_CHECKING:
-    from fsparity.core.table import Table
     from fsparity.parity.results import MethodParity
+    from fsparity.tabular.table import Table
 
 _MOST_CELLS_FOR_LEARNERS = 10_000
 _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself. Give one, or drop --cv."

@@ -6,8 +6,8 @@ import click
 
 from fsparity.cli.console import out, showing_progress
 from fsparity.cli.table_options import PATH
-from fsparity.core.errors import InputError
-from fsparity.core.messages import printable
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import printable
 
 
 @click.command(epilog="DIR: A study's folder; the study may be unfinished.")

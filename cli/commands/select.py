@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fsparity.catalogue import BACKENDS, METHODS, find_method
 from fsparity.cli.console import err, print_json, showing_progress
 from fsparity.cli.method_options import as_original_option, weka_setting, with_length_options, with_weka_options
 from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, PATH, TableOptions, mention, with_table_options
-from fsparity.core.catalogue import BACKENDS, METHODS, find_method
-from fsparity.core.errors import InputError
-from fsparity.core.messages import printable
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.provenance import EVIDENCE_MEANING
+from fsparity.fitting.provenance import EVIDENCE_MEANING
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import printable
 
 if TYPE_CHECKING:
-    from fsparity.core.selection import Selection
-    from fsparity.core.table import Table
+    from fsparity.selections.selection import Selection
+    from fsparity.tabular.table import Table
 
 _MOST_DRAWN = 30
 
@@ -71,9 +71,9 @@ def select(
 ) -> None:
     """Select or rank the features of a table."""
     from fsparity.api import dispatch
+    from fsparity.api.cautions import warn_of_weak_result
     from fsparity.api.doors import LITERAL, door_for
     from fsparity.api.folds import check_folds, in_folds
-    from fsparity.api.remarks import warn_of_weak_result
     from fsparity.cli import selection_output
 
     typed = weka_setting(weka_evaluator, weka_search, method_id is not None, as_typed=backend in ("weka", "original"))
@@ -90,7 +90,7 @@ def select(
     door = door_for(method, {"as_original": as_original} | given)
     table = reading.read(file, door is LITERAL)
     if typed:
-        from fsparity.core.weka.reading import within
+        from fsparity.weka_syntax.reading import within
 
         params = within(table, params)
     if cv is not None:
@@ -130,7 +130,7 @@ def _write_files(
     if scores is not None:
         selection_output.write_scores(selection, scores.expanduser())
     if plot is not None:
-        from fsparity.core.results.drawing import write_picture
+        from fsparity.selections.drawing import write_picture
 
         write_picture(selection, _MOST_DRAWN, plot.expanduser())
     if output is not None:
@@ -168,22 +168,22 @@ def _check_path_is_known(method: Method, params: Params, backend: str, prints: b
 
 def _mention_filler(selection: "Selection") -> None:
     """Where a number of features was asked for, a warning has named the filler already."""
-    from fsparity.core.results.listing import filler_note
+    from fsparity.selections.listing import filler_note
 
     if (note := filler_note(selection)) and not (selection.params or {}).get("n_features_to_select"):
         err.print(f"Note: {note}")
 
 
 def _mention_collapsed_columns(table: "Table", method: Method, params: Params) -> None:
-    from fsparity.core.messages import some_of
-    from fsparity.core.model.admission import with_target_as_taken
+    from fsparity.fitting.admission import with_target_as_taken
+    from fsparity.plumbing.messages import some_of
 
     target_type = with_target_as_taken(table, method, params).target_type
     preparation = method.evaluator.under(params | {"target_type": target_type}).preparation
     if preparation is None or not preparation.may_collapse or table.is_sparse:
         return
 
-    from fsparity.api.hints import collapsed_columns
+    from fsparity.api.uncut import collapsed_columns
 
     if names := [table.features[column] for column in collapsed_columns(table, method)]:
         err.print(

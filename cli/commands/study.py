@@ -9,8 +9,8 @@ import click
 
 from fsparity.cli import console
 from fsparity.cli.table_options import PATH
-from fsparity.core.errors import InputError
-from fsparity.core.messages import printable
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import printable
 
 if TYPE_CHECKING:
     from fsparity.parity.results import MethodParity

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fsparity.catalogue import find_method
 from fsparity.cli.console import err, showing_progress
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import InputError
-from fsparity.core.weka.command_line import read_command_line
-from fsparity.core.weka.reading import from_weka, within
+from fsparity.plumbing.errors import InputError
+from fsparity.weka_syntax.command_line import read_command_line
+from fsparity.weka_syntax.reading import from_weka, within
 
 if TYPE_CHECKING:
-    from fsparity.core.table import Table
+    from fsparity.tabular.table import Table
 
 _TAKES_WEKAS_WORDS = {"ignore_unknown_options": True, "allow_interspersed_args": False}
 
@@ -51,8 +51,8 @@ def _as_weka_loads_it(table: "Table") -> "Table":
     """From CSV and libsvm, Weka takes a class of numbers to be numeric, however few they are."""
     import numpy as np
 
-    from fsparity.core.table import ArffTraits
     from fsparity.source.numerals import looks_numeric
+    from fsparity.tabular.table import ArffTraits
 
     if table.arff is not None or not all(map(looks_numeric, table.classes)):
         return table

@@ -9,10 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.table import ArffTraits
 from fsparity.files.contents import Contents, distinct_names
 from fsparity.files.formats.arff_dates import read_date, start_of_1970
 from fsparity.files.formats.arff_header import Attribute, read_header, without_weight
@@ -22,9 +18,13 @@ from fsparity.files.request import Declared, Request
 from fsparity.files.text.arrow import Dialect, load_by_arrow
 from fsparity.files.text.cells import Loaded, Row, find_row, load_cells
 from fsparity.files.text.lines import Text, open_text
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Cells, Levels, TypedCell
 from fsparity.source.numerals import NumberReader
 from fsparity.source.times import milliseconds
+from fsparity.tabular.table import ArffTraits
 
 _OMITTED = "\ud800"
 """Left out of a sparse row: the first level, or the date 0."""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
 from fsparity.files.formats.arff_dates import ISO_PATTERN
 from fsparity.files.formats.arff_syntax import CLOSE, OPEN, as_written
 from fsparity.files.limits import check_size
 from fsparity.files.request import Declared
 from fsparity.files.text.cells import Row
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Levels
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 # Lone surrogates cannot come out of a decoded file, so these stand for nothing else.
 MISSING, OPEN, CLOSE = "\ud800?", "\ud800{", "\ud800}"

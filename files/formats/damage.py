@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fsparity.core.errors import FsparityError, InputError
+from fsparity.plumbing.errors import FsparityError, InputError
 
 
 @contextmanager

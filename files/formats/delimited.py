@@ -10,8 +10,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from fsparity.core.errors import InputError
-from fsparity.core.progress import note
 from fsparity.files.contents import Contents
 from fsparity.files.excerpt import Cell, Excerpt, Heading
 from fsparity.files.formats.orange import DECLARING_LINES, declared_by_orange
@@ -20,8 +18,10 @@ from fsparity.files.request import Request
 from fsparity.files.spelling import as_text, warn_of_missing_words
 from fsparity.files.text.cells import Row
 from fsparity.files.text.grid import read_grid
-from fsparity.files.text.layout import Grid
+from fsparity.files.text.layout import CellRows
 from fsparity.files.text.lines import Text, create_text, ending
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.progress import note
 
 # In order of preference: where two split the lines equally well, the commas are decimal marks.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -36,7 +36,7 @@ def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
     """`top` are the first lines, on which the guesses rest."""
     if request.delimiter in (None, "tab", "\\t", "\t") and (declared := declared_by_orange(text.lines())):
         rows = lambda: (row for row in _rows(text.lines(), "\t", '"') if row[0] not in DECLARING_LINES)  # noqa: E731
-        return read_grid(Grid(rows, "line", None, plain_text, (text, "\t")), request, declared)
+        return read_grid(CellRows(rows, "line", None, plain_text, (text, "\t")), request, declared)
     is_resaved = request.delimiter in (None, ";") and bool(top) and _PADDED_NAMES.fullmatch(top[0]) is not None
 
     def lines() -> Iterator[str]:
@@ -48,7 +48,9 @@ def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
     elif (delimiter := ";" if is_resaved else _guess_delimiter(top, quote)) != ",":
         note(f"Cells are separated by {_DELIMITERS.get(delimiter, 'spaces')}.")
     source = (text, delimiter) if quote == '"' and delimiter != " " and not is_resaved else None
-    grid = Grid(lambda: _rows(lines(), delimiter, quote), "line", "," if delimiter == ";" else None, plain_text, source)
+    grid = CellRows(
+        lambda: _rows(lines(), delimiter, quote), "line", "," if delimiter == ";" else None, plain_text, source
+    )
     return replace(read_grid(grid, request), ends_mid_line=text.ends_mid_line)
 
 

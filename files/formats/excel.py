@@ -8,16 +8,16 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted, some_of, warn
-from fsparity.core.suggest import choose_from
 from fsparity.files.contents import Contents
 from fsparity.files.formats.damage import reporting_damage
 from fsparity.files.limits import check_size
 from fsparity.files.request import Request
 from fsparity.files.text.cells import Row
 from fsparity.files.text.grid import read_grid
-from fsparity.files.text.layout import Grid
+from fsparity.files.text.layout import CellRows
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted, some_of, warn
+from fsparity.plumbing.suggest import choose_from
 from fsparity.source.model import TypedCell
 from fsparity.source.numerals import looks_numeric
 from fsparity.source.times import Time, milliseconds
@@ -34,7 +34,9 @@ def read_excel(path: Path, request: Request) -> Contents:
     typed = (cell for _, cells in rows for cell in cells if isinstance(cell, TypedCell))
     dates = {str(cell): milliseconds(cell.value) for cell in typed if isinstance(cell.value, Time)}
     width = max((len(cells) for _, cells in rows), default=0)
-    padded = Grid(lambda: ((number, cells + [""] * (width - len(cells))) for number, cells in rows), "row", dates=dates)
+    padded = CellRows(
+        lambda: ((number, cells + [""] * (width - len(cells))) for number, cells in rows), "row", dates=dates
+    )
     return read_grid(padded, request)
 
 

@@ -12,10 +12,10 @@ import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
 from fsparity.files.excerpt import Excerpt, Heading
 from fsparity.files.spelling import as_text, as_typed, warn_of_missing_words
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _MOST_DIGITS = 15

@@ -2,7 +2,7 @@
 
 import re
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 _REMEDIES = {
     r"\A#1\.[23]\s*\n\d+\s+\d+": (

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
 from fsparity.files.contents import Contents
 from fsparity.files.excerpt import Excerpt
 from fsparity.files.limits import check_size
 from fsparity.files.request import Request
 from fsparity.files.spelling import as_numeral
 from fsparity.files.text.lines import Text, create_text
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
 from fsparity.source.numerals import looks_numeric
 
 _NAME = re.compile(r"att_\d+")

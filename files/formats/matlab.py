@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array
-from fsparity.core.errors import BackendError, InputError
-from fsparity.core.messages import some_of
-from fsparity.core.processes.role import Death, Role
-from fsparity.core.processes.supervisor import Supervisor
-from fsparity.core.processes.wire import Send
 from fsparity.files.contents import Contents
 from fsparity.files.formats.damage import damaged, reporting_damage
 from fsparity.files.limits import check_size
 from fsparity.files.request import Request
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.errors import BackendError, InputError
+from fsparity.plumbing.messages import some_of
+from fsparity.processes.role import Death, Role
+from fsparity.processes.supervisor import Supervisor
+from fsparity.processes.wire import Send
 from fsparity.source.encoding import encode_target
 from fsparity.source.model import Cells
 

@@ -8,10 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from fsparity.core.arrays import Array
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted, some_of
-from fsparity.core.progress import note
 from fsparity.files.contents import Contents, distinct_names
 from fsparity.files.excerpt import Excerpt, Heading
 from fsparity.files.formats.damage import reporting_damage
@@ -19,6 +15,10 @@ from fsparity.files.limits import check_size
 from fsparity.files.request import Request
 from fsparity.files.spelling import are_plain_fractions, as_text, as_typed
 from fsparity.files.stored import StoredFile
+from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted, some_of
+from fsparity.plumbing.progress import note
 from fsparity.source.encoding import encode_column, encode_target
 from fsparity.source.memory import arrow_to_pandas
 from fsparity.source.model import Cells, TypedCell

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import InputError
 from fsparity.files.limits import check_size
 from fsparity.files.text.cells import Loaded
 from fsparity.files.text.lines import Text
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import InputError
 
 _WORTH_IMPORTING_ARROW = 1 << 21
 _WIDEST_FOR_ARROW = 200_000  # it spends some microseconds on each column of each block

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats
-from fsparity.core.progress import advance
 from fsparity.files.limits import check_size
+from fsparity.plumbing.arrays import Array, Floats
+from fsparity.plumbing.progress import advance
 from fsparity.source.numerals import NumberReader
 
 Row = tuple[int, list[str]]

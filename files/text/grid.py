@@ -7,21 +7,21 @@ from itertools import count, islice
 
 import numpy as np
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.progress import note
 from fsparity.files.contents import Contents, distinct_names
 from fsparity.files.request import Declared, Request, Roles
 from fsparity.files.text.arrow import Dialect, load_by_arrow
 from fsparity.files.text.cells import Loaded, Row, load_cells
-from fsparity.files.text.layout import Grid, framed, has_header, sample_columns, transposed
+from fsparity.files.text.layout import CellRows, framed, has_header, sample_columns, transposed
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.progress import note
 from fsparity.source.model import Cells
 from fsparity.source.numerals import MISSING_WORDS, NumberReader, guess_decimal, looks_numeric
 
 _FEW_ROWS = 10
 
 
-def read_grid(grid: Grid, request: Request, declared: Declared | None = None) -> Contents:
+def read_grid(grid: CellRows, request: Request, declared: Declared | None = None) -> Contents:
     missing = request.missing_words
     grid = framed(grid, request.skip_rows)
     if request.transpose:
@@ -33,7 +33,7 @@ def read_grid(grid: Grid, request: Request, declared: Declared | None = None) ->
         raise InputError("The table has a single column. Give features and a target, or check --delimiter.")
     is_settled = is_named or declared is not None or request.header is not None
     is_named, is_guess = (request.header is not False, False) if is_settled else has_header(sample, missing)
-    doubt = f"It is not clear whether {grid.unit} {sample[0][0]} holds names or data. Give --header or --no-header."
+    ambiguity = f"It is not clear whether {grid.unit} {sample[0][0]} holds names or data. Give --header or --no-header."
     if is_named:
         names = list(map(grid.unescape, sample.pop(0)[1]))
         grid = grid.without_first_row()
@@ -73,12 +73,12 @@ def read_grid(grid: Grid, request: Request, declared: Declared | None = None) ->
         dates=frozenset(dates),
         is_named=is_named,
         decimal=decimal,
-        doubt=doubt if is_guess else None,
+        ambiguity=ambiguity if is_guess else None,
         cells=_own_cells(grid),
     )
 
 
-def _own_cells(grid: Grid) -> Cells:
+def _own_cells(grid: CellRows) -> Cells:
     def rows(columns: Sequence[int]) -> Iterator[list[str]]:
         picked = ([cells[column] for column in columns] for _, cells in grid.rows())
         return picked if grid.unescape is str else ([*map(grid.unescape, cells)] for cells in picked)
@@ -93,7 +93,7 @@ def _names_samples(sample: Sequence[Row], roles: Roles, may_be_numbers: bool) ->
     return are_names and len(cells) == len(sample) and 0 not in roles.as_text
 
 
-def _decimal_mark(sample: Sequence[Row], grid: Grid, names: Sequence[str], roles: Roles) -> str | None:
+def _decimal_mark(sample: Sequence[Row], grid: CellRows, names: Sequence[str], roles: Roles) -> str | None:
     lacks_commas = grid.likely_decimal is None and not any("," in "".join(cells) for _, cells in sample)
     if lacks_commas and len(sample) > _FEW_ROWS and _decimal_mark(sample[:_FEW_ROWS], grid, names, roles) == ".":
         return "."
@@ -112,7 +112,7 @@ def _decimal_mark(sample: Sequence[Row], grid: Grid, names: Sequence[str], roles
     return mark
 
 
-def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader) -> tuple[Loaded, set[int]]:
+def _load(grid: CellRows, sample: Sequence[Row], roles: Roles, reader: NumberReader) -> tuple[Loaded, set[int]]:
     """The cells, and the columns kept as text. The file is read again only if a word first appears below the sample."""
     width = len(sample[0][1])
     textual = set(roles.as_text)
@@ -126,7 +126,7 @@ def _load(grid: Grid, sample: Sequence[Row], roles: Roles, reader: NumberReader)
     return cells, textual
 
 
-def _load_long_file(grid: Grid, sample: Sequence[Row], as_text: set[int], reader: NumberReader) -> Loaded | None:
+def _load_long_file(grid: CellRows, sample: Sequence[Row], as_text: set[int], reader: NumberReader) -> Loaded | None:
     width = len(sample[0][1])
     if not (grid.source and reader.agrees_with_arrow and 0 < len(as_text) < width):
         return None

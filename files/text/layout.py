@@ -7,12 +7,12 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.progress import note
 from fsparity.files.limits import check_size
 from fsparity.files.text.cells import Row
 from fsparity.files.text.lines import Text, first_few
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.progress import note
 from fsparity.source.numerals import NumberReader, looks_numeric
 
 _SAMPLE_CELLS = 50_000
@@ -21,7 +21,7 @@ _ORDERED_BEYOND_CHANCE = 5
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellRows:
     rows: Callable[[], Iterator[Row]]
     """Gives the rows that are not blank, from the top, with no space round their cells."""
     unit: str
@@ -40,7 +40,7 @@ class Grid:
         check_size(1, max((len(cells) for _, cells in rows), default=0))
         return rows
 
-    def without_first_row(self) -> "Grid":
+    def without_first_row(self) -> "CellRows":
         return replace(self, rows=lambda: islice(self.rows(), 1, None))
 
 
@@ -49,7 +49,7 @@ def sample_columns(width: int) -> list[int]:
     return sorted({*range(width)[:_SAMPLE_COLUMNS], *range(width)[-_SAMPLE_COLUMNS:]})
 
 
-def framed(grid: Grid, skip_rows: int | None) -> Grid:
+def framed(grid: CellRows, skip_rows: int | None) -> CellRows:
     """The table alone, in rows of one length."""
     below = replace(grid, rows=lambda: (row for row in grid.rows() if row[0] > (skip_rows or 0)))
     sample = below.sample()
@@ -133,7 +133,7 @@ def _lacks_corner(rows: Sequence[list[str]], end: int) -> bool:
     return len(rows[0]) == end - 1 and len(row_names) == len(rows) - 1 and not all(map(looks_numeric, rows[0]))
 
 
-def transposed(grid: Grid) -> Grid:
+def transposed(grid: CellRows) -> CellRows:
     rows = []
     for _, row in grid.rows():
         rows.append(np.array(row, np.dtypes.StringDType()))

@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
-from fsparity.core.errors import InputError
 from fsparity.files.limits import LONGEST_LINE, check_memory
 from fsparity.files.stored import StoredFile
+from fsparity.plumbing.errors import InputError
 
 _SAMPLE_CHARACTERS = 100_000
 _LIKELY_ENCODINGS = (

@@ -5,11 +5,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.code_lists import CodeLists, CodeTable, is_listed
 from fsparity.native.counting.stored import owners_of, starts_of
 from fsparity.native.numerics.sums import ordered_sums, sums_by
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 
 class ClassCounts(NamedTuple):
@@ -37,7 +37,7 @@ def scores_of(table: Counted, score: Callable[[ClassCounts], Floats]) -> Floats:
     return table.by_column(np.concatenate([np.empty(0), *map(score, table.class_counts())]))
 
 
-@accelerated_by("counting.compiled.class_table:count_by_class", unless=is_listed)
+@with_twin_unless(is_listed)
 def count_by_class(codes: CodeTable, first: int, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
     """For the variables from `first` that have `n_levels`. The label of an unlabelled row is `n_classes`."""
     assert isinstance(codes, CodeLists)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
 from fsparity.native.counting.stored import Stored, owners_of, ranges, starts_of
+from fsparity.plumbing.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,11 @@ from typing import Protocol
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
 from fsparity.native.counting.code_lists import CodeLists, is_listed
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Indices
 
 _HALF = 32
 
@@ -25,7 +25,7 @@ class Elimination(Protocol):
     def keep(self, place: int) -> None: ...
 
 
-@accelerated_by("counting.compiled.elimination:SortedElimination", unless=lambda codes: is_listed(codes.values))
+@with_twin_unless(lambda codes: is_listed(codes.values))
 def elimination(codes: Codes, variables: Indices, workers: Workers) -> Elimination:
     return _HashedElimination(codes, variables, workers)
 

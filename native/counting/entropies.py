@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.joint_counts import CLASS, joint_counter
 from fsparity.native.counting.spreading import JointTables
 from fsparity.native.counting.stored import owners_of
 from fsparity.native.numerics.logarithm import xlogx_of_all
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NEGLIGIBLE = 1e-6
 """Weka takes a smaller entropy, in the units of `PairEntropies`, to be 0."""
@@ -49,13 +49,11 @@ class PairEntropies:
 
     def _measure(self, pivot: int, pivot_levels: int, variables: Indices, split: int) -> Floats:
         pairing = Pairing(self._codes.n_levels, pivot_levels, split, self._missing_separate, self._codes.xlogx)
-        return self._counter.measure(pivot, variables, split, partial(_entropies, pairing, self._workers)).reshape(
-            -1, 3
-        )
+        return self._counter.measure(pivot, variables, split, partial(entropies, pairing, self._workers)).reshape(-1, 3)
 
 
-@accelerated_by("counting.compiled.entropies:entropies_of")
-def _entropies(pairing: Pairing, workers: Workers, variables: Indices, cells: Array, starts: Indices) -> Floats:
+@with_twin
+def entropies(pairing: Pairing, workers: Workers, variables: Indices, cells: Array, starts: Indices) -> Floats:
     """Each entropy is a sum of x ln x, over a table's row totals, column totals or cells, less that of its total."""
     levels, pivot_down, xlogx = pairing.n_levels[variables], variables < pairing.split, pairing.xlogx
     shapes = np.where(pivot_down, pairing.pivot_levels, levels), np.where(pivot_down, levels, pairing.pivot_levels)

@@ -5,11 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.code_lists import CodeLists, CodeTable, is_listed
 from fsparity.native.counting.stored import spans_of_sizes, starts_of
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _CELLS_PER_PIECE = 1 << 18
 
@@ -38,7 +38,7 @@ def summing(terms: Floats) -> Measure:
     return lambda _, cells, starts: np.add.reduceat(terms[cells[: starts[-1], COUNT]], starts[:-1])
 
 
-@accelerated_by("counting.compiled.joint_counts:DenseCounter", unless=is_listed)
+@with_twin_unless(is_listed)
 def joint_counter(
     codes: CodeTable, n_states: Indices, labels: Indices, n_classes: int, workers: Workers
 ) -> JointCounter:

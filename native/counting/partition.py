@@ -5,13 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
 from fsparity.native.counting.code_lists import CodeLists, is_listed
 from fsparity.native.counting.stored import opens_run, owners_of, ranges, spans_of_sizes, starts_of
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Indices
 
 _CELLS_PER_PIECE = 1 << 18
 
@@ -32,7 +32,7 @@ class Partition(Protocol):
         """What `n_inconsistent` would be, for each."""
 
 
-@accelerated_by("counting.compiled.partition:whole", unless=lambda codes: is_listed(codes.values))
+@with_twin_unless(lambda codes: is_listed(codes.values))
 def whole(codes: Codes) -> Partition:
     """All rows in one group."""
     assert isinstance(codes.values, CodeLists)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
 from fsparity.native.counting.stored import opens_run, owners_of, ranges, spans_of_sizes, starts_of
 from fsparity.native.numerics.logarithm import xlogx_of_all
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 _CELLS_PER_PIECE = 1 << 17
 

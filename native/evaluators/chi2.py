@@ -6,22 +6,22 @@ row's total times its column's, over all rows. Weka leaves out cells that expect
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.counting.class_table import ClassCounts, Counted, class_tables, scores_of
 from fsparity.native.numerics.sums import sums_by
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats
 
 SMALLEST_EXPECTED = 1e-6
 
 
 def chi_squared(table: Counted, params: Params, workers: Workers) -> Floats:
-    return scores_of(table, lambda counted: _statistics(counted, params["missing_separate"]))
+    return scores_of(table, lambda counted: statistics(counted, params["missing_separate"]))
 
 
-@accelerated_by("evaluators.compiled.class_scores:statistics")
-def _statistics(counted: ClassCounts, missing_separate: bool) -> Floats:
+@with_twin
+def statistics(counted: ClassCounts, missing_separate: bool) -> Floats:
     observed, features, level_totals, class_totals = class_tables(counted, missing_separate)
     totals = sums_by(features, observed, len(class_totals))
     expected = (class_totals[features] * level_totals[:, None]) / totals[features, None]

@@ -5,12 +5,12 @@ Group the rows by their values in the subset. The merit is the share of rows tha
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.counting.partition import Partition, whole
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator
+from fsparity.plumbing.arrays import Floats, Indices
 
 _PARTITIONS_KEPT = 8
 

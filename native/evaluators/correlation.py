@@ -10,12 +10,12 @@ constant target.
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.numerics.sums import known_means, product_sums
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats
+from fsparity.tabular.table import Table
 
 _CELLS_PER_PIECE = 1 << 21
 

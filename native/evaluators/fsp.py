@@ -8,14 +8,14 @@ import sys
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.linear.scaling import unit_scaled
 from fsparity.native.evaluators.linear.vectors import add_row, ordered_dot, unordered_dot
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Mask
+from fsparity.tabular.table import Table
 
 _CELLS_A_CALL = 2**27
 _EPSILON = sys.float_info.epsilon

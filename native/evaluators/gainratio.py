@@ -5,11 +5,11 @@ Weka gives 0 where that entropy is negligible, and does not clamp a result that 
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.counting.entropies import NEGLIGIBLE, PairEntropies
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats
 
 
 def gain_ratio(codes: Codes, params: Params, workers: Workers) -> Floats:

@@ -7,23 +7,23 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
 from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, joint_counter
 from fsparity.native.counting.stored import opens_run, owners_of, starts_of, stored_cells, stored_pieces
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
 from fsparity.native.numerics.sums import sums_by
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin, with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.tabular.table import Table
 
 
 class MutualInformation:
     """Of a table whose values are states."""
 
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
-        states, n_states = _states(table)
+        states, n_states = states_and_counts(table)
         self._n_features = table.n_features
         self.counter = joint_counter(states, n_states, table.labels, table.n_classes, workers)
         self._shares = np.arange(table.n_samples + 1) / table.n_samples
@@ -47,11 +47,11 @@ class MutualInformation:
         )
 
     def _measure(self, _columns: Indices, cells: Array, starts: Indices) -> Floats:
-        return _mutual_information(cells, starts, self._shares, self._most_states)
+        return mutual_information(cells, starts, self._shares, self._most_states)
 
 
-@accelerated_by("evaluators.compiled.mutual_information:mutual_information")
-def _mutual_information(cells: Array, starts: Indices, shares: Floats, most_states: int) -> Floats:
+@with_twin
+def mutual_information(cells: Array, starts: Indices, shares: Floats, most_states: int) -> Floats:
     """For each table of `cells`, as a `Measure` gets them. `shares` holds count / n for every count."""
     tables, joint = owners_of(starts), shares[cells[:, COUNT]]
     rows = opens_run(tables, cells[:, DOWN]).cumsum() - 1
@@ -61,8 +61,8 @@ def _mutual_information(cells: Array, starts: Indices, shares: Floats, most_stat
     return sums_by(tables, joint * logs, len(starts) - 1) / LN2
 
 
-@accelerated_by("evaluators.compiled.mutual_information:dense_states", unless=lambda table: table.is_sparse)
-def _states(table: Table) -> tuple[CodeTable, Indices]:
+@with_twin_unless(lambda table: table.is_sparse)
+def states_and_counts(table: Table) -> tuple[CodeTable, Indices]:
     return listed_states(table)
 
 

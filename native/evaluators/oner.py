@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import opens_run
 from fsparity.native.learners.folds import make_folds, training_rows
 from fsparity.native.numerics.quicksort import ascending_order
 from fsparity.native.numerics.tangles import are_tangled
 from fsparity.native.runtime.blocks import column_blocks, column_pieces
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _COUNTS_AT_ONCE = 1 << 22
 
@@ -47,7 +47,7 @@ def one_rule(table: Table, params: Params, workers: Workers) -> Floats:
     def score(piece: tuple[int, int]) -> None:
         for columns, block in column_blocks(table, rows, np.arange(*piece)):
             nominal = table.n_levels[columns] > 0
-            mistakes[columns] = _mistakes(block, nominal, labels, fold_of_row, setting, workers)
+            mistakes[columns] = count_mistakes(block, nominal, labels, fold_of_row, setting, workers)
             for column in columns[are_tangled(block)]:
                 values = table.column_block(column, column + 1)[:, 0].astype(np.float64)
                 mistakes[column] = sum(
@@ -79,8 +79,8 @@ def _mistakes_if_tangled(values: Floats, labels: Indices, training: Indices, tes
     return int(np.count_nonzero(np.where(np.isnan(values[tested]), if_missing, predicted) != labels[tested]))
 
 
-@accelerated_by("evaluators.compiled.oner:mistakes")
-def _mistakes(
+@with_twin
+def count_mistakes(
     block: Floats, nominal: Mask, labels: Indices, folds: Indices, setting: Setting, workers: Workers
 ) -> Indices:
     """For each column of `block`, which is columns by rows. `folds` has the one in which each row is tested."""

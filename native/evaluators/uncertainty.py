@@ -5,20 +5,22 @@ SU(a, b) = 2 I(a; b) / (H(a) + H(b)), from 0 for independence to 1. Weka gives 0
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.counting.entropies import NEGLIGIBLE, PairEntropies
 from fsparity.native.preparations.mdl.codes import Codes
-from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices
 
 
-@accelerated_by(":_one_by_one")
+@with_twin
 def _uncertainties(entropies: Floats) -> Floats:
     down, across, shared = entropies.T
     return np.where(np.minimum(np.abs(across), np.abs(down)) >= NEGLIGIBLE, 2 * (shared / (across + down)), 0.0)
 
 
+@_uncertainties.twin
 @kernel
 def _one_by_one(entropies: Floats) -> Floats:
     uncertainties = np.zeros(len(entropies))

@@ -8,15 +8,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, make_folds, mean_if_settled
 from fsparity.native.learners.learner import Learner
 from fsparity.native.learners.trials import NO_FLIP
 from fsparity.native.metrics.metric import HeldOut, Metric
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator, flipped
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 
 class _InWekasFolds:
@@ -53,8 +53,8 @@ class CrossValidatedMerit(SubsetEvaluator):
             self._mean_measure = _InWekasFolds(table, folds, trained, self._metric, params["threshold"]).mean_measure
             self._counting_mistakes = trained if self._metric.is_error_rate else None
         else:
-            from fsparity.core.splits import splits_of
             from fsparity.native.evaluators.wrapper_splits import OnSplits
+            from fsparity.scikit.splits import splits_of
 
             splits, made = splits_of(table, params["cv"]), lambda rows, own: learner(rows, own, params, workers)
             self._mean_measure = OnSplits(table, splits, made, self._metric).mean_measure

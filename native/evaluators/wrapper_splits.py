@@ -5,13 +5,13 @@ from statistics import fmean
 
 import numpy as np
 
-from fsparity.core.arrays import Indices
-from fsparity.core.splits import Split
-from fsparity.core.table import Table
 from fsparity.native.learners.folds import Folds, fold_of
 from fsparity.native.learners.learner import Learner
 from fsparity.native.metrics.metric import HeldOut, Metric
 from fsparity.native.numerics.java_random import seeded
+from fsparity.plumbing.arrays import Indices
+from fsparity.scikit.splits import Split
+from fsparity.tabular.table import Table
 
 
 class OnSplits:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.table import Table
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _CELLS_A_CALL = 2**21
 

@@ -8,9 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.columns import encode
 from fsparity.native.learners.folds import MAX_REPEATS, Folds
 from fsparity.native.learners.learner import Learner, Outputs
@@ -18,6 +16,8 @@ from fsparity.native.learners.patterns import Patterns, empty_patterns
 from fsparity.native.learners.trials import EFFORT, NO_FLIP, PAUSES, SUBSET, TRIAL, Batch, new_batch
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.subsets import report_searching
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 Memory = TypeVar("Memory")
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
 from fsparity.native.numerics.java_random import seeded, shuffle, shuffle_one_by_one
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 MAX_REPEATS = 5
 

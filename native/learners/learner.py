@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NO_CLASS = -4
 """The prediction for a row in which every class scores 0. Weka counts it as neither right nor wrong."""

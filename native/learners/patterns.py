@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices, Mask
 from fsparity.native.learners.columns import Columns
 from fsparity.native.runtime.jit import at_run_time, step
+from fsparity.plumbing.arrays import Array, Indices, Mask
 
 _SCATTER, _CODE_SCATTER = 40_503, 7_919  # odd multipliers that spread neighbouring keys over the buckets
 _WORD_BITS = 62

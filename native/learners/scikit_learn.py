@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier, is_regressor
 
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.errors import InputError
-from fsparity.core.messages import first_line
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, training_rows
 from fsparity.native.learners.learner import Learner, Outputs
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import first_line
+from fsparity.tabular.table import Table
 
 
 class ScikitLearner(Learner):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, fold_of, mean_if_settled
 from fsparity.native.learners.learner import NO_CLASS
 from fsparity.native.learners.patterns import Patterns, describe, refine
 from fsparity.native.runtime.jit import routine, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 NO_FLIP = -1
 """Stands for the parent itself."""

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.learner import NO_CLASS, Outputs
 from fsparity.native.metrics.metric import HeldOut, Metric
 from fsparity.native.runtime.jit import kernel
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 
 def accuracy(table: Table, params: Params) -> Metric:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fsparity.core.arrays import Array, Indices
 from fsparity.native.learners.learner import Outputs
+from fsparity.plumbing.arrays import Array, Indices
 
 
 class HeldOut(NamedTuple):

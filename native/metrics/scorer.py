@@ -5,13 +5,13 @@ import warnings
 import numpy as np
 from sklearn.metrics import get_scorer
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import first_line
-from fsparity.core.model.parameters import Params
-from fsparity.core.predicted import as_model
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.learner import Outputs
 from fsparity.native.metrics.metric import HeldOut, Metric
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import first_line
+from fsparity.scikit.predicted import as_model
+from fsparity.tabular.table import Table
 
 
 def scikit_learn_scorer(table: Table, params: Params) -> Metric:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Mask
+from fsparity.native.numerics import sums as plain_sums
 from fsparity.native.runtime.blocks import read_only
 from fsparity.native.runtime.jit import kernel, step
+from fsparity.plumbing.arrays import Floats, Mask
 
 
+@plain_sums.known_means.twin
 def known_means(values: Floats) -> tuple[Floats, Mask]:
     if not np.isnan(sums := _sums(read_only(values))).any():
         return sums / len(values), np.zeros(len(sums), bool)
@@ -14,10 +16,12 @@ def known_means(values: Floats) -> tuple[Floats, Mask]:
     return sums / np.maximum(known, 1), known < len(values)
 
 
+@plain_sums.product_sums.twin
 def product_sums(values: Floats, means: Floats, others: Floats) -> tuple[Floats, Floats]:
     return _product_sums(read_only(values), means, np.ascontiguousarray(others))
 
 
+@plain_sums.products_alone.twin
 def products_alone(values: Floats, means: Floats, others: Floats) -> Floats:
     return _products(read_only(values), means, np.ascontiguousarray(others))
 

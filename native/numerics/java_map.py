@@ -6,9 +6,9 @@ A bucket that reaches eight keys doubles a small map, and in a larger one become
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices, Mask
 from fsparity.native.counting.stored import owners_of
 from fsparity.native.numerics.java_bucket import Bucket
+from fsparity.plumbing.arrays import Array, Indices, Mask
 
 _FIRST_CAPACITY = 16
 _CROWDED = 8

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import accelerated_by, kernel, step
+from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.twins import with_twin
+from fsparity.plumbing.arrays import Floats, Indices
 
 _MULTIPLIER = 0x5DEECE66D
 _LOW_48 = 2**48 - 1
@@ -58,7 +59,7 @@ def draw_reals(state: Indices, count: int) -> Floats:
     return np.asarray(((states[::2] >> 22 << 27) + (states[1::2] >> 21)) / 2.0**53)
 
 
-@accelerated_by(":shuffle_one_by_one")
+@with_twin
 def shuffle(state: Indices, items: Indices) -> None:
     """Shuffle in place as Weka shuffles rows: from the last, each changes places with one that is not after it."""
     listed, position = items.tolist(), len(items) - 1
@@ -73,6 +74,7 @@ def shuffle(state: Indices, items: Indices) -> None:
     items[:] = listed
 
 
+@shuffle.twin
 @kernel
 def shuffle_one_by_one(state: Indices, items: Indices) -> None:
     for position in range(len(items) - 1, 0, -1):

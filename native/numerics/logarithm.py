@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.native.runtime.jit import accelerated_by, kernel, routine, step
+from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.native.runtime.twins import with_twin
+from fsparity.plumbing.arrays import Floats
 
 LN2 = math.log(2.0)
 
@@ -42,7 +43,7 @@ def exact_logs(x: Floats) -> Floats:
     return np.asarray(_log_of_parts(mantissas * (1 + small), exponents - small))
 
 
-@accelerated_by(":_xlogx_table")
+@with_twin
 def xlogx_table(largest: int) -> Floats:
     """x ln x for the counts 0..largest."""
     counts = np.arange(largest + 1.0)
@@ -104,6 +105,7 @@ def exact_log(x: float) -> float:
     return float(_log_of_parts(mantissa, exponent))
 
 
+@xlogx_table.twin
 @kernel
 def _xlogx_table(largest: int) -> Floats:
     table = np.zeros(largest + 1)

@@ -5,8 +5,9 @@ from typing import cast
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import accelerated_by, kernel, routine, step
+from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.native.runtime.twins import with_twin
+from fsparity.plumbing.arrays import Floats, Indices
 
 _LOW, _HIGH = range(2)
 _LARGEST = sys.float_info.max
@@ -67,7 +68,7 @@ def sort_together(keys: Floats, items: Indices) -> None:
         waiting += 1
 
 
-@accelerated_by(":_ascending_order")
+@with_twin
 def ascending_order(scores: Floats) -> Indices:
     """NaN counts as the largest finite number."""
     return np.asarray(ascending_orders(np.where(np.isnan(scores), _LARGEST, scores)[None])[0])
@@ -84,6 +85,7 @@ def ascending_orders(keys: Floats) -> Indices:
     return orders
 
 
+@ascending_order.twin
 @kernel
 def _ascending_order(scores: Floats) -> Indices:
     keys, order = np.empty(len(scores)), np.empty(len(scores), np.int64)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 
 def ordered_sums(terms: Array, axis: int = 0) -> Floats:
@@ -17,7 +17,7 @@ def sums_by(groups: Indices, terms: Array, n_groups: int) -> Floats:
     return np.bincount(members, terms.ravel(), n_groups).astype(np.float64, copy=False)
 
 
-@accelerated_by("numerics.compiled_sums:known_means")
+@with_twin
 def known_means(values: Floats) -> tuple[Floats, Mask]:
     """Each column's mean over its known values, or 0 if it has none; and whether it has gaps."""
     is_known = ~np.isnan(values)
@@ -25,14 +25,14 @@ def known_means(values: Floats) -> tuple[Floats, Mask]:
     return ordered_sums(np.where(is_known, values, 0.0)) / np.maximum(n_known, 1), n_known < len(values)
 
 
-@accelerated_by("numerics.compiled_sums:products_alone")
+@with_twin
 def products_alone(values: Floats, means: Floats, others: Floats) -> Floats:
     """The deviations of `values` from `means`, times each column of `others`: those columns by these."""
     deviations = values - means
     return np.array([ordered_sums(deviations * other[:, None]) for other in others.T]).reshape(-1, len(means))
 
 
-@accelerated_by("numerics.compiled_sums:product_sums")
+@with_twin
 def product_sums(values: Floats, means: Floats, others: Floats) -> tuple[Floats, Floats]:
     """The squares of those deviations too."""
     return ordered_sums(np.square(values - means)), products_alone(values, means, others)

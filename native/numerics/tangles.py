@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Mask
+from fsparity.plumbing.arrays import Array, Mask
 
 LARGEST = sys.float_info.max
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.class_table import ClassCounts, count_by_class
 from fsparity.native.counting.code_lists import CodeLists
 from fsparity.native.counting.stored import is_thin, stored_cells, stored_pieces
 from fsparity.native.numerics.logarithm import xlogx_table
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.tabular.table import Table
 
 ZERO, OTHER, MISSING = range(3)
 
@@ -26,7 +26,7 @@ class Binarised:
         self.xlogx = xlogx_table(table.n_samples)
 
     def class_counts(self) -> Iterator[ClassCounts]:
-        for counted in _count_pieces(self._table, self._labels):
+        for counted in count_pieces(self._table, self._labels):
             yield counted
             self._workers.checkpoint()
 
@@ -34,8 +34,8 @@ class Binarised:
         return of_variables
 
 
-@accelerated_by("preparations.compiled.binary:count_pieces", unless=is_thin)
-def _count_pieces(table: Table, labels: Indices) -> Iterator[ClassCounts]:
+@with_twin_unless(is_thin)
+def count_pieces(table: Table, labels: Indices) -> Iterator[ClassCounts]:
     for start, stop in stored_pieces(table, 1 + table.n_classes // 16):
         stored, declared = stored_cells(table, start, stop), table.n_levels[start:stop]
         n_levels = np.where(declared > 0, declared, MISSING)

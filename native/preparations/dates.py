@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fsparity.core.table import Table
+from fsparity.tabular.table import Table
 
 
 def with_constant_dates(table: Table) -> Table:

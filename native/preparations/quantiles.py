@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices, Mask
-from fsparity.core.counts import MOST_CODES
-from fsparity.core.table import Table
 from fsparity.native.counting.stored import Stored, distinct_values, owners_of, stored_cells, stored_pieces
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Indices, Mask
+from fsparity.tabular.counts import MOST_CODES
+from fsparity.tabular.table import Table
 
 _FEWEST_BINS, _MOST_BINS = 3, 16
 _ROWS_A_CELL = 8

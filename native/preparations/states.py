@@ -9,17 +9,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.counts import holds_counts
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.code_lists import CodeLists, code_type
 from fsparity.native.counting.stored import Stored, distinct_values, is_thin, owners_of, stored_cells, stored_pieces
 from fsparity.native.numerics.sums import ordered_sums, sums_by
 from fsparity.native.preparations.mdl.codes import listed_codes
 from fsparity.native.preparations.quantiles import are_quantities, dense_bins, with_sparse_bins
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.counts import holds_counts
+from fsparity.tabular.table import Table
 
 LARGEST_BYTE = 255
 """Whole numbers that lie farther apart are replaced by their ranks."""
@@ -41,23 +41,23 @@ def state_table(table: Table, params: Params, workers: Workers) -> Table:
         cut_anyway = (table.n_levels == 0) & (rule != "auto" and holds_counts(table))
     if rule == "quantile":
         return replace(table, values=_with_quantile_bins(table, cut_anyway, workers), levels={})
-    return replace(table, values=_states_of(table, cut_anyway, rule in ("mdl", "supervised"), workers), levels={})
+    return replace(table, values=states_of(table, cut_anyway, rule in ("mdl", "supervised"), workers), levels={})
 
 
 def _with_quantile_bins(table: Table, is_cut: Mask, workers: Workers) -> Array:
     if table.is_sparse:
         binned = replace(table, values=with_sparse_bins(table, is_cut))
-        return _states_of(binned, np.zeros_like(is_cut), False, workers)
+        return states_of(binned, np.zeros_like(is_cut), False, workers)
     bins = dense_bins(table, np.flatnonzero(is_cut), workers)
     if is_cut.all():
         return bins
-    states = _states_of(table, is_cut, False, workers)
+    states = states_of(table, is_cut, False, workers)
     states[:, is_cut] = bins
     return states
 
 
-@accelerated_by("preparations.compiled.states:states_of", unless=is_thin)
-def _states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) -> Array:
+@with_twin_unless(is_thin)
+def states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) -> Array:
     def encode_piece(piece: tuple[int, int]) -> tuple[CodeLists, Mask]:
         return _encoded(stored_cells(table, *piece), cut_anyway[slice(*piece)], table.n_samples)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.table import Table
-from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import spans
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.tabular.table import Table
 
 _CELLS_PER_BLOCK, _MOST_CELLS_PER_BLOCK = 1 << 16, 1 << 22
 _CELLS_PER_PIECE, _MOST_CELLS_PER_PIECE = 1 << 21, 1 << 24
@@ -15,11 +16,12 @@ _COLUMNS_WORTH_A_PASS = 128
 _LINE = 8  # the float64 values in one cache line
 
 
-@accelerated_by(":_gather_in_squares")
+@with_twin
 def _gather(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
     block[:] = values[rows, columns[:, None]]
 
 
+@_gather.twin
 @kernel
 def _gather_in_squares(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
     """From a row-major table, in squares: each cache line is then read, and written, in one go."""

@@ -6,11 +6,11 @@ from typing import Any
 import numba
 from numba.core import event
 
-from fsparity.core import progress
 from fsparity.native.runtime import lowering  # noqa: F401
 from fsparity.native.runtime.jit import Marked, compiler_clock, marked
 from fsparity.native.runtime.kernel_cache import cache_on_disk
 from fsparity.native.runtime.linked_only import LINKED_ONLY
+from fsparity.plumbing import progress
 
 _dispatchers: dict[Marked, Any] = {}
 _lock = threading.RLock()

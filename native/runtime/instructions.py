@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array
+from fsparity.plumbing.arrays import Array
 
 
 def popcount(word: Any) -> int:

@@ -2,7 +2,7 @@
 
 Choose the decorator by two questions. Does Python call the function? Then it is a `kernel`. If not, does it make an
 array, or is it too large to copy into several callers? Then it is a `routine`, and otherwise a `step`. On the NumPy
-path all three are plain Python, so a kernel with long loops stands in for a vectorised function: see `accelerated_by`.
+path all three are plain Python, so a kernel with long loops stands in for a vectorised function: see `twins.py`.
 """
 
 import os
@@ -22,17 +22,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 at_run_time = cast(Callable[[int], int], np.int64)
 """Hides a constant argument from Numba, which would otherwise compile the callee once more for that very value."""
 
-_compiles: ContextVar[bool] = ContextVar("compiles", default=False)
+on_compiled_path: ContextVar[bool] = ContextVar("on_compiled_path", default=False)
 
 
 @contextmanager
 def compiling(wanted: bool = True) -> Iterator[None]:
     """Within this is the compiled path, or else that of NumPy. `native/paths.py` chooses for a fit."""
-    token = _compiles.set(wanted)
+    token = on_compiled_path.set(wanted)
     try:
         yield
     finally:
-        _compiles.reset(token)
+        on_compiled_path.reset(token)
 
 
 class Marked(NamedTuple):
@@ -55,7 +55,7 @@ def kernel(function: Function) -> Function:
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
-        return compiled()(*arguments) if _compiles.get() else function(*arguments)
+        return compiled()(*arguments) if on_compiled_path.get() else function(*arguments)
 
     marked.append(mark := Marked(run, function, "kernel"))
     return cast(Function, run)
@@ -71,32 +71,6 @@ def step(function: Function) -> Function:
     """Called from kernels alone, and copied into its callers. It neither makes nor returns an array."""
     marked.append(Marked(function, function, "step"))
     return function
-
-
-def accelerated_by(name: str, unless: Callable[[Any], bool] | None = None) -> Callable[[Function], Function]:
-    """On the compiled path another function takes the same arguments in its place, and gives the same result.
-
-    `name` is `module:name` below `fsparity.native`, or `:name` in the same module. `unless` is asked of the first
-    argument.
-    """
-
-    def decorate(function: Function) -> Function:
-        @cache
-        def accelerator() -> Any:
-            module, attribute = name.split(":")
-            with compiler_clock.running():
-                return getattr(import_module(f"fsparity.native.{module}" if module else function.__module__), attribute)
-
-        @wraps(function)
-        def run(*arguments: Any) -> Any:
-            if _compiles.get() and not (unless and unless(arguments[0])):
-                return accelerator()(*arguments)
-            return function(*arguments)
-
-        run.accelerator = accelerator  # type: ignore[attr-defined]
-        return cast(Function, run)
-
-    return decorate
 
 
 def numba_is_off() -> bool:

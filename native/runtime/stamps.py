@@ -1,23 +1,13 @@
 """Tells without Numba whether a method's kernels are in its disk cache. A wrong answer costs only time."""
 
-import hashlib
 import os
 import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from fsparity.core.cache import cache_folder
-
-
-@cache
-def digest_of_native() -> str:
-    """Numba looks at a kernel's own file alone, although the machine code holds that of all it calls."""
-    root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted(root.rglob("*.py")):
-        with suppress(OSError):  # an editor's lock file may be a link to nowhere
-            digest.update(path.relative_to(root).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
+from fsparity.native.runtime.digests import digest_of_native
+from fsparity.plumbing.cache import cache_folder
 
 
 def _places(name: str) -> list[Path]:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Mask
-from fsparity.core.errors import TimeLimitError
 from fsparity.native.runtime.jit import compiler_clock
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Mask
+from fsparity.plumbing.errors import TimeLimitError
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import opens_run
-from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.open_list import OpenList
@@ -18,6 +17,8 @@ from fsparity.native.searches.subsets import (
     report_searching,
     start_of,
 )
+from fsparity.plumbing.arrays import Floats
+from fsparity.tabular.table import Table
 
 _MARGIN = 1e-5
 _MOVES = {"forward": (True,), "backward": (False,), "bidirectional": (True, False)}
@@ -42,7 +43,7 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
         report_searching()
 
 
-@accelerated_by(":_last_improvement")
+@with_twin
 def last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
     """Go through the children's `merits`, each of which may replace the best. Returns the last that did, or -1."""
     records = np.flatnonzero(opens_run(np.fmax.accumulate(merits)))  # no other can
@@ -50,6 +51,7 @@ def last_improvement(merits: Floats, best: float, adding: bool, smaller_than_bes
     return int(records[found]) if found >= 0 else -1
 
 
+@last_improvement.twin
 @kernel
 def _last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
     found = -1

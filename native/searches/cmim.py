@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import ranges
 from fsparity.native.evaluators.pairs.exact import ExactInformation
 from fsparity.native.evaluators.pairs.information import DOUBT, PairInformation, reported
 from fsparity.native.evaluators.pairs.rows import ALONE
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 class Estimates(NamedTuple):
@@ -41,7 +41,7 @@ def cmim(information: PairInformation, table: Table, params: Params, workers: Wo
         criterion[count - 1], estimates.worth[ranking[count - 1]] = estimates.worth[ranking[count - 1]], -np.inf
         if count == wanted:
             break
-        contenders = _contenders(information, estimates, ranking[:count], workers)
+        contenders = find_contenders(information, estimates, ranking[:count], workers)
         if (best := exact.best(information.exact.distinct(contenders), ranking[:count])) is None:
             ranking[count:] = np.flatnonzero(estimates.worth > -np.inf)[: wanted - count]
             break
@@ -50,8 +50,8 @@ def cmim(information: PairInformation, table: Table, params: Params, workers: Wo
     return Selection(ranking=ranking, criterion=reported(criterion), relevance=reported(information.relevance[ranking]))
 
 
-@accelerated_by("searches.compiled_cmim:contenders")
-def _contenders(information: PairInformation, estimates: Estimates, selected: Indices, workers: Workers) -> Indices:
+@with_twin
+def find_contenders(information: PairInformation, estimates: Estimates, selected: Indices, workers: Workers) -> Indices:
     return among_all(information, estimates, selected)
 
 

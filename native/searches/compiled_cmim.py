@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.evaluators.pairs.compiled import Counted, DenseEntropyLeft, left_by_pair
 from fsparity.native.evaluators.pairs.information import DOUBT, PairInformation
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches import cmim
 from fsparity.native.searches.cmim import Estimates, among_all
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 
+@cmim.find_contenders.twin
 def contenders(information: PairInformation, estimates: Estimates, selected: Indices, workers: Workers) -> Indices:
     if not isinstance(left := information.left, DenseEntropyLeft):
         return among_all(information, estimates, selected)

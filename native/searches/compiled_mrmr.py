@@ -5,19 +5,21 @@ A candidate's sum is brought up to date only for as long as what it has reached 
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.compiled.joint_counts import DenseCounter, Packed, packed_sum
 from fsparity.native.evaluators.mutual_information import MutualInformation
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.native.searches import mrmr
 from fsparity.native.searches.mrmr import DOUBT, Estimates, EveryEstimate, score
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _CANDIDATES_A_STEP = 4
 _CELLS_A_CALL = 1 << 28
 _BYTE = 256
 
 
+@mrmr.new_estimates.twin
 def estimates(
     information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices, n_steps: int, workers: Workers
 ) -> Estimates:
@@ -105,6 +107,7 @@ def _catch_up(
     return to_beat
 
 
+@mrmr.find_contenders.twin
 @kernel
 def contenders(
     candidates: Indices, relevance: Floats, redundancy: Floats, latest: Floats, count: int, is_quotient: bool

@@ -6,12 +6,13 @@ from functools import wraps
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection, Step
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import Improvements, SubsetEvaluator, absent_from
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.selections.fields import Step
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 def subset_search(

@@ -4,12 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Indices, Mask
-from fsparity.core.model.parameters import LARGEST_INT, Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import LARGEST_INT, Params
 from fsparity.native.numerics.java_random import draw_real, draw_reals, seeded
-from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.subsets import (
@@ -17,6 +15,9 @@ from fsparity.native.searches.subsets import (
     SubsetEvaluator,
     start_of,
 )
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Indices, Mask
+from fsparity.tabular.table import Table
 
 _SUBSETS_PER_BATCH = 1 << 12
 
@@ -63,13 +64,14 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
         progress.advance("Searching subsets", min(start + _SUBSETS_PER_BATCH, count), count)
 
 
-@accelerated_by(":_draw_one_by_one")
+@with_twin
 def _draw(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
     """Subsets by columns. Weka draws for the class too, so its place changes the result."""
     taken = draw_reals(state, count * (n_features + 1)).reshape(count, -1) <= 0.5
     return np.delete(taken, target_attribute, axis=1)
 
 
+@_draw.twin
 @kernel
 def _draw_one_by_one(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
     subsets = np.empty((n_features, count), np.bool_).T

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.numerics.quicksort import descending_order
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _TOLERANCE = 1e-8
 

@@ -9,10 +9,7 @@ import math
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.numerics.java_random import draw_below, draw_int, draw_real, seeded
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
@@ -23,6 +20,9 @@ from fsparity.native.searches.subsets import (
     mask_of,
     start_of,
 )
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _NEARLY_EQUAL = 1e-6
 

@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.ranker import cut_ranking
@@ -20,6 +17,9 @@ from fsparity.native.searches.subsets import (
     report_searching,
     start_of,
 )
+from fsparity.plumbing.arrays import Indices
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 @subset_search

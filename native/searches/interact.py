@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection, Step
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.elimination import elimination
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.numerics.quicksort import ascending_order, descending_order
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.selections.fields import Step
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _DEFAULT_THRESHOLD = 1e-4
 

@@ -4,16 +4,16 @@ each feature chosen so far. Of equal ones the first wins.
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import ranges
 from fsparity.native.evaluators.pairs.exact import ExactInformation
 from fsparity.native.evaluators.pairs.information import DOUBT, PairInformation, reported
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 def jmi(information: PairInformation, table: Table, params: Params, workers: Workers) -> Selection:

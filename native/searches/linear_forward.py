@@ -5,15 +5,15 @@ Weka ranks its attributes, the class among them, so in file order the class take
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.numerics.quicksort import ascending_order
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.best_first import last_improvement
 from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.open_list import OpenList
 from fsparity.native.searches.subsets import Improvements, SubsetEvaluator, flipped, mask_of, report_searching, start_of
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 _CLASS = -1
 

@@ -8,14 +8,15 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.mutual_information import MutualInformation
-from fsparity.native.runtime.jit import accelerated_by, step
+from fsparity.native.runtime.jit import step
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _QUOTIENT_OFFSET = 0.01
 _DIGITS = 12  # of an estimate that are right
@@ -36,7 +37,7 @@ def mrmr(information: MutualInformation, table: Table, params: Params, workers: 
     ranking = np.argsort(-relevance, kind="stable")
     pool, wanted = ranking[1 : params["pool"]].copy(), params["n_features_to_select"] or table.n_features
     n_steps, exact = min(wanted, len(pool) + 1), _Redundancy(information, table.n_features)
-    estimates = _estimates(information, relevance, is_quotient, pool, n_steps, workers)
+    estimates = new_estimates(information, relevance, is_quotient, pool, n_steps, workers)
     for count in range(1, n_steps):
         candidates = pool[: len(pool) + 1 - count]
         places = estimates.contenders(candidates, ranking[:count])
@@ -59,8 +60,8 @@ def score(relevance: Any, redundancy: Any, is_quotient: bool) -> Any:
     return relevance / (redundancy + _QUOTIENT_OFFSET) if is_quotient else relevance - redundancy
 
 
-@accelerated_by("searches.compiled_mrmr:estimates")
-def _estimates(
+@with_twin
+def new_estimates(
     information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices, n_steps: int, workers: Workers
 ) -> Estimates:
     """May put `pool` in the order that suits it."""
@@ -75,7 +76,7 @@ class EveryEstimate:
 
     def contenders(self, candidates: Indices, selected: Indices) -> Indices:
         latest = self._information.estimated(selected[-1], candidates)
-        return _contenders(candidates, self._relevance, self.sums, latest, len(selected), self._is_quotient)
+        return find_contenders(candidates, self._relevance, self.sums, latest, len(selected), self._is_quotient)
 
 
 class _Redundancy:
@@ -103,8 +104,8 @@ class _Redundancy:
         return self._sums[columns]
 
 
-@accelerated_by("searches.compiled_mrmr:contenders")
-def _contenders(
+@with_twin
+def find_contenders(
     candidates: Indices, relevance: Floats, redundancy: Floats, latest: Floats, count: int, is_quotient: bool
 ) -> Indices:
     """The places of the candidates that may be the best.

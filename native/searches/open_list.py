@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.searches.subsets import flipped
+from fsparity.plumbing.arrays import Floats, Indices
 
 
 class OpenList:
@@ -30,12 +31,13 @@ class OpenList:
         entries.insert(place, (merit, subset))
 
 
-@accelerated_by(":_leaders_in_one_pass")
+@with_twin
 def _leaders(merits: Floats, count: int) -> Indices:
     """The positions of the `count` largest merits, descending, the earlier first among equals; none if one is NaN."""
     return np.argsort(-merits, kind="stable")[: 0 if np.isnan(merits).any() else count]
 
 
+@_leaders.twin
 @kernel
 def _leaders_in_one_pass(merits: Floats, count: int) -> Indices:
     leaders = np.empty(count, np.int64)

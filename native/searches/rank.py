@@ -5,13 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Indices
-from fsparity.core.errors import InputError
-from fsparity.core.model.admission import admitted
-from fsparity.core.model.parameters import Params
-from fsparity.core.model.references import ranking_setting
-from fsparity.core.table import Table
+from fsparity.catalogue.method_setting import ranking_setting
+from fsparity.fitting.admission import admitted
+from fsparity.model.parameters import Params
 from fsparity.native.implementation import selector
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.course import subset_search
@@ -19,6 +15,10 @@ from fsparity.native.searches.subsets import (
     Improvements,
     SubsetEvaluator,
 )
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 _CELLS_PER_BATCH = 1 << 20
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.numerics.quicksort import descending_order
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 def rank(scores: Floats, table: Table, params: Params, workers: Workers) -> Selection:

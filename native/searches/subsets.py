@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.native.runtime.jit import accelerated_by, kernel
+from fsparity.model.parameters import Params
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 Improvements = Iterator[tuple[Indices, float]]
 """Each subset that becomes a search's best, with its merit."""
@@ -65,7 +66,7 @@ def report_searching() -> None:
     progress.advance("Searching subsets", 0)
 
 
-@accelerated_by(":_flipped")
+@with_twin
 def flipped(members: Indices, column: int) -> Indices:
     """`members` with `column` added if it is absent, or removed if it is present."""
     place = int(members.searchsorted(column))
@@ -74,6 +75,7 @@ def flipped(members: Indices, column: int) -> Indices:
     return np.concatenate((members[:place], np.array([column], np.int64), members[place:]))
 
 
+@flipped.twin
 @kernel
 def _flipped(members: Indices, column: int) -> Indices:
     changed, size, pending = np.empty(len(members) + 1, np.int64), 0, True

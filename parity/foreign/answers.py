@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.fitted import per_column, ranking_of, weights_of
-from fsparity.core.messages import quoted
-from fsparity.core.selection import Selection
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.messages import quoted
+from fsparity.scikit.fitted import per_column, ranking_of, weights_of
+from fsparity.selections.selection import Selection
 
 Returns = Literal["auto", "scores", "ranking", "subset"]
 

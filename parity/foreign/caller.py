@@ -8,14 +8,14 @@ from typing import Any
 
 import cloudpickle
 
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.errors import BackendError, InputError, TimeLimitError
-from fsparity.core.messages import first_line
-from fsparity.core.processes.role import Death, Role
-from fsparity.core.processes.supervisor import Supervisor
-from fsparity.core.selection import Selection
 from fsparity.parity.foreign.answers import Returns
 from fsparity.parity.foreign.service import Fault
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.errors import BackendError, InputError, TimeLimitError
+from fsparity.plumbing.messages import first_line
+from fsparity.processes.role import Death, Role
+from fsparity.processes.supervisor import Supervisor
+from fsparity.selections.selection import Selection
 
 _SERVICE = "fsparity.parity.foreign.service:ForeignService"
 _PATIENCE_AFTER_A_HANG = 50  # times its slowest answer

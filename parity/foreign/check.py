@@ -6,21 +6,21 @@ from numbers import Integral
 from typing import Any, get_args
 
 from fsparity.api import dispatch
-from fsparity.core import progress
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import BackendUnavailableError, InputError
-from fsparity.core.messages import quoted
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Parameter, Params
-from fsparity.core.provenance import EVIDENCE_MEANING, Provenance
-from fsparity.core.suggest import choose_from
+from fsparity.catalogue import find_method
+from fsparity.fitting.provenance import EVIDENCE_MEANING, Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter, Params
 from fsparity.parity.checks import default_examples
 from fsparity.parity.foreign import tables
 from fsparity.parity.foreign.answers import Returns
 from fsparity.parity.foreign.caller import Caller
 from fsparity.parity.foreign.pasting import name_of
 from fsparity.parity.foreign.results import ALLOWABLE, ImplementationParity
-from fsparity.parity.foreign.trial import Trial
+from fsparity.parity.foreign.tally import Tally
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import BackendUnavailableError, InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
 
 _TOLERANCE = Parameter("tolerance", float, None, "A difference between scores", minimum=0, optional=True)
 _RETURNS = Parameter("returns", str, "auto", "What the implementation gives", choices=get_args(Returns))
@@ -95,7 +95,7 @@ def check_implementation(
         given = {"inputs": [*kinds], "allow": [each for each in allowed if each != "tolerance"], "params": changed}
         options: dict[str, Any] = given | {"tolerance": tolerance, "returns": returns}
         repeated = {key: value for key, value in options.items() if value and value != "auto"}
-        Trial(caller, result, tolerance, repeated).run(cases, wanted)
+        Tally(caller, result, tolerance, repeated).run(cases, wanted)
     return result
 
 

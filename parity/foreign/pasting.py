@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from fsparity.core.arrays import Array, Indices
+from fsparity.plumbing.arrays import Array, Indices
 
 
 def name_of(code: Any) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from fsparity.core.results.listing import aligned
-from fsparity.core.results.saved import plain
 from fsparity.parity.results import MethodParity, Mismatch
+from fsparity.selections.listing import aligned
+from fsparity.selections.saved import plain
 
 MEANINGS = {
     "identical": "identical",

@@ -5,13 +5,13 @@ import pickle
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.errors import InputError
-from fsparity.core.messages import first_line, quoted
-from fsparity.core.processes.limits import Limits
-from fsparity.core.processes.wire import Send
-from fsparity.core.selection import Selection
 from fsparity.parity.foreign.answers import Returns, from_selector, from_value
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import first_line, quoted
+from fsparity.processes.limits import Limits
+from fsparity.processes.wire import Send
+from fsparity.selections.selection import Selection
 
 _SECONDS_TO_LOAD = 120.0
 

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from fsparity.api.doors import LITERAL, table_through
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.errors import InputError
-from fsparity.core.messages import quoted
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.suggest import choose_from
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.parity.case import Case, fitted_to
 from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.shrinking import dense_ranks
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
+from fsparity.tabular.table import Table
 
 INPUTS = ("numeric", "nominal", "missing")
 

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from fsparity.api import dispatch
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.selection import Selection
 from fsparity.parity.case import Case
 from fsparity.parity.compare import TOLERANCE
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.selections.selection import Selection
 
 _ROUNDING = 1e-5  # that of float32
 _KNOWN_SCALES = {math.log(2): "nats for bits", math.log10(2): "base 10 for bits", 0.01: "a share for a percentage"}

@@ -4,7 +4,7 @@ import math
 import random
 from datetime import UTC, datetime, timedelta
 
-from fsparity.core.table import Table
+from fsparity.tabular.table import Table
 
 _DATE_PATTERN, _DATE_FORMAT = "yyyy-MM-dd HH:mm:ss Z", "%Y-%m-%d %H:%M:%S %z"
 _NAMES = ("x{}", "x{}", "feature {}", "50% of {}", "it's-{}", "a,{}", "{{{}}}")

@@ -11,10 +11,8 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import AnyClass, Params
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import AnyClass, Params
 from fsparity.parity.case import Case, Typing, fitted_to
 from fsparity.parity.generate.option_text import option_strings
 from fsparity.parity.generate.options import options, searches
@@ -28,6 +26,8 @@ from fsparity.parity.generate.traits import (
     with_numeric_target,
     without_nearly_empty_columns,
 )
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 250
 _DEEP_BATCH = 25

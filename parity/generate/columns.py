@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
+from fsparity.plumbing.arrays import Array, Indices
 
 NOMINAL_KINDS = ("nominal", "nominal-binary", "nominal-many")
 NUMERIC_KINDS = ("binary", "integers", "spread-integers", "rounded", "continuous", "adjacent-floats")

@@ -4,12 +4,12 @@ import re
 
 from hypothesis import strategies as st
 
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.model.parts import Part
-from fsparity.core.model.weka import Fixed
-from fsparity.core.table import Table
-from fsparity.core.weka.writing import Scheme, to_weka
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.parts import Part
+from fsparity.model.weka import Fixed
+from fsparity.tabular.table import Table
+from fsparity.weka_syntax.writing import Scheme, to_weka
 
 _FLAG = re.compile(r"-[A-Za-z]")
 

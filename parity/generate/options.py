@@ -4,9 +4,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import AnyClass, Params, SomeColumns, TypicalScores, Wholes, matches
-from fsparity.core.table import Table
+from fsparity.model.method import Method
+from fsparity.model.parameters import AnyClass, Params, SomeColumns, TypicalScores, Wholes, matches
+from fsparity.tabular.table import Table
 
 _MOST_COLUMNS_NAMED = 4
 

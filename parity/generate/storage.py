@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fsparity.core.cache import cache_folder
+from fsparity.plumbing.cache import cache_folder
 
 _VARIABLE = "HYPOTHESIS_STORAGE_DIRECTORY"
 

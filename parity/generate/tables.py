@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from fsparity.core.arrays import Indices
-from fsparity.core.table import Table
 from fsparity.parity.generate.columns import DERIVED_KINDS, NOMINAL_KINDS, NUMERIC_KINDS, Column, Recipe, make_column
+from fsparity.plumbing.arrays import Indices
+from fsparity.tabular.table import Table
 
 _MOST_RECIPES = 12
 _MIXES = (

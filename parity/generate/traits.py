@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from fsparity.core.arrays import Floats
-from fsparity.core.model.admission import are_too_large
-from fsparity.core.model.parts import Numbers
-from fsparity.core.table import ArffTraits, Table
+from fsparity.fitting.admission import are_too_large
+from fsparity.model.parts import Numbers
+from fsparity.plumbing.arrays import Floats
+from fsparity.tabular.table import ArffTraits, Table
 
 _DAY = 86_400_000.0
 _FEWEST_KNOWN = 6

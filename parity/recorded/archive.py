@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.atomic import replacing
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.provenance import Provenance
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.fitting.provenance import Provenance
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.parity.compare import Answer
+from fsparity.plumbing.atomic import replacing
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 _INDEX_PARTS = ("subset", "ranking", "order")
 

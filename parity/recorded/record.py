@@ -11,16 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue import METHODS, find_method
-from fsparity.core.errors import RefusedError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.catalogue import METHODS, find_method
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
 from fsparity.parity.case import fitted_to
 from fsparity.parity.compare import Answer, ask
 from fsparity.parity.gate import gate_examples
 from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.recorded.archive import Recording, write_recording, write_recordings_apart
+from fsparity.plumbing.errors import RefusedError
+from fsparity.tabular.table import Table
 
 _MOST_CELLS, _MOST_CELLS_APART = 800, 300  # keeps the package small
 _TABLES_APART = 10

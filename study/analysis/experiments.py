@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from fsparity.core import progress
+from fsparity.plumbing import progress
 from fsparity.study.analysis.series import SeriesResult, analyse_series
 from fsparity.study.protocols.editions import find_protocol
 from fsparity.study.protocols.model import Protocol

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.study.measures.distances import jaccard_distances, kendall_distances, spearman_distances
-from fsparity.study.measures.losses import f1_scores, hamming_losses, overlap_scores, ranking_losses
-from fsparity.study.measures.selections import membership, positions
+from fsparity.measures.distances import jaccard_distances, kendall_distances, spearman_distances
+from fsparity.measures.losses import f1_scores, hamming_losses, overlap_scores, ranking_losses
+from fsparity.measures.selections import membership, positions
+from fsparity.plumbing.arrays import Floats, Indices
 from fsparity.study.protocols.model import ScoringRules
 from fsparity.study.records import FitRecord, SeriesRecord
 

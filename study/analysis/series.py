@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
+from fsparity.plumbing.arrays import Floats
 from fsparity.study import measures
 from fsparity.study.analysis.scoring import MEASURES, CellScorer, selection_of
 from fsparity.study.measures import Estimate

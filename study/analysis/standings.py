@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import InputError
-from fsparity.core.suggest import choose_from
+from fsparity.measures.scalars import SCALARS_2018
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.suggest import choose_from
 from fsparity.study import measures
 from fsparity.study.analysis.experiments import grouped
 from fsparity.study.analysis.series import VOLUMES, SeriesResult
-from fsparity.study.measures.scalars import SCALARS_2018
 from fsparity.study.records import SeriesRecord
 
 TIE_SECONDS = 1e-3

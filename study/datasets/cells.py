@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Indices
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
+from fsparity.plumbing.arrays import Indices
+from fsparity.plumbing.errors import InputError
 from fsparity.study.datasets.generators import PROBLEMS
 from fsparity.study.protocols.model import Protocol
 from fsparity.study.records import DatasetRecord
+from fsparity.tabular.table import Table
 
 Tables = Mapping[str, Table]
 

@@ -6,10 +6,10 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from fsparity.core import progress
-from fsparity.core.atomic import replacing
-from fsparity.core.cache import cache_folder
-from fsparity.core.errors import InputError
+from fsparity.plumbing import progress
+from fsparity.plumbing.atomic import replacing
+from fsparity.plumbing.cache import cache_folder
+from fsparity.plumbing.errors import InputError
 
 _TIMEOUT_SECONDS = 30
 _MOST_BYTES = 50_000_000

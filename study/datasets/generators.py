@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from fsparity.core.arrays import Array
+from fsparity.plumbing.arrays import Array
 
 Drawn = tuple[Array, Array]
 Groups = tuple[tuple[int, ...], ...]

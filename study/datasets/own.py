@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from fsparity.api.doors import LITERAL, table_through
-from fsparity.core.errors import InputError
-from fsparity.core.messages import first_line
-from fsparity.core.table import Table
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import first_line
+from fsparity.tabular.table import Table
 
 
 def generate(

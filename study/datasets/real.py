@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import InputError
 from fsparity.study.datasets.download import Remote, fetch
+from fsparity.tabular.table import Table
 
 _PRINCETON = "http://genomics-pubs.princeton.edu/oncology/affydata/"
 _COLON_GENES = Remote(

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.errors import InputError
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.errors import InputError
 from fsparity.study.datasets.generators import PROBLEMS
 
 Synthetic = tuple[Floats, Indices, Indices]

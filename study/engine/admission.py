@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
-from fsparity.core import progress
-from fsparity.core.atomic import replacing
-from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.provenance import Provenance
+from fsparity.fitting.provenance import Provenance
 from fsparity.parity.results import MethodParity, Mismatch
+from fsparity.plumbing import progress
+from fsparity.plumbing.atomic import replacing
+from fsparity.plumbing.errors import BackendUnavailableError
 from fsparity.study.datasets.cells import Draw, Source
 from fsparity.study.jobs.checks import Gate, Gated, Survey, Surveyed
 from fsparity.study.plan.backends import counterpart

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from fsparity.core.catalogue import METHODS
-from fsparity.core.model.cost import Cost, Law
+from fsparity.catalogue import METHODS
+from fsparity.model.cost import Cost, Law
 from fsparity.study.plan.planner import Series
 from fsparity.study.store.ledger import Cell
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from fsparity.core.provenance import Provenance
+from fsparity.fitting.provenance import Provenance
 from fsparity.study.datasets.cells import Tables, table_digest
 from fsparity.study.plan.planner import Plan, Series
 from fsparity.study.records import SeriesRecord
@@ -28,7 +28,7 @@ def pseudo_size(series: Series) -> int | None:
     """How much of a ranking on the whole table counts as relevant."""
     if series.source.dataset.scoring != "pseudo-truth" or series.setting.output != "ranking":
         return None
-    from fsparity.study.measures.svm_error import kept_by_ranker
+    from fsparity.measures.svm_error import kept_by_ranker
 
     return kept_by_ranker(series.n_features[0])
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fsparity.reporting.folder import STUDY_STORE
 from fsparity.study.engine.costs import total_seconds
 from fsparity.study.engine.describe import definitions, with_pseudo_truth
 from fsparity.study.engine.run import begun_under, local_jobs
@@ -80,7 +81,7 @@ def estimate_study(
 
 @contextmanager
 def _ledger(plan: Plan, out: str | Path | None) -> Iterator[Ledger | None]:
-    if out is None or not ((folder := Path(out).expanduser()) / database.FILE_NAME).exists():
+    if out is None or not ((folder := Path(out).expanduser()) / STUDY_STORE).exists():
         yield None
         return
     with database.reading(folder) as connection:

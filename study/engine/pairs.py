@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from fsparity.core.selection import Selection
 from fsparity.parity.case import Case
 from fsparity.parity.compare import compare_selections
+from fsparity.selections.selection import Selection
 from fsparity.study.datasets.cells import Draw, Tables
 from fsparity.study.engine.admission import MISMATCH_FOLDER
 from fsparity.study.plan.backends import resolve

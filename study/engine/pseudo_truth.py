@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fsparity.study.datasets.cells import Draw
 from fsparity.study.engine.describe import pseudo_size
-from fsparity.study.engine.grid import make_fitter
+from fsparity.study.engine.timed_fits import make_fitter
 from fsparity.study.jobs.fits import WholeTable
 from fsparity.study.plan.planner import Plan, Series
 from fsparity.study.store.writer import Fit, Store

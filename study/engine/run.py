@@ -8,8 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from fsparity.core import progress
-from fsparity.core.errors import BackendUnavailableError, InputError
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import BackendUnavailableError, InputError
+from fsparity.reporting.folder import STUDY_STORE
 from fsparity.study.engine.admission import Admission, GateFailed
 from fsparity.study.engine.describe import definitions
 from fsparity.study.engine.result import StudyResult
@@ -98,7 +99,7 @@ def run_study(
 
 
 def begun_under(folder: Path) -> Protocol | None:
-    if not (folder / database.FILE_NAME).is_file():
+    if not (folder / STUDY_STORE).is_file():
         return None
     with open_results(folder) as results:
         return find_protocol(results.study.protocol, results.study.edition)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from fsparity.study.engine.admission import Admission
 from fsparity.study.engine.describe import series_record, with_pseudo_truth
-from fsparity.study.engine.grid import Grid
 from fsparity.study.engine.pseudo_truth import find_pseudo_truths
+from fsparity.study.engine.timed_fits import TimedFits
 from fsparity.study.plan.planner import Plan, Series
 from fsparity.study.records import SeriesRecord, Status
 from fsparity.study.store.definitions import Definition
@@ -22,7 +22,7 @@ class Session:
         self._pool = pool
         self._admission = admission
         self._series: dict[int, Series] = {}
-        self._grid: Grid | None = None
+        self._grid: TimedFits | None = None
 
     @property
     def new_fits(self) -> int:
@@ -53,7 +53,7 @@ class Session:
         for number, truth in find_pseudo_truths(self._plan, self._series, store, self._pool).items():
             self._adopt(number, truth)
         store.commit()
-        self._grid = Grid(self._plan, self._series, store, self._pool)
+        self._grid = TimedFits(self._plan, self._series, store, self._pool)
         self._grid.run(lambda: self._admission.admit(store))
 
     def statuses(self) -> dict[Status, int]:

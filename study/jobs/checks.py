@@ -9,16 +9,16 @@ from typing import ClassVar
 import numpy as np
 
 from fsparity.api import dispatch
-from fsparity.core.errors import BackendUnavailableError
-from fsparity.core.processes.wire import Send
-from fsparity.core.provenance import Provenance
-from fsparity.core.table import Table
+from fsparity.fitting.provenance import Provenance
 from fsparity.parity.results import MethodParity
+from fsparity.plumbing.errors import BackendUnavailableError
+from fsparity.processes.wire import Send
 from fsparity.study.datasets.cells import Draw, Source, Tables
 from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import is_selector, selector_version
 from fsparity.study.records import MachineRecord, SettingRecord
 from fsparity.study.workers.machine import this_machine
+from fsparity.tabular.table import Table
 
 # Columns that the original tools get through in a moment.
 _MOST_GATE_COLUMNS = {"filter": 64, "embedded": 16, "wrapper": 8}

@@ -7,15 +7,15 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.catalogue import METHODS
-from fsparity.core.processes.wire import Send
-from fsparity.core.table import Table
+from fsparity.catalogue import METHODS
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.processes.wire import Send
 from fsparity.study.datasets.cells import Draw, Source, Tables
 from fsparity.study.jobs.fitter import Fitter
 from fsparity.study.records import SettingRecord
 from fsparity.study.store.writer import Fit
 from fsparity.study.workers.machine import machine_key, this_machine
+from fsparity.tabular.table import Table
 
 _MOST_ROWS_UNSAMPLED = 20_000
 _SAMPLE_SIZE = 1000
@@ -76,7 +76,7 @@ class Batch:
     def _svm_error(self, task: Task, table: Table, on_all_rows: Indices, send: Send) -> float | None:
         if self.source.dataset.scoring != "svm":
             return None
-        from fsparity.study.measures.svm_error import kept_by_ranker, svm_error
+        from fsparity.measures.svm_error import kept_by_ranker, svm_error
 
         fitter, rules = self.fitters[task.series], self.source.protocol.scoring
         n_kept = rules.kept_by_ranker or kept_by_ranker(table.n_features)

@@ -6,19 +6,19 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 
 from fsparity.api import dispatch
-from fsparity.core.errors import BackendUnavailableError, InputError, RefusedError
-from fsparity.core.processes.limits import Limits
-from fsparity.core.processes.wire import Send
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
 from fsparity.native.paths import taking
 from fsparity.native.runtime.jit import numba_works
+from fsparity.plumbing.errors import BackendUnavailableError, InputError, RefusedError
+from fsparity.processes.limits import Limits
+from fsparity.processes.wire import Send
+from fsparity.selections.selection import Selection
 from fsparity.study.datasets.synthetic import make_corral
 from fsparity.study.jobs.selector import fit_selector
 from fsparity.study.plan.backends import resolve
 from fsparity.study.plan.selectors import build_selector, is_selector
 from fsparity.study.records import SettingRecord
 from fsparity.study.workers.machine import this_machine
+from fsparity.tabular.table import Table
 
 _JIT_SECONDS = {"weka": 0.75, "matlab": 0.75}
 _WARM_UP_FITS = 2

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.fitted import ranking_of
-from fsparity.core.selection import Selection
-from fsparity.core.table import Table
+from fsparity.scikit.fitted import ranking_of
+from fsparity.selections.selection import Selection
+from fsparity.tabular.table import Table
 
 
 def fit_selector(selector: Any, table: Table, output: str) -> Selection:

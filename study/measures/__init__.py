@@ -1,6 +1,6 @@
 """The measures of both papers, and those that they lack. Features count from 0."""
 
-from fsparity.study.measures.comparison import (
+from fsparity.measures.comparison import (
     Friedman,
     dots,
     friedman,
@@ -9,9 +9,9 @@ from fsparity.study.measures.comparison import (
     nemenyi_difference,
     pareto_front,
 )
-from fsparity.study.measures.distances import jaccard_distance, kendall_distance, spearman_distance, tanimoto_distance
-from fsparity.study.measures.losses import average_error, f1_loss, hamming_loss, overlap_score, ranking_loss
-from fsparity.study.measures.scalars import (
+from fsparity.measures.distances import jaccard_distance, kendall_distance, spearman_distance, tanimoto_distance
+from fsparity.measures.losses import average_error, f1_loss, hamming_loss, overlap_score, ranking_loss
+from fsparity.measures.scalars import (
     Estimate,
     five_percent_amount,
     scalars_2012,
@@ -20,8 +20,8 @@ from fsparity.study.measures.scalars import (
     volume,
     volume_interval,
 )
-from fsparity.study.measures.stability import empty_share, kuncheva_index, nogueira_index
-from fsparity.study.measures.svm_error import kept_by_ranker, svm_error
+from fsparity.measures.stability import empty_share, kuncheva_index, nogueira_index
+from fsparity.measures.svm_error import kept_by_ranker, svm_error
 
 __all__ = [
     "Estimate",

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue import BACKENDS, find_method
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
-from fsparity.core.suggest import choose_from
+from fsparity.catalogue import BACKENDS, find_method
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.suggest import choose_from
 from fsparity.study.plan.selectors import is_selector
 from fsparity.study.records import SettingRecord
 

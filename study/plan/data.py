@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.errors import InputError
-from fsparity.core.messages import warn
-from fsparity.core.suggest import choose_from
-from fsparity.core.table import Table
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import warn
+from fsparity.plumbing.suggest import choose_from
 from fsparity.study.datasets.generators import PROBLEMS
 from fsparity.study.datasets.real import REAL_DATA
 from fsparity.study.plan.format import ALL, DatasetEntry, ReadOptions, naming
 from fsparity.study.plan.loading import Block
 from fsparity.study.plan.selectors import look_beside, selector_version, storable
 from fsparity.study.records import DatasetRecord
+from fsparity.tabular.table import Table
 
 SOURCES = (*PROBLEMS, *REAL_DATA)
 
@@ -80,8 +80,8 @@ class DatasetMaker:
         return Dataset(record, entry.source, shape=REAL_DATA[entry.source].shape)
 
     def _from_file(self, entry: DatasetEntry, key: str) -> Dataset:
-        from fsparity.core.model.admission import refuse_other_numbers
-        from fsparity.core.targets import for_classifying
+        from fsparity.fitting.admission import refuse_other_numbers
+        from fsparity.tabular.targets import for_classifying
 
         path = self.folder / Path(entry.file or "").expanduser()
         options = entry.model_dump(include=set(ReadOptions.model_fields), exclude_none=True)

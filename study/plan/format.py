@@ -16,8 +16,8 @@ from pydantic import (
     model_validator,
 )
 
-from fsparity.core.errors import InputError
-from fsparity.core.suggest import choose_from
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.suggest import choose_from
 from fsparity.study.plan.backends import check_backend
 from fsparity.study.plan.selectors import by_path, is_code
 from fsparity.study.records import ProtocolName, Scoring

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.errors import InputError
-from fsparity.core.suggest import choose_from
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.suggest import choose_from
 from fsparity.study.plan.format import DatasetEntry, Experiment, MethodEntry, StudyFile, check_study, naming
 
 Study = str | Path | Mapping[str, Any]

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.catalogue import METHODS, choose_method
-from fsparity.core.errors import InputError
-from fsparity.core.suggest import choose_from
-from fsparity.core.table import Table
+from fsparity.catalogue import METHODS, choose_method
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.suggest import choose_from
 from fsparity.study.datasets.cells import Source
 from fsparity.study.datasets.real import REAL_DATA, load_real
 from fsparity.study.plan.backends import concrete_backend, counterpart, most_features, parse_backends, serving
@@ -19,6 +18,7 @@ from fsparity.study.plan.settings import make_setting
 from fsparity.study.protocols.editions import find_protocol
 from fsparity.study.protocols.model import Protocol
 from fsparity.study.records import SettingRecord
+from fsparity.tabular.table import Table
 
 DEFAULT_REPETITIONS = 10
 

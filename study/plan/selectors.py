@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study.plan.fingerprint import code_fingerprint
 from fsparity.study.records import SettingRecord
 
@@ -88,10 +88,10 @@ def look_beside(folder: Path) -> None:
 
 def check_params(selector: Any) -> None:
     """scikit-learn checks values only when it fits, which would be too late."""
-    from fsparity.api import sklearn_private
+    from fsparity.scikit import private
 
     try:
-        sklearn_private.check_params(selector)
+        private.check_params(selector)
     except ValueError as error:
         raise InputError(f"{error} Correct its params.") from error
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import InputError
-from fsparity.core.model.method import Method
-from fsparity.core.model.parameters import Params
+from fsparity.catalogue import find_method
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import InputError
 from fsparity.study.plan.format import MethodEntry, naming
 from fsparity.study.plan.selectors import build_selector, check_params, look_beside, storable
 from fsparity.study.records import SettingRecord

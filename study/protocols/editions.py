@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study.protocols.model import (
     Drawing,
     GridChange,
-    Preparation,
+    MethodSetup,
+    Notes,
     Protocol,
-    Remarks,
     ScoringRules,
     SubsetDistance,
     doubling,
@@ -20,7 +20,7 @@ _LEARNING = ("fsp", "svm-rfe", "wrapper-c45", "wrapper-knn", "wrapper-nb")
 _DEFAULT = Protocol(
     "default",
     1,
-    Remarks(
+    Notes(
         "This study used the default protocol, which mends what look like mistakes in the papers, so its values are "
         "not expected to match theirs. --protocol as-published comes nearer."
     ),
@@ -29,7 +29,7 @@ _DEFAULT = Protocol(
 _FIRST_READINGS = Protocol(
     "as-published",
     1,
-    Remarks(
+    Notes(
         "This study used the as-published protocol: a reconstruction that fits the printed tables, with what look like "
         "their mistakes. Use it to compare with the papers, never to judge a method.",
         "The as-published protocol repeats what look like the papers' mistakes. Judge no method by it.",
@@ -53,8 +53,8 @@ _FIRST_READINGS = Protocol(
 _SECOND_READINGS = Protocol(
     "as-published",
     2,
-    _FIRST_READINGS.remarks._replace(
-        beside_the_papers=f"{_FIRST_READINGS.remarks.beside_the_papers} Many of these numbers helped to choose it, so "
+    _FIRST_READINGS.notes._replace(
+        beside_the_papers=f"{_FIRST_READINGS.notes.beside_the_papers} Many of these numbers helped to choose it, so "
         "agreement with them is a fit, and no prediction. Its noise on SD1-3, and that mRMR sees two classes on Led, "
         "are guesses."
     ),
@@ -69,7 +69,7 @@ _SECOND_READINGS = Protocol(
         stratified=False,
         coded_by_appearance={"kddcup99": (1, 2, 3)},
     ),
-    Preparation({"interact": {"locally_predictive": True}}, one_against_rest={("mrmr", "led"): 1}),
+    MethodSetup({"interact": {"locally_predictive": True}}, one_against_rest={("mrmr", "led"): 1}),
     (
         GridChange("embedded", ["fsp"], doubling(16, 128), doubling(16, 1024)),
         GridChange("embedded", ["svm-rfe"], n_samples=doubling(8, 4096)),

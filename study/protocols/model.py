@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.study.records import ProtocolName
 
 Grid = tuple[tuple[int, ...], tuple[int, ...]]
@@ -30,7 +30,7 @@ class Drawing:
 
 
 @dataclass(frozen=True)
-class Preparation:
+class MethodSetup:
     """How a method is set up."""
 
     params: Mapping[str, Params] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class ScoringRules:
     """For the SVM; if None, a tenth."""
 
 
-class Remarks(NamedTuple):
+class Notes(NamedTuple):
     """What the report says of a protocol."""
 
     beside_the_papers: str
@@ -84,9 +84,9 @@ class Protocol:
     name: ProtocolName
     edition: int
     """Raised with any change to a table, a grid or a score. A store keeps the one that it was begun under."""
-    remarks: Remarks
+    notes: Notes
     drawing: Drawing = field(default_factory=Drawing)
-    preparation: Preparation = field(default_factory=Preparation)
+    preparation: MethodSetup = field(default_factory=MethodSetup)
     grids: tuple[GridChange, ...] = ()
     scoring: ScoringRules = field(default_factory=ScoringRules)
 

@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from fsparity.reporting.document import Section
+from fsparity.reporting.files import figures_and_tables
+from fsparity.reporting.folder import publish
+from fsparity.reporting.page import Title, page_html
 from fsparity.study.analysis.claims.verdicts import judge_claims
 from fsparity.study.analysis.experiments import Analysis, analyse
 from fsparity.study.analysis.standings import checked_weights
-from fsparity.study.report.document import Section
-from fsparity.study.report.output.files import figures_and_tables, publish
-from fsparity.study.report.output.page import Title, page_html
-from fsparity.study.report.output.spreadsheets import feature_names_csv, write_runs, write_summary
 from fsparity.study.report.sections.evidence import parity_section, run_section
 from fsparity.study.report.sections.experiment import experiment_section
 from fsparity.study.report.sections.findings import findings_section
 from fsparity.study.report.sections.glossary import glossary_section
 from fsparity.study.report.sections.papers import claims_section, published_section
 from fsparity.study.report.sections.speed import speed_section
+from fsparity.study.report.spreadsheets import feature_names_csv, write_runs, write_summary
 from fsparity.study.store import open_results
 
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
+from fsparity.reporting.document import NO_VALUE, Cell, Tone
 from fsparity.study.measures import Estimate
 from fsparity.study.records import SeriesRecord, SettingRecord
-from fsparity.study.report.document import Cell, Tone
 
-NO_VALUE = "\N{EN DASH}"
 NO_PARITY_CLAIM = "no parity claim"
 BY = "\N{MULTIPLICATION SIGN}"
 

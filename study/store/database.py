@@ -10,10 +10,10 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from fsparity.core.atomic import replacing
-from fsparity.core.errors import InputError
+from fsparity.plumbing.atomic import replacing
+from fsparity.plumbing.errors import InputError
+from fsparity.reporting.folder import STUDY_STORE
 
-FILE_NAME = "results.sqlite"
 FORMAT_VERSION = 1
 
 _APPLICATION_ID = int.from_bytes(b"fspa")
@@ -44,11 +44,11 @@ def damaged(path: Path, detail: object) -> InputError:
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """One consistent view of a checked store, even while a study writes to it."""
-    path = folder / FILE_NAME
+    path = folder / STUDY_STORE
     if not path.is_file():
-        raise InputError(f"{folder} holds no {FILE_NAME}. Name the folder that `fsparity study --out` wrote.")
+        raise InputError(f"{folder} holds no {STUDY_STORE}. Name the folder that `fsparity study --out` wrote.")
     # A driver killed as it changed the journal mode leaves a journal, which SQLite must roll back before it can read.
-    mode = "rw" if path.with_name(f"{FILE_NAME}-journal").exists() else "ro"
+    mode = "rw" if path.with_name(f"{STUDY_STORE}-journal").exists() else "ro"
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=30)) as connection:
             connection.execute("BEGIN")
@@ -94,7 +94,7 @@ def check_usable(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder.")
     taken = [name for name in _REPORT_NAMES if (folder / name).exists()]
-    if taken and not (folder / FILE_NAME).exists():
+    if taken and not (folder / STUDY_STORE).exists():
         raise InputError(f"{folder} holds no study, and one would overwrite its {taken[0]}. Give --out another folder.")
     if (folder / _LOCK_NAME).exists():
         with locked(folder):
@@ -121,7 +121,7 @@ def locked(folder: Path) -> Iterator[None]:
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
     """The store, made if need be. The caller holds the lock and has checked the store."""
-    path = folder / FILE_NAME
+    path = folder / STUDY_STORE
     try:
         if not path.exists():
             _create(path)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.plumbing.arrays import Array, Floats, Indices
 from fsparity.study.records import DatasetRecord, SeriesRecord, SettingRecord
 
 IDENTITY = np.dtype("<u4")

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol
 
-from fsparity.core.version import __version__
+from fsparity.plumbing.version import __version__
 from fsparity.study.records import Status
 from fsparity.study.store.reader import SeriesName
 
 Cell = tuple[int, int]
 
 
-class Grid(Protocol):
+class Planned(Protocol):
     @property
     def cells(self) -> list[Cell]: ...
 
@@ -34,7 +34,7 @@ class Ledger:
         ).fetchone()
         return None if row is None else int(row[0])
 
-    def counts(self, series: int, grid: Grid) -> Iterator[tuple[Cell, Status, int]]:
+    def counts(self, series: int, grid: Planned) -> Iterator[tuple[Cell, Status, int]]:
         cells = set(grid.cells)
         rows = self._connection.execute(
             "SELECT n_features, n_samples, status, count(*) FROM fits WHERE series = ? AND repetition < ?"
@@ -43,7 +43,7 @@ class Ledger:
         )
         return (((m, n), status, count) for m, n, status, count in rows.fetchall() if (m, n) in cells)
 
-    def missing(self, series: int, grid: Grid, *, failed_too: bool = False) -> Counter[Cell]:
+    def missing(self, series: int, grid: Planned, *, failed_too: bool = False) -> Counter[Cell]:
         """How many fits each cell lacks."""
         lacking = Counter(dict.fromkeys(grid.cells, grid.repetitions))
         for cell, status, count in self.counts(series, grid):

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from fsparity.migrations.stores import upgraded_facts
 from fsparity.parity.results import MethodParity
+from fsparity.reporting.folder import STUDY_STORE
 from fsparity.study.records import FitRecord, GridMismatch, MachineRecord, SeriesRecord, StudyRecord
 from fsparity.study.store import database
 from fsparity.study.store.encoding import identities_from, series_from, setting_key
@@ -45,7 +47,7 @@ class Results:
             pairs_compared=self._count(_CURRENT_PAIRS),
             grid_mismatches=self._mismatches(),
             notes=(*facts.get("notes", ()), *self._notes([series for _, series, _ in stored])),
-            edition=facts.get("edition", 1),
+            edition=upgraded_facts(facts)["edition"],
         )
 
     def fits(self, series: SeriesRecord) -> list[FitRecord]:
@@ -112,5 +114,5 @@ def open_results(folder: str | Path) -> Iterator[Results]:
         try:
             results = Results(connection)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise database.damaged(Path(folder) / database.FILE_NAME, "a record cannot be read") from error
+            raise database.damaged(Path(folder) / STUDY_STORE, "a record cannot be read") from error
         yield results

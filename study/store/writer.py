@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.version import __version__
 from fsparity.parity.results import MethodParity, Verdict
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.version import __version__
+from fsparity.reporting.folder import STUDY_STORE
 from fsparity.study.datasets.cells import Draw
 from fsparity.study.records import MachineRecord, SeriesRecord, Status
 from fsparity.study.store import database
 from fsparity.study.store.definitions import Definition, check_compatible
 from fsparity.study.store.encoding import IDENTITY, SCORE, identities_from, scores_from, to_blob, to_json
-from fsparity.study.store.ledger import Grid, Ledger
+from fsparity.study.store.ledger import Ledger, Planned
 from fsparity.study.store.reader import SeriesName, series_name
 
 
@@ -115,7 +116,7 @@ class Store(Ledger):
             (fit.series, *fit.draw, *outcome, fit.svm_error, *arrays, fit.merit),
         )
 
-    def forget_failures(self, series: int, grid: Grid) -> None:
+    def forget_failures(self, series: int, grid: Planned) -> None:
         self._connection.executemany(
             "DELETE FROM fits WHERE (series, n_features, n_samples) = (?, ?, ?) AND repetition < ? AND status != 'ok'",
             [(series, *cell, grid.repetitions) for cell, status, _ in self.counts(series, grid) if status != "ok"],
@@ -154,7 +155,7 @@ class Store(Ledger):
 @contextmanager
 def open_store(folder: Path, definitions: Mapping[SeriesName, Definition]) -> Iterator[Store]:
     """The locked folder's store. One that is newer, damaged or at odds with `definitions` is refused untouched."""
-    if (folder / database.FILE_NAME).exists():
+    if (folder / STUDY_STORE).exists():
         with database.reading(folder) as connection:
             check_compatible(connection, definitions, folder)
     with database.writing(folder) as connection:

@@ -10,8 +10,8 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
-from fsparity.core import progress
-from fsparity.core.errors import BackendError, BackendUnavailableError, InputError
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, InputError
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.workers import plugins
 from fsparity.study.workers.messages import Ended, Job, Stranger

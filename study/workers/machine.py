@@ -8,8 +8,8 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from fsparity.core.version import __version__
 from fsparity.native.runtime.jit import numba_is_off
+from fsparity.plumbing.version import __version__
 from fsparity.study.records import MachineRecord
 
 

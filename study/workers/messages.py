@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from fsparity.core.errors import FsparityError
-from fsparity.core.processes.wire import Send
+from fsparity.plumbing.errors import FsparityError
+from fsparity.processes.wire import Send
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.records import Status
 

@@ -13,7 +13,7 @@ from typing import Any
 from distributed import SchedulerPlugin, WorkerPlugin, get_worker
 from filelock import FileLock, Timeout
 
-from fsparity.core.processes.supervisor import Supervisor
+from fsparity.processes.supervisor import Supervisor
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.workers.machine import usable_cores
 from fsparity.study.workers.messages import Ended, Job, Stranger

@@ -8,9 +8,9 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from fsparity.core import progress
-from fsparity.core.errors import BackendError
-from fsparity.core.processes.wire import Note, Send
+from fsparity.plumbing import progress
+from fsparity.plumbing.errors import BackendError
+from fsparity.processes.wire import Note, Send
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.workers.messages import Ended, Job
 from fsparity.study.workers.runner import JobRunner

@@ -4,11 +4,11 @@ import signal
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from fsparity.core.errors import BackendError
-from fsparity.core.processes.role import Death, Role
-from fsparity.core.processes.supervisor import Supervisor
-from fsparity.core.processes.wire import Send
-from fsparity.core.processes.worker import Worker
+from fsparity.plumbing.errors import BackendError
+from fsparity.processes.role import Death, Role
+from fsparity.processes.supervisor import Supervisor
+from fsparity.processes.wire import Send
+from fsparity.processes.worker import Worker
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.workers.machine import machine_key, this_machine
 from fsparity.study.workers.messages import Ended, Job

@@ -1,6 +1,6 @@
 """Runs a study's jobs, inside a worker process."""
 
-from fsparity.core.errors import (
+from fsparity.plumbing.errors import (
     BackendError,
     BackendUnavailableError,
     FsparityError,
@@ -8,11 +8,11 @@ from fsparity.core.errors import (
     RefusedError,
     TimeLimitError,
 )
-from fsparity.core.processes.wire import Send
-from fsparity.core.table import Table
+from fsparity.processes.wire import Send
 from fsparity.study.datasets.cells import Tables
 from fsparity.study.records import Status
 from fsparity.study.workers.messages import Ended, Job
+from fsparity.tabular.table import Table
 
 _STATUSES: dict[type[Exception], Status] = {
     TimeLimitError: "timeout",

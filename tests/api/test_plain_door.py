@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 import fsparity
 from fsparity import InputError, InputWarning, read_table, select
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 
 RNG = np.random.default_rng(0)
 Y = np.repeat([0, 1], 40)

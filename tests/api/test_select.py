@@ -11,8 +11,8 @@ from sklearn.feature_selection import SelectKBest
 
 import fsparity
 from fsparity import InputError, select
-from fsparity.api.hints import collapsed_columns
-from fsparity.core.catalogue import METHODS
+from fsparity.api.uncut import collapsed_columns
+from fsparity.catalogue import METHODS
 
 X, Y = load_iris(return_X_y=True)
 

@@ -14,30 +14,31 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import fsparity as fs
-from fsparity.core.catalogue import METHODS
+from fsparity.api.estimators.base import Selector
+from fsparity.api.estimators.reference import RUNNING
+from fsparity.catalogue import METHODS
+from fsparity.model.parameters import Parameter
 
-SELECTORS = {
-    "chi2": fs.ChiSquared(),
-    "infogain": fs.InfoGain(),
-    "gainratio": fs.GainRatio(),
-    "symuncert": fs.SymmetricalUncertainty(),
-    "correlation": fs.Correlation(),
-    "oner": fs.OneR(),
-    "relieff": fs.ReliefF(),
-    "mrmr": fs.MRMR(),
-    "jmi": fs.JMI(),
-    "cmim": fs.CMIM(),
-    "cfs": fs.CFS(),
-    "fcbf": fs.FCBF(),
-    "interact": fs.Interact(),
-    "consistency": fs.Consistency(),
-    "svm-rfe": fs.SVMRFE(),
-    "fsp": fs.FSP(),
-    "wrapper-c45": fs.Wrapper(),
-    "wrapper-knn": fs.Wrapper("knn"),
-    "wrapper-nb": fs.Wrapper("nb"),
+CLASSES = [each for name in fs.__all__ if inspect.isclass(each := getattr(fs, name)) and issubclass(each, Selector)]
+SELECTORS = {each._declared.id: each() for each in CLASSES} | {
+    method.id: fs.Wrapper(method.learner.id) for method in METHODS.values() if method.learner
 }
 X, Y = load_iris(return_X_y=True, as_frame=True)
+
+
+@pytest.mark.parametrize("selector", CLASSES)
+def test_a_constructor_agrees_with_its_declaration(selector):
+    declared = {parameter.name: parameter for parameter in (*selector._parameters(), *RUNNING)}
+    arguments = inspect.signature(selector).parameters
+    assert {name: each.default for name, each in arguments.items()} == {
+        name: each.default for name, each in declared.items()
+    }
+    for name, parameter in declared.items():
+        assert arguments[name].annotation is not inspect.Parameter.empty, name
+        if type(parameter) is Parameter and parameter.kind is not object:
+            assert arguments[name].annotation == (parameter.kind | None if parameter.optional else parameter.kind), name
+    given = {name: object() for name in arguments}
+    assert selector(**given).get_params(deep=False) == given
 
 
 @pytest.mark.filterwarnings("ignore:No features were selected")
@@ -105,16 +106,16 @@ def test_a_wrapper_takes_any_classifier_but_only_natively():
 def test_the_plot_shows_the_scores_best_first():
     matplotlib.use("Agg")
     ranker = fs.InfoGain(2).fit(X.rename(columns={"petal length (cm)": "$\\bad{$"}), Y)
-    axes = ranker.plot_scores(top=3)
+    axes = ranker.selection_.plot(top=3)
     axes.figure.canvas.draw()
     assert [bar.get_width() for bar in axes.patches] == sorted(ranker.scores_, reverse=True)[:3]
     assert axes.get_yticklabels()[0].get_text() == "$\\bad{$"
 
 
 def test_help_and_the_signature_list_the_parameters():
-    assert str(inspect.signature(fs.FSP)).startswith("(n_features_to_select=None, *, max_epochs=100, backend='native'")
+    assert str(inspect.signature(fs.FSP)).startswith("(n_features_to_select: int | None = None, *, max_epochs: int")
     assert "max_epochs : a whole number from 1" in fs.FSP.__doc__
-    with pytest.raises(TypeError, match=r"CFS\(\) got an unexpected keyword argument 'depth'"):
+    with pytest.raises(TypeError, match=r"CFS.__init__\(\) got an unexpected keyword argument 'depth'"):
         fs.CFS(depth=2)
 
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn import config_context
 from sklearn.feature_selection import SelectKBest
 
-from fsparity.api.sklearn_private import check_params, transform_output
+from fsparity.scikit.private import check_params, transform_output
 
 
 def test_the_output_container_is_found():

@@ -12,9 +12,9 @@ from fsparity import check_backends
 from fsparity.api import dispatch
 from fsparity.bridge.jvm.start import bundled_jars
 from fsparity.bridge.weka.implementation import WEKA
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
+from fsparity.catalogue import find_method
 from fsparity.parity import check_generated
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError, MemoryLimitError, RefusedError
 from fsparity.study.plan.planner import make_plan
 
 AWKWARD_NAME = """it's "naïve"; error(1) % [x] \\n"""

@@ -7,9 +7,9 @@ import pytest
 from bridge_kit import Listener, find_planted, fit, planted, worker_processes
 
 from fsparity.bridge.jvm import build
-from fsparity.core import progress
-from fsparity.core.cache import cache_folder
-from fsparity.core.errors import BackendUnavailableError, InputError
+from fsparity.plumbing import progress
+from fsparity.plumbing.cache import cache_folder
+from fsparity.plumbing.errors import BackendUnavailableError, InputError
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from bridge_kit import SUPPORT, eventually, find_planted, worker_processes
 
-from fsparity.core.processes.family import is_alive, kill
+from fsparity.processes.family import is_alive, kill
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_a_plain_script_prints_nothing_of_the_tools_and_leaves_nothing(script, t
 def test_forks_after_use_and_while_another_thread_is_in_a_fit(script, tmp_path):
     process = script("""
         import fsparity, multiprocessing, threading
-        from fsparity.core.errors import BackendError
+        from fsparity.plumbing.errors import BackendError
 
         find_planted("weka", 0)
         before = worker_processes()
@@ -129,8 +129,8 @@ def test_no_worker_outlives_a_caller_that_is_ended_during_a_fit(script, tmp_path
 
 def test_an_orphaned_worker_removes_a_folder_that_its_own_threads_keep_filling(script, tmp_path):
     process = script("""
-        from fsparity.core.processes.role import Role
-        from fsparity.core.processes.supervisor import Supervisor
+        from fsparity.processes.role import Role
+        from fsparity.processes.supervisor import Supervisor
 
         with Supervisor().worker(Role("a tool", "busy_service:Littering", (), None, has_scratch_folder=True)):
             os._exit(0)

@@ -8,8 +8,8 @@ import pytest
 from bridge_kit import fit, make_table, planted
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue import find_method
-from fsparity.core.errors import BackendError, BackendUnavailableError
+from fsparity.catalogue import find_method
+from fsparity.plumbing.errors import BackendError, BackendUnavailableError
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from bridge_kit import fit, make_table
 
 from fsparity.api import dispatch
 from fsparity.bridge import mcode
-from fsparity.core.catalogue import find_method
+from fsparity.catalogue import find_method
 
 BITS = (np.arange(16)[:, None] >> np.arange(3, -1, -1)) & 1
 AND = make_table(BITS, BITS[:, 1] & BITS[:, 3])

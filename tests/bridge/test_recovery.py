@@ -11,8 +11,8 @@ from bridge_kit import during_the_fit, endless_fit, find_planted, fit, make_tabl
 
 from fsparity import shutdown
 from fsparity.bridge.mcode.octave import OctaveService
-from fsparity.core.errors import BackendError, MemoryLimitError, TimeLimitError
-from fsparity.core.processes.family import is_alive, kill
+from fsparity.plumbing.errors import BackendError, MemoryLimitError, TimeLimitError
+from fsparity.processes.family import is_alive, kill
 
 WIDE = make_table(np.eye(2, 5000), [0, 1])  # CFS wants 50 MB for its correlations
 

@@ -7,8 +7,8 @@ import pytest
 from bridge_kit import fit, make_table, merits, planted, worker_processes
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue import METHODS
-from fsparity.core.errors import RefusedError
+from fsparity.catalogue import METHODS
+from fsparity.plumbing.errors import RefusedError
 
 ON_WEKA = [method for method in METHODS.values() if method.original == "weka"]
 

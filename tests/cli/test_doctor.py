@@ -4,9 +4,9 @@ import pytest
 from click.testing import CliRunner
 
 from fsparity.bridge.health import check_backends
+from fsparity.catalogue import METHODS
 from fsparity.cli.commands.doctor import doctor
-from fsparity.core.catalogue import METHODS
-from fsparity.core.errors import BackendUnavailableError
+from fsparity.plumbing.errors import BackendUnavailableError
 
 
 def run(*arguments):

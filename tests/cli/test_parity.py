@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from fsparity import Table
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.implementation import Native
 from fsparity.native.searches import ranker
 

@@ -8,8 +8,8 @@ import pytest
 from file_tables import awkward_table, contents
 from real_weka import java
 
-from fsparity.core.errors import InputError
 from fsparity.files import read_table, write_table
+from fsparity.plumbing.errors import InputError
 from fsparity.source.times import ZONE_HOURS
 
 pytestmark = pytest.mark.filterwarnings("error")

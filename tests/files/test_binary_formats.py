@@ -9,8 +9,8 @@ from file_tables import contents
 from scipy import sparse
 from scipy.io import savemat
 
-from fsparity.core.errors import InputError
 from fsparity.files import read_table
+from fsparity.plumbing.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from file_tables import contents
 
-from fsparity.core.errors import InputError
 from fsparity.files import read_table
+from fsparity.plumbing.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.io import savemat
 
-from fsparity.core.errors import InputError
 from fsparity.files import write_table
 from fsparity.files.text import arrow
+from fsparity.plumbing.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from fsparity import select
-from fsparity.core.errors import InputError
 from fsparity.files import limits, read_table
+from fsparity.plumbing.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,8 +6,8 @@ import pytest
 from file_tables import AWKWARD_NAMES, any_tables, awkward_table, contents
 from hypothesis import given
 
-from fsparity.core.errors import InputError
 from fsparity.files import check_destination, read_table, spreadsheet_text, write_table
+from fsparity.plumbing.errors import InputError
 
 
 @pytest.mark.parametrize("ending", ["csv", "TSV", "csv.gz", "tsv.gz", "arff", "arff.gz", "xlsx", "parquet"])

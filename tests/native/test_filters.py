@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from literal import as_table, assert_parity, select
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.evaluators.consistency import ConsistencyMerit
 from fsparity.native.numerics.logarithm import xlogx_table

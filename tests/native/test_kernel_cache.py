@@ -33,7 +33,7 @@ COMPILED, LOADED = "11 10.5 0", "11 10.5 2"
 def package(tmp_path):
     """A copy of the little that a kernel needs, with two more modules in `native`."""
     source, copy = Path(fsparity.__file__).parent, tmp_path / "fsparity"
-    for folder in ("core", "native/runtime"):
+    for folder in ("plumbing", "native/runtime"):
         shutil.copytree(source / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
     (copy / "__init__.py").touch()
     (copy / "native" / "callee.py").write_text(CALLEE.format(10))
@@ -54,7 +54,14 @@ def cached(package, ending):
     return files
 
 
-def test_a_change_to_any_file_of_native_is_noticed(package):
+def test_a_change_to_a_file_that_the_kernel_does_not_import_recompiles_nothing(package):
+    assert run(package) == COMPILED
+    (package / "native" / "other.py").write_text(CALLEE.format(30))
+    os.utime(package / "native" / "caller.py", (0, 0))
+    assert run(package) == LOADED
+
+
+def test_a_change_to_a_file_that_the_kernel_imports_is_noticed(package):
     assert [run(package), run(package)] == [COMPILED, LOADED]
     old_code = [path.read_bytes() for path in cached(package, "nbc")]
     (package / "native" / "callee.py").write_text(CALLEE.format(20))

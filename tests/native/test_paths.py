@@ -1,23 +1,19 @@
 """Which path a fit takes, and that the choice never shows in its result."""
 
-import inspect
 import os
-import pkgutil
 import subprocess
 import sys
 from collections import defaultdict
-from importlib import import_module
 
 import numpy as np
 import pytest
 from literal import select
 
-import fsparity.native
 from fsparity import select_in_folds
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native import paths
 from fsparity.native.evaluators import infogain
-from fsparity.native.runtime import stamps
+from fsparity.native.runtime import digests, stamps
 from fsparity.parity import check_table
 
 FILTERS = [method.id for method in METHODS.values() if method.family == "filter"]
@@ -81,12 +77,26 @@ def test_parity_finds_a_fault_on_the_numpy_path_alone(monkeypatch):
     assert "on the numpy path" in check_table(X, Y, "infogain").mismatches[0].detail
 
 
-def test_every_accelerator_exists_and_takes_as_many_arguments():
-    modules = [import_module(each.name) for each in pkgutil.walk_packages(fsparity.native.__path__, "fsparity.native.")]
-    accelerated = {each for module in modules for each in vars(module).values() if hasattr(each, "accelerator")}
-    assert len(accelerated) > 30
-    for function in accelerated:
-        assert len(inspect.signature(function).parameters) == len(inspect.signature(function.accelerator()).parameters)
+def test_every_twin_is_found_in_a_fresh_process_from_its_function_alone():
+    script = """
+import pkgutil
+from importlib import import_module
+import fsparity.native
+from fsparity.native.runtime.twins import Twinned
+names = [each.name for each in pkgutil.walk_packages(fsparity.native.__path__, "fsparity.native.")]
+plain = [import_module(name) for name in names if ".compiled" not in name and ".runtime" not in name]
+twinned = {each for module in plain for each in vars(module).values() if isinstance(each, Twinned)}
+for each in twinned:
+    assert each.load_twin().__module__.startswith((each.__module__, each.__module__.rpartition(".")[0] + ".compiled"))
+print(len(twinned))
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) > 30
+
+
+def test_a_kernels_digest_covers_what_it_imports_and_no_other_method():
+    files = {path.stem for path in digests.files_behind("fsparity.native.evaluators.compiled.class_scores")}
+    assert {"class_scores", "class_table", "logarithm", "infogain", "lowering"} <= files
+    assert not files & {"mrmr", "neighbours", "best_first"}
 
 
 def test_after_an_install_no_sample_needs_the_compiler(weka_samples):
@@ -94,7 +104,7 @@ def test_after_an_install_no_sample_needs_the_compiler(weka_samples):
 from fsparity import read_table
 from literal import select
 from fsparity.api.ahead import compile_everything
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.paths import taking
 from numba.core import event
 compile_everything()

@@ -7,10 +7,10 @@ import pytest
 from literal import select
 
 from fsparity import TimeLimitError
-from fsparity.core import progress
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.runtime import blocks
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
 
 FILTERS = [method.id for method in METHODS.values() if method.family == "filter"]
 

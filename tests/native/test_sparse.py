@@ -10,11 +10,11 @@ from literal import select
 from scipy import sparse
 
 from fsparity import InputError
-from fsparity.core.catalogue import METHODS
-from fsparity.core.counts import holds_counts
+from fsparity.catalogue import METHODS
 from fsparity.native.counting import stored
 from fsparity.native.paths import taking
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
+from fsparity.tabular.counts import holds_counts
 
 SETTINGS = [(method.id, {}) for method in METHODS.values() if method.evaluator.accepts.sparse] + [
     ("chi2", {"binarize": True}),

@@ -3,12 +3,12 @@
 import subprocess
 import sys
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 
 SCRIPT = """
 import sys, warnings
 sys.modules["numba"] = None
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.parity.case import fitted_to
 from fsparity.parity.compare import compare_with_answer
 from fsparity.parity.recorded.archive import read_recordings

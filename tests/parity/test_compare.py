@@ -9,7 +9,7 @@ import pytest
 from literal import as_table, assert_parity
 
 from fsparity import InputError, RefusedError, Selection, read_table
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.evaluators import consistency
 from fsparity.native.implementation import Native
 from fsparity.native.searches import ranker

@@ -8,7 +8,7 @@ from literal import assert_parity, select
 from scipy import sparse
 
 from fsparity import InputError
-from fsparity.core.table import ArffTraits, Table
+from fsparity.tabular.table import ArffTraits, Table
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsparity.InputWarning")
 

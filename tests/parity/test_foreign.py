@@ -159,7 +159,7 @@ def test_a_fault_is_reported_as_that_and_the_run_goes_on(fault, outcome, words, 
             fault(X)
         return bits(X, y)
 
-    monkeypatch.setattr("fsparity.parity.foreign.trial._SHRINKING_SECONDS", 0)
+    monkeypatch.setattr("fsparity.parity.foreign.tally._SHRINKING_SECONDS", 0)
     result = check(faulty, [TWINS, THREE_LEVELS, TWINS], time_limit=3)
     assert (result.passed, outcomes(result)) == (False, {"identical": 2, outcome: 1})
     assert words in result.mismatches[0].detail

@@ -3,7 +3,7 @@ import pytest
 from literal import as_table
 
 from fsparity import BackendUnavailableError
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.searches import ranker
 from fsparity.parity.case import fitted_to
 from fsparity.parity.compare import compare_with_answer

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from literal import as_table
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.parity.generate.cases import Wanted, distinct_cases
 from fsparity.parity.generate.options import options, searches
 

@@ -5,7 +5,7 @@ import pytest
 from literal import assert_parity
 
 from fsparity import read_table
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.native.preparations.mdl.compiled import cuts
 from fsparity.native.preparations.mdl.compiled.histogram import may_be_cut
 from fsparity.parity import check_generated

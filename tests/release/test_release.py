@@ -22,6 +22,8 @@ RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.js
 
 # The default does what it did. It has a name of its own, so that an explicit "sd" can be told from it.
 RENAMED_DEFAULTS = {("discretize", "KEYWORD_ONLY", "'sd'"): ["discretize", "KEYWORD_ONLY", "'auto'"]}
+# The manual never showed it. `selection_.plot` draws the same.
+REMOVED = {"plot_scores"}
 
 
 @pytest.fixture(params=RELEASES, ids=[folder.name for folder in RELEASES])
@@ -66,7 +68,7 @@ def test_every_name_takes_the_arguments_that_it_took(release):
         assert [argument for argument in arguments if argument not in now["arguments"]] == [], name
         added = [argument for argument in now["arguments"] if argument not in arguments]
         assert [word for word, kind, default in added if default is None and not kind.startswith("VAR")] == [], name
-        assert set(then["attributes"]) - set(now["attributes"]) == set(), name
+        assert set(then["attributes"]) - set(now["attributes"]) <= REMOVED, name
         assert set(then["bases"]) - set(now["bases"]) == set(), name
 
 

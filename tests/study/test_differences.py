@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from studies import query
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study import diff
 
 FIRST_CELL = "series = 1 AND n_features = 8 AND n_samples = 32"

@@ -7,11 +7,11 @@ import numpy as np
 import psutil
 
 from fsparity.api import dispatch
-from fsparity.core import progress
-from fsparity.core.catalogue import find_method
-from fsparity.core.model.admission import admitted
-from fsparity.core.processes.family import descendants, is_alive
-from fsparity.core.table import Table
+from fsparity.catalogue import find_method
+from fsparity.fitting.admission import admitted
+from fsparity.plumbing import progress
+from fsparity.processes.family import descendants, is_alive
+from fsparity.tabular.table import Table
 
 SUPPORT = Path(__file__).parent
 QUICK_METHOD = {"weka": "infogain", "octave": "fsp"}
@@ -70,7 +70,7 @@ def worker_processes(parent=None):
 
 
 def _is_worker(process):
-    return "fsparity.core.processes.serve" in process.cmdline()
+    return "fsparity.processes.serve" in process.cmdline()
 
 
 def eventually(condition, seconds=20):

@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fsparity.core.table import Table
+from fsparity.tabular.table import Table
 
 AWKWARD_NAMES = ('a,"b"', "it's", "two\nlines", "é ü 名", "<script>", "=1+1", "-x", "@a", "[red]", "%{}", "a\\n", "'=x")
 ANY_TEXT = st.sampled_from([*AWKWARD_NAMES, "?", "{", "}", " a ", "\r", "\t"]) | st.text(

@@ -7,7 +7,7 @@ from unittest import mock
 
 import numpy as np
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
 from fsparity.study.analysis.experiments import analyse
 from fsparity.study.records import DatasetRecord, FitRecord, MachineRecord, SeriesRecord, SettingRecord, StudyRecord
 from fsparity.study.report import build_report

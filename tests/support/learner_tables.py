@@ -3,8 +3,8 @@
 import numpy as np
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue import find_method
-from fsparity.core.table import Table
+from fsparity.catalogue import find_method
+from fsparity.tabular.table import Table
 
 KINDS = ("bits", "few", "nominal", "continuous", "mixed", "scales")
 

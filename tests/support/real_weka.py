@@ -7,7 +7,7 @@ import tempfile
 from fsparity import check_backends, shutdown
 from fsparity.bridge.jvm.build import build_folder, class_path, is_intact
 from fsparity.bridge.jvm.start import bundled_jars
-from fsparity.core.cache import cache_folder
+from fsparity.plumbing.cache import cache_folder
 
 _OPTIONS = ["-XX:TieredStopAtLevel=1", "-Duser.language=en", "-Dweka.packageManager.loadPackages=false"]
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from fsparity.bridge.mcode.service import Call
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
+from fsparity.tabular.table import Table
 
 AUTHORS_FUNCTIONS: dict[str, str] = {}
 

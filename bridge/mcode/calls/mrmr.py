@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from fsparity.bridge.mcode.service import Call
-from fsparity.core.errors import RefusedError
-from fsparity.core.model.implementation import Reach
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.fitting.implementation import Reach
+from fsparity.model.parameters import Params
+from fsparity.plumbing.errors import RefusedError
+from fsparity.tabular.table import Table
 
 AUTHORS_FUNCTIONS = {"mid": "mrmr_mid_d", "miq": "mrmr_miq_d"}
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.counting import class_table as plain_class_table
 from fsparity.native.counting.class_table import ClassCounts
 from fsparity.native.runtime.jit import kernel, routine
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 
+@plain_class_table.count_by_class.twin
 def count_by_class(codes: Array, first: int, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
     return ClassCounts(*_count(codes, first, n_levels, labels, n_classes))
 

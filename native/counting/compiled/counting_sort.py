@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
 from fsparity.native.runtime.jit import kernel
+from fsparity.plumbing.arrays import Array, Indices
 
 
 @kernel

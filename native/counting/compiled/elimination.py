@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
+from fsparity.native.counting import elimination
 from fsparity.native.counting.compiled.counting_sort import sort_by_code
 from fsparity.native.counting.compiled.partition import whole
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Indices
 
 _ONLY_VARIABLE = np.array([0])
 
 
+@elimination.elimination.twin
 class SortedElimination:
     def __init__(self, codes: Codes, variables: Indices, workers: Workers) -> None:
         assert isinstance(codes.values, np.ndarray)

@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.counting import entropies as plain_entropies
 from fsparity.native.counting.compiled.spreading import CELL_SUM, ROW_SUM, begin_spreading, spread_rows
 from fsparity.native.counting.entropies import Pairing
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
 from fsparity.native.numerics.logarithm import xlogx_of
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _DOWN, _ACROSS, _SHARED = range(3)
 _CELLS_A_CALL = 1 << 22
 
 
+@plain_entropies.entropies.twin
 def entropies_of(pairing: Pairing, workers: Workers, variables: Indices, cells: Array, starts: Indices) -> Floats:
     entropies, is_done = _entropies(variables, cells, starts, *pairing)
     for place in () if is_done else np.isnan(entropies[:, _DOWN]).nonzero()[0]:

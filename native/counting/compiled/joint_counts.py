@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.counting import joint_counts
 from fsparity.native.counting.code_lists import code_type
 from fsparity.native.counting.compiled.counting_sort import sort_by_code
 from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, Measure, summing
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _MOST_PACKED_STATES = 8  # with more, one bit a state would take more room than the codes
 _CELLS_PER_PIECE = 1 << 23
@@ -167,6 +168,7 @@ def _plane_starts(n_states: Indices) -> Indices:
     return np.concatenate(([0], np.where(n_states <= _MOST_PACKED_STATES, n_states, 0).cumsum()))
 
 
+@joint_counts.joint_counter.twin
 class DenseCounter:
     def __init__(self, codes: Array, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
         self.codes = np.ascontiguousarray(codes, np.promote_types(codes.dtype, code_type(n_classes)))

@@ -4,10 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
+from fsparity.native.counting import partition
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Indices
 
 _CELLS_PER_PIECE = 1 << 22
 _NO_SPLIT = np.array([-1])
@@ -15,6 +16,9 @@ _NO_SPLIT = np.array([-1])
 
 def whole(codes: Codes) -> "SortedPartition":
     return SortedPartition(codes, np.arange(len(codes.labels)), np.array([0, len(codes.labels)]))
+
+
+partition.whole.twin(whole)  # a decorator would widen its return type
 
 
 class SortedPartition:

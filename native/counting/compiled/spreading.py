@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
 from fsparity.native.numerics.logarithm import xlogx_of
 from fsparity.native.runtime.jit import kernel
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 ROW_SUM, CELL_SUM = range(2)
 _ROW, _CELL = range(2)

@@ -4,34 +4,40 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
+from fsparity.native.evaluators.cfs import merit
 from fsparity.native.evaluators.cfs.merit import EXACT_RANGE, EXACT_RELEVANCE, Correlations, Links
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 _STEPS_PER_PIECE = 1 << 28
 _MOST_SIDE_BY_SIDE = 48
 
 
+@merit.merit_among.twin
 def merit_among(correlations: Array, relevance: Floats) -> float:
     places = np.arange(len(relevance))
     return _ordered_merit(correlations, places, places, relevance)
 
 
+@merit.estimates_with.twin
 def estimates_with(known: Correlations, members: Indices, columns: Indices, links: Links) -> tuple[Floats, bool]:
     return _estimates_with(*known, members, columns)
 
 
+@merit.merits_with.twin
 def merits_with(known: Correlations, members: Indices, columns: Indices, workers: Workers) -> Floats:
     pieces = spans(len(columns), _STEPS_PER_PIECE // (len(members) ** 2 + 1))
     return workers.joined(lambda span: _merits_with(known, members, columns[slice(*span)]), pieces)
 
 
+@merit.merits_without.twin
 def merits_without(known: Correlations, members: Indices, workers: Workers) -> Floats:
     pieces = spans(len(members), _STEPS_PER_PIECE // len(members) ** 2)
     return workers.joined(lambda span: _merits_without(known, members, *span), pieces)
 
 
+@merit.merits_of_masks.twin
 def merits_of_masks(known: Correlations, subsets: Mask, workers: Workers) -> Floats:
     if subsets.shape[1] <= _MOST_SIDE_BY_SIDE:
         return _merits_side_by_side(known, np.ascontiguousarray(subsets.T))

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
+from fsparity.native.evaluators.cfs import regression
 from fsparity.native.evaluators.cfs.regression import NO_COLUMN, Components
 from fsparity.native.runtime.jit import kernel
+from fsparity.plumbing.arrays import Floats, Indices
 
 
+@regression.combined.twin
 @kernel
 def combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
     correlations, is_target = np.empty(len(components.nominal)), column == NO_COLUMN
@@ -27,6 +29,7 @@ def combined(components: Components, column: int, squares: Floats, products: Flo
     return correlations
 
 
+@regression.merits.twin
 @kernel
 def merits(rows: Floats, row_of: Indices, relevance: Floats, scales: Floats, subsets: Indices) -> Floats:
     merits, members = np.zeros(len(subsets)), np.empty(subsets.shape[1], np.int64)

@@ -9,8 +9,7 @@ import sys
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
 from fsparity.native.evaluators.cfs.merit import (
     Correlations,
@@ -25,6 +24,7 @@ from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 _NEGLIGIBLE = 1e-6
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 
 def with_locally_predictive(

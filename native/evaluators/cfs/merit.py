@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
 from fsparity.native.numerics.sums import ordered_sums
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import flipped
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 EXACT_RANGE = 2.0**29  # a float64 has 29 more bits than a float32
 EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at least 1e-6
@@ -47,7 +47,7 @@ class Links:
         self.sums += added.sum(axis=0, dtype=np.float64)
 
 
-@accelerated_by("evaluators.cfs.compiled_merit:merit_among")
+@with_twin
 def merit_among(correlations: Array, relevance: Floats) -> float:
     """The merit, summed in Weka's order. Of the members' `correlations`, those below the diagonal count."""
     return float(_merits(ordered_sums(relevance), ordered_sums(_terms(correlations))))
@@ -59,7 +59,7 @@ def _terms(correlations: Array) -> Floats:
     return np.asarray(np.column_stack((np.ones(size), 2 * correlations))[np.tri(size, size + 1, dtype=bool)])
 
 
-@accelerated_by("evaluators.cfs.compiled_merit:estimates_with")
+@with_twin
 def estimates_with(known: Correlations, members: Indices, columns: Indices, links: Links) -> tuple[Floats, bool]:
     """The merit with each column added, from sums in any order; and whether those were all exact."""
     links.move_to(known, members)
@@ -69,7 +69,7 @@ def estimates_with(known: Correlations, members: Indices, columns: Indices, link
     return _merits(relevance, redundancy), bool(is_exact)
 
 
-@accelerated_by("evaluators.cfs.compiled_merit:merits_with")
+@with_twin
 def merits_with(known: Correlations, members: Indices, columns: Indices, workers: Workers) -> Floats:
     """The same, summed in Weka's order."""
     terms, size = _terms(_among(known, members)), len(members)
@@ -84,7 +84,7 @@ def merits_with(known: Correlations, members: Indices, columns: Indices, workers
     return np.array(workers.map(merit, columns.tolist()))
 
 
-@accelerated_by("evaluators.cfs.compiled_merit:merits_without")
+@with_twin
 def merits_without(known: Correlations, members: Indices, workers: Workers) -> Floats:
     among, relevance = _among(known, members), known.relevance[members]
     if _are_exact(relevance.sum(), among.sum(), among.min()):
@@ -92,7 +92,7 @@ def merits_without(known: Correlations, members: Indices, workers: Workers) -> F
     return np.array(workers.map(lambda column: _ordered_merit(known, flipped(members, column)), members.tolist()))
 
 
-@accelerated_by("evaluators.cfs.compiled_merit:merits_of_masks")
+@with_twin
 def merits_of_masks(known: Correlations, subsets: Mask, workers: Workers) -> Floats:
     """`subsets` is subsets by columns, and every column in any of them has a row."""
     used = np.flatnonzero(subsets.any(axis=0) & (known.variable_of >= 0))

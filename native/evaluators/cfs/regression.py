@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import owners_of
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
 from fsparity.native.numerics.sums import known_means, ordered_sums, product_sums, products_alone, sums_by
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.subsets import SubsetEvaluator
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 _STEPS_PER_PIECE = 1 << 25
 _MOST_INDICATORS = 1 << 28
@@ -51,20 +51,20 @@ class PearsonMerit(SubsetEvaluator):
         self._components = Components(starts, nominal, squares)
         self._scales = _scales(self._shares * (squares / table.n_samples), starts)
         target_squares = product_sums(target, np.zeros(1), target[:, :0])[0]
-        self._relevance = _combined(self._components, NO_COLUMN, target_squares, products, self._shares[None])
+        self._relevance = combined(self._components, NO_COLUMN, target_squares, products, self._shares[None])
         self._rows, self._row_of = np.empty((0, table.n_features)), np.full(table.n_features, -1)
 
     def merit(self, members: Indices) -> float:
-        return float(self._merits(members, members[None])[0])
+        return float(self.merits(members, members[None])[0])
 
     def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
-        return self._merits(members, np.sort(np.column_stack((np.tile(members, (len(columns), 1)), columns)), axis=1))
+        return self.merits(members, np.sort(np.column_stack((np.tile(members, (len(columns), 1)), columns)), axis=1))
 
     def merits_after_removing(self, members: Indices) -> Floats:
-        return self._merits(members, np.where(np.eye(len(members), dtype=bool), NO_COLUMN, members))
+        return self.merits(members, np.where(np.eye(len(members), dtype=bool), NO_COLUMN, members))
 
     def merits_of(self, subsets: Mask) -> Floats:
-        return self._merits(
+        return self.merits(
             np.flatnonzero(subsets.any(axis=0)), np.where(subsets, np.arange(self.n_features), NO_COLUMN)
         )
 
@@ -73,11 +73,11 @@ class PearsonMerit(SubsetEvaluator):
             return members
         return with_locally_predictive(members, self._relevance, self._correlations)
 
-    def _merits(self, needing_rows: Indices, subsets: Indices) -> Floats:
+    def merits(self, needing_rows: Indices, subsets: Indices) -> Floats:
         self._add_rows(needing_rows)
         known = self._rows, self._row_of, self._relevance, self._scales
         pieces = spans(len(subsets), _STEPS_PER_PIECE // (subsets.shape[1] ** 2 + 1))
-        return self._workers.joined(lambda span: _merits(*known, subsets[slice(*span)]), pieces)
+        return self._workers.joined(lambda span: merits(*known, subsets[slice(*span)]), pieces)
 
     def _correlations(self, column: int, others: Indices) -> Floats:
         self._add_rows(np.array([column]))
@@ -101,7 +101,7 @@ class PearsonMerit(SubsetEvaluator):
         shares = self._shares[None]
         if self._components.nominal[column]:
             shares = np.where(self._is_indicator, in_both, self._shares[own, None])
-        return _combined(self._components, column, self._components.squares[own], products, shares)
+        return combined(self._components, column, self._components.squares[own], products, shares)
 
 
 def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Floats, Indices]:
@@ -136,8 +136,8 @@ def _scales(variances: Floats, starts: Indices) -> Floats:
     return np.where(totals != 0, np.sqrt(totals), 1.0)
 
 
-@accelerated_by("evaluators.cfs.compiled_regression:combined")
-def _combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
+@with_twin
+def combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
     """Every column's correlation with `column`, or with the target if that is `NO_COLUMN`.
 
     `squares` is for its components, and `products` and `shares` are those by all components.
@@ -153,8 +153,8 @@ def _combined(components: Components, column: int, squares: Floats, products: Fl
     return totals.astype(np.float32).astype(np.float64)
 
 
-@accelerated_by("evaluators.cfs.compiled_regression:merits")
-def _merits(rows: Floats, row_of: Indices, relevance: Floats, scales: Floats, subsets: Indices) -> Floats:
+@with_twin
+def merits(rows: Floats, row_of: Indices, relevance: Floats, scales: Floats, subsets: Indices) -> Floats:
     """Each subset is ascending columns, with `NO_COLUMN` anywhere between them. One of them may lack a row."""
     is_member, redundancy = subsets != NO_COLUMN, np.zeros(len(subsets))
     for place in np.flatnonzero(is_member.any(axis=0)):

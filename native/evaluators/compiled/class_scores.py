@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
 from fsparity.native.counting.class_table import ClassCounts
 from fsparity.native.counting.compiled.class_table import class_table, margins
+from fsparity.native.evaluators import chi2, infogain
 from fsparity.native.evaluators.chi2 import SMALLEST_EXPECTED
 from fsparity.native.numerics.logarithm import LN2, xlogx_of
 from fsparity.native.runtime.jit import kernel, routine
+from fsparity.plumbing.arrays import Floats
 
 
 @routine
@@ -28,6 +29,7 @@ def _gain(table: Floats, xlogx: Floats) -> float:
     return class_entropy - conditional_entropy
 
 
+@infogain.gains.twin
 @kernel
 def gains(counted: ClassCounts, missing_separate: bool, xlogx: Floats) -> Floats:
     scores = np.empty(len(counted.starts) - 1)
@@ -51,6 +53,7 @@ def _statistic(table: Floats) -> float:
     return statistic
 
 
+@chi2.statistics.twin
 @kernel
 def statistics(counted: ClassCounts, missing_separate: bool) -> Floats:
     scores = np.empty(len(counted.starts) - 1)

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
+from fsparity.native.evaluators import oner
 from fsparity.native.evaluators.oner import Setting
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 
 class _Rows(NamedTuple):
@@ -19,6 +20,7 @@ class _Rows(NamedTuple):
     """The fold in which each is tested."""
 
 
+@oner.count_mistakes.twin
 def mistakes(
     block: Floats, nominal: Mask, labels: Indices, folds: Indices, setting: Setting, workers: Workers
 ) -> Indices:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
 from fsparity.native.runtime.blocks import read_only
 from fsparity.native.runtime.jit import kernel
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 
 def unit_scaled(table: Table, nominal_modes: bool) -> Floats:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats
 from fsparity.native.runtime.instructions import add_in_any_order
 from fsparity.native.runtime.jit import step
+from fsparity.plumbing.arrays import Array, Floats
 
 
 @step

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.table import Table
 from fsparity.native.counting.code_lists import CodeTable
 from fsparity.native.counting.compiled.joint_counts import DenseCounter
 from fsparity.native.evaluators.compiled.mutual_information import dense_states
+from fsparity.native.evaluators.pairs import information
 from fsparity.native.evaluators.pairs.information import EntropyLeft, ListedEntropyLeft
 from fsparity.native.evaluators.pairs.rows import ALONE
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.tabular.table import Table
 
 _MOST_COUNTS = 1 << 22
 _CELLS_PER_PIECE = 1 << 26
@@ -33,6 +34,7 @@ class Counted(NamedTuple):
     xlogx: Floats
 
 
+@information.entropy_left.twin
 def entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
     codes, n_states = dense_states(table)
     n_counts = int(n_states.max()) ** 2 * (table.n_classes + 1)

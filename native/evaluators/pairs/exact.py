@@ -5,13 +5,13 @@ from hashlib import blake2b
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
 from fsparity.native.evaluators.pairs.rows import DenseRows, ListedRows, PairRows
 from fsparity.native.numerics.java_map import iteration_order
 from fsparity.native.numerics.logarithm import LN2, exact_logs
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _CELLS_AT_ONCE = 1 << 18
 _MIXERS = np.uint64(0x62A9D9ED799705F5), np.uint64(0xCB24D0A5C88C35B3)  # Stafford's variant 4

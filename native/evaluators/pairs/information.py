@@ -9,17 +9,17 @@ from typing import Protocol
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.code_lists import CodeTable
 from fsparity.native.counting.joint_counts import CLASS, joint_counter
 from fsparity.native.evaluators.mutual_information import listed_states
 from fsparity.native.evaluators.pairs.exact import ExactInformation
 from fsparity.native.evaluators.pairs.rows import ALONE
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 DOUBT = 1e-11  # an estimate is right to about 1e-14
 
@@ -38,7 +38,7 @@ class PairInformation:
 
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         xlogx, self.to_bits = xlogx_table(table.n_samples), 1 / (table.n_samples * LN2)
-        self.left = _entropy_left(table, xlogx, workers)
+        self.left = entropy_left(table, xlogx, workers)
         self.exact = ExactInformation(self.left.codes, table.labels, workers)
         self._of_class = (xlogx[-1] - xlogx[np.bincount(table.labels)].sum()) * self.to_bits
         self.left_alone = self.left.given(ALONE, np.arange(table.n_features)) * self.to_bits
@@ -66,8 +66,8 @@ def reported(estimates: Floats) -> Floats:
     return np.asarray(np.abs(estimates).round(12))
 
 
-@accelerated_by("evaluators.pairs.compiled:entropy_left", unless=lambda table: table.is_sparse)
-def _entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
+@with_twin_unless(lambda table: table.is_sparse)
+def entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
     return ListedEntropyLeft(table, xlogx, workers)
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
 from fsparity.native.counting.code_lists import CodeLists
 from fsparity.native.counting.stored import owners_of, starts_of
+from fsparity.plumbing.arrays import Array, Indices
 
 ALONE = -1
 """In place of a selected column: a constant, 0."""

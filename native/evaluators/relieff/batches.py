@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.relieff.neighbours import Layout, finder_for
 from fsparity.native.evaluators.relieff.scaling import Scaling, differences
 from fsparity.native.numerics.java_random import draw_rows, seeded
 from fsparity.native.numerics.quicksort import ascending_orders
 from fsparity.native.numerics.sums import ordered_sums
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _SLOTS_PER_BATCH = 1 << 20
 _CELLS_PER_CHUNK = 1 << 16
@@ -72,22 +72,22 @@ def _by_distance(batch: Batch, scaling: Scaling, layout: Layout, sigma: int) -> 
     """With each class's neighbours sorted by distance, and weighed by their rank."""
     distances = np.zeros(batch.neighbours.shape)
     for columns in column_chunks(scaling, layout):
-        _add_distances(scaling.scaled(layout.rows, columns), scaling.missing_cost[columns], batch, distances)
+        add_distances(scaling.scaled(layout.rows, columns), scaling.missing_cost[columns], batch, distances)
     heights = np.array([math.exp(-((rank / sigma) * (rank / sigma))) for rank in range(layout.slot_starts[-1])])
     batch = batch._replace(shares=np.zeros(distances.shape))
-    _sort_and_weigh(batch, layout, distances, heights)
+    sort_and_weigh(batch, layout, distances, heights)
     return batch
 
 
-@accelerated_by("evaluators.relieff.compiled.weights:add_distances")
-def _add_distances(scaled: Floats, missing_cost: Floats, batch: Batch, distances: Floats) -> None:
+@with_twin
+def add_distances(scaled: Floats, missing_cost: Floats, batch: Batch, distances: Floats) -> None:
     """Add the differences in the columns of `scaled` to `distances`, queries by slots."""
     for values, cost in zip(scaled.T, missing_cost, strict=True):
         distances += differences(values[batch.queries, None], values[batch.neighbours], cost)
 
 
-@accelerated_by("evaluators.relieff.compiled.weights:sort_and_weigh")
-def _sort_and_weigh(batch: Batch, layout: Layout, distances: Floats, heights: Floats) -> None:
+@with_twin
+def sort_and_weigh(batch: Batch, layout: Layout, distances: Floats, heights: Floats) -> None:
     """Sort the batch's neighbours, and fill in its shares from `heights`, which has a place for each rank."""
     for first, n_filled in zip(layout.slot_starts, filled_slots(layout, batch.labels).T, strict=False):
         for count in set(n_filled.tolist()) - {0}:

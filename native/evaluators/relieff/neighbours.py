@@ -8,11 +8,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.evaluators.relieff.scaling import Scaling, differences
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _DISTANCES_AT_ONCE = 1 << 16
 
@@ -31,7 +31,7 @@ class Finder(Protocol):
         """Fill `neighbours`, queries by slots. `done` of `total` queries came before, for the progress display."""
 
 
-@accelerated_by("evaluators.relieff.compiled.neighbours:choose_finder")
+@with_twin
 def finder_for(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
     return _SideBySide(scaling, layout)
 

@@ -10,15 +10,15 @@ from functools import partial
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.relieff.batches import Batch, column_chunks, layout_of, neighbour_batches, sampled_rows
 from fsparity.native.evaluators.relieff.scaling import NUMERIC, differences, survey
 from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.preparations.dates import with_constant_dates
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 _TERMS_AT_ONCE = 1 << 16
 
@@ -35,11 +35,11 @@ def rrelieff(table: Table, params: Params, workers: Workers) -> Floats:
 
     def add(batch: Batch, columns: Indices) -> None:
         sums = of_features[columns], of_both[columns]
-        _update(scaling.scaled(rows, columns), scaling.missing_cost[columns], target[:, 0], batch, n_filled, *sums)
+        update(scaling.scaled(rows, columns), scaling.missing_cost[columns], target[:, 0], batch, n_filled, *sums)
         of_features[columns], of_both[columns] = sums
 
     for batch in neighbour_batches(scaling, layout, turns[table.is_labelled[turns]], params, workers):
-        _update(target, np.array([NUMERIC]), target[:, 0], batch, n_filled, of_target, np.zeros(1))
+        update(target, np.array([NUMERIC]), target[:, 0], batch, n_filled, of_target, np.zeros(1))
         workers.map(partial(add, batch), column_chunks(scaling, layout))
     return np.asarray(of_both / of_target - (of_features - of_both) / (len(turns) - of_target))
 
@@ -51,8 +51,8 @@ def _scaled_target(table: Table, workers: Workers) -> Floats:
     return survey(alone, workers).scaled(np.arange(table.n_samples), np.array([0]))
 
 
-@accelerated_by("evaluators.relieff.compiled.weights:update_for_numbers")
-def _update(
+@with_twin
+def update(
     scaled: Floats,
     missing_cost: Floats,
     target: Floats,

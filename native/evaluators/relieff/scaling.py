@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.table import Table
 from fsparity.native.runtime.blocks import read_only
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 NUMERIC = -1.0
 """Stands in for the cost of a missing value, which in a numeric column depends on the other value."""
@@ -30,16 +30,16 @@ def differences(a: Floats, b: Floats, missing_cost: Floats) -> Floats:
     return np.asarray(gaps)
 
 
-@accelerated_by("evaluators.relieff.compiled.scaling:survey_columns")
-def _survey(values: Array, start: int, low: Floats, high: Floats, gaps: Indices, between: Indices) -> None:
+@with_twin
+def survey_columns(values: Array, start: int, low: Floats, high: Floats, gaps: Indices, between: Indices) -> None:
     """For the columns from `start`: find the range, and count the missing values and those strictly inside it."""
     block = values[:, start : start + len(low)]
     low[:], high[:] = np.fmin.reduce(block, initial=np.inf), np.fmax.reduce(block, initial=-np.inf)
     gaps[:], between[:] = np.isnan(block).sum(axis=0), ((block > low) & (block < high)).sum(axis=0)
 
 
-@accelerated_by("evaluators.relieff.compiled.scaling:scale")
-def _scale(values: Array, rows: Indices, columns: Indices, low: Floats, span: Floats, scaled: Floats) -> None:
+@with_twin
+def scale(values: Array, rows: Indices, columns: Indices, low: Floats, span: Floats, scaled: Floats) -> None:
     scaled[:] = (values[rows[:, None], columns] - low) / span
 
 
@@ -67,7 +67,7 @@ class Scaling:
         """Rows by ascending columns; numbers are scaled to their ranges, and nominal values stay distinct."""
         scaled = np.empty((len(rows), len(columns)))
         if len(columns):
-            _scale(self.values, rows, columns, self.low[columns], self.span[columns], scaled)
+            scale(self.values, rows, columns, self.low[columns], self.span[columns], scaled)
         return scaled
 
 
@@ -79,7 +79,7 @@ def survey(table: Table, workers: Workers) -> Scaling:
 
     def survey_piece(span: tuple[int, int]) -> None:
         part = slice(*span)
-        _survey(values, span[0], low[part], high[part], gaps[part], between[part])
+        survey_columns(values, span[0], low[part], high[part], gaps[part], between[part])
 
     workers.map(survey_piece, spans(n_features, min(1024, max(64, _CELLS_PER_PIECE // table.n_samples))))
     two_valued, bounded = (gaps == 0) & (between == 0), True

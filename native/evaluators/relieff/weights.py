@@ -11,9 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.stored import owners_of
 from fsparity.native.evaluators.relieff.batches import (
     Batch,
@@ -28,8 +26,10 @@ from fsparity.native.evaluators.relieff.scaling import Scaling, differences, sur
 from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.blocks import rows_by_class
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 _TERMS_AT_ONCE = 1 << 16
 
@@ -41,7 +41,7 @@ def relieff(table: Table, params: Params, workers: Workers) -> Floats:
     turns, weights = sampled_rows(table.n_samples, params), np.zeros(table.n_features)
 
     def add(batch: Batch, columns: Indices) -> None:
-        weights[columns] = _updated(weights[columns], scaling, columns, batch, layout, workers)
+        weights[columns] = updated(weights[columns], scaling, columns, batch, layout, workers)
 
     for batch in neighbour_batches(scaling, layout, turns[table.is_labelled[turns]], params, workers):
         stage = "Weighing features" if len(weights) > 10_000 else None
@@ -49,8 +49,8 @@ def relieff(table: Table, params: Params, workers: Workers) -> Floats:
     return weights * (1 / len(turns))
 
 
-@accelerated_by("evaluators.relieff.compiled.weights:updated")
-def _updated(
+@with_twin
+def updated(
     weights: Floats, scaling: Scaling, columns: Indices, batch: Batch, layout: Layout, workers: Workers
 ) -> Floats:
     """The `weights` of these columns, after each query's neighbours: its own class first, then the others in order."""

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.linear.vectors import add_row, unordered_dot
 from fsparity.native.runtime.jit import kernel, step
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _VALUE_GRID = 2.0**11
 _ALPHA_GRID = 2.0**18

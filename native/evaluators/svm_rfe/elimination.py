@@ -6,14 +6,14 @@ class against the rest and interleaves the rankings.
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.linear.scaling import unit_scaled
 from fsparity.native.evaluators.svm_rfe import descent, smo
 from fsparity.native.numerics.java_random import seeded, shuffle
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 
 def svm_rfe(table: Table, params: Params, workers: Workers) -> Floats:

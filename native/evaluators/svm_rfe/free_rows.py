@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import at_run_time, step
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NO_SEAT = -1
 SPARE_LINES = 2

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
+from fsparity.model.parameters import Params
 from fsparity.native.evaluators.linear.vectors import add_row, ordered_dot
 from fsparity.native.evaluators.svm_rfe.free_rows import (
     NO_SEAT,
@@ -26,6 +25,7 @@ from fsparity.native.evaluators.svm_rfe.free_rows import (
 )
 from fsparity.native.runtime.jit import at_run_time, kernel, step
 from fsparity.native.runtime.workers import spans
+from fsparity.plumbing.arrays import Floats, Indices
 
 _GAP = 2 * 1e-10  # twice the tolerance
 _LEAST_STEP = 1e-25

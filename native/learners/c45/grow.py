@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
     CUT,
@@ -42,6 +41,7 @@ from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import at_run_time, routine, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 
 @step

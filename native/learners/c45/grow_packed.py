@@ -6,7 +6,6 @@ half of an integer and the second's in the high half. A node's are its parent's 
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
     CUT,
@@ -27,6 +26,7 @@ from fsparity.native.learners.c45.splits import NO_SPLIT, UNUSABLE, Scores, best
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import at_run_time, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 FEWEST_ROWS = 14
 """With fewer, a training fold may be so small that two levels count as many."""

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.c45.grow import grow, has_tangle
 from fsparity.native.learners.c45.grow_packed import FEWEST_ROWS, grow_packed
 from fsparity.native.learners.c45.nodes import ITEMS_USED, LABEL, PATTERN, ROOT, START, STOP, Options, Tree, empty_tree
@@ -25,6 +24,7 @@ from fsparity.native.learners.learner import NO_CLASS
 from fsparity.native.learners.patterns import Patterns, packs
 from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
 from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 _UNKNOWN, _IN_DOUBT = -1, -2
 _ROUNDING = 1e-9  # far more than any order of summing moves a score

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.runtime.jit import step
+from fsparity.plumbing.arrays import Floats, Indices
 
 EPSILON = 1e-6
 """Weka's tolerance: closer numbers count as equal."""

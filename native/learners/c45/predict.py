@@ -1,6 +1,5 @@
 """The class scores that a tree gives a pattern."""
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
     EMPTY,
@@ -15,6 +14,7 @@ from fsparity.native.learners.c45.nodes import (
     total_of,
 )
 from fsparity.native.runtime.jit import at_run_time, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 ANSWER = 0
 

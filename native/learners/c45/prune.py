@@ -2,7 +2,6 @@
 
 import math
 
-from fsparity.core.arrays import Indices, Mask
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
     CUT,
@@ -29,6 +28,7 @@ from fsparity.native.learners.c45.nodes import (
     total_of,
 )
 from fsparity.native.runtime.jit import at_run_time, routine, step
+from fsparity.plumbing.arrays import Indices, Mask
 
 _LENIENCE = 0.1
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.learners.c45.nodes import EPSILON, LABEL, PATTERN, START, STOP, Tree, total_of
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
 from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import step
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NO_SPLIT = -1
 _LEAST_GAP = 1e-5

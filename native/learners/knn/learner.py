@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
 from fsparity.native.learners.folds import Folds, fold_of
@@ -29,6 +27,8 @@ from fsparity.native.learners.trials import EFFORT, N_PATTERNS, TRIAL, Batch, be
 from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _SAFE_GAP = 1e-9  # as a share of the range; closer values might scale to the same number
 _DISTANCES_AN_EFFORT = 32

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Indices
 from fsparity.native.learners.knn.votes import Ballot, add_votes, winner
 from fsparity.native.learners.patterns import Patterns
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import step
+from fsparity.plumbing.arrays import Indices
 
 
 class Words(NamedTuple):

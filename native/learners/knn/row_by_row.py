@@ -13,9 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.columns import Columns, encode
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, labelled_only, list_training_rows
 from fsparity.native.learners.knn import scaled
@@ -24,6 +22,8 @@ from fsparity.native.learners.learner import Learner, Outputs
 from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.tabular.table import Table
 
 _CELLS_A_CALL = 2**27
 

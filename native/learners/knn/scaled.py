@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.learners.columns import Columns
 from fsparity.native.runtime.jit import step
+from fsparity.plumbing.arrays import Floats, Indices
 
 
 class Space(NamedTuple):

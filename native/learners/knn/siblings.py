@@ -6,12 +6,12 @@ or, if none does, all of those, and the rows that were one bit farther and agree
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, fold_of, mean_if_settled
 from fsparity.native.runtime.instructions import bits_below, lowest_bit, popcount
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _MOST_MEMBERS, _FEWEST_CHILDREN, _FEWEST_ROWS = 62, 4, 128
 # Where more rows share a pattern, or there are fewer children for each such twin, merging the twins is faster.

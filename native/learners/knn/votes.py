@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.runtime.jit import at_run_time, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 UNKNOWN = -1
 _BEYOND_ALL = 2**63 - 1

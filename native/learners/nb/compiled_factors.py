@@ -7,13 +7,13 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.nb.factors import EPSILON, FLOOR, GRID, LEAST_DEVIATION, LEFT_EDGE, RIGHT_EDGE
 from fsparity.native.learners.nb.normal import normal_integral
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import routine, step
+from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 
 @step

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
 from fsparity.native.learners.folds import Folds, fold_of, labelled_only, list_training_rows
 from fsparity.native.learners.learner import NO_CLASS
+from fsparity.native.learners.nb import learner
 from fsparity.native.learners.nb.compiled_factors import bound_factors, replay_factors, sort_as_weka
 from fsparity.native.learners.nb.factors import FLOOR
 from fsparity.native.learners.nb.learner import too_large
 from fsparity.native.learners.patterns import Patterns
 from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
 from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 _CACHED_FACTORS = 2**24
 _UNKNOWN = -1
@@ -44,6 +45,7 @@ class _Memory(NamedTuple):
     """One place: whether a product has been NaN, at which Weka stops."""
 
 
+@learner.naive_bayes.twin
 class NaiveBayes(CompiledLearner[_Memory]):
     def _new_memory(self) -> _Memory:
         columns, folds = self.columns, self.folds

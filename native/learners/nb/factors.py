@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.counting.stored import ranges
 from fsparity.native.learners.nb.normal import normal_integrals
 from fsparity.native.numerics.sums import ordered_sums
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 FLOOR = 1e-75
 EPSILON = sys.float_info.epsilon

@@ -10,10 +10,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.errors import InputError
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, fold_of, training_rows
 from fsparity.native.learners.learner import NO_CLASS, Learner, Outputs
 from fsparity.native.learners.nb.factors import (
@@ -27,14 +24,17 @@ from fsparity.native.learners.nb.factors import (
 from fsparity.native.numerics.quicksort import ascending_order
 from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.numerics.tangles import are_tangled
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import report_searching
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.table import Table
 
 _CACHED_FACTORS = 1 << 24
 
 
-@accelerated_by("learners.nb.compiled_learner:NaiveBayes")
+@with_twin
 def naive_bayes(table: Table, folds: Folds, params: Params, workers: Workers) -> Learner:
     return _AllRowsAtOnce(table, folds, workers)
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
 from fsparity.native.runtime.jit import routine, step
+from fsparity.plumbing.arrays import Floats
 
 _ROOT_HALF = math.sqrt(0.5)
 _LARGEST_EXPONENT = 7.09782712893383996732e2

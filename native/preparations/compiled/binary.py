@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices
-from fsparity.core.table import Table
 from fsparity.native.counting.class_table import ClassCounts
+from fsparity.native.preparations import binary
 from fsparity.native.preparations.binary import MISSING, OTHER, ZERO
 from fsparity.native.runtime.blocks import column_pieces, read_only
 from fsparity.native.runtime.jit import kernel
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.tabular.table import Table
 
 
+@binary.count_pieces.twin
 def count_pieces(table: Table, labels: Indices) -> Iterator[ClassCounts]:
     for start, stop in column_pieces(table):
         values = read_only(np.ascontiguousarray(table.column_block(start, stop)))

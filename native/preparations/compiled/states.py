@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.table import Table
 from fsparity.native.counting.code_lists import code_type
+from fsparity.native.preparations import states as plain_states
 from fsparity.native.preparations.mdl.codes import discretise
 from fsparity.native.preparations.states import LARGEST_BYTE
 from fsparity.native.runtime.blocks import column_blocks, column_pieces, read_only
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _FARTHEST_CODE = LARGEST_BYTE // 2
 _ROWS_AT_ONCE = 32
@@ -94,6 +95,7 @@ def _copy_codes(values: Array, states: Array) -> bool:
     return True
 
 
+@plain_states.states_of.twin
 def states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) -> Array:
     rows = np.arange(table.n_samples)
     states = np.zeros((table.n_features, table.n_samples), np.uint8)

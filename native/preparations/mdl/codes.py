@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.class_table import ClassCounts, count_by_class
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
 from fsparity.native.counting.stored import is_thin, ranges, spans_of_sizes, stored_cells
 from fsparity.native.preparations.mdl.cuts import CutFinder
-from fsparity.native.runtime.jit import accelerated_by
+from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import absent_from
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _COUNTS_PER_PIECE = 1 << 20
 _FEW_CONSTANTS = 5000
@@ -80,7 +80,7 @@ class Codes:
         return spread
 
 
-@accelerated_by("preparations.mdl.compiled.encoding:discretise", unless=is_thin)
+@with_twin_unless(is_thin)
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
     return listed_codes(table, workers)
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.table import Table
 from fsparity.native.counting.stored import Stored, distinct_values, opens_run, ranges, starts_of, stored_pieces
 from fsparity.native.numerics.logarithm import LN2, exact_logs, xlogx_table
 from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.preparations.mdl.overlooked import Overlooked
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 MOST_CLASSES = 646
 """3 to a higher power overflows, and Weka then accepts no cut."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
-from fsparity.core.table import Table
 from fsparity.native.numerics.quicksort import ascending_order
 from fsparity.native.numerics.tangles import LARGEST, are_tangled
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 
 class Overlooked:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsparity.core.arrays import Floats
+from fsparity.plumbing.arrays import Floats
 from fsparity.study.analysis.published.values import REDUCED
 from fsparity.study.analysis.series import SeriesResult
 from fsparity.study.analysis.standings import mean_height

@@ -11,13 +11,13 @@ from fsparity.study.analysis.experiments import Analysis
 from fsparity.study.analysis.published.values import REDUCED, paper_results, timed_on_tools
 from fsparity.study.analysis.series import SeriesResult
 
-Outcome = Literal["held", "failed", "not tested"]
+Decision = Literal["held", "failed", "not tested"]
 
 
 @dataclass(frozen=True)
 class Check:
     rule: str
-    outcome: Outcome
+    outcome: Decision
     evidence: str
 
 
@@ -28,7 +28,7 @@ class ClaimVerdict:
     checks: list[Check]
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Decision:
         """One failed part fails the claim, and it holds only if every part was tested."""
         outcomes = {check.outcome for check in self.checks}
         return "failed" if "failed" in outcomes else "not tested" if "not tested" in outcomes else "held"
@@ -63,6 +63,6 @@ def _timed(rule: Rule, by_grid: Sequence[Sequence[SeriesResult]]) -> Check:
         is_reduced = any(result.series.experiment.endswith(REDUCED) for result in used)
         if check.outcome != "not tested":
             ours = ", ".join(dict.fromkeys(each.setting for each in used if each.series.evidence != "original"))
-            remarks = ["on a reduced grid"] * is_reduced + [f"{ours}: our code, not the authors'"] * bool(ours)
-            return Check(check.rule, check.outcome, "; ".join([check.evidence, *remarks]))
+            notes = ["on a reduced grid"] * is_reduced + [f"{ours}: our code, not the authors'"] * bool(ours)
+            return Check(check.rule, check.outcome, "; ".join([check.evidence, *notes]))
     return Check(rule.text, "not tested", "it needs the original tools' times, as from the preset paper-times")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from fsparity.measures.scalars import SCALARS_2012, SCALARS_2018
 from fsparity.study.analysis.experiments import Analysis, one_backend_each
 from fsparity.study.analysis.series import SeriesResult
-from fsparity.study.measures.scalars import SCALARS_2012, SCALARS_2018
 from fsparity.study.protocols.model import Grid, Protocol, doubling
 
 CITATIONS = {

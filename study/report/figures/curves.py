@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from fsparity.study.analysis.experiments import grouped
-from fsparity.study.analysis.series import SeriesResult
-from fsparity.study.report.figures.canvas import (
+from fsparity.reporting.canvas import (
     BLUE,
     INK,
     RED,
@@ -19,6 +17,8 @@ from fsparity.study.report.figures.canvas import (
     room_for,
     size_axis,
 )
+from fsparity.study.analysis.experiments import grouped
+from fsparity.study.analysis.series import SeriesResult
 from fsparity.study.report.wording import contender_label, duration
 
 _LEGEND_ROW = 0.185

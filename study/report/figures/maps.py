@@ -12,11 +12,11 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 
-from fsparity.core.arrays import Floats
-from fsparity.core.messages import label
+from fsparity.plumbing.arrays import Floats
+from fsparity.plumbing.messages import label
+from fsparity.reporting.canvas import INK, Margins, decade_ticks, panels, size_label, thinned
 from fsparity.study.analysis.experiments import grouped, one_backend_each
 from fsparity.study.analysis.series import SeriesResult
-from fsparity.study.report.figures.canvas import INK, Margins, decade_ticks, panels, size_label, thinned
 from fsparity.study.report.wording import NO_PARITY_CLAIM, duration, has_parity_claim
 
 _PANEL = (1.85, 1.15)

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fsparity.core.messages import label
+from fsparity.plumbing.messages import label
+from fsparity.reporting.canvas import BLUE, GREY, INK, RED, Margins, panels, room_for
 from fsparity.study.measures import Friedman
-from fsparity.study.report.figures.canvas import BLUE, GREY, INK, RED, Margins, panels, room_for
 
 _COLUMNS = 4
 

@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from fsparity.core.messages import label
+from fsparity.plumbing.messages import label
+from fsparity.reporting.canvas import Margins, line_style, panels, size_label, thinned
 from fsparity.study.analysis.experiments import grouped
 from fsparity.study.analysis.series import SeriesResult
-from fsparity.study.report.figures.canvas import Margins, line_style, panels, size_label, thinned
 from fsparity.study.report.wording import contender_label, duration
 
 _MEASURES = {"fscore": "F-score", "jaccard": "Jaccard index", "time": "time"}

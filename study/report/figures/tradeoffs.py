@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from fsparity.core.messages import label
-from fsparity.study.analysis.standings import Standing
-from fsparity.study.report.figures.canvas import (
+from fsparity.plumbing.messages import label
+from fsparity.reporting.canvas import (
     BLUE,
     GREY,
     INK,
@@ -18,6 +17,7 @@ from fsparity.study.report.figures.canvas import (
     panels,
     room_for,
 )
+from fsparity.study.analysis.standings import Standing
 from fsparity.study.report.wording import BY, contender_label, duration, significant
 
 

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from fsparity.core.provenance import EVIDENCE_MEANING
+from fsparity.fitting.provenance import EVIDENCE_MEANING
 from fsparity.parity.results import MethodParity
+from fsparity.reporting.document import Block, Cell, Heading, Section, Sheet, Text
 from fsparity.study.analysis.experiments import Analysis, grouped
 from fsparity.study.records import StudyRecord
-from fsparity.study.report.document import Block, Cell, Heading, Section, Sheet, Text
 from fsparity.study.report.wording import BY, NO_PARITY_CLAIM, backend_label, count, parameters_text, plural
 
 _MOST_MISMATCHES_SHOWN = 200

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from fsparity.reporting.document import Block, Heading, Picture, Section, Tabs, Text, file_name
 from fsparity.study.analysis.experiments import Experiment, by_family, grouped, one_backend_each
 from fsparity.study.analysis.series import VOLUMES, SeriesResult
 from fsparity.study.analysis.standings import Field, field_of, standings
-from fsparity.study.report.document import Block, Heading, Picture, Section, Tabs, Text, file_name
 from fsparity.study.report.figures.curves import time_growth
 from fsparity.study.report.figures.maps import Scales, redundancy_maps, surface_maps
 from fsparity.study.report.figures.significance import critical_differences, rank_bars

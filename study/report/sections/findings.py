@@ -5,13 +5,13 @@ from statistics import geometric_mean
 
 import numpy as np
 
+from fsparity.reporting.document import Finding, Findings, Section, Text
 from fsparity.study.analysis.claims.verdicts import ClaimVerdict
 from fsparity.study.analysis.experiments import Analysis, Experiment, by_family
 from fsparity.study.analysis.published.values import reproductions
 from fsparity.study.analysis.speedups import speedups
 from fsparity.study.analysis.standings import field_of, standings, with_ties
 from fsparity.study.records import StudyRecord
-from fsparity.study.report.document import Finding, Findings, Section, Text
 from fsparity.study.report.sections.experiment import experiment_anchor
 from fsparity.study.report.sections.papers import tally
 from fsparity.study.report.wording import (
@@ -48,7 +48,7 @@ def _warnings(analysis: Analysis) -> Iterator[Text]:
         )
     if unclaimed := dict.fromkeys(r.setting for r in analysis.results if not has_parity_claim(r.series.setting)):
         yield Text(f"Native only, with {NO_PARITY_CLAIM}: {', '.join(unclaimed)}.", "caution")
-    if caution := analysis.protocol.remarks.caution:
+    if caution := analysis.protocol.notes.caution:
         yield Text(caution, "caution")
     yield from (Text(note, "caution") for note in study.notes)
 

@@ -1,10 +1,10 @@
 """The methods, the data sets and the measures, for a reader who has not seen the papers."""
 
-from fsparity.core.catalogue import METHODS
+from fsparity.catalogue import METHODS
+from fsparity.reporting.document import Block, Cell, Heading, Picture, Section, Sheet, Text
 from fsparity.study.analysis.experiments import Analysis, grouped
 from fsparity.study.analysis.published.values import CITATIONS
 from fsparity.study.records import DatasetRecord
-from fsparity.study.report.document import Block, Cell, Heading, Picture, Section, Sheet, Text
 from fsparity.study.report.figures.curves import scalar_sketch
 from fsparity.study.report.wording import NO_PARITY_CLAIM, has_parity_claim, parameters_text, span, stated_cost
 
@@ -26,7 +26,7 @@ def glossary_section(analysis: Analysis) -> Section:
     blocks += [
         Heading("Measures"),
         *map(Text, _MEASURES),
-        *(Text(remark, "caution") for remark in [analysis.protocol.remarks.on_measures] if remark),
+        *(Text(note, "caution") for note in [analysis.protocol.notes.on_measures] if note),
         Picture("scalars-sketch", "A sketch, not data: the three scalars of one error curve.", scalar_sketch),
         Heading("Sources"),
         *(Text(f"{citation}.") for citation in CITATIONS.values()),

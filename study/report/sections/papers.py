@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from fsparity.study.analysis.claims.verdicts import ClaimVerdict, Outcome
+from fsparity.reporting.document import Block, Cell, Disclosure, Heading, Picture, Section, Sheet, Tabs, Text, Tone
+from fsparity.study.analysis.claims.verdicts import ClaimVerdict, Decision
 from fsparity.study.analysis.experiments import Analysis
 from fsparity.study.analysis.published.values import (
     CITATIONS,
@@ -14,11 +15,10 @@ from fsparity.study.analysis.published.values import (
     reproductions,
     timed_on_tools,
 )
-from fsparity.study.report.document import Block, Cell, Disclosure, Heading, Picture, Section, Sheet, Tabs, Text, Tone
 from fsparity.study.report.figures.curves import distances_against_rows
 from fsparity.study.report.wording import contender_label, count, scalar_cell
 
-_TONES: dict[Outcome, Tone] = {"held": "good", "failed": "bad", "not tested": "quiet"}
+_TONES: dict[Decision, Tone] = {"held": "good", "failed": "bad", "not tested": "quiet"}
 _COMPARED_VOLUMES = ("VuEr", "VuDi", "VuFs", "VuJi")
 
 
@@ -29,7 +29,7 @@ def published_section(analysis: Analysis) -> Section:
     blocks: list[Block] = []
     if by_table:
         blocks = [
-            Text(analysis.protocol.remarks.beside_the_papers),
+            Text(analysis.protocol.notes.beside_the_papers),
             Text("Published times come from another machine and other code: compare their shape only."),
             Tabs({_tab_title(*table): [_table_sheet(rows)] for table, rows in by_table.items()}),
         ]
@@ -62,7 +62,7 @@ def tally(verdicts: Sequence[ClaimVerdict]) -> str:
 
 def _claim(verdict: ClaimVerdict) -> Disclosure:
     rows: list[list[Cell | str]] = [[check.rule, _badge(check.outcome), check.evidence] for check in verdict.checks]
-    sheet = Sheet(None, f"Parts that held: {verdict.parts_held}.", ["Rule", "Outcome", "Evidence"], rows)
+    sheet = Sheet(None, f"Parts that held: {verdict.parts_held}.", ["Rule", "Decision", "Evidence"], rows)
     in_part = f" ({verdict.parts_held} parts held)" if verdict.outcome == "failed" and len(rows) > 1 else ""
     return Disclosure(_badge(verdict.outcome), f"{verdict.number}. {verdict.claim}{in_part}", [sheet])
 
@@ -73,11 +73,11 @@ def _all_claims(verdicts: Sequence[ClaimVerdict]) -> Disclosure:
         for verdict in verdicts
         for check in verdict.checks
     ]
-    sheet = Sheet("claims", "Every rule of every claim.", ["Claim", "Verdict", "Rule", "Outcome", "Evidence"], rows)
+    sheet = Sheet("claims", "Every rule of every claim.", ["Claim", "Verdict", "Rule", "Decision", "Evidence"], rows)
     return Disclosure(Cell("all"), "The same in one table", [sheet])
 
 
-def _badge(outcome: Outcome) -> Cell:
+def _badge(outcome: Decision) -> Cell:
     return Cell(outcome, tone=_TONES[outcome])
 
 

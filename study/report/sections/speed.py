@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from statistics import geometric_mean
 
+from fsparity.reporting.document import Block, Cell, Picture, Section, Sheet
 from fsparity.study.analysis.experiments import Analysis
 from fsparity.study.analysis.speedups import Speedup, speedups
-from fsparity.study.report.document import Block, Cell, Picture, Section, Sheet
 from fsparity.study.report.figures.tradeoffs import SpeedupBar, speedup_chart
 from fsparity.study.report.wording import BY, contender_label, rounded
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
+from fsparity.measures.comparison import MOST_DOTS
+from fsparity.reporting.document import Cell, Sheet
 from fsparity.study.analysis.experiments import grouped
 from fsparity.study.analysis.published.values import SCALARS
 from fsparity.study.analysis.series import VOLUMES, SeriesResult
 from fsparity.study.analysis.standings import Standing
 from fsparity.study.measures import Friedman
-from fsparity.study.measures.comparison import MOST_DOTS
-from fsparity.study.report.document import Cell, Sheet
 from fsparity.study.report.wording import (
     backend_label,
     count,

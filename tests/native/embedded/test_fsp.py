@@ -3,8 +3,8 @@ import pytest
 from learner_tables import KINDS, fit, make_table, noise, random_table
 from plain_embedded import plain_fsp
 
-from fsparity.core.errors import TimeLimitError
 from fsparity.native.evaluators import fsp
+from fsparity.plumbing.errors import TimeLimitError
 
 
 def test_a_conjunction_gives_known_scores():

@@ -7,8 +7,8 @@ from plain_embedded import plain_svm_rfe
 from sklearn.feature_selection import RFE
 from sklearn.svm import SVC
 
-from fsparity.core.errors import InputError, TimeLimitError
 from fsparity.native.evaluators.svm_rfe import descent, free_rows, smo
+from fsparity.plumbing.errors import InputError, TimeLimitError
 
 KINDS = ["bits", "few", "nominal", "continuous"]
 both_solvers = pytest.mark.parametrize("solver", ["exact", "fast"])

@@ -8,8 +8,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from fsparity.api import dispatch
-from fsparity.core.catalogue.wrappers import CUSTOM_WRAPPER
-from fsparity.core.errors import InputError
+from fsparity.catalogue.wrappers import CUSTOM_WRAPPER
+from fsparity.plumbing.errors import InputError
 
 
 def select(table, learner, n_jobs=1, **params):

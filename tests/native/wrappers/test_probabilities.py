@@ -13,8 +13,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from fsparity import InputError, Wrapper
 from fsparity.api import dispatch
-from fsparity.core.catalogue import METHODS
-from fsparity.core.catalogue.wrappers import CUSTOM_WRAPPER
+from fsparity.catalogue import METHODS
+from fsparity.catalogue.wrappers import CUSTOM_WRAPPER
 from fsparity.native.metrics import errors
 
 LEARNERS = ["wrapper-c45", "wrapper-knn", "wrapper-nb"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from learner_tables import corral, fit, make_table, merits, noise, random_subsets, random_table
 
-from fsparity.core.errors import InputError, TimeLimitError
+from fsparity.plumbing.errors import InputError, TimeLimitError
 
 pytestmark = pytest.mark.parametrize("method", ["wrapper-c45", "wrapper-knn", "wrapper-nb"])
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsparity.core.table import Table
 from fsparity.study.datasets.cells import Draw, Source
 from fsparity.study.protocols.editions import find_protocol
 from fsparity.study.records import DatasetRecord
+from fsparity.tabular.table import Table
 
 PUBLISHED = find_protocol("as-published")
 XOR = Source(DatasetRecord("xor", "xor", "truth"), 0, find_protocol("default"))

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pytest
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study import load_colon, load_kddcup99
 from fsparity.study.datasets import real
 from fsparity.study.datasets.download import Remote, fetch

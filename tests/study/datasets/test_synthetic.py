@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fsparity import study
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 RULES = {
     "corral": ([0, 1, 2, 3], lambda x: (x[0] * x[1] + x[2] * x[3]) > 0),

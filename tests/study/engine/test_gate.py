@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from studies import TINY, all_fits, odd, plant_wrong_ranking, query, run, stored_fits
 
-from fsparity.core.errors import BackendUnavailableError
 from fsparity.files import read_table
+from fsparity.plumbing.errors import BackendUnavailableError
 from fsparity.study import open_results
 
 ONE = TINY | {"methods": ["infogain"]}

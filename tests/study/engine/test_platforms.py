@@ -8,8 +8,8 @@ import pytest
 from studies import run
 
 from fsparity import BackendUnavailableError, InputError
-from fsparity.core.processes.role import Role
-from fsparity.core.processes.supervisor import Supervisor
+from fsparity.processes.role import Role
+from fsparity.processes.supervisor import Supervisor
 from fsparity.study.store import database
 from fsparity.study.workers import plugins
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from studies import TINY, all_fits, odd, outcomes, query, run
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study import estimate_study, make_corral, open_results
 
 KBEST = {

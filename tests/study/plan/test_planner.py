@@ -3,7 +3,7 @@ import re
 import pytest
 from studies import TINY
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study import estimate_study
 from fsparity.study.plan.loading import PRESETS
 from fsparity.study.plan.planner import make_plan

@@ -7,11 +7,11 @@ from handmade import MACHINE, dataset, fits, paper_series, report, series, study
 from PIL import Image
 
 from fsparity import InputError
+from fsparity.measures.scalars import SCALARS_2018
 from fsparity.parity.results import MethodParity, Mismatch
-from fsparity.study.measures.scalars import SCALARS_2018
+from fsparity.reporting.document import file_name
+from fsparity.reporting.latex import escape
 from fsparity.study.records import GridMismatch
-from fsparity.study.report.document import file_name
-from fsparity.study.report.output.latex import escape
 
 pytestmark = pytest.mark.filterwarnings("error")
 

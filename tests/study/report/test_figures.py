@@ -1,8 +1,8 @@
 import numpy as np
 from handmade import analysed, fits, series
 
+from fsparity.reporting.canvas import BLUE, GREY, RED
 from fsparity.study.measures import Friedman
-from fsparity.study.report.figures.canvas import BLUE, GREY, RED
 from fsparity.study.report.figures.maps import Scales, surface_maps
 from fsparity.study.report.figures.significance import bar_colour, cliques
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from studies import TINY, all_fits, query, run
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study import open_results
 
 VERSION_1 = Path(__file__).with_name("version-1.sqlite")

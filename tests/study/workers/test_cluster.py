@@ -6,7 +6,7 @@ import pytest
 from distributed import Client
 from studies import TINY, odd, outcomes, query, run, stored_fits, wait_for
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 from fsparity.study import make_led, open_results
 from fsparity.study.analysis.series import analyse_series
 from fsparity.study.protocols.model import ScoringRules

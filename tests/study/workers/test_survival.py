@@ -7,7 +7,7 @@ import psutil
 import pytest
 from studies import TINY, odd, outcomes, query, run, stored_fits, wait_for
 
-from fsparity.core.errors import InputError
+from fsparity.plumbing.errors import InputError
 
 # Slow enough that twenty kills all land before the end, and quick to start.
 LONG = TINY | {"methods": [odd("dawdle"), odd() | {"output": "ranking"}], "repetitions": 75}

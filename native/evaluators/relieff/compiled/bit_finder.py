@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.evaluators.relieff.compiled.distances import (
     LANES,
     Panel,
@@ -19,6 +17,8 @@ from fsparity.native.evaluators.relieff.scaling import Scaling
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import at_run_time, kernel
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _QUERIES = 4
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.evaluators.relieff.compiled.scaling import difference
 from fsparity.native.evaluators.relieff.scaling import NUMERIC, Scaling
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 _ROWS_PER_TILE = 256
 _GROUP = 8

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.evaluators.relieff.compiled.distances import LANES, Panel, add_distances, aligned_zeros, make_panel
 from fsparity.native.evaluators.relieff.compiled.slots import closer_than, first_farthest
 from fsparity.native.evaluators.relieff.neighbours import Layout
@@ -18,6 +16,8 @@ from fsparity.native.evaluators.relieff.scaling import Scaling
 from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _STEPS_PER_PIECE = 1 << 29
 

@@ -5,8 +5,7 @@ No way holds more than a bounded strip of the distance matrix.
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.evaluators.relieff import neighbours as plain_neighbours
 from fsparity.native.evaluators.relieff.compiled.bit_finder import BitFinder
 from fsparity.native.evaluators.relieff.compiled.distances import (
     CELLS_PER_CHUNK,
@@ -23,6 +22,8 @@ from fsparity.native.evaluators.relieff.neighbours import Finder, Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _QUERIES_PER_STRIP = 16
 _CELLS_PER_STRIP = 1 << 15
@@ -33,6 +34,7 @@ _FEWEST_ROWS_TO_ROUND, _FEWEST_STEPS_TO_ROUND = 128, 1 << 22
 _COLUMNS_TO_ROUND = range(16, 1 << 16)
 
 
+@plain_neighbours.finder_for.twin
 def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
     n_samples, n_varying = len(layout.rows), len(scaling.varying)
     n_bits = int(scaling.two_valued[scaling.varying].sum())

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from fsparity.core import progress
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.evaluators.relieff.compiled.distances import CELLS_PER_CHUNK, aligned_zeros, query_pieces
 from fsparity.native.evaluators.relieff.compiled.rounded_slots import Source, fill_strip
 from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
 from fsparity.native.runtime.jit import kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing import progress
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _UNITS = 2.0**23
 _COLUMNS_PER_SUM = 128  # so many values of up to _UNITS fit 32 bits

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.evaluators.relieff.compiled.slots import closer_than, first_farthest
 from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.runtime.instructions import lowest_bit
 from fsparity.native.runtime.jit import kernel, routine
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _UNMEASURED = -1.0
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.evaluators.relieff import scaling
 from fsparity.native.evaluators.relieff.scaling import NUMERIC
 from fsparity.native.runtime.jit import kernel, step
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 
 @step
@@ -18,6 +19,7 @@ def difference(a: float, b: float, missing_cost: float) -> float:
     return gap if gap == gap else farthest if known == known else 1.0
 
 
+@scaling.survey_columns.twin
 @kernel
 def survey_columns(values: Array, start: int, low: Floats, high: Floats, gaps: Indices, between: Indices) -> None:
     for row in range(len(values)):
@@ -32,6 +34,7 @@ def survey_columns(values: Array, start: int, low: Floats, high: Floats, gaps: I
             between[at] += (value > low[at]) & (value < high[at])
 
 
+@scaling.scale.twin
 @kernel
 def scale(values: Array, rows: Indices, columns: Indices, low: Floats, span: Floats, scaled: Floats) -> None:
     unbroken = columns[-1] - columns[0] == len(columns) - 1

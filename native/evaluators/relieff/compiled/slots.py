@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats
 from fsparity.native.evaluators.relieff.compiled.scaling import difference
 from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.runtime.instructions import bits_below, lowest_bit
 from fsparity.native.runtime.jit import routine, step
+from fsparity.plumbing.arrays import Array, Floats
 
 _ROUNDING = 2.0**-51
 

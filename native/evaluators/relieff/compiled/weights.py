@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
+from fsparity.native.evaluators.relieff import batches, regression
+from fsparity.native.evaluators.relieff import weights as plain_weights
 from fsparity.native.evaluators.relieff.batches import Batch
 from fsparity.native.evaluators.relieff.compiled.scaling import difference
 from fsparity.native.evaluators.relieff.neighbours import Layout
@@ -11,10 +12,12 @@ from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.runtime.instructions import divide_by_whole
 from fsparity.native.runtime.jit import kernel, step
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _ANY, _PLAIN, _TWO_VALUED = range(3)
 
 
+@plain_weights.updated.twin
 def updated(
     weights: Floats, scaling: Scaling, columns: Indices, batch: Batch, layout: Layout, workers: Workers
 ) -> Floats:
@@ -115,6 +118,7 @@ def _update(
                 _add_neighbour(own, scaled[neighbours[place, slot]], kind, missing_cost, n_filled, factor, weights)
 
 
+@regression.update.twin
 @kernel
 def update_for_numbers(
     scaled: Floats,
@@ -141,6 +145,7 @@ def update_for_numbers(
                 of_features[column] += gap * share
 
 
+@batches.add_distances.twin
 @kernel
 def add_distances(scaled: Floats, missing_cost: Floats, batch: Batch, distances: Floats) -> None:
     for place in range(len(batch.queries)):
@@ -151,6 +156,7 @@ def add_distances(scaled: Floats, missing_cost: Floats, batch: Batch, distances:
                 distances[place, slot] += difference(own, scaled[batch.neighbours[place, slot], column], cost)
 
 
+@batches.sort_and_weigh.twin
 @kernel
 def sort_and_weigh(batch: Batch, layout: Layout, distances: Floats, heights: Floats) -> None:
     rows = np.empty(distances.shape[1], np.int64)

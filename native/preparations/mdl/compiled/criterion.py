@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.logarithm import LN2, exact_log
 from fsparity.native.preparations.mdl.cuts import MOST_CLASSES
 from fsparity.native.runtime.jit import routine, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 
 @step

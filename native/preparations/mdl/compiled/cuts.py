@@ -5,12 +5,12 @@ A `block` is columns by rows, with the rows grouped by class, and `xlogx` holds 
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices, Mask
 from fsparity.native.preparations.mdl.compiled.criterion import accepts_cut, is_hopeless, split_entropy
 from fsparity.native.preparations.mdl.compiled.few_values import cut_few_valued
 from fsparity.native.preparations.mdl.compiled.histogram import is_worth_bounding, may_be_cut
 from fsparity.native.preparations.mdl.compiled.key_sort import sort_keys
 from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
+from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 _LARGEST_KEY = 2**63 - 1
 _TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)

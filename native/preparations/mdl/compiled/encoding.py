@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.model.parameters import Params
-from fsparity.core.table import Table
+from fsparity.model.parameters import Params
 from fsparity.native.counting.code_lists import code_type
 from fsparity.native.numerics.logarithm import xlogx_table
+from fsparity.native.preparations.mdl import codes as plain_codes
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.preparations.mdl.compiled.cuts import CutFinder
 from fsparity.native.preparations.mdl.compiled.screening import columns_worth_cutting
@@ -14,6 +13,8 @@ from fsparity.native.preparations.mdl.overlooked import Overlooked
 from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by_class
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _MOST_BINS_SCANNED = 24
 
@@ -60,6 +61,7 @@ def _find_cuts(
     return (n_cuts, n_missing) if blanked is None else finder.find(blanked, numeric)
 
 
+@plain_codes.discretise.twin
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
     rows, class_starts = rows_by_class(table)
     labels, xlogx, declared = table.labels[rows], xlogx_table(table.n_samples), table.n_levels

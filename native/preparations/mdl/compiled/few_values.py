@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Floats, Indices
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.preparations.mdl.compiled.criterion import accepts_cut, split_entropy
 from fsparity.native.runtime.jit import kernel, routine, step
+from fsparity.plumbing.arrays import Floats, Indices
 
 _MOST_VALUES, _BUCKET_BITS = 1024, 12
 _SCATTER = 0x9E3779B97F4A7C15

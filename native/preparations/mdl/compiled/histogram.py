@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices
 from fsparity.native.preparations.mdl.compiled.criterion import is_hopeless
 from fsparity.native.runtime.jit import kernel, step
+from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _FEWEST_ROWS, _MOST_CLASSES = 1024, 3
 _BUCKETS_PER_ROOT = 5  # a bucket then holds too few rows to pass for a signal

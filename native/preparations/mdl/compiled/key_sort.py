@@ -6,8 +6,8 @@ times slower than it should be on AMD's Zen 4, so those take a radix sort.
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Indices, Mask
 from fsparity.native.runtime.jit import kernel, step
+from fsparity.plumbing.arrays import Array, Indices, Mask
 
 _SHORTEST_FOR_RADIX = 1024
 _DIGIT_BITS = 11

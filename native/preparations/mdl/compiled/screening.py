@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fsparity.core.arrays import Array, Floats, Indices, Mask
-from fsparity.core.table import Table
 from fsparity.native.preparations.mdl.compiled.criterion import accepts_cut
 from fsparity.native.runtime.blocks import read_only
 from fsparity.native.runtime.jit import at_run_time, kernel
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
 _FEWEST_ROWS = 512
 _FEWEST_COLUMNS = 16

@@ -1,0 +1,33 @@
+"""Finds what a user may not expect of a fit."""
+
+import numpy as np
+
+from fsparity.model.method import Method
+from fsparity.native.implementation import timed
+from fsparity.native.preparations.mdl.codes import discretise
+from fsparity.plumbing.arrays import Array, Indices
+from fsparity.tabular.table import Table
+
+_FEW_VALUES = 5
+_ROWS_GLANCED_AT = 32
+
+
+def collapsed_columns(table: Table, method: Method) -> Indices:
+    """Numeric columns of a few repeated values that MDL leaves in one bin. As nominal ones they might interact."""
+    glance = _n_distinct(table.values[:_ROWS_GLANCED_AT])
+    columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
+    n_distinct = _n_distinct(table.values[:, columns])
+    columns = columns[(n_distinct >= 2) & (n_distinct <= min(_FEW_VALUES, table.n_samples // 2))]
+    return uncut_columns(table, columns, method) if len(columns) else columns
+
+
+def uncut_columns(table: Table, columns: Indices, method: Method) -> Indices:
+    """Return those of the columns that MDL leaves in one bin."""
+    some = table.take_columns(columns)
+    codes = timed(lambda given, workers: discretise(given, {}, workers), some, method, method.defaults).result
+    return np.delete(columns, codes.columns[codes.n_levels > 1])
+
+
+def _n_distinct(values: Array) -> Indices:
+    ascending = np.sort(values, axis=0)
+    return np.asarray(1 + (ascending[1:] > ascending[:-1]).sum(axis=0))

@@ -1,0 +1,128 @@
+"""The rankers that add one feature at a time, by information over ready-made states."""
+
+from dataclasses import replace
+
+from fsparity.catalogue.common import MDL_IN_NUMPY, SPARSE_TOO
+from fsparity.catalogue.searches import COUNT
+from fsparity.model.cost import Cost, Law
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter, Wholes
+from fsparity.model.parts import Evaluator, PlainDefault, Preparation, Search, Variant
+
+_COUNT = replace(COUNT, flag=None)
+
+_STATES = Preparation(
+    id="states",
+    citation="Peng, Long and Ding (2005)",
+    native="preparations.states:state_table",
+    for_every_backend=True,
+    parameters=(
+        Parameter(
+            "discretize",
+            str,
+            "auto",
+            "How numbers become states; auto is supervised for mrmr and quantile for jmi and cmim",
+            choices=("auto", "supervised", "quantile", "sd", "mdl"),
+            draws=("sd", "mdl", "supervised", "quantile"),
+        ),
+    ),
+    variants=(Variant({"discretize": {"supervised", "quantile"}}, ranks_constants_last=True),),
+)
+
+# The originals take each whole number for a level, which favours the columns with the most values. mRMR weighs one
+# feature at a time against the class, which suits MDL. JMI and CMIM weigh features in pairs, and MDL would make
+# constant those that are weak alone. `benchmarks/states.py` measures the rules.
+_BY_THE_CLASS = replace(_STATES, plain_defaults=(PlainDefault("discretize", "supervised"),))
+_BY_FREQUENCY = replace(_STATES, plain_defaults=(PlainDefault("discretize", "quantile"),))
+
+_MRMR = Search(
+    id="mrmr",
+    citation="Peng, Long and Ding (2005)",
+    needs="information",
+    fills=("ranking",),
+    native="searches.mrmr:mrmr",
+    authors_variable="FSPARITY_MRMR_PATH",
+    parameters=(
+        _COUNT,
+        Parameter(
+            "scheme", str, "mid", "Relevance minus redundancy, or over it", choices=("mid", "miq"), draws=("miq",)
+        ),
+        Parameter(
+            "pool",
+            int,
+            1000,
+            "Only this many most relevant features compete; all if None",
+            minimum=1,
+            optional=True,
+            draws=(None, Wholes(1, side="columns", beyond=1)),
+        ),
+    ),
+)
+
+_PAIRS = Evaluator(
+    id="pair-information",
+    citation="Brown, Pocock, Zhao and Luján (2012)",
+    gives="pair information",
+    numbers="finite",
+    accepts=SPARSE_TOO,
+    preparation=_BY_FREQUENCY,
+    native="evaluators.pairs.information:PairInformation",
+)
+
+
+def _by_pairs(name: str, citation: str, full_name: str, cost: Cost) -> Method:
+    own = name.lower()
+    search = Search(
+        id=own,
+        citation=citation,
+        needs="pair information",
+        fills=("ranking",),
+        native=f"searches.{own}:{own}",
+        parameters=(_COUNT,),
+    )
+    return Method(
+        id=own,
+        title=name,
+        also_called=(full_name,),
+        evaluator=_PAIRS,
+        searches=(search,),
+        tribuo=name,
+        cost=cost,
+        recorded_apart=({"discretize": "quantile"},),
+    )
+
+
+METHODS = (
+    Method(
+        id="mrmr",
+        title="mRMR",
+        also_called=("minimum redundancy maximum relevance",),
+        searches=(_MRMR,),
+        evaluator=Evaluator(
+            id="mutual-information",
+            citation="Peng, Long and Ding (2005)",
+            gives="information",
+            numbers="finite",
+            accepts=SPARSE_TOO,
+            preparation=_BY_THE_CLASS,
+            native="evaluators.mutual_information:MutualInformation",
+        ),
+        m_code="mrmr",
+        tribuo="mRMR",
+        cost=Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 0.5, 2), MDL_IN_NUMPY),
+        recorded=({"pool": None}, {"scheme": "miq"}, {"pool": None, "scheme": "miq"}),
+        recorded_apart=({"discretize": "supervised"},),
+    ),
+    _by_pairs(
+        "JMI",
+        "Yang and Moody (1999)",
+        "joint mutual information",
+        Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 1, 2), Law(1e-3, 0.1, 1, 2)),
+    ),
+    _by_pairs(
+        "CMIM",
+        "Fleuret (2004)",
+        "conditional mutual information maximisation",
+        Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 1, 2), Law(1e-3, 0.1, 1, 2)),
+    ),
+)

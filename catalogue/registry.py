@@ -1,0 +1,33 @@
+"""Finds a method by its id. It lies below the declarations, because a search may itself name a method."""
+
+from collections.abc import Collection
+
+from fsparity.catalogue.typed import AS_TYPED
+from fsparity.model.method import Method
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
+
+BACKENDS = ("native", "weka", "octave", "matlab", "tribuo", "original")
+
+METHODS: dict[str, Method] = {}
+"""The package fills this as it is imported."""
+
+
+def find_method(method_id: str) -> Method:
+    if method_id == AS_TYPED.id:
+        return AS_TYPED
+    if not isinstance(method_id, str) or method_id not in METHODS:
+        raise InputError(f"Unknown method {quoted(method_id)}. {choose_method(method_id)}")
+    return METHODS[method_id]
+
+
+def choose_method(name: object, others: Collection[str] = ()) -> str:
+    """The remedy for an unknown method, among ours and `others`."""
+    synonyms: dict[str, str] = {}
+    for method in reversed(METHODS.values()):  # of those that share a class, the first
+        parts = (method.evaluator, method.learner, method.searches[0])
+        classes = [part.weka.name.rpartition(".")[2] for part in parts if part and part.weka]
+        synonyms |= dict.fromkeys([*classes, method.title, *method.also_called], method.id)
+    bare = str(name).strip().partition(" -")[0].removeprefix("weka.attributeSelection.")
+    return choose_from(bare, dict.fromkeys([*others, *METHODS]), synonyms)

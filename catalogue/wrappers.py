@@ -1,0 +1,202 @@
+"""The wrapper, with its learners."""
+
+from fsparity.catalogue.common import seed
+from fsparity.catalogue.metrics import METRICS, POSITIVE_CLASS, POSITIVE_CLASS_RULE, SCORING
+from fsparity.catalogue.subset_searches import RECORDED_SEARCHES, SUBSET_SEARCHES
+from fsparity.model.cost import Cost, Law
+from fsparity.model.method import Method
+from fsparity.model.parameters import Parameter, Params, Rule, Wholes
+from fsparity.model.parts import Accepts, Evaluator, Learner, PlainDefault, Variant
+from fsparity.model.references import Splits
+from fsparity.model.weka import Fixed, Flag, Idle, Switch, WekaClass
+
+_WRAPPER = Evaluator(
+    id="wrapper",
+    citation="Kohavi and John (1997)",
+    gives="merits",
+    family="wrapper",
+    targets=("classes", "numeric"),
+    accepts=Accepts(unlabelled_rows=True),
+    baseline="guessing",
+    native="evaluators.wrapper:CrossValidatedMerit",
+    weka=WekaClass(
+        "weka.attributeSelection.WrapperSubsetEval",
+        learner_flag="-B",
+        never_ends=(  # its greedy ranking loops on a merit that is NaN
+            {"full_ranking": True, "scoring": {"f-meas", "auc"}},
+            {"full_ranking": True, "positive_class": lambda label: label is not None},
+        ),
+    ),
+    parameters=(
+        Parameter(
+            "folds",
+            int,
+            5,
+            "Folds of the cross-validation",
+            minimum=2,
+            flag=Flag("-F"),
+            draws=(Wholes(2, 10, "labelled rows"),),
+        ),
+        Parameter(
+            "threshold",
+            float,
+            0.01,
+            "Repeat, up to 5 times, while the measure varies by a larger share",
+            flag=Flag("-T"),
+            draws=(-1.0, 0.0, 0.1, 0.5),
+        ),
+        seed("-R"),
+        SCORING,
+        POSITIVE_CLASS,
+        Splits("cv", int, None, "scikit-learn's splits, in place of Weka's folds; native only", is_ours=True),
+    ),
+    rules=(
+        POSITIVE_CLASS_RULE,
+        *(
+            Rule(name, {"cv": None}, f"{name} is for Weka's folds, which cv replaces. Give only one of them.")
+            for name in ("folds", "threshold", "seed")
+        ),
+    ),
+)
+
+# Accuracy rewards ignoring a rare class. Where a learner gives graded probabilities, the area under the ROC curve mends
+# that. A tree does not even split for such a class, and another's learner may give no probabilities.
+_AUC_IF_RARE = PlainDefault("scoring", "auc", if_rare_class=True)
+_BALANCED_IF_RARE = Variant({"scoring": "auto"}, balanced_samples=1)
+
+_C45 = Learner(
+    id="c45",
+    citation="Quinlan (1993)",
+    targets=("classes",),
+    native="learners.c45.learner:C45",
+    variants=(_BALANCED_IF_RARE,),
+    weka=WekaClass("weka.classifiers.trees.J48"),
+    parameters=(
+        Parameter(
+            "confidence",
+            float,
+            0.25,
+            "Smaller values prune more",
+            minimum=0,
+            maximum=1,
+            exclusive=True,
+            flag=Flag("-C", only_if_changed=True),
+            draws=(0.01, 0.1, 0.5, 0.7),
+        ),
+        Parameter(
+            "least_leaf",
+            int,
+            2,
+            "Rows that two branches of a test must get",
+            minimum=1,
+            flag=Flag("-M"),
+            draws=(1, 3, 5, 30),
+        ),
+        Parameter("pruned", bool, True, "Prune the tree", flag=Switch("-U", False), draws=(False,)),
+    ),
+    rules=(Rule("confidence", {"pruned": True}, "confidence is for pruning, which is off. Drop one or the other."),),
+)
+_EUCLIDEAN = (
+    'LinearNNSearch -A "EuclideanDistance -R first-last"',
+    "LinearNNSearch -A EuclideanDistance",
+    "LinearNNSearch",
+)
+_KNN = Learner(
+    id="knn",
+    citation="Aha, Kibler and Albert (1991)",
+    numbers="of finite range",
+    native="learners.knn.learner:NearestNeighbour",
+    variants=tuple(
+        Variant(when, native="learners.knn.row_by_row:RowByRow")
+        for when in ({"target_type": "numeric"}, {"sparse_rows": True})
+    ),
+    measures_distances=True,
+    plain_defaults=(_AUC_IF_RARE,),
+    weka=WekaClass("weka.classifiers.lazy.IBk", (Fixed("-W", ("0",)), Fixed("-A", _EUCLIDEAN))),
+    parameters=(
+        Parameter(
+            "n_neighbors",
+            int,
+            1,
+            "Neighbours that vote, with any as near",
+            minimum=1,
+            flag=Flag("-K"),
+            draws=(2, 3, 5, 40),
+        ),
+    ),
+)
+_NAIVE_BAYES = Learner(
+    id="nb",
+    citation="John and Langley (1995)",
+    targets=("classes",),
+    numbers="of finite range",
+    native="learners.nb.learner:naive_bayes",
+    plain_defaults=(_AUC_IF_RARE,),
+    weka=WekaClass("weka.classifiers.bayes.NaiveBayes", (Idle("-O"),), refuses=("dates",)),
+)
+
+
+def _is_regressor(learner: object) -> bool:
+    from sklearn.base import BaseEstimator, is_regressor
+
+    return isinstance(learner, BaseEstimator) and bool(is_regressor(learner))
+
+
+_SCIKIT_LEARN = Learner(
+    id="scikit-learn",
+    citation="Pedregosa et al. (2011)",
+    targets=("classes",),
+    variants=(Variant({"learner": _is_regressor}, targets=("numeric",)), _BALANCED_IF_RARE),
+    native="learners.scikit_learn:ScikitLearner",
+    parameters=(Parameter("learner", object, None, "A scikit-learn classifier or regressor"),),
+)
+
+_RECORDED_MEASURES: tuple[Params, ...] = (
+    *({"scoring": name} for name in ("rmse", "mae", "auc", "auprc")),
+    {"scoring": "f-meas", "direction": "backward"},
+    {"scoring": "auc", "positive_class": "-IRClass 2"},
+)
+
+
+def _around(learner: Learner, method_id: str, title: str, cost: Cost, *recorded: Params) -> Method:
+    return Method(
+        id=method_id,
+        title=f"Wrapper, {title}",
+        evaluator=_WRAPPER,
+        searches=SUBSET_SEARCHES,
+        learner=learner,
+        metrics=METRICS,
+        cost=cost,
+        recorded_apart=(*_RECORDED_MEASURES, *RECORDED_SEARCHES, *recorded),
+    )
+
+
+METHODS = (
+    _around(
+        _C45,
+        "wrapper-c45",
+        "C4.5",
+        Cost(native=Law(1e-3, 0.5, 0.9, 1.3), original=Law(0.05, 20, 1.1, 1.2)),
+        {"confidence": 0.1},
+        {"least_leaf": 1},
+        {"pruned": False},
+    ),
+    _around(
+        _KNN,
+        "wrapper-knn",
+        "k-NN",
+        Cost(native=Law(1e-3, 0.06, 0.7, 1.1), original=Law(0.05, 170, 2)),
+        {"n_neighbors": 3},
+        {"target_type": "numeric"},
+        {"target_type": "numeric", "n_neighbors": 3, "scoring": "corr-coeff"},
+    ),
+    _around(
+        _NAIVE_BAYES,
+        "wrapper-nb",
+        "naive Bayes",
+        Cost(native=Law(1e-3, 0.09, 0.7, 1.4), original=Law(0.05, 13), numpy=Law(5e-3, 1.5, 0.7, 1.3)),
+    ),
+)
+
+CUSTOM_WRAPPER = _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost())
+"""Reached through the selector `Wrapper` alone, as its learner is an object."""

@@ -1,1 +1,0 @@
-"""Tables, selections, errors, the method catalogue and file readers."""

@@ -1,1 +1,0 @@
-"""A selection by name: listed, drawn, saved, and applied to another table."""

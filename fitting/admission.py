@@ -1,0 +1,123 @@
+"""Holds a table to what a method's parts are declared to accept, and binds the parameters to it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.catalogue import METHODS
+from fsparity.model.method import Method
+from fsparity.model.parameters import Params
+from fsparity.model.parts import Numbers
+from fsparity.plumbing.arrays import Array, Floats, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.kinds import FEATURE_KINDS
+from fsparity.tabular.table import Table
+from fsparity.tabular.targets import is_declared_numeric, needs_classes, with_target_type
+
+_MOST_SUBSETS = 2**40  # weeks at a million a second, and a lifetime for a wrapper
+_SAFE = 1e150
+_CELLS_PER_CHECK = 1 << 18
+
+
+class Admitted(NamedTuple):
+    table: Table
+    params: Params
+    """Bound to the table, and with its `target_type` and whether it has `sparse_rows`."""
+
+
+def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool) -> Admitted:
+    """The table in a form that the method takes. Raises `InputError` if it has none."""
+    table = with_target_as_taken(table, method, params)
+    params = {each.name: each.bound(params[each.name], table) for each in method.parameters}
+    params["target_type"] = table.target_type
+    params["sparse_rows"] = table.arff is not None and table.arff.sparse_rows is not None
+    _refuse_too_much(table, method, params)
+    accepts = method.evaluator.under(params).accepts
+    if accepts.features != FEATURE_KINDS:
+        _refuse_other_kinds(table, method)
+    table = table if accepts.sparse and may_stay_sparse else table.dense()
+    table = table if accepts.unlabelled_rows else table.labelled()
+    if not accepts.missing_values and np.isnan(table.stored_values).any():
+        raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
+    refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
+    return Admitted(table, params)
+
+
+def refuse_other_numbers(table: Table, taken: Numbers, user: str, others: str = "") -> None:
+    cells = table.stored_values
+    pieces = (cells[at : at + _CELLS_PER_CHECK] for at in range(0, len(cells), _CELLS_PER_CHECK))
+    if taken == "any" or not any(map(_may_overflow, pieces)):
+        return
+    rows, columns = (abs(table.values) == np.inf).nonzero()
+    if len(rows):
+        raise InputError(
+            f"Column {table.features[columns[0]]!r} holds an infinite value in data row {rows[0] + 1}, with which "
+            f"{user} cannot work. Replace it, or mark it as missing."
+            + (f" Or use a method that only compares values, such as {others}." if others else "")
+        )
+    if taken == "finite":
+        return
+    too_large = are_too_large(table.dense().values.astype(np.float64), taken)
+    if too_large.any():
+        name = table.features[too_large.argmax()]
+        raise InputError(f"The values of column {name!r} are too large for {user}. Rescale the column.")
+
+
+def are_too_large(values: Floats, taken: Numbers) -> Mask:
+    """For each column of finite `values`. A mean is needed only to fill gaps."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        too_wide = np.fmax.reduce(values) - np.fmin.reduce(values) == np.inf
+        too_heavy = np.isnan(values).any(axis=0) & ~np.isfinite(np.nancumsum(values, axis=0)[-1])
+    by_kind = {
+        "of finite range": too_wide,
+        "of finite range and mean": too_wide | too_heavy,
+        "below 1e150": np.fmax.reduce(np.abs(values)) > _SAFE,
+    }
+    return np.asarray(by_kind.get(taken, np.zeros_like(too_wide)))
+
+
+def _may_overflow(cells: Array) -> bool:
+    with np.errstate(all="ignore"):
+        if float(cells @ cells) < _SAFE:  # one quick pass, which a missing value defeats
+            return False
+    return float(np.fmax.reduce(cells)) > _SAFE or float(np.fmin.reduce(cells)) < -_SAFE
+
+
+def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:
+    """With all its rows. Codes that the file declares numeric are numbers, as in Weka, if the method takes numbers."""
+    table, taken = table.with_unlabelled or table, method.targets(params)
+    if is_declared_numeric(table) and "numeric" in taken:
+        return with_target_type(table, "numeric")
+    if table.target_type in taken:
+        return table
+    changed = method.changed({name: params[name] for name in ("scoring", "search") if name in params})
+    setting = " with ".join([method.id, *(f"{name}={value!r}" for name, value in changed.items())][:2])
+    if table.target_type == "classes" and "numeric" in taken and table.arff is None:
+        return with_target_type(table, "numeric")
+    if table.target_type == "classes":
+        raise InputError(f"{setting} does not take classes, as {table.target!r} has. Choose another setting.")
+    others = [each.id for each in METHODS.values() if "numeric" in each.targets(each.defaults)]
+    raise needs_classes(table, setting, f"These methods take numbers: {', '.join(others)}.")
+
+
+def _refuse_too_much(table: Table, method: Method, params: Params) -> None:
+    if (params.get("n_features_to_select") or 0) > table.n_features:
+        raise InputError(
+            f"n_features_to_select={params['n_features_to_select']} is more than the table's "
+            f"{table.n_features} feature(s). Ask for at most {table.n_features}."
+        )
+    search = method.search(params)
+    n_free = table.n_features - len(params.get("keep") or ())
+    if search.n_subsets is not None and (count := search.n_subsets(n_free, params)) > _MOST_SUBSETS:
+        many = f"{int(count):,}" if count < 10**30 else f"about 10^{math.log10(count):.0f}"
+        raise InputError(
+            f"The {search.id} search would try {many} subsets of {n_free:,} features, and never end. "
+            "Use search='best-first' or 'genetic', or fewer features."
+        )
+
+
+def _refuse_other_kinds(table: Table, method: Method) -> None:
+    for column, name in enumerate(table.features):
+        if table.kind(column) not in method.evaluator.accepts.features:
+            raise InputError(f"{name!r} is a {table.kind(column)} column, which {method.id} does not take. Drop it.")

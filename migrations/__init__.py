@@ -1,0 +1,1 @@
+"""All that is needed to open what an earlier release stored."""

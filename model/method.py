@@ -1,0 +1,215 @@
+"""A method: a named evaluator with the searches that it may be paired with."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+from fsparity.model.cost import Cost
+from fsparity.model.parameters import Parameter, Params, Rule
+from fsparity.model.parts import Evaluator, Family, Learner, Metric, Numbers, Part, Search
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import quoted
+from fsparity.plumbing.suggest import choose_from
+from fsparity.tabular.kinds import TargetType
+
+AS_ORIGINAL = Parameter("as_original", bool, False, "Mend nothing, and give the original tool's very answer")
+"""It chooses the door. It may stand among any method's parameters, as in those that `from_weka` gives."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Method:
+    """Its parameters are those of its parts, side by side under their own names."""
+
+    id: str
+    title: str
+    also_called: tuple[str, ...] = ()
+    """Its usual names elsewhere, from which a mistaken id is guessed. Its title and Weka's classes count too."""
+    evaluator: Evaluator
+    searches: tuple[Search, ...]
+    """The default first. If there are several, the parameter `search` chooses."""
+    learner: Learner | None = None
+    metrics: tuple[Metric, ...] = ()
+    """The parameter `scoring` chooses. The last serves any value that names none of them."""
+    without: tuple[str, ...] = ()
+    """Parameters of its parts that make no sense in this pair."""
+    m_code: str | None = None
+    """For an original in MATLAB: the module below `fsparity.bridge.mcode.calls` that calls it."""
+    tribuo: str | None = None
+    """Tribuo's class for it, which is its original unless it has `m_code`."""
+    cost: Cost = field(default_factory=Cost)
+    parity_sizes: Family | None = None
+    """Parity draws tables of this family's sizes, if not of its own."""
+    recorded: tuple[Mapping[str, Any], ...] = ()
+    """The settings whose outputs are recorded, besides the defaults."""
+    recorded_apart: tuple[Mapping[str, Any], ...] = ()
+    """More such settings, each recorded on a few tables of its own. They may name a `target_type`."""
+
+    def __post_init__(self) -> None:
+        for search in self.searches:
+            if search.needs != self.evaluator.gives:
+                raise InputError(
+                    f"{search.id} needs {search.needs}, but {self.evaluator.id} gives {self.evaluator.gives}."
+                )
+
+    def __repr__(self) -> str:
+        return f"<Method {self.id}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython and Hypothesis would otherwise spell out every part."""
+        printer.text(repr(self))
+
+    @property
+    def family(self) -> Family:
+        return self.evaluator.family
+
+    def output(self, params: Mapping[str, Any]) -> Literal["ranking", "subset"]:
+        return "ranking" if "ranking" in self.search(params).fills else "subset"
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it hands Weka a scheme as the user typed it, and so has no native twin."""
+        return self.evaluator.weka is not None and self.evaluator.weka.typed_in is not None
+
+    @property
+    def original(self) -> Literal["weka", "octave", "tribuo"] | None:
+        """The backend that `original` stands for."""
+        if self.m_code is not None:
+            return "octave"
+        if self.tribuo is not None:
+            return "tribuo"
+        named = (self.evaluator, *self.searches, self.learner)
+        return "weka" if all(part is None or part.weka is not None for part in named) else None
+
+    @property
+    def authors_variable(self) -> str | None:
+        return self.searches[0].authors_variable
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        parts = (*self.searches, self.evaluator.preparation, self.evaluator, *self.metrics, self.learner)
+        return tuple(part for part in parts if part is not None)
+
+    def search(self, params: Mapping[str, Any]) -> Search:
+        chosen = next((search for search in self.searches if search.id == params.get("search")), self.searches[0])
+        weka = self.evaluator.weka
+        return chosen.under({**self.defaults, **params, "weka_line": weka and weka.line}) if chosen.variants else chosen
+
+    def metric(self, params: Mapping[str, Any]) -> Metric | None:
+        for metric in self.metrics:
+            if metric.id == params.get("scoring", metric.id) or metric is self.metrics[-1]:
+                return metric.under(params)
+        return None
+
+    def chosen_parts(self, params: Mapping[str, Any]) -> tuple[Part, ...]:
+        """Those that run for this setting."""
+        parts = self.evaluator.under(params), self.learner and self.learner.under(params), self.metric(params)
+        return (*filter(None, parts), self.search(params))
+
+    def refused_by_weka(self, params: Mapping[str, Any]) -> set[str]:
+        return {what for part in self.chosen_parts(params) if part.weka for what in part.weka.refuses}
+
+    def targets(self, params: Mapping[str, Any]) -> set[TargetType]:
+        return set.intersection(*(set(part.targets) for part in self.chosen_parts(params)))
+
+    def numbers(self, params: Mapping[str, Any]) -> Numbers:
+        return max((part.numbers for part in self.chosen_parts(params)), key=get_args(Numbers).index)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return tuple(self._by_name.values())
+
+    @cached_property
+    def _by_name(self) -> dict[str, Parameter]:
+        """Where parts share a parameter, the first declares its range and each its own flag."""
+        found = {}
+        if len(ids := tuple(search.id for search in self.searches)) > 1:
+            found["search"] = Parameter("search", str, ids[0], "The search", choices=ids)
+        for part in self.parts:
+            for parameter in part.parameters:
+                if parameter.name not in self.without:
+                    found.setdefault(parameter.name, parameter)
+        return found
+
+    @cached_property
+    def defaults(self) -> Params:
+        return {parameter.name: parameter.default for parameter in self.parameters}
+
+    def parameter(self, name: str) -> Parameter:
+        if name not in self._by_name:
+            raise InputError(f"{self.id} has no parameter {name!r}. {choose_from(name, self._by_name)}")
+        return self._by_name[name]
+
+    def broken_rules(self, given: Mapping[str, Any]) -> list[Rule]:
+        params = {**self.defaults, **given}
+        return [rule for rule in self._rules if rule.is_broken_by(params, self.defaults)]
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        """The parts' own, and that a search's parameter needs that search."""
+        owners: dict[str, list[str]] = {}
+        for search in self.searches if len(self.searches) > 1 else ():
+            for parameter in search.parameters:
+                owners.setdefault(parameter.name, []).append(search.id)
+        return [rule for part in self.parts for rule in part.rules] + [
+            Rule(
+                name, {"search": set(ids)}, f"{name} is for search={' or '.join(map(repr, ids))}. Add that, or drop it."
+            )
+            for name, ids in owners.items()
+        ]
+
+    def resolve(self, given: Mapping[str, Any]) -> Params:
+        """Every parameter's checked value, with defaults for those not given."""
+        checked = {name: self.parameter(name).check(value) for name, value in given.items() if name != AS_ORIGINAL.name}
+        for name, value in list(checked.items()):
+            for other, implied in self.parameter(name).stands_for(value).items():
+                if other == name or checked.get(other) is None:
+                    checked[other] = implied
+        if checked and (broken := self.broken_rules(checked)):
+            raise InputError(broken[0].message)
+        return {**self.defaults, **checked}
+
+    def changed(self, params: Mapping[str, Any]) -> Params:
+        """The parameters that differ from their defaults."""
+        return {name: value for name, value in params.items() if value != self.parameter(name).default}
+
+    def cuts_ranking(self, params: Mapping[str, Any]) -> bool:
+        return any(each.cuts_ranking and params[each.name] is not None for each in self.parameters)
+
+    def with_groups(self, params: Params) -> Params:
+        """For a table whose rows have groups, which Weka's folds would split: a wrapper gets folds that do not."""
+        if "cv" not in params or params["cv"] is not None:
+            return params
+        return self.resolve(self.changed(params | {"cv": params["folds"], "folds": self.defaults["folds"]}))
+
+    def parse(self, assignments: Iterable[str]) -> Params:
+        """Read NAME=VALUE words from a command line."""
+        params = {}
+        for assignment in assignments:
+            name, equals, text = assignment.partition("=")
+            if not equals:
+                raise InputError(f"{assignment!r} has no value. Write --set NAME=VALUE.")
+            parameter = self.parameter(name.strip().replace("-", "_"))
+            params[parameter.name] = parameter.parse(text)
+        return params
+
+    def native_only(self, params: Mapping[str, Any]) -> str | None:
+        """Why no original tool can run this setting, which then has no parity claim."""
+        settings = [
+            f"{name}={quoted(params[name])}"
+            for name, parameter in self._by_name.items()
+            if name in params and not parameter.is_in_original(params[name])
+        ]
+        if self.original is not None and not settings:
+            return None
+        setting = settings[0] if settings else f"a {(self.learner or self.evaluator).id} learner"
+        return f"{self.id} with {setting} is native only, with no parity claim."
+
+    def objection_to(self, backend: str, original: str, params: Mapping[str, Any]) -> str | None:
+        """Why `backend`, which runs the methods of that `original`, cannot run this setting."""
+        other = None if self.original == original else f"{self.id} does not run on {backend}."
+        return self.native_only(params) or other
+
+    def has_counterpart(self, params: Mapping[str, Any]) -> bool:
+        """Whether two implementations run this setting."""
+        return not self.is_typed and self.native_only(params) is None

@@ -1,0 +1,1 @@
+"""Errors, messages, progress and safe writing, which every other folder uses."""

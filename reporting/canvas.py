@@ -1,0 +1,123 @@
+"""The common look, the layout in inches, and rendering. No pyplot and no layout engine: both are slow."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from fsparity.plumbing.messages import label
+
+DOTS_PER_INCH = 150
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+BLUE, RED, GREY, INK = "#0072B2", "#D55E00", "#B4BAC1", "#1C2530"
+_COLOURS = (BLUE, RED, "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
+_MARKERS = "os^DvPX<>*"
+
+_INCHES_PER_LETTER = 0.072
+_STYLE = {
+    "font.size": 9,
+    "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
+    "axes.titlesize": 9.5,
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "grid.color": "#E4E8EC",
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "legend.fontsize": 8.5,
+}
+
+
+class Margins(NamedTuple):
+    """In inches, round a grid of panels and between them."""
+
+    left: float = 0.8
+    right: float = 0.2
+    top: float = 0.35
+    bottom: float = 0.55
+    across: float = 0.8
+    down: float = 0.7
+
+
+def render(draw: Callable[[], Figure]) -> dict[str, bytes]:
+    """The figure as PNG and as PDF, whatever the user's own Matplotlib settings are."""
+    png, pdf = io.BytesIO(), io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = draw()
+        figure.savefig(png, format="png", dpi=DOTS_PER_INCH)
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+def panels(
+    rows: int, columns: int, size: tuple[float, float], margins: Margins, **options: Any
+) -> tuple[Figure, list[Any]]:
+    """A figure with a grid of panels of `size` inches each, and those panels row by row."""
+    width = margins.left + columns * (size[0] + margins.across) - margins.across + margins.right
+    height = margins.top + rows * (size[1] + margins.down) - margins.down + margins.bottom
+    figure = Figure((width, height))
+    corners = [
+        (margins.left + column * (size[0] + margins.across), margins.bottom + row * (size[1] + margins.down))
+        for row in reversed(range(rows))
+        for column in range(columns)
+    ]
+    boxes = [(x / width, y / height, size[0] / width, size[1] / height) for x, y in corners]
+    return figure, [figure.add_axes(box, **options) for box in boxes]
+
+
+def room_for(labels: Sequence[str]) -> float:
+    """Inches enough for the longest label."""
+    return _INCHES_PER_LETTER * max((len(label(text)) for text in labels), default=0)
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Colour and marker both vary, so no line depends on colour alone."""
+    return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
+
+
+def legend_beside(axes: Axes, names: Sequence[str]) -> None:
+    """Names the lines in the order in which they were drawn."""
+    texts = [f" {label(name)}" for name in names]  # Matplotlib hides a label that starts with an underscore
+    axes.legend(axes.lines, texts, loc="upper left", bbox_to_anchor=(1.02, 1.03), labelspacing=0.35, handletextpad=0.3)
+
+
+def decade_ticks(axis: Axis, text: Callable[[float], str]) -> None:
+    """Ticks at powers of ten in plain words, on a logarithmic axis widened to hold at least two."""
+    low, high = axis.get_view_interval()
+    if high / low < 100:
+        stretch = (100 * low / high) ** 0.5
+        axis.set_view_interval(low / stretch, high * stretch)
+    axis.set_major_locator(LogLocator(numticks=9))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: text(value)))
+
+
+def size_label(size: float) -> str:
+    return f"{size:,.0f}"
+
+
+def thinned(count: int, most: int) -> range:
+    """At most `most` evenly spaced positions out of `count`, the last among them."""
+    step = -(-count // most)
+    return range((count - 1) % step, count, step)
+
+
+def size_axis(axes: Axes, sizes: Sequence[int], title: str) -> None:
+    """A logarithmic horizontal axis, with ticks at the grid's own sizes."""
+    ticks = [sizes[position] for position in thinned(len(sizes), 6)]
+    axes.set_xscale("log")
+    axes.set_xticks(ticks, map(size_label, ticks))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel(title)

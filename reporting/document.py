@@ -1,0 +1,123 @@
+"""The report's content as plain blocks, apart from how HTML, LaTeX or CSV shows it. All text here is unescaped."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from matplotlib.figure import Figure
+
+NO_VALUE = "\N{EN DASH}"
+
+Tone = Literal["", "best", "good", "bad", "caution", "quiet"]
+
+_LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None
+    """The unrounded number, for CSV; NaN where there is none. None marks a cell of words."""
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    headline: str
+    details: Sequence[str]
+    anchor: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Findings:
+    items: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str | None
+    """The name of its files; None if it is only shown."""
+    caption: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell | str]]
+    most_shown: int | None = None
+    """On the page. The files have every row."""
+
+    @property
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Whether each column holds numbers."""
+        cells = self.cells
+        return [any(row[column].value is not None for row in cells) for column in range(len(self.headers))]
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    caption: str
+    draw: Callable[[], Figure]
+
+
+@dataclass(frozen=True)
+class Tabs:
+    """Panes of which the page shows one at a time."""
+
+    panes: dict[str, list["Block"]]
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    """Blocks that are folded away behind a summary line."""
+
+    badge: Cell
+    summary: str
+    blocks: list["Block"]
+
+
+Block = Text | Heading | Findings | Sheet | Picture | Tabs | Disclosure
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    blocks: Sequence[Block]
+
+
+def leaves(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Tabs):
+            for pane in block.panes.values():
+                yield from leaves(pane)
+        elif isinstance(block, Disclosure):
+            yield from leaves(block.blocks)
+        else:
+            yield block
+
+
+def file_name(*parts: str) -> str:
+    """A name that is safe on every file system and in a link. Parts that differ give names that differ."""
+    return "_".join(map(_safe_part, parts))
+
+
+def _safe_part(part: str) -> str:
+    safe = re.sub(r"[^a-z0-9.]+", "-", part.lower()).strip("-.")[:_LONGEST_NAME]
+    return safe if safe == part else f"{safe or 'x'}-{hashlib.sha256(part.encode(errors='replace')).hexdigest()[:8]}"

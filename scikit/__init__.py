@@ -1,0 +1,1 @@
+"""Adapters to scikit-learn's splitters, scorers and fitted models."""

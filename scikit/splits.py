@@ -1,0 +1,56 @@
+"""Splits a table's rows into training and held-out ones, by scikit-learn's splitters."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn import model_selection
+
+from fsparity.plumbing.arrays import Indices
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import first_line
+from fsparity.tabular.table import Table
+
+
+class Split(NamedTuple):
+    train: Indices
+    test: Indices
+
+
+def most_folds(table: Table) -> int:
+    return table.n_samples if table.groups is None else len(np.unique(table.groups))
+
+
+def folds_of(table: Table, n_folds: int, seed: int | None) -> list[Split]:
+    """Folds that keep each group whole, and spread each class if one is large enough. A seed shuffles the rows."""
+    if n_folds > (most := most_folds(table)):
+        unit = "rows" if table.groups is None else "groups"
+        raise InputError(f"{n_folds} folds need as many {unit}, and there are {most}. Ask for fewer folds.")
+    stratified = table.classes and np.bincount(table.labels + 1).max() >= n_folds and most > n_folds
+    name = f"{'Stratified' * bool(stratified)}{'Group' * (table.groups is not None)}KFold"
+    splits = _made_by(getattr(model_selection, name)(n_folds, shuffle=seed is not None, random_state=seed), table)
+    return [split for split in splits if len(split.test)]
+
+
+def splits_of(table: Table, cv: Any, seed: int | None = None) -> list[Split]:
+    """For a value that `Splits` has checked."""
+    if isinstance(cv, int):
+        return folds_of(table, cv, seed)
+    splits = _made_by(cv, table)
+    if not all(table.is_labelled[rows].any() for split in splits for rows in split):
+        raise InputError("cv gives a split with no labelled row on one side. Use fewer folds.")
+    if table.groups is not None and any(
+        np.isin(table.groups[test], table.groups[train]).any() for train, test in splits
+    ):
+        raise InputError("cv puts rows of one group on both sides of a split. Give a number of folds, or GroupKFold.")
+    return splits
+
+
+def _made_by(cv: Any, table: Table) -> list[Split]:
+    rows = np.arange(table.n_samples)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of classes with fewer rows than there are folds
+            pairs = list(cv.split(rows[:, None], table.labels, table.groups) if hasattr(cv, "split") else cv)
+        return [Split(rows[np.asarray(train)], rows[np.asarray(test)]) for train, test in pairs]
+    except (ValueError, TypeError, IndexError) as error:
+        raise InputError(f"cv cannot split these {len(rows):,} rows: {first_line(error)}. Change it.") from error

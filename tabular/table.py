@@ -1,0 +1,286 @@
+"""The table that every implementation receives."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.tabular.kinds import FeatureKind, TargetType
+from fsparity.tabular.mend import Mend, concerning
+
+_LARGEST_DENSE_COPY = 1 << 29
+_COPIES_IN_A_FIT = 2
+
+
+def _free_bytes() -> int:
+    """The limit for a table from ARFF, whose user cannot make the copy beforehand."""
+    import psutil
+
+    return int(psutil.virtual_memory().available)
+
+
+@dataclass(frozen=True, eq=False)
+class ArffTraits:
+    """What Weka would know of a table from its ARFF file, and could not from the values."""
+
+    target_kind: FeatureKind = "nominal"
+    sparse_rows: Mask | None = None
+    """Which rows are written in sparse form, if any are."""
+
+
+class Header(NamedTuple):
+    """A table without its rows: what another one must agree with. The fields are those of `Table`."""
+
+    n_features: int
+    names: tuple[str, ...] | None
+    levels: Mapping[int, tuple[str, ...]]
+    target: str
+    classes: tuple[str, ...]
+    missing_words: tuple[str, ...] = ()
+    dates: frozenset[int] = frozenset()
+    day_first: bool | None = None
+
+    def names_of(self, columns: Iterable[int]) -> list[str]:
+        return [self.names[column] if self.names else f"x{column}" for column in columns]
+
+
+class Origin(NamedTuple):
+    """Where a table that was read from a file came from. The literal door and the writers go back to it."""
+
+    source: Any
+    """The `fsparity.source.model.Source`."""
+    columns: Sequence[int]
+    """The position of each of the table's features among those of the source."""
+    is_data: Mask
+    """False for a row that belongs to the header, such as a row of units."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Features and a target, already checked, as `read_table` gives them.
+
+    `X` and `y` are the same as pandas objects. `values` may be the caller's own array: never write to it.
+
+    Attributes
+    ----------
+    features : tuple of str
+        The columns' names.
+    target : str
+        The target's name.
+    classes : tuple of str
+        As declared. A numeric target has none.
+    dropped_rows : int
+        Rows that were left out for lack of a label.
+    mended : tuple of Mend
+        What was changed to make the table that the user meant. It is None if the table has not been mended.
+    """
+
+    values: Array
+    """Rows by columns, float64 or float32: an array in either memory order, or a SciPy matrix in column form.
+    Nominal columns hold codes; NaN is missing."""
+    labels: Array
+    """Each row's position in `classes`, or -1 for none. For a numeric target, its number, or NaN for none."""
+    classes: tuple[str, ...]
+    """The declared classes, at least two, whether or not they occur. A numeric target has none."""
+    levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The declared values of each nominal column, in code order."""
+    names: tuple[str, ...] | None = None
+    target: str = "class"
+    dropped_rows: int = 0
+    """How many rows were left out for lack of a label."""
+    dates: frozenset[int] = frozenset()
+    """The columns that hold dates, as milliseconds since 1970."""
+    target_position: int | None = None
+    """How many features stand before the target in the file; None if it is last."""
+    arff: ArffTraits | None = None
+    groups: Indices | None = None
+    """A number for each row. Those that share one, such as a patient's, must stay on one side of a split."""
+    missing_words: tuple[str, ...] = ()
+    """What marked missing cells in its file, besides the usual words."""
+    day_first: bool | None = None
+    """Whether a date such as 01/02/2024 starts with the day in its file, if the file has shown that."""
+    mended: tuple[Mend, ...] | None = None
+    left_out: frozenset[int] = frozenset()
+    """The columns, such as ids, that the plain door hands to no method."""
+    guessed_classes: bool = False
+    """Whether the target holds numbers that count as classes only because they do not look continuous."""
+    origin: Origin | None = field(default=None, init=False, repr=False)
+    """`dataclasses.replace` forgets it, as the changed table may no longer match its file."""
+    with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
+    """The table before `labelled` dropped rows, for methods that use them. `dataclasses.replace` forgets it."""
+
+    @property
+    def n_samples(self) -> int:
+        return int(self.values.shape[0])
+
+    @property
+    def n_features(self) -> int:
+        return int(self.values.shape[1])
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    @property
+    def target_type(self) -> TargetType:
+        return "numeric" if self.labels.dtype.kind == "f" and not self.classes else "classes"
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        """Column names; x0, x1 and so on where the input had none."""
+        return self.names or tuple(f"x{column}" for column in range(self.n_features))
+
+    @property
+    def header(self) -> Header:
+        reading = self.missing_words, self.dates, self.day_first
+        return Header(self.n_features, self.names, self.levels, self.target, self.classes, *reading)
+
+    @property
+    def usable_columns(self) -> Indices:
+        """The positions of the features that are not left out."""
+        return np.delete(np.arange(self.n_features), list(self.left_out))
+
+    def coming_from(self, origin: Origin | None) -> "Table":
+        """Note the origin of a table that has just been made, and return the table."""
+        object.__setattr__(self, "origin", origin)
+        return self
+
+    @cached_property
+    def n_levels(self) -> Indices:
+        """The number of declared values of each column; 0 for numbers and dates."""
+        counts = np.zeros(self.n_features, np.int64)
+        counts[list(self.levels)] = [len(levels) for levels in self.levels.values()]
+        return counts
+
+    def kind(self, column: int) -> FeatureKind:
+        return "nominal" if column in self.levels else "date" if column in self.dates else "numeric"
+
+    @property
+    def weka_dates(self) -> frozenset[int]:
+        """The columns that Weka would take for dates. Outside ARFF, dates are plain numbers."""
+        return self.dates if self.arff is not None else frozenset()
+
+    @property
+    def target_attribute(self) -> int:
+        """The target's place among Weka's attributes, which are the features and the target, from 0."""
+        return self.n_features if self.target_position is None else self.target_position
+
+    def attribute_of(self, column: int) -> int:
+        return column + (column >= self.target_attribute)
+
+    @property
+    def is_labelled(self) -> Mask:
+        return self.labels >= 0 if self.target_type == "classes" else ~np.isnan(self.labels)
+
+    @property
+    def target_values(self) -> Floats:
+        """The target in the form of a feature: codes or numbers, with NaN for none."""
+        return np.where(self.is_labelled, self.labels, np.nan)
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.values, np.ndarray)
+
+    @property
+    def stored_values(self) -> Array:
+        """Every cell that takes memory, flat."""
+        return np.asarray(self.values.data) if self.is_sparse else self.values.ravel(order="K")
+
+    def column_block(self, start: int, stop: int) -> Array:
+        """These columns as a dense array, even of a sparse table."""
+        block: Any = self.values[:, start:stop]
+        return np.asarray(block.toarray()) if self.is_sparse else np.asarray(block)
+
+    def as_float64(self) -> Floats:
+        """The values as a row-major float64 array, copied only if need be."""
+        return np.ascontiguousarray(self.dense().values, dtype=np.float64)
+
+    def dense(self) -> "Table":
+        if not self.is_sparse:
+            return self
+        size = self.n_samples * self.n_features * self.values.dtype.itemsize
+        if size > _LARGEST_DENSE_COPY and (self.arff is None or _COPIES_IN_A_FIT * size > _free_bytes()):
+            remedy = "Keep fewer columns" if self.arff else "Pass X.toarray() if you have the memory"
+            raise InputError(
+                f"This needs a dense copy of the sparse table, which would take {size / 2**30:.1f} GiB. {remedy}, or "
+                "use mrmr or a native filter that discretises, such as infogain or cfs, which makes none."
+            )
+        return replace(self, values=self.column_block(0, self.n_features)).coming_from(self.origin)
+
+    def labelled(self) -> "Table":
+        """Without the rows that have no label, which are counted in `dropped_rows`."""
+        is_labelled = self.is_labelled
+        if is_labelled.all():
+            return self
+        kept = self.take_rows(np.flatnonzero(is_labelled))
+        kept = replace(kept, dropped_rows=self.dropped_rows + self.n_samples - kept.n_samples)
+        object.__setattr__(kept, "with_unlabelled", self)
+        return kept
+
+    def take_rows(self, rows: Array) -> "Table":
+        arff = self.arff
+        if arff is not None and arff.sparse_rows is not None:
+            arff = replace(arff, sparse_rows=arff.sparse_rows[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff, groups=groups)
+
+    def take_columns(self, columns: Sequence[int] | Array) -> "Table":
+        """The same rows and target with only these features.
+
+        Parameters
+        ----------
+        columns : list of int
+            In the order wanted.
+
+        Returns
+        -------
+        Table
+        """
+        if self.with_unlabelled is not None:
+            return self.with_unlabelled.take_columns(columns).labelled()
+        kept = np.asarray(columns, np.int64).tolist()
+        position = self.target_position
+        n_before = len(kept) if position is None else sum(column < position for column in kept)
+        names = tuple(self.features[column] for column in kept)
+        origin = self.origin and self.origin._replace(columns=[self.origin.columns[column] for column in kept])
+        return replace(
+            self,
+            values=self._columns(kept),
+            levels={new: self.levels[old] for new, old in enumerate(kept) if old in self.levels},
+            names=names,
+            dates=frozenset(new for new, old in enumerate(kept) if old in self.dates),
+            target_position=None if n_before == len(kept) else n_before,
+            mended=self.mended and concerning(self.mended, {*names, self.target}),
+            left_out=frozenset(new for new, old in enumerate(kept) if old in self.left_out),
+        ).coming_from(origin)
+
+    def _columns(self, kept: list[int]) -> Array:
+        if not self.is_sparse and self.values.flags.c_contiguous:
+            return self.values.take(kept, axis=1)
+        if not self.is_sparse and kept == [*range(self.n_features - 1)]:
+            return self.values[:, :-1]  # in column order, dropping a last target needs no copy
+        return self.values[:, kept]
+
+    @property
+    def X(self) -> Any:
+        """The features as a pandas frame, with nominal columns as categoricals in their declared order."""
+        import pandas as pd
+
+        values = self.dense().values
+        frame = pd.DataFrame(values, columns=list(self.features), copy=True)
+        for column, levels in self.levels.items():
+            codes = np.nan_to_num(values[:, column], nan=-1).astype(np.int64)
+            frame.isetitem(column, pd.Categorical.from_codes(codes, levels))
+        return frame
+
+    @property
+    def y(self) -> Any:
+        """The target as a pandas series; classes are categorical."""
+        import pandas as pd
+
+        labels = pd.Categorical.from_codes(self.labels, self.classes) if self.classes else self.labels
+        return pd.Series(labels, name=self.target)
