@@ -1,4 +1,4 @@
-"""Results on standard output; progress and notes on standard error. Users' text is never read as markup."""
+"""Prints results on standard output, and progress and notes on standard error. Users' text is never read as markup."""
 
 import shutil
 import sys
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
+from fsparity.plumbing.alignment import aligned
 from fsparity.plumbing.messages import printable
 from fsparity.plumbing.progress import listening
 
@@ -49,8 +50,7 @@ _UNLIMITED_WIDTH = 10_000
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     lines = [list(headers), *([*map(printable, row)] for row in rows)]
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    texts = ["  ".join(map(str.ljust, line, widths)) for line in lines]
+    texts = aligned(lines)
     fits = not out.is_terminal or len(texts[0]) <= shutil.get_terminal_size().columns
     if fits and all(map(str.isascii, texts)):
         rule = "\u2500" if (out.file.encoding or "").lower().startswith("utf") else "-"
@@ -69,7 +69,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def print_fields(fields: "Fields", most: int | None, n_rows: int = 0, digits: int = 6) -> None:
-    """The first rows of a table that has `n_rows`, if `fields` do not hold them all."""
+    """Print the first `most` rows, and say how many more there are. Give `n_rows` if `fields` are already cut."""
     from fsparity.selections.listing import cells_of
 
     n_rows = max(n_rows, *map(len, fields.values()))
@@ -101,7 +101,10 @@ def _started_bar() -> "Progress":
 
 
 class _ProgressDisplay:
-    """A bar on a terminal and an occasional line elsewhere. Work that ends within a second shows nothing."""
+    """Shows rich's bar on a terminal. Work that ends within a second shows nothing.
+
+    Rich prints nothing to a log until the work ends, so a log gets a line whenever the percentage has changed.
+    """
 
     def __init__(self) -> None:
         self._bar: Progress | None = None
@@ -109,6 +112,7 @@ class _ProgressDisplay:
         self._stage: tuple[str, float | None] | None = None
         self._stage_start = (0.0, 0.0)
         self._notes: set[str] = set()
+        self._last_logged: tuple[str, str] | None = None
 
     def note(self, message: str) -> None:
         if message not in self._notes:
@@ -128,8 +132,11 @@ class _ProgressDisplay:
             self._bar.update(
                 self._bar.task_ids[0], description=printable(stage), completed=done, state=state, refresh=True
             )
-        else:
+        elif (news := (stage, state.partition(",")[0])) != self._last_logged:
+            self._last_logged = news
             err.print(f"{printable(stage)}: {state}")
+        else:
+            return
         self._next_display = now + (0.2 if err.is_terminal else _SECONDS_BETWEEN_LINES)
 
     def _describe(self, now: float, done: float, total: float | None) -> str:

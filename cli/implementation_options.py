@@ -1,57 +1,55 @@
-"""The options of `fsparity parity` for checking someone else's code."""
+"""Defines the options with which `fsparity parity` checks someone else's code."""
 
-import functools
 import sys
-from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
+from fsparity.cli.option_groups import option
 from fsparity.plumbing.errors import InputError
 
 if TYPE_CHECKING:
     from fsparity.parity.foreign.results import ImplementationParity
 
-_OPTIONS = (
-    click.option("--implementation", metavar="MODULE:NAME", help="Check this function or selector, not native code."),
-    click.option("--inputs", metavar="KINDS", help="What it handles, of numeric,nominal,missing. Default: numeric."),
-    click.option("--allow", multiple=True, metavar="OUTCOME", help="Also pass ties or scale. Repeatable."),
-    click.option("--tolerance", type=float, metavar="X", help="Let its scores differ by this much."),
-    click.option("--returns", metavar="KIND", help="scores, ranking or subset, where the type does not tell."),
-    click.option("--time-limit", type=float, metavar="SECONDS", help="When one call counts as hung. Default: 10."),
-)
 
+@dataclass(frozen=True)
+class ImplementationOptions:
+    implementation: str | None = option(
+        "--implementation", metavar="MODULE:NAME", help="Check this function or selector, not native code."
+    )
+    inputs: str | None = option(
+        "--inputs", metavar="KINDS", help="What it handles, of numeric,nominal,missing. Default: numeric."
+    )
+    allow: tuple[str, ...] = option(
+        "--allow", multiple=True, metavar="OUTCOME", help="Also pass ties or scale. Repeatable."
+    )
+    tolerance: float | None = option("--tolerance", type=float, metavar="X", help="Let its scores differ by this much.")
+    returns: str | None = option(
+        "--returns", metavar="KIND", help="scores, ranking or subset, where the type does not tell."
+    )
+    time_limit: float | None = option(
+        "--time-limit", type=float, metavar="SECONDS", help="When one call counts as hung. Default: 10."
+    )
 
-def with_implementation_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options to a command, which gets `implementation`, and the others that were given as `claims`."""
+    def __post_init__(self) -> None:
+        if self.implementation is None and (given := self._given()):
+            flag = f"--{next(iter(given)).replace('_', '-')}"
+            raise InputError(f"{flag} is for --implementation. Add that, or leave it out.")
 
-    @functools.wraps(command)
-    def with_options(**arguments: Any) -> None:
-        claims = {name: arguments.pop(name) for name in ("inputs", "allow", "tolerance", "returns", "time_limit")}
-        command(**arguments, claims=_given(arguments["implementation"], claims))
+    def check(self, method: str, examples: Any, **options: Any) -> "ImplementationParity":
+        """Compare the implementation with the original. Its module may lie in the current folder."""
+        from fsparity.parity.foreign.check import check_implementation
 
-    for option in reversed(_OPTIONS):
-        option(with_options)
-    return with_options
+        claims = self._given()
+        sys.path.append(folder := str(Path.cwd()))
+        try:
+            return check_implementation(claims.pop("implementation"), method, examples, **claims, **options)
+        finally:
+            sys.path.remove(folder)
 
-
-def _given(implementation: str | None, options: dict[str, Any]) -> dict[str, Any]:
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    if given and implementation is None:
-        raise InputError(f"--{next(iter(given)).replace('_', '-')} is for --implementation. Add that, or leave it out.")
-    for name in given.keys() & {"inputs", "allow"}:
-        words = given[name] if isinstance(given[name], str) else ",".join(given[name])
-        given[name] = [word.strip() for word in words.split(",")]
-    return given
-
-
-def check(implementation: str, method: str, examples: Any, **options: Any) -> "ImplementationParity":
-    """Its module may lie in the current folder."""
-    from fsparity.parity.foreign.check import check_implementation
-
-    sys.path.append(folder := str(Path.cwd()))
-    try:
-        return check_implementation(implementation, method, examples, **options)
-    finally:
-        sys.path.remove(folder)
+    def _given(self) -> dict[str, Any]:
+        given = {name: value for name, value in asdict(self).items() if value not in (None, ())}
+        for name in given.keys() & {"inputs", "allow"}:
+            words = given[name] if isinstance(given[name], str) else ",".join(given[name])
+            given[name] = [word.strip() for word in words.split(",")]
+        return given

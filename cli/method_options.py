@@ -1,49 +1,61 @@
-"""The two ways to name a method on the command line, by its id or by Weka's strings, and how much to print."""
+"""Defines the options that several commands share: how a method is named and set, and how much is printed."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import click
 
-from fsparity.catalogue import find_method
+from fsparity.catalogue import BACKENDS, find_method
+from fsparity.cli.option_groups import option
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.plumbing.errors import InputError
 
+BACKEND_HELP = f"One of {', '.join(BACKENDS)}."
+_SHOW_HELP = "Print this many features. It does not change the selection."
 
-def with_weka_options(command: Callable[..., None]) -> Callable[..., None]:
-    copied = "as Weka's Explorer copies it."
-    click.option("--weka-search", metavar="TEXT", help=f"The search, {copied}")(command)
-    return click.option("--weka-evaluator", metavar="TEXT", help=f"Instead of --method: the evaluator, {copied}")(
-        command
+
+@dataclass(frozen=True)
+class MethodOptions:
+    """A method is named either by `--method`, which each command defines, or by Weka's own strings."""
+
+    assignments: tuple[str, ...] = option(
+        "--set", multiple=True, metavar="NAME=VALUE", help="Set a parameter of the method. Repeatable."
+    )
+    weka_evaluator: str | None = option(
+        "--weka-evaluator", metavar="TEXT", help="Instead of --method: the evaluator, as Weka's Explorer copies it."
+    )
+    weka_search: str | None = option("--weka-search", metavar="TEXT", help="The search, as Weka's Explorer copies it.")
+    as_original: bool = option(
+        "--as-original", is_flag=True, help="Mend nothing, and give the original tool's very answer, quirks included."
     )
 
+    def weka_setting(self, names_method: bool, as_typed: bool) -> tuple[Method, Params] | None:
+        """Return the method that Weka's strings name and the parameters that they change, or None without strings.
 
-as_original_option = click.option(
-    "--as-original", is_flag=True, help="Mend nothing, and give the original tool's very answer, quirks included."
-)
+        With `as_typed`, a scheme that has no native twin is accepted too, for Weka itself to run.
+        """
+        if self.weka_evaluator is None and self.weka_search is None:
+            return None
+        if names_method:
+            raise InputError("--method and the --weka options both name a method. Give one or the other.")
+        from fsparity.weka_syntax.reading import for_weka_itself, from_weka
 
-
-def weka_setting(
-    evaluator: str | None, search: str | None, names_method: bool, as_typed: bool
-) -> tuple[Method, Params] | None:
-    """The method and the parameters that the strings change, if any were given.
-
-    With `as_typed`, a scheme that has no native twin is kept for Weka.
-    """
-    if evaluator is None and search is None:
-        return None
-    if names_method:
-        raise InputError("--method and the --weka options both name a method. Give one or the other.")
-    from fsparity.weka_syntax.reading import for_weka_itself, from_weka
-
-    method_id, given = (for_weka_itself if as_typed else from_weka)(evaluator, search)
-    return find_method(method_id), given
+        method_id, given = (for_weka_itself if as_typed else from_weka)(self.weka_evaluator, self.weka_search)
+        return find_method(method_id), given
 
 
-def with_length_options(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    def added(command: Callable[..., None]) -> Callable[..., None]:
-        click.option("--all", "shows_all", is_flag=True, help="Print every feature.")(command)
-        help_text = "Print this many features. It does not change the selection."
-        return click.option("--show", default=default, type=click.IntRange(1), metavar="N", help=help_text)(command)
+@dataclass(frozen=True)
+class Printing:
+    as_json: bool = option("--json", is_flag=True, help="Print the whole result as JSON, which apply reads.")
+    show: int = option("--show", default=50, type=click.IntRange(1), metavar="N", help=_SHOW_HELP)
+    shows_all: bool = option("--all", is_flag=True, help="Print every feature.")
 
-    return added
+    @property
+    def most(self) -> int | None:
+        """Return how many features to print, or None for all of them."""
+        return None if self.shows_all else self.show
+
+
+@dataclass(frozen=True)
+class ShortPrinting(Printing):
+    show: int = option("--show", default=20, type=click.IntRange(1), metavar="N", help=_SHOW_HELP)

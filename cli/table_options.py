@@ -1,13 +1,12 @@
-"""The reader's options, defined once for every command that takes a table."""
+"""Defines the reader's options once, for every command that takes a table."""
 
-import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
 from fsparity.cli.console import err, showing_progress
+from fsparity.cli.option_groups import option
 from fsparity.plumbing.messages import printable
 from fsparity.tabular.mend import Mend
 
@@ -21,57 +20,73 @@ OUTPUT_ENDINGS = ".csv, .tsv, .arff, .libsvm, .xlsx or .parquet"
 _MOST_CLASSES_SHOWN = 8
 
 
-PATH = click.Path(path_type=Path, readable=False)
-
-_ROLE_OPTIONS = (
-    click.option(
+@dataclass(frozen=True)
+class _RoleOptions:
+    target: str | None = option(
         "--target", metavar="COLUMN", help="The target: a name, or a position from 0. Default: the last column."
-    ),
-    click.option(
+    )
+    target_type: str | None = option(
         "--target-type",
         metavar="TYPE",
         help="classes, numeric, or auto: numeric if declared so or if it looks continuous.",
-    ),
-    click.option(
+    )
+    categorical: tuple[str, ...] = option(
         "--categorical",
         multiple=True,
         metavar="COLUMNS",
         help="Make these columns nominal (a,b,c), or 'all' the features.",
-    ),
-    click.option("--drop", multiple=True, metavar="COLUMNS", help="Leave these columns out (a,b,c)."),
-    click.option("--use", multiple=True, metavar="COLUMNS", help="These are features, even if they look like ids."),
-)
-_LAYOUT_OPTIONS = (
-    click.option("--transpose", is_flag=True, help="The file has a row for each feature."),
-    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
-    click.option("--skip-rows", type=int, metavar="N", help="How many lines stand above the table."),
-    click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, tab or space."),
-    click.option("--decimal", metavar="MARK", help="The decimal mark, '.' or ','."),
-    click.option("--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."),
-    click.option("--missing", multiple=True, metavar="WORD", help="This word too marks a missing cell. Repeatable."),
-    click.option("--not-missing", multiple=True, metavar="WORD", help="This word, such as NA, is a real value."),
-    click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1252, if it is not UTF-8."),
-    click.option("--sheet", metavar="NAME", help="The workbook's sheet."),
-)
+    )
+    drop: tuple[str, ...] = option("--drop", multiple=True, metavar="COLUMNS", help="Leave these columns out (a,b,c).")
+    use: tuple[str, ...] = option(
+        "--use", multiple=True, metavar="COLUMNS", help="These are features, even if they look like ids."
+    )
 
 
-class TableOptions:
-    def __init__(self, **arguments: Any) -> None:
-        """The keyword arguments of `read_table`."""
-        given = {
-            name: value
-            for name, value in arguments.items()
-            if value not in (None, ()) and (value is not False or name in ("header", "day_first"))
+@dataclass(frozen=True)
+class LayoutOptions:
+    """These options say how a file is laid out and how its cells are written."""
+
+    transpose: bool = option("--transpose", is_flag=True, help="The file has a row for each feature.")
+    header: bool | None = option("--header/--no-header", default=None, help="Whether the first row holds names.")
+    skip_rows: int | None = option("--skip-rows", type=int, metavar="N", help="How many lines stand above the table.")
+    delimiter: str | None = option(
+        "--delimiter", metavar="CHAR", help="What separates cells: a character, tab or space."
+    )
+    decimal: str | None = option("--decimal", metavar="MARK", help="The decimal mark, '.' or ','.")
+    day_first: bool | None = option(
+        "--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."
+    )
+    missing: tuple[str, ...] = option(
+        "--missing", multiple=True, metavar="WORD", help="This word too marks a missing cell. Repeatable."
+    )
+    not_missing: tuple[str, ...] = option(
+        "--not-missing", multiple=True, metavar="WORD", help="This word, such as NA, is a real value."
+    )
+    encoding: str | None = option(
+        "--encoding", metavar="NAME", help="The text encoding, such as cp1252, if it is not UTF-8."
+    )
+    sheet: str | None = option("--sheet", metavar="NAME", help="The workbook's sheet.")
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Return the options that the user gave, as keyword arguments of `read_table`."""
+        values = asdict(self) | {"transpose": self.transpose or None}
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in values.items()
+            if value not in (None, ())
         }
-        self.given: dict[str, Any] = {
-            name: list(value) if isinstance(value, tuple) else value for name, value in given.items()
-        }
+
+
+@dataclass(frozen=True)
+class TableOptions(LayoutOptions, _RoleOptions):
+    """These options also say which column is the target, and which are features."""
 
     def read(self, path: Path, as_original: bool = False) -> "Table":
         """Read the file, and say on standard error what was understood."""
         from fsparity.files import read_table
 
-        given = dict(self.given)
+        given = self.given
         if given.get("categorical") in (["all"], ["auto"]):
             given["categorical"] = given["categorical"][0]
         with showing_progress():
@@ -82,24 +97,13 @@ class TableOptions:
         return table
 
 
-def with_table_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options to a command, which gets them together as `reading`, with any other that it does not name."""
-    return _with_options(command, (*_ROLE_OPTIONS, *_LAYOUT_OPTIONS))
+@dataclass(frozen=True)
+class GroupedTableOptions(TableOptions):
+    """A command that makes folds also takes a column of groups."""
 
-
-def with_layout_options(command: Callable[..., None]) -> Callable[..., None]:
-    return _with_options(command, _LAYOUT_OPTIONS)
-
-
-def _with_options(command: Callable[..., None], options: Sequence[Callable[..., object]]) -> Callable[..., None]:
-    @functools.wraps(command)
-    def with_options(**arguments: Any) -> None:
-        own = command.__annotations__.keys() & arguments.keys()
-        command(**{name: arguments.pop(name) for name in own}, reading=TableOptions(**arguments))
-
-    for option in reversed(options):
-        option(with_options)
-    return with_options
+    groups: str | None = option(
+        "--groups", metavar="COLUMN", help="Folds keep together the rows that agree in this column, such as a patient."
+    )
 
 
 def _counted(count: int, noun: str) -> str:
@@ -133,7 +137,7 @@ def _describe_target(table: "Table") -> str:
 
 
 def mention(mended: Iterable[Mend], said: Iterable[Mend] | None = None) -> None:
-    """Say on standard error what was mended, but for what has been `said`."""
+    """Say on standard error what was mended, leaving out what has been `said` already."""
     for mend in mended:
         if mend not in (said or ()):
             err.print(printable(mend))

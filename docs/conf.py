@@ -49,6 +49,13 @@ def _is_internal(_app: Any, _what: str, name: str, member: Any, skip: bool, _opt
     return skip or is_scikit_learns_plumbing or not (inspect.isfunction(member) and "----" in (member.__doc__ or ""))
 
 
+def _link_to_pages(_app: Any, _path: Path, _parent: str, content: list[str]) -> None:
+    """The README links to files at the top of the repository, which the site holds as pages."""
+    for name in ("CHANGELOG.md", "CONTRIBUTING.md"):
+        content[0] = content[0].replace(f"]({name}", f"](docs/{name.lower()}")
+
+
 def setup(app: Any) -> None:
+    app.connect("include-read", _link_to_pages)
     app.connect("config-inited", _write_reference)
     app.connect("autodoc-skip-member", _is_internal)

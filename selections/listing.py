@@ -1,10 +1,11 @@
 """A selection in words and as a table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
 from fsparity.catalogue import METHODS
+from fsparity.plumbing.alignment import aligned
 from fsparity.plumbing.messages import printable, quoted, some_of
 from fsparity.selections.fields import SelectionFields
 
@@ -85,12 +86,6 @@ def spelled(value: object, digits: int) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if 10**digits <= abs(value) + 0.5 < 1e15 else f"{value:.{digits}g}"
     return ("yes" if value else "no") if isinstance(value, bool) else printable(value)
-
-
-def aligned(lines: Iterable[Sequence[str]]) -> list[str]:
-    lines = list(lines)
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    return ["  ".join(map(str.ljust, line, widths)) for line in lines]
 
 
 def html_table(fields: Fields, digits: int = 6) -> str:

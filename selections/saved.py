@@ -82,6 +82,7 @@ def report_keys(selection: SelectionFields) -> dict[str, Any]:
     return {"mended": [plain(mend._asdict()) for mend in selection.mended], "filler": filler}
 
 
+# The hook of `json.dumps` never sees a float, so it cannot turn NaN into null.
 def plain(value: Any) -> Any:
     """As JSON can hold it: a number that is not finite becomes None, and an object its description."""
     if isinstance(value, np.ndarray):

@@ -21,4 +21,26 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: make ${{ matrix.target }}
+      - name: Cache Python's packages
+        uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/pip
+            ~/.cache/uv
+          key: python-${{ matrix.target }}-${{ hashFiles('requirements/*', 'pyproject.toml') }}
+          restore-keys: python-${{ matrix.target }}-
+      - name: Cache Maven's downloads and the built jars
+        uses: actions/cache@v4
+        with:
+          path: |
+            ~/.m2/repository
+            ~/.cache/fsparity
+          key: java-${{ hashFiles('java/**') }}
+          restore-keys: java-
+      - name: Cache the compiled kernels # each entry checks its own sources, so an older cache is safe
+        uses: actions/cache@v4
+        with:
+          path: ~/.cache/kernels
+          key: kernels-${{ matrix.target }}-${{ hashFiles('native/**/*.py', 'measures/*.py', 'requirements/pinned.txt') }}
+          restore-keys: kernels-${{ matrix.target }}-
+      - run: NUMBA_CACHE_DIR=~/.cache/kernels make ${{ matrix.target }}

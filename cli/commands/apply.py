@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from fsparity.cli.console import err, showing_progress
-from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, PATH, TableOptions, with_layout_options
+from fsparity.cli.option_groups import PATH, with_option_groups
+from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, LayoutOptions
 from fsparity.plumbing.messages import printable
 
 
@@ -14,12 +15,12 @@ from fsparity.plumbing.messages import printable
 @click.argument("file", type=PATH, metavar="FILE")
 @click.option("--output", type=PATH, required=True, metavar="FILE", help=f"Where to write it, as {OUTPUT_ENDINGS}.")
 @click.option("--target", metavar="COLUMN", help="The target, if it has another name here. It may be absent.")
-@with_layout_options
-def apply(selection: Path, file: Path, output: Path, reading: TableOptions) -> None:
+@with_option_groups
+def apply(selection: Path, file: Path, output: Path, target: str | None, reading: LayoutOptions) -> None:
     """Reduce a test file, or unlabelled data, to the selected features, matched by name."""
     from fsparity.api import applying
 
     with showing_progress():
-        table = applying.apply(selection, file, output, **reading.given)
+        table = applying.apply(selection, file, output, target=target, **reading.given)
     labels = " and the target" if table.is_labelled.any() else ", without labels,"
     err.print(printable(f"Wrote {table.n_samples:,} row(s) of {table.n_features:,} feature(s){labels} to {output}."))

@@ -9,7 +9,8 @@ import click
 
 from fsparity.catalogue import find_method
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
-from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
+from fsparity.cli.option_groups import PATH, with_option_groups
+from fsparity.cli.table_options import FILE_HELP, TableOptions
 from fsparity.plumbing.messages import printable
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ _HEADERS = ("method", "rows", "error", "stability", "features", "time", "predict
 @click.option("--method", "methods", multiple=True, metavar="ID", help="Compare only this method. Repeatable.")
 @click.option("--seed", default=0, type=click.IntRange(0), metavar="N", help="The seed of the samples and folds.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON.")
-@with_table_options
+@with_option_groups
 def compare(
     file: Path, budget: float, methods: tuple[str, ...], seed: int, as_json: bool, reading: TableOptions
 ) -> None:
@@ -38,11 +39,11 @@ def compare(
     for method in methods or []:
         find_method(method)  # a typing mistake should not wait for a large file to be read
 
-    from fsparity.study import advice
+    from fsparity.advice import comparison
 
     table = reading.read(file)
     with showing_progress():
-        result = advice.compare(table, budget=budget, methods=methods, seed=seed)
+        result = comparison.compare(table, budget=budget, methods=methods, seed=seed)
     for note in result.notes:
         err.print(f"Note: {note}")
     if as_json:

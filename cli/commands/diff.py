@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from fsparity.cli import console
-from fsparity.cli.table_options import PATH
+from fsparity.cli.option_groups import PATH
 from fsparity.plumbing.messages import printable
 
 _HEADERS = ("experiment", "setting", "dataset", "backend", "features x rows", "change", "detail")

@@ -1,19 +1,21 @@
-"""`fsparity parity`: compares the native methods with the original tools."""
+"""`fsparity parity` compares the native methods with the original tools."""
 
 import math
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 from fsparity.catalogue import METHODS, find_method
-from fsparity.cli import implementation_options
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
-from fsparity.cli.method_options import as_original_option, weka_setting, with_weka_options
-from fsparity.cli.table_options import FILE_HELP, PATH, TableOptions, with_table_options
+from fsparity.cli.implementation_options import ImplementationOptions
+from fsparity.cli.method_options import MethodOptions
+from fsparity.cli.option_groups import PATH, option, with_option_groups
+from fsparity.cli.table_options import FILE_HELP, TableOptions
 from fsparity.fitting.provenance import EVIDENCE_MEANING
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
@@ -29,133 +31,135 @@ _MOST_CELLS_FOR_LEARNERS = 10_000
 _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself. Give one, or drop --cv."
 
 
+@dataclass(frozen=True)
+class Comparing:
+    backend: str = option("--backend", default="original", metavar="B", help="What to compare with.")
+    examples: int | None = option(
+        "--examples", type=int, metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30."
+    )
+    vary: bool = option("--vary", is_flag=True, help="With --set, still draw the other parameters.")
+    seed: int = option("--seed", default=0, type=int, help="Another seed gives other inputs.")
+    deep: bool = option("--deep", is_flag=True, help="Add inputs of up to 16,384 rows or 2,000 columns.")
+    cv: int | None = option(
+        "--cv", type=click.IntRange(2), metavar="K", help="On an ARFF file, also compare Weka's K folds."
+    )
+
+    def check_against(self, file: Path | None) -> None:
+        """Raise if an option does not go with a file, or with generated inputs."""
+        from fsparity.files.text.lines import ending
+
+        if file is not None and (self.examples is not None or self.deep or self.vary):
+            raise InputError(
+                "--examples, --deep and --vary are for generated inputs. Leave out either them or the file."
+            )
+        if self.cv is not None and (file is None or ending(file) != ".arff"):
+            raise InputError(_CV_NEEDS_ARFF)
+
+
+@dataclass(frozen=True)
+class Reporting:
+    save_to: Path = option(
+        "--save-to", default=Path("parity-mismatches"), type=PATH, metavar="DIR", help="Where mismatches are saved."
+    )
+    junit: Path | None = option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML.")
+    as_json: bool = option("--json", is_flag=True, help="Print the results as JSON.")
+
+    def __post_init__(self) -> None:
+        if self.junit is not None and not self.junit.parent.is_dir():
+            raise InputError(f"The folder {self.junit.parent} does not exist. Create it, or give --junit another path.")
+
+    def finish(self, results: Sequence["MethodParity"], passed: bool, show: Callable[[], None]) -> None:
+        """Report the results in the forms that were asked for, and exit with status 1 unless they passed."""
+        from fsparity.parity.junit import write_junit
+
+        if self.as_json:
+            print_json({"passed": passed, "methods": [result.to_json() for result in results]})
+        else:
+            show()
+        if self.junit is not None:
+            write_junit(results, self.junit, tolerate_refusals=passed)
+        if not passed:
+            sys.exit(1)
+
+
 @click.command(epilog=f"FILE: {FILE_HELP} Without one, inputs are generated.")
 @click.argument("file", required=False, type=PATH)
-@click.option("--method", multiple=True, metavar="ID", help="Only this method. Repeatable.")
-@click.option(
-    "--examples", type=int, metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30."
-)
-@click.option("--backend", default="original", metavar="B", help="What to compare with.")
-@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Fix a parameter.")
-@click.option("--vary", is_flag=True, help="With --set, still draw the other parameters.")
-@with_weka_options
-@as_original_option
-@click.option("--cv", type=click.IntRange(2), metavar="K", help="On an ARFF file, also compare Weka's K folds.")
-@click.option("--seed", default=0, type=int, help="Another seed gives other inputs.")
-@click.option("--deep", is_flag=True, help="Add inputs of up to 16,384 rows or 2,000 columns.")
-@click.option(
-    "--save-to", default=Path("parity-mismatches"), type=PATH, metavar="DIR", help="Where mismatches are saved."
-)
-@click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML.")
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-@implementation_options.with_implementation_options
-@with_table_options
+@click.option("--method", "method_ids", multiple=True, metavar="ID", help="Only this method. Repeatable.")
+@with_option_groups
 def parity(
     file: Path | None,
-    method: tuple[str, ...],
-    examples: int | None,
-    backend: str,
-    settings: tuple[str, ...],
-    vary: bool,
-    weka_evaluator: str | None,
-    weka_search: str | None,
-    as_original: bool,
-    cv: int | None,
-    seed: int,
-    deep: bool,
-    save_to: Path,
-    junit: Path | None,
-    as_json: bool,
+    method_ids: tuple[str, ...],
+    setting: MethodOptions,
+    comparing: Comparing,
+    reporting: Reporting,
+    foreign: ImplementationOptions,
     reading: TableOptions,
-    implementation: str | None,
-    claims: dict[str, Any],
 ) -> None:
     """Check that native code, or yours, selects as the original tools do, on generated inputs or on a file."""
     from fsparity.api.doors import LITERAL, PLAIN
-    from fsparity.files.text.lines import ending
     from fsparity.parity.case import Typing
     from fsparity.parity.checks import check_file, check_generated, start_result
     from fsparity.parity.results import passed_together
 
-    typed = weka_setting(weka_evaluator, weka_search, bool(method), as_typed=False)
-    if typed and settings:
+    backend, cv, is_foreign = comparing.backend, comparing.cv, foreign.implementation is not None
+    typed = setting.weka_setting(bool(method_ids), as_typed=False)
+    if typed and setting.assignments:
         raise InputError("--set would change what the --weka options say. Put the option into the string.")
-    if implementation is not None and (len(method) + bool(typed) != 1 or deep or vary or cv):
+    if is_foreign and (len(method_ids) + bool(typed) != 1 or comparing.deep or comparing.vary or cv):
         raise InputError("--implementation takes one --method, and no --deep, --vary or --cv. Change them.")
-    if implementation and click.get_current_context().get_parameter_source("backend") == ParameterSource.DEFAULT:
+    if is_foreign and click.get_current_context().get_parameter_source("backend") == ParameterSource.DEFAULT:
         backend = "auto"
-    methods = (
-        [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method or [])] or _served_by(backend)
-    )
-    params = {each.id: typed[1] if typed else each.parse(settings or []) for each in methods}
-    strings = (weka_evaluator, weka_search) if typed else None
-    if file is not None and (examples is not None or deep or vary):
-        raise InputError("--examples, --deep and --vary are for generated inputs. Leave out either them or the file.")
-    if cv is not None and (file is None or ending(file) != ".arff"):
-        raise InputError(_CV_NEEDS_ARFF)
-    if junit is not None and not junit.parent.is_dir():
-        raise InputError(f"The folder {junit.parent} does not exist. Create it, or give --junit another path.")
+    methods = [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method_ids)] or _served_by(backend)
+    params = {each.id: typed[1] if typed else each.parse(setting.assignments) for each in methods}
+    comparing.check_against(file)
     # Weka's own strings and folds, and another's implementation, are compared with Weka's very answer.
-    door = LITERAL if as_original or typed or cv or implementation else PLAIN
+    door = LITERAL if setting.as_original or typed or cv or is_foreign else PLAIN
     for each in methods:
         each.resolve(params[each.id])  # a mistake should not wait for a large file to be read
     table = None if file is None else reading.read(file, door is LITERAL)
     table = table and (table.with_unlabelled or table).dense().labelled()
-    if implementation is not None:
+    if is_foreign:
         (only,) = methods
         with showing_progress():
-            checked = implementation_options.check(
-                implementation, only.id, table or examples, params=params[only.id], backend=backend, seed=seed, **claims
+            checked = foreign.check(
+                only.id, table or comparing.examples, params=params[only.id], backend=backend, seed=comparing.seed
             )
-        return _finish([checked], checked.passed, as_json, junit, lambda: _print_report(checked))
-    if not (method or typed):
-        target_type = table.target_type if table else reading.given.get("target_type")
-        methods = _affordable(_taking(methods, params, target_type, table), table)
+        return reporting.finish([checked], checked.passed, lambda: _print_report(checked))
+    if not (method_ids or typed):
+        methods = _affordable(
+            _taking(methods, params, table.target_type if table else reading.target_type, table), table
+        )
     own_file = _for_weka_to_read(file, table, reading) if file and table else None
     if cv is not None and own_file is None:
         raise InputError(_CV_NEEDS_ARFF)
+
+    def check(method: Method) -> "MethodParity":
+        given, strings = params[method.id], (setting.weka_evaluator, setting.weka_search)
+        if table is not None:
+            given = within(table, given) if typed else given
+            return check_file(
+                door, table, own_file, method, given, backend, Typing(*strings, folds=cv), reporting.save_to
+            )
+        return check_generated(
+            method.id,
+            comparing.examples,
+            params=given or None,
+            backend=backend,
+            seed=comparing.seed,
+            deep=comparing.deep,
+            save_to=reporting.save_to,
+            vary=comparing.vary,
+            target_type=reading.given.get("target_type", "auto"),
+            weka_strings=strings if typed else None,
+            as_original=door is LITERAL,
+        )
+
     with showing_progress():
         for each in methods:  # a missing tool should stop the run now, not after the other methods
             start_result(each, backend, each.resolve(params[each.id]))
-        if table is None:
-            options: dict[str, Any] = {"backend": backend, "seed": seed, "deep": deep, "save_to": save_to, "vary": vary}
-            options |= {"target_type": reading.given.get("target_type", "auto"), "weka_strings": strings}
-            options |= {"as_original": door is LITERAL}
-            results = [
-                check_generated(each.id, examples, params=params[each.id] or None, **options) for each in methods
-            ]
-        else:
-            typing = Typing(weka_evaluator, weka_search, folds=cv)
-            results = [
-                check_file(
-                    door,
-                    table,
-                    own_file,
-                    each,
-                    within(table, params[each.id]) if typed else params[each.id],
-                    backend,
-                    typing,
-                    save_to,
-                )
-                for each in methods
-            ]
+        results = [check(each) for each in methods]
     passed = all(result.passed for result in results) if table is None else passed_together(results)
-    return _finish(results, passed, as_json, junit, lambda: _print_results(results, passed))
-
-
-def _finish(
-    results: Sequence["MethodParity"], passed: bool, as_json: bool, junit: Path | None, show: Callable[[], None]
-) -> None:
-    from fsparity.parity.junit import write_junit
-
-    if as_json:
-        print_json({"passed": passed, "methods": [result.to_json() for result in results]})
-    else:
-        show()
-    if junit is not None:
-        write_junit(results, junit, tolerate_refusals=passed)
-    if not passed:
-        sys.exit(1)
+    return reporting.finish(results, passed, lambda: _print_results(results, passed))
 
 
 def _served_by(backend: str) -> list[Method]:
@@ -174,7 +178,7 @@ def _taking(
 
 
 def _for_weka_to_read(file: Path, table: "Table", reading: TableOptions) -> Path | None:
-    """The file, if Weka's own loader can make the same table of it."""
+    """Return the file, if Weka's own loader can make the same table of it."""
     if table.arff is None:
         return None
     if reading.given.keys() <= {"target"}:

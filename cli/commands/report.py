@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from fsparity.cli.console import out, showing_progress
-from fsparity.cli.table_options import PATH
+from fsparity.cli.option_groups import PATH
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import printable
 

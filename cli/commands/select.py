@@ -1,14 +1,21 @@
-"""`fsparity select`: run one method on a user's file."""
+"""`fsparity select` runs one method on a user's file."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from fsparity.catalogue import BACKENDS, METHODS, find_method
+from fsparity.catalogue import METHODS, find_method
 from fsparity.cli.console import err, print_json, showing_progress
-from fsparity.cli.method_options import as_original_option, weka_setting, with_length_options, with_weka_options
-from fsparity.cli.table_options import FILE_HELP, OUTPUT_ENDINGS, PATH, TableOptions, mention, with_table_options
+from fsparity.cli.method_options import BACKEND_HELP, MethodOptions, Printing
+from fsparity.cli.option_groups import PATH, option, with_option_groups
+from fsparity.cli.table_options import (
+    FILE_HELP,
+    OUTPUT_ENDINGS,
+    GroupedTableOptions,
+    mention,
+)
 from fsparity.fitting.provenance import EVIDENCE_MEANING
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
@@ -22,52 +29,74 @@ if TYPE_CHECKING:
 _MOST_DRAWN = 30
 
 
+@dataclass(frozen=True)
+class Running:
+    backend: str = option("--backend", default="native", metavar="NAME", help=BACKEND_HELP)
+    jobs: int = option("--jobs", default=1, type=int, metavar="N", help="Threads of a native fit; -1 for every core.")
+    time_limit: float | None = option(
+        "--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer."
+    )
+    cv: int | None = option("--cv", type=int, metavar="K", help="Also select in each of Weka's K folds.")
+    cv_seed: int = option("--cv-seed", default=1, type=int, metavar="N", help="The seed of those folds.")
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """These options ask for more than the printed selection."""
+
+    output: Path | None = option(
+        "--output",
+        type=PATH,
+        metavar="FILE",
+        help=f"Copy the chosen columns and the target, in every row, to {OUTPUT_ENDINGS}.",
+    )
+    scores: Path | None = option(
+        "--scores", type=PATH, metavar="FILE.csv", help="Write every feature's score, and whether it was chosen."
+    )
+    plot: Path | None = option(
+        "--plot", type=PATH, metavar="FILE", help="Draw the scores or the search's path as .png, .svg or .pdf."
+    )
+    shows_path: bool = option("--path", is_flag=True, help="Also print the merit after each step of the search.")
+
+    def check(self, source: Path) -> None:
+        """Raise now, before any long work, if a file could not be written."""
+        from fsparity.files.write import check_destination, check_writable
+
+        if self.output is not None:
+            check_destination(self.output, source)
+        for path, endings in ((self.scores, (".csv",)), (self.plot, (".png", ".svg", ".pdf"))):
+            if path is not None:
+                check_writable(path, source, endings)
+        if self.output and self.scores and self.output.expanduser().resolve() == self.scores.expanduser().resolve():
+            raise InputError("--output and --scores name the same file. Choose another name for one.")
+
+    def write(self, table: "Table", selection: "Selection") -> None:
+        from fsparity.cli import selection_output
+        from fsparity.files import write_table
+
+        if self.scores is not None:
+            selection_output.write_scores(selection, self.scores.expanduser())
+        if self.plot is not None:
+            from fsparity.selections.drawing import write_picture
+
+            write_picture(selection, _MOST_DRAWN, self.plot.expanduser())
+        if self.output is not None:
+            write_table(table.take_columns(selection.columns), self.output)
+            err.print(printable(f"Wrote {len(selection.columns):,} feature(s) and the target to {self.output}."))
+
+
 @click.command(epilog=f"FILE: {FILE_HELP}")
 @click.argument("file", type=PATH, metavar="FILE")
 @click.option("--method", "method_id", metavar="ID", help=f"One of {', '.join(METHODS)}.")
-@click.option("--backend", default="native", metavar="NAME", help=f"One of {', '.join(BACKENDS)}.")
-@click.option(
-    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter of the method. Repeatable."
-)
-@with_weka_options
-@as_original_option
-@click.option(
-    "--output",
-    type=PATH,
-    metavar="FILE",
-    help=f"Copy the chosen columns and the target, in every row, to {OUTPUT_ENDINGS}.",
-)
-@click.option("--scores", type=PATH, metavar="FILE.csv", help="Write every feature's score, and whether it was chosen.")
-@click.option("--plot", type=PATH, metavar="FILE", help="Draw the scores or the search's path as .png, .svg or .pdf.")
-@click.option("--path", "shows_path", is_flag=True, help="Also print the merit after each step of the search.")
-@with_length_options(50)
-@click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON, which apply reads.")
-@click.option("--jobs", default=1, type=int, metavar="N", help="Threads of a native fit; -1 for every core.")
-@click.option("--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer.")
-@click.option("--cv", type=int, metavar="K", help="Also select in each of Weka's K folds.")
-@click.option("--cv-seed", default=1, type=int, metavar="N", help="The seed of those folds.")
-@click.option("--groups", metavar="COLUMN", help="A wrapper's folds keep together the rows that agree in this column.")
-@with_table_options
+@with_option_groups
 def select(
     file: Path,
     method_id: str | None,
-    backend: str,
-    assignments: tuple[str, ...],
-    weka_evaluator: str | None,
-    weka_search: str | None,
-    as_original: bool,
-    output: Path | None,
-    scores: Path | None,
-    plot: Path | None,
-    shows_path: bool,
-    show: int,
-    shows_all: bool,
-    as_json: bool,
-    jobs: int,
-    time_limit: float | None,
-    cv: int | None,
-    cv_seed: int,
-    reading: TableOptions,
+    setting: MethodOptions,
+    outputs: Outputs,
+    printing: Printing,
+    running: Running,
+    reading: GroupedTableOptions,
 ) -> None:
     """Select or rank the features of a table."""
     from fsparity.api import dispatch
@@ -76,78 +105,46 @@ def select(
     from fsparity.api.folds import check_folds, in_folds
     from fsparity.cli import selection_output
 
-    typed = weka_setting(weka_evaluator, weka_search, method_id is not None, as_typed=backend in ("weka", "original"))
+    typed = setting.weka_setting(method_id is not None, as_typed=running.backend in ("weka", "original"))
     if typed is None and method_id is None:
         raise InputError(f"No method was given. Add --method with one of: {', '.join(METHODS)}.")
     method, given = typed or (find_method(method_id or ""), {})
-    params = method.resolve(given | method.parse(assignments or []))
-    if "groups" in reading.given:
-        _check_groups_apply(method, params, cv)
+    params = method.resolve(given | method.parse(setting.assignments))
+    if reading.groups is not None:
+        _check_groups_apply(method, params, running.cv)
         params = method.with_groups(params)
-    backend = dispatch.implementation(method, backend, params).name
-    _check_files(file, output, scores, plot)
-    _check_path_is_known(method, params, backend, shows_path, plot is not None)
-    door = door_for(method, {"as_original": as_original} | given)
+    backend = dispatch.implementation(method, running.backend, params).name
+    outputs.check(file)
+    _check_path_is_known(method, params, backend, outputs.shows_path, outputs.plot is not None)
+    door = door_for(method, {"as_original": setting.as_original} | given)
     table = reading.read(file, door is LITERAL)
     if typed:
         from fsparity.weka_syntax.reading import within
 
         params = within(table, params)
-    if cv is not None:
-        check_folds(table, cv, cv_seed)
+    if running.cv is not None:
+        check_folds(table, running.cv, running.cv_seed)
+    limits: dict[str, Any] = {"n_jobs": running.jobs, "time_limit": running.time_limit}
     with showing_progress():
-        selection = door.fit(table, method, backend, params, n_jobs=jobs, time_limit=time_limit)
-        folds = (
-            None
-            if cv is None
-            else in_folds(door, table, method, backend, params, cv, cv_seed, n_jobs=jobs, time_limit=time_limit)
-        )
+        selection, folds = door.fit(table, method, backend, params, **limits), None
+        if running.cv is not None:
+            folds = in_folds(door, table, method, backend, params, running.cv, running.cv_seed, **limits)
     mention(selection.mended, said=table.mended)
     warn_of_weak_result(selection, table, method)
     _mention_filler(selection)
     _mention_collapsed_columns(table, method, params)
     _mention_evidence(method, backend, params)
-    most = None if shows_all else show
     try:
-        if as_json:
-            print_json(selection_output.selection_json(selection, folds, cv_seed))
+        if printing.as_json:
+            print_json(selection_output.selection_json(selection, folds, running.cv_seed))
         else:
-            selection_output.print_selection(selection, most)
-            if shows_path:
-                selection_output.print_path(selection, most)
+            selection_output.print_selection(selection, printing.most)
+            if outputs.shows_path:
+                selection_output.print_path(selection, printing.most)
             if folds is not None:
-                selection_output.print_folds(folds, most)
+                selection_output.print_folds(folds, printing.most)
     finally:  # the reader of a pipe, such as head, may have gone
-        _write_files(table, selection, output, scores, plot)
-
-
-def _write_files(
-    table: "Table", selection: "Selection", output: Path | None, scores: Path | None, plot: Path | None
-) -> None:
-    from fsparity.cli import selection_output
-    from fsparity.files import write_table
-
-    if scores is not None:
-        selection_output.write_scores(selection, scores.expanduser())
-    if plot is not None:
-        from fsparity.selections.drawing import write_picture
-
-        write_picture(selection, _MOST_DRAWN, plot.expanduser())
-    if output is not None:
-        write_table(table.take_columns(selection.columns), output)
-        err.print(printable(f"Wrote {len(selection.columns):,} feature(s) and the target to {output}."))
-
-
-def _check_files(source: Path, output: Path | None, scores: Path | None, plot: Path | None) -> None:
-    from fsparity.files.write import check_destination, check_writable
-
-    if output is not None:
-        check_destination(output, source)
-    for path, endings in ((scores, (".csv",)), (plot, (".png", ".svg", ".pdf"))):
-        if path is not None:
-            check_writable(path, source, endings)
-    if output and scores and output.expanduser().resolve() == scores.expanduser().resolve():
-        raise InputError("--output and --scores name the same file. Choose another name for one.")
+        outputs.write(table, selection)
 
 
 def _check_groups_apply(method: Method, params: Params, cv: int | None) -> None:
@@ -167,7 +164,7 @@ def _check_path_is_known(method: Method, params: Params, backend: str, prints: b
 
 
 def _mention_filler(selection: "Selection") -> None:
-    """Where a number of features was asked for, a warning has named the filler already."""
+    """Name the filler, unless a number of features was asked for, in which case a warning has named it."""
     from fsparity.selections.listing import filler_note
 
     if (note := filler_note(selection)) and not (selection.params or {}).get("n_features_to_select"):

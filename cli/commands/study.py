@@ -1,14 +1,15 @@
-"""`fsparity study`."""
+"""`fsparity study` runs a scalability study, or estimates how long one would take."""
 
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from fsparity.cli import console
-from fsparity.cli.table_options import PATH
+from fsparity.cli.option_groups import PATH, option, with_option_groups
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import printable
 
@@ -24,57 +25,50 @@ _MOST_LISTED = 5
 _FAILURES = {"timeout": "timed out", "memory": "out of memory", "error": "raised an error"}
 
 
+@dataclass(frozen=True)
+class Choices:
+    """These options are passed on to `run_study` or `estimate_study` under their fields' names."""
+
+    methods: tuple[str, ...] = option("--method", multiple=True, metavar="ID", help="Run only this method. Repeatable.")
+    datasets: tuple[str, ...] = option(
+        "--dataset", multiple=True, metavar="ID", help="Run only this data set. Repeatable."
+    )
+    backends: tuple[str, ...] = option(
+        "--backend", multiple=True, metavar="[ID=]B", help="native, weka, octave, matlab or original. Repeatable."
+    )
+    protocol: str | None = option("--protocol", metavar="P", help="default or as-published.")
+    seed: int | None = option("--seed", type=int, metavar="N", help="Replace the study's seed.")
+    repetitions: int | None = option("--repetitions", type=int, metavar="N", help="Replace the study's repetitions.")
+    time_limit: float | None = option(
+        "--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer."
+    )
+    memory_limit: str | None = option("--memory-limit", metavar="SIZE", help="Stop a fit that needs more: 500MB, 2GB.")
+    jobs: int | None = option("--jobs", type=int, metavar="N", help="Worker processes; one a core by default.")
+    skip_parity: bool = option("--skip-parity", is_flag=True, help="Leave out the gate; marks the report.")
+    retry_failed: bool = option("--retry-failed", is_flag=True, help="Run failed and skipped fits again.")
+
+
 @click.command(epilog=f"PRESET_OR_TOML: A study file, or {_PRESETS}.")
 @click.argument("preset_or_toml", metavar="PRESET_OR_TOML")
 @click.option("--out", type=PATH, metavar="DIR", help="The folder for the results and the report.")
-@click.option("--method", multiple=True, metavar="ID", help="Run only this method. Repeatable.")
-@click.option("--dataset", multiple=True, metavar="ID", help="Run only this data set. Repeatable.")
-@click.option(
-    "--backend", multiple=True, metavar="[ID=]B", help="native, weka, octave, matlab or original. Repeatable."
-)
-@click.option("--protocol", metavar="P", help="default or as-published.")
-@click.option("--seed", type=int, metavar="N", help="Replace the study's seed.")
-@click.option("--repetitions", type=int, metavar="N", help="Replace the study's repetitions.")
-@click.option("--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer.")
-@click.option("--memory-limit", metavar="SIZE", help="Stop a fit that needs more: 500MB, 2GB.")
 @click.option("--data-dir", type=PATH, metavar="DIR", help="Read Colon and KDD here; do not download.")
-@click.option("--jobs", type=int, metavar="N", help="Worker processes; one a core by default.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--skip-parity", is_flag=True, help="Leave out the gate; marks the report.")
-@click.option("--retry-failed", is_flag=True, help="Run failed and skipped fits again.")
 @click.option("--dry-run", is_flag=True, help="Only count the fits and estimate the time.")
+@with_option_groups
 def study(
-    preset_or_toml: str,
-    out: Path | None,
-    method: tuple[str, ...],
-    dataset: tuple[str, ...],
-    backend: tuple[str, ...],
-    protocol: str | None,
-    seed: int | None,
-    repetitions: int | None,
-    time_limit: float | None,
-    memory_limit: str | None,
-    data_dir: Path | None,
-    jobs: int | None,
-    scheduler: str | None,
-    skip_parity: bool,
-    retry_failed: bool,
-    dry_run: bool,
+    preset_or_toml: str, out: Path | None, data_dir: Path | None, scheduler: str | None, dry_run: bool, choices: Choices
 ) -> None:
     """Check parity, time methods over a grid of sizes, and write a report. Run again, it resumes."""
     from fsparity.study import estimate_study, run_study
 
-    choices: dict[str, Any] = {"methods": method or (), "datasets": dataset or (), "backends": backend or ()}
-    choices |= {"protocol": protocol, "seed": seed, "repetitions": repetitions, "time_limit": time_limit}
-    choices |= {"memory_limit": memory_limit, "jobs": jobs, "skip_parity": skip_parity, "retry_failed": retry_failed}
     if dry_run:
         with console.showing_progress():
-            _print(_estimate_lines(estimate_study(preset_or_toml, out, **choices)))
+            _print(_estimate_lines(estimate_study(preset_or_toml, out, **asdict(choices))))
         return
     if out is None:
         raise InputError("The study needs a folder for its results. Add --out DIR.")
     with console.showing_progress():
-        result = run_study(preset_or_toml, out, data_dir=data_dir, scheduler=scheduler, **choices)
+        result = run_study(preset_or_toml, out, data_dir=data_dir, scheduler=scheduler, **asdict(choices))
     _print(_result_lines(result))
     if not result.passed:
         sys.exit(1)

@@ -71,6 +71,7 @@ def open_text(path: Path, encoding: str | None) -> Text:
     file = StoredFile.at(path)
     with file.open() as stream:
         data = stream.read()
+    # A saved file's name may have lost its ".gz", and pandas and fsspec go by the name alone.
     is_gzipped = data.startswith(b"\x1f\x8b")
     try:
         data = gzip.decompress(data) if is_gzipped else data

@@ -49,11 +49,11 @@ def read_only(array: Array) -> Array:
     return view
 
 
-def rows_by_class(table: Table) -> tuple[Indices, Indices]:
+def rows_by_class(labels: Indices, n_classes: int) -> tuple[Indices, Indices]:
     """The labelled rows grouped by class, each group in row order, and where each group starts, with the end last."""
-    shifted = table.labels + 1
-    ends = np.bincount(shifted, minlength=table.n_classes + 1).cumsum()
-    small = shifted.astype(np.min_scalar_type(table.n_classes))  # NumPy sorts small integers by radix
+    shifted = labels + 1
+    ends = np.bincount(shifted, minlength=n_classes + 1).cumsum()
+    small = shifted.astype(np.min_scalar_type(n_classes))  # NumPy sorts small integers by radix
     return small.argsort(kind="stable").astype(np.int64, copy=False)[ends[0] :], ends - ends[0]
 
 

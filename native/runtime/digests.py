@@ -5,6 +5,7 @@ covers every module of `native` that its own imports, directly or not, and the f
 """
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,14 +18,14 @@ _IMPORT = re.compile(r"^ *from fsparity\.native([\w.]*) import (\([^)]*\)|.*)", 
 
 
 @cache
-def digest_of_module(name: str) -> str:
-    return _digest(files_behind(name))
+def digest_of_file(path: str) -> str:
+    return _digest(files_behind(Path(path)))
 
 
-def files_behind(name: str) -> set[Path]:
-    """Return the files whose source a kernel in this module can hold."""
+def files_behind(own: Path) -> set[Path]:
+    """Return the files whose source a kernel in this file can hold."""
     reached: set[Path] = set()
-    pending = _files_at(name.split(".")[2:])
+    pending = [own]
     while pending:
         if (path := pending.pop()) not in reached:
             reached.add(path)
@@ -61,5 +62,5 @@ def _source(path: Path) -> str:
 
 
 def _digest(paths: Iterable[Path]) -> str:
-    sources = [(path.relative_to(_NATIVE).as_posix(), _source(path)) for path in sorted(paths)]
+    sources = [(os.path.relpath(path, _NATIVE), _source(path)) for path in sorted(paths)]
     return hashlib.sha256("\0".join(text for source in sources for text in source).encode()).hexdigest()

@@ -10,7 +10,7 @@ from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-from fsparity.native.runtime.digests import digest_of_module
+from fsparity.native.runtime.digests import digest_of_file
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
@@ -37,7 +37,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
         super().__init__(function)
-        stamp = digest_of_module(function.__module__)  # with no time in it, a cache survives a fresh checkout
+        stamp = digest_of_file(function.__code__.co_filename)  # it holds no time, so a cache survives a checkout
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:

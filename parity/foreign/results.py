@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fsparity.parity.results import MethodParity, Mismatch
-from fsparity.selections.listing import aligned
+from fsparity.plumbing.alignment import aligned
 from fsparity.selections.saved import plain
 
 MEANINGS = {

@@ -1,12 +1,11 @@
 """JMI and CMIM, against their formulas and their witnesses."""
 
 import json
-from collections import Counter
-from math import log2
 from pathlib import Path
 
 import numpy as np
 import pytest
+from bits import entropy
 from literal import as_table, select
 from scipy import sparse
 
@@ -18,10 +17,6 @@ from fsparity.native.runtime.workers import Workers
 
 WITNESSED = json.loads((Path(__file__).parents[1] / "recorded" / "witnesses.json").read_text())["tables"]
 both = pytest.mark.parametrize("method", ["jmi", "cmim"])
-
-
-def entropy(*columns):
-    return -sum(n / len(columns[0]) * log2(n / len(columns[0])) for n in Counter(zip(*columns, strict=True)).values())
 
 
 def worth(method, x, chosen, y):

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from fsparity import select_in_folds
 from fsparity.catalogue import METHODS
 from fsparity.native import paths
 from fsparity.native.evaluators import infogain
+from fsparity.native.evaluators.compiled import class_scores
 from fsparity.native.runtime import digests, stamps
 from fsparity.parity import check_table
 
@@ -94,7 +96,7 @@ print(len(twinned))
 
 
 def test_a_kernels_digest_covers_what_it_imports_and_no_other_method():
-    files = {path.stem for path in digests.files_behind("fsparity.native.evaluators.compiled.class_scores")}
+    files = {path.stem for path in digests.files_behind(Path(class_scores.__file__))}
     assert {"class_scores", "class_table", "logarithm", "infogain", "lowering"} <= files
     assert not files & {"mrmr", "neighbours", "best_first"}
 

@@ -16,6 +16,10 @@ LARGEST, INF, NAN = sys.float_info.max, np.inf, np.nan
 COMPARING = ["infogain", "chi2", "gainratio", "fcbf", "cfs", "consistency", "interact", "oner", "wrapper-c45"]
 
 
+def in_sparse_rows(X, y, classes, **more):
+    return Table(X, np.array(y), tuple(classes), arff=ArffTraits(sparse_rows=np.ones(len(y), bool)), **more)
+
+
 def test_naive_bayes_whose_product_overflows_gives_no_class():
     X, y = np.random.default_rng(0).random((20, 120)) * 1e-3, np.arange(20) % 2
     selection = select(X, y, "wrapper-nb", search="greedy", direction="backward")
@@ -52,9 +56,7 @@ def test_a_variance_that_underflows_counts_as_constant():
 
 def test_sparse_rows_of_float32_are_scaled_in_float64():
     values = np.array([[0.1], [0], [0.7], [-0.3]], np.float32)
-    assert_parity(
-        Table(values, np.arange(4) % 2, ("a", "b"), arff=ArffTraits(sparse_rows=np.ones(4, bool))), method="relieff"
-    )
+    assert_parity(in_sparse_rows(values, np.arange(4) % 2, "ab"), method="relieff")
 
 
 @pytest.mark.parametrize("missing", [1, 100])
@@ -95,14 +97,8 @@ def test_naive_bayes_does_not_trust_its_bounds_in_a_tangled_column():
 @pytest.mark.parametrize("n_features", [1, 2])
 def test_knn_on_sparse_rows_leaves_the_target_in_its_place_among_all_features(n_features):
     X, y = np.tile([[0], [1e6], [1e6], [1e6], [0]], n_features), np.array([0, 1, 3, 3, 0])
-    table = Table(X, y, tuple("abcd"), target_position=0, arff=ArffTraits(sparse_rows=np.ones(5, bool)))
+    table = in_sparse_rows(X, y, "abcd", target_position=0)
     assert_parity(table, method="wrapper-knn", threshold=-1.0)
-
-
-def sparse_rows_of(column, y):
-    return Table(
-        np.array(column)[:, None], np.array(y), tuple("abc"), arff=ArffTraits(sparse_rows=np.ones(len(y), bool))
-    )
 
 
 @pytest.mark.parametrize("n_neighbors", [1, 2, 3, 5])
@@ -112,4 +108,4 @@ def sparse_rows_of(column, y):
 )
 def test_knn_on_sparse_rows_of_only_zeros_and_gaps_has_wekas_nan_distances(column, y, n_neighbors):
     options = {"n_neighbors": n_neighbors, "folds": 4, "seed": -1505168, "search": "greedy", "full_ranking": True}
-    assert_parity(sparse_rows_of(column, y), method="wrapper-knn", **options)
+    assert_parity(in_sparse_rows(np.array(column)[:, None], y, "abc"), method="wrapper-knn", **options)

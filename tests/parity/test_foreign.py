@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 import pytest
+from bits import entropy
 
 import fsparity
 from fsparity import InputError
@@ -16,13 +17,8 @@ TWINS = ([[0, 0, 0], [0, 0, 1], [0, 0, 0], [1, 1, 1], [1, 1, 1], [1, 1, 1]], Y)
 THREE_LEVELS = ([[0, 0], [0, 0], [1, 0], [1, 0], [2, 1], [2, 0]], Y)
 
 
-def entropy(*columns):
-    shares = np.unique(np.column_stack(columns), axis=0, return_counts=True)[1] / len(columns[0])
-    return -shares @ np.log(shares)
-
-
 def nats(X, y):
-    return np.array([entropy(column) + entropy(y) - entropy(column, y) for column in X.T])
+    return np.log(2) * np.array([entropy(column) + entropy(y) - entropy(column, y) for column in X.T])
 
 
 def best_by_infogain():

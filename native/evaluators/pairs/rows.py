@@ -6,6 +6,7 @@ import numpy as np
 
 from fsparity.native.counting.code_lists import CodeLists
 from fsparity.native.counting.stored import owners_of, starts_of
+from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.plumbing.arrays import Array, Indices
 
 ALONE = -1
@@ -53,8 +54,8 @@ class ListedRows:
         # One more variable, which lists nothing, stands for ALONE.
         usual, starts = np.append(lists.usual - lowest + 1, 0), np.append(lists.starts, lists.starts[-1])
         self._lists = CodeLists(usual, starts, lists.rows, lists.codes - lowest[owners] + 1, lists.n_samples)
-        self.labels, self._class_sizes, self._by_class = labels, np.bincount(labels), labels.argsort(kind="stable")
-        self._class_starts = starts_of(self._class_sizes)
+        self._by_class, self._class_starts = rows_by_class(labels, int(labels.max()) + 1)
+        self.labels, self._class_sizes = labels, np.diff(self._class_starts)
         self._place_in_class = self._by_class.argsort() - self._class_starts[labels]
 
     def most_rows(self, columns: Indices, selected: Indices) -> int:

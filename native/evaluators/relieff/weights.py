@@ -36,7 +36,7 @@ _TERMS_AT_ONCE = 1 << 16
 
 def relieff(table: Table, params: Params, workers: Workers) -> Floats:
     """Unlabelled rows are no query and no neighbour, but count in the ranges, the classes' shares and the divisor."""
-    rows, class_starts = rows_by_class(table)
+    rows, class_starts = rows_by_class(table.labels, table.n_classes)
     layout, scaling = layout_of(rows, class_starts, params), survey(with_constant_dates(table), workers)
     turns, weights = sampled_rows(table.n_samples, params), np.zeros(table.n_features)
 

@@ -92,7 +92,7 @@ def _classify_packed(held_out: Indices, batch: Batch, patterns: Patterns, memory
     for row in held_out[memory.progress[_DONE] :]:
         pattern = patterns.of_row[np.uint64(row)]
         predicted = memory.predictions[np.uint64(pattern)]
-        if predicted != UNKNOWN:
+        if predicted != UNKNOWN:  # most rows repeat a pattern, and skip the bookkeeping of `_record` for speed
             batch.predictions[np.uint64(row)] = predicted
             recalled += 1
             continue

@@ -63,7 +63,7 @@ def _find_cuts(
 
 @plain_codes.discretise.twin
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
-    rows, class_starts = rows_by_class(table)
+    rows, class_starts = rows_by_class(table.labels, table.n_classes)
     labels, xlogx, declared = table.labels[rows], xlogx_table(table.n_samples), table.n_levels
     overlooked = Overlooked(table, rows, workers)
 
