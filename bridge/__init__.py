@@ -1,1 +1,1 @@
-"""Adapters to Weka, Octave and MATLAB."""
+"""This package runs the methods in Weka, Tribuo, Octave and MATLAB."""

@@ -1,4 +1,4 @@
-"""Paths that the user names in environment variables."""
+"""This module reads the paths that the user names in environment variables."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from fsparity.plumbing.errors import BackendUnavailableError
 
 
 def named_path(variable: str) -> Path | None:
-    """The absolute path in the variable, or None if it is unset or empty."""
+    """Return the absolute path in the variable, or None if the variable is unset or empty."""
     if not (text := os.environ.get(variable)):
         return None
     path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path's own raises on an unknown user)

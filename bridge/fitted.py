@@ -1,4 +1,4 @@
-"""From a worker's answer to a `Selection`."""
+"""These helpers turn a worker's answer into a `Selection`."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from fsparity.selections.selection import Selection
 
 
 def with_overheads(selection: Selection, answer: Answer, untimed_seconds: float = 0.0) -> Selection:
-    """Add the start-up, and count as transfer all of the call that was neither warm-up, fit nor other computing."""
+    """Add the start-up time, and count as transfer any time not spent on warm-up, the fit or other computing."""
     computing = selection.startup_seconds + selection.seconds + untimed_seconds
     return replace(
         selection,
@@ -21,7 +21,7 @@ def with_overheads(selection: Selection, answer: Answer, untimed_seconds: float 
 
 
 def checked_columns(columns: Array, n_features: int, source: str) -> Indices:
-    """The 0-based columns that a tool returned, if that is what they are. The code may be a user's."""
+    """Check that a tool returned distinct 0-based columns, as its code may be a user's. Return them as integers."""
     if not np.isin(columns, np.arange(n_features)).all() or len(np.unique(columns)) != len(columns):
         raise BackendError(
             f"{source} did not return distinct columns of the table. Check that code, or use backend 'native'."

@@ -1,4 +1,4 @@
-"""Which backends work on this machine, and what the others lack."""
+"""This module finds out which backends work on this machine, and what the others lack."""
 
 from dataclasses import dataclass, replace
 from importlib import metadata
@@ -19,14 +19,14 @@ from fsparity.plumbing.version import __version__
 
 @dataclass(frozen=True)
 class BackendStatus:
-    """How one backend stands for some of its methods."""
+    """A `BackendStatus` says whether one backend can run a group of its methods."""
 
     backend: str
     methods: tuple[str, ...]
     version: str | None = None
     evidence: Evidence | None = None
     problem: str | None = None
-    """Why these methods cannot run, and what to do about it."""
+    """The message says why these methods cannot run and what to do about it. It is None if they can run."""
 
     @property
     def works(self) -> bool:
@@ -34,7 +34,7 @@ class BackendStatus:
 
 
 def check_backends(*, install: bool = False) -> list[BackendStatus]:
-    """Start each tool and say how it stands.
+    """Start each tool and report whether it works.
 
     Parameters
     ----------
@@ -61,7 +61,7 @@ def _numba_version() -> str:
 
 
 def _check(backend: Implementation, methods: list[Method], install: bool) -> list[BackendStatus]:
-    """One status for each group of methods that stand alike."""
+    """Return one status for each group of methods whose probes give the same result."""
     # A user's own code can break only its own method. If any other fails, the tool itself is missing.
     plain = next(method for method in methods if method.authors_variable is None)
     tool = _probe(backend, plain, install)

@@ -1,4 +1,4 @@
-"""This process's tools. Each lives in one worker, started on first use, at which threads take turns."""
+"""Each of this process's tools lives in one worker, which starts on first use and serves one thread at a time."""
 
 import atexit
 import os
@@ -19,7 +19,7 @@ from fsparity.processes.wire import Send
 @dataclass(frozen=True)
 class Tool:
     key: str
-    """Each key has at most one worker. One that was started for another role is replaced."""
+    """Each key has at most one worker. A worker that was started for another role is replaced."""
     role: Role
 
 
@@ -51,7 +51,7 @@ def shutdown() -> None:
 
 @contextmanager
 def on_clock(time_limit: float | None, send: Send) -> Iterator[None]:
-    """In a tool's service: marks the part of a request to which the time limit applies."""
+    """Mark the part of a request to which the time limit applies. A tool's service uses this."""
     limits, began = Limits(time_limit, time_advice="Raise the limit, or use backend 'native'."), time.perf_counter()
     with limits.watched(send):
         yield
@@ -74,7 +74,7 @@ def explain_death(title: str, death: Death) -> BackendError:
 
 
 def _disown_workers() -> None:
-    """A forked child must neither use its parent's workers nor finalise their objects."""
+    """Forget the parent's workers in a forked child, which must neither use them nor finalise their objects."""
     _inherited.extend(_supervised.values())
     _supervised.clear()
 

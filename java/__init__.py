@@ -1,1 +1,1 @@
-"""The Maven module that pins Weka's add-ons, with the Java sources that the Weka backend compiles."""
+"""This Maven module pins Weka's add-ons, and holds the Java sources that the Weka backend compiles."""

@@ -1,1 +1,1 @@
-"""The methods in Python and NumPy, with hot loops that Numba compiles."""
+"""This package implements the methods in Python and NumPy, with hot loops that Numba compiles."""

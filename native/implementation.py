@@ -1,4 +1,4 @@
-"""The native implementation: runs the code that a method's parts declare."""
+"""The native implementation runs the code that a method's parts declare."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -56,7 +56,7 @@ NATIVE = Native()
 
 
 def prepare(table: Table, method: Method, preparation: Preparation, params: Params, n_jobs: int) -> Timed[Table]:
-    """Run a preparation that is for every backend."""
+    """Run a preparation that every backend shares."""
     code = code_of(preparation)
     return timed(lambda given, workers: code(given, params, workers), table, method, params, n_jobs)
 
@@ -77,7 +77,7 @@ def selector(method: Method, params: Params) -> Callable[[Table, Workers], Selec
 
 
 def _evaluation(method: Method, params: Params) -> Callable[[Table, Workers], Any]:
-    """Prepares a table and builds the evaluator. Its modules are imported here, before the clock starts."""
+    """Return a function that prepares a table and builds the evaluator. Import their modules now, before timing."""
     declared, learner = method.evaluator.under(params), method.learner and method.learner.under(params)
     preparation, evaluator = declared.preparation, code_of(declared)
     prepared = None if preparation is None or preparation.for_every_backend else code_of(preparation)
@@ -96,7 +96,7 @@ def timed(
     time_limit: float | None = None,
     is_whole_fit: bool = False,
 ) -> Timed[Result]:
-    """Run work of that method on the path that suits it."""
+    """Run and time `work` on the path, NumPy or compiled, that suits the method and the table."""
     compiled_before, seconds = compiler_clock.seconds, 0.0
     while True:
         path, is_free = paths.choose(table, method, params)

@@ -1,4 +1,4 @@
-"""The one place that chooses between NumPy and compiled kernels. Both give the same result, bit for bit.
+"""This is the one place that chooses between NumPy and compiled kernels. Both give the same result, bit for bit.
 
 Kernels are many times faster, but loading them takes half a second and compiling them many seconds. So a method that
 can starts on NumPy, and changes over for good once its work in this process would have paid for that, or after many
@@ -41,7 +41,7 @@ _counts_fits: ContextVar[bool] = ContextVar("counts_fits", default=True)
 
 @dataclass
 class _Usage:
-    """Of one method in this process."""
+    """`_Usage` records how much one method has been used in this process."""
 
     fits: int = 0
     numpy_seconds: float = 0.0
@@ -54,12 +54,12 @@ _usage: dict[str, _Usage] = defaultdict(_Usage)
 class PathChoice(NamedTuple):
     path: Path
     is_free: bool = False
-    """Whether the fit should start again on the compiled path, if it lasts until `has_paid_for_kernels`."""
+    """If this is set, the fit starts again on the compiled path once `has_paid_for_kernels` becomes true."""
 
 
 @contextmanager
 def taking(path: Path) -> Iterator[None]:
-    """Within this, every fit takes that path, if Numba is there for it."""
+    """Make every fit in the block take `path`. The compiled path still needs Numba."""
     token = _demanded.set(path)
     try:
         yield
@@ -69,7 +69,7 @@ def taking(path: Path) -> Iterator[None]:
 
 @contextmanager
 def as_one_fit() -> Iterator[None]:
-    """For fits that are known to end soon, such as those of folds. Only their time counts, not their number."""
+    """Count only the time of the fits in the block, not their number. This suits a short series, such as folds."""
     token = _counts_fits.set(False)
     try:
         yield
@@ -78,7 +78,7 @@ def as_one_fit() -> Iterator[None]:
 
 
 def paths_of(method: Method) -> tuple[Path, ...]:
-    """Those that a fit of this method may take here."""
+    """Return the paths that a fit of this method may take on this machine."""
     return ("compiled",) if method.cost.numpy is None else PATHS if numba_works() else ("numpy",)
 
 
@@ -99,7 +99,7 @@ def choose(table: Table, method: Method, params: Params) -> PathChoice:
 
 
 def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:
-    """Whether so many more seconds on NumPy would have."""
+    """Return whether the kernels would have repaid their start-up, after `seconds` more of work on NumPy."""
     usage = _usage[method.id]
     seconds = (usage.numpy_seconds + seconds) / (_IF_THIN if is_thin(table) else 1)
     if seconds < _OF_LOADING.seconds and usage.fits < _OF_LOADING.fits:

@@ -1,4 +1,4 @@
-"""Comparison of the native methods with the original tools."""
+"""This package compares the native methods with the original tools."""
 
 from fsparity.plumbing.lazy import exports
 

@@ -1,4 +1,4 @@
-"""One input on which implementations are compared."""
+"""A `Case` is one input on which implementations are compared."""
 
 import hashlib
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ class Typing:
     evaluator: str | None
     search: str | None
     style: int = 0
-    """Seeds the spelling of the ARFF text."""
+    """This seeds the spelling of the ARFF text."""
     folds: int | None = None
-    """For Weka's cross-validation mode, whose printed table is then compared too."""
+    """If this is set, Weka's cross-validation mode runs with this many folds, and its printed table is compared too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +25,9 @@ class Case:
     table: Table
     method: Method
     params: Params
-    """Resolved: every parameter has its value."""
+    """The parameters are resolved, so each has its value."""
     typing: "Typing | None" = None
-    """If given, each side gets the table as ARFF text and the parameters as option strings."""
+    """If this is set, each side gets the table as ARFF text and the parameters as option strings."""
     door: Door = LITERAL
 
     def fingerprint(self) -> bytes:
@@ -38,7 +38,7 @@ class Case:
 
 
 def fitted_to(table: Table, method: Method, params: Params, typing: Typing | None = None) -> Case:
-    """The case of these parameters on a table that may not be the one that they were meant for."""
+    """Return a case in which the table and the parameters are adjusted to fit, as they may not be meant for each other."""
     widest = method.search(params).drawn_up_to_columns
     if widest is not None and table.n_features > widest:
         table = table.take_columns(range(widest))

@@ -1,4 +1,4 @@
-"""Parity runs: on generated inputs, or on a user's table."""
+"""This module runs parity checks, on generated inputs or on a user's table."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -31,7 +31,7 @@ def default_examples(method: Method) -> int:
 
 
 def start_result(method: Method, backend: str, fixed: Params | None) -> MethodParity:
-    """An empty result that names the other side. Raises if that tool is missing."""
+    """Return an empty result that names the other side. Raise if that tool is missing."""
     if method.is_typed:
         raise InputError("A scheme that Weka runs as typed has no native twin to compare. Name another method.")
     if backend == "native":

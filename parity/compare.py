@@ -1,4 +1,4 @@
-"""What parity means: the same subset or the same whole ranking, and scores within 1e-12 of the largest."""
+"""Parity means the same subset or the same whole ranking, and scores that agree to 1e-12 times the largest."""
 
 import platform
 from collections.abc import Callable, Sequence
@@ -26,12 +26,12 @@ _PROBE_SIZES = (1, 2, 3, 12, 150)
 
 
 def ties_are_portable() -> bool:
-    """On other processors Java's logarithm differs in the last bit, and Weka's own ties move."""
+    """Return whether this is x86-64. Elsewhere Java's logarithm differs in the last bit, and Weka's own ties move."""
     return platform.machine().lower() in ("x86_64", "amd64")
 
 
 class Answer(NamedTuple):
-    """What one implementation gave. Some subsets' merits come with it, so that a mismatch points at its cause."""
+    """An `Answer` is one implementation's result. It has some subsets' merits too, so that a mismatch shows its cause."""
 
     selection: Selection
     subsets: Sequence[Indices]
@@ -39,7 +39,7 @@ class Answer(NamedTuple):
 
 
 def compare(one: Backend, other: Backend, case: Case) -> Verdict:
-    """Whether `one` answers as `other` does, which is taken to be right."""
+    """Judge whether `one` answers as `other` does, taking `other` to be right."""
     try:
         return compare_with_answer(one, ask(other, case), case)
     except RefusedError as refusal:
@@ -67,7 +67,7 @@ def compare_with_answer(one: Backend, answer: Answer, case: Case) -> Verdict:
 
 
 def on_each_path(method: Method, check: Callable[[], Verdict]) -> Verdict:
-    """The first verdict that is not a match, if there is one."""
+    """Run the check on each native path, and return the first verdict that is not a match, or else a match."""
     for path in (taken := paths_of(method)):
         with taking(path):
             verdict = check()
@@ -131,7 +131,7 @@ def _numbers_apart(one: Selection, other: Selection) -> str | None:
 
 
 def _first_apart(ours: Floats, theirs: Floats, scale: Floats | None = None) -> int | None:
-    """NaN is a result too, and equals only itself."""
+    """Return the first place where the numbers differ beyond the tolerance, or None. NaN equals only NaN."""
     sizes = np.abs(theirs if scale is None else scale)
     with np.errstate(invalid="ignore"):
         close = np.abs(ours - theirs) <= TOLERANCE * sizes[np.isfinite(sizes)].max(initial=0.0)
@@ -140,7 +140,7 @@ def _first_apart(ours: Floats, theirs: Floats, scale: Floats | None = None) -> i
 
 
 def _tied_within_rounding(one: Selection, other: Selection) -> bool:
-    """Whether the backends' numbers differ, though only by rounding, and their choices only among equals."""
+    """Return whether the backends' numbers differ, though only by rounding, and their choices only among equals."""
     if one.scores is None or other.scores is None:
         return one.merit != other.merit
     ours, theirs = (side.columns if side.order is None else side.order for side in (one, other))
@@ -152,7 +152,7 @@ def _tied_within_rounding(one: Selection, other: Selection) -> bool:
 
 
 def _probe_subsets(table: Table, chosen: Indices) -> list[Indices]:
-    """The empty and the chosen subset, and random ones of several sizes."""
+    """Return the empty subset, random subsets of several sizes, and the chosen subset."""
     rng = np.random.default_rng([table.n_samples, table.n_features])
     sizes = sorted({min(size, table.n_features) for size in _PROBE_SIZES})
     drawn = [np.sort(rng.choice(table.n_features, size, replace=False)) for size in sizes]

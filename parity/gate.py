@@ -1,4 +1,4 @@
-"""The gate that a study must pass before anything is timed."""
+"""A study must pass this gate of parity checks before anything is timed."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -30,7 +30,7 @@ def run_gate(
     save_to: Path | None,
     backend: str = "original",
 ) -> list[MethodParity]:
-    """One result for each setting, from `cells` and from generated inputs.
+    """Return one result for each setting, from `cells` and from generated inputs.
 
     Where the tool is missing, `allow_replay` lets its recorded outputs stand in, and the result says so.
     """

@@ -1,4 +1,4 @@
-"""Parity results as JUnit XML, which CI systems display."""
+"""This module writes parity results as JUnit XML, which CI systems display."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,5 +37,5 @@ def write_junit(results: Sequence[MethodParity], path: Path, tolerate_refusals: 
 
 
 def _legal(text: str) -> str:
-    """XML cannot hold most control characters, even escaped."""
+    """Replace unprintable characters with "?", as XML cannot hold most control characters even when escaped."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

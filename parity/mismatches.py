@@ -1,4 +1,4 @@
-"""Shrinks an input on which the backends differ, and saves it with the command that repeats the comparison."""
+"""An input on which the backends differ is shrunk, and saved with the command that repeats the comparison."""
 
 import shlex
 import time
@@ -22,7 +22,7 @@ _SHRINKING_SECONDS = 60.0
 
 
 def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
-    """Delete columns and rows while the mismatch stays. Works on any table, not only on generated ones."""
+    """Delete columns and rows for as long as the mismatch stays. This works on any table, generated or not."""
     deadline = time.monotonic() + _SHRINKING_SECONDS
 
     def keep_if_failing(table: Table, is_typed: bool = True, params: Params | None = None) -> bool:

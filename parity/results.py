@@ -1,4 +1,4 @@
-"""What a parity run found. Plain data, so that a study can store it and a worker can send it."""
+"""These classes hold what a parity run found, as plain data that a study can store and a worker can send."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -15,7 +15,10 @@ Mode = Literal["live", "replayed", "unverified"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """One comparison. "rounding": a difference among scores tied within rounding, on other processors than x86-64."""
+    """A `Verdict` is the result of one comparison.
+
+    "rounding" means a difference among scores that tie within rounding, on a processor other than x86-64.
+    """
 
     outcome: Outcome
     detail: str = ""
@@ -25,9 +28,9 @@ class Verdict:
 class Mismatch:
     detail: str
     file: str | None = None
-    """The input, saved as ARFF."""
+    """This file holds the input as ARFF."""
     command: str | None = None
-    """The command that repeats the comparison."""
+    """This command repeats the comparison."""
 
     @property
     def lines(self) -> list[str]:
@@ -36,7 +39,7 @@ class Mismatch:
 
 @dataclass
 class MethodParity:
-    """Every comparison of one method, or of one setting of it, with its counterpart.
+    """This result sums up every comparison of one method, or of one setting of it, with its counterpart.
 
     Attributes
     ----------
@@ -96,6 +99,6 @@ class MethodParity:
 
 
 def passed_together(results: Sequence[MethodParity]) -> bool:
-    """For methods that each saw one table: the share of refusals is taken over all of them."""
+    """Return whether methods that each saw one table passed, taking the share of refusals over all of them."""
     refusals, examples = sum(result.refusals for result in results), sum(result.examples for result in results)
     return not any(result.mismatches for result in results) and refusals <= MOST_REFUSED * (examples + refusals)

@@ -1,4 +1,4 @@
-"""Makes a table smaller and plainer for as long as something stays true of it."""
+"""This module makes a table smaller and plainer for as long as a condition still holds for it."""
 
 import time
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def _delete_runs(table: Table, take: Callable[..., Table], count: int, holds: Ho
 
 
 def simplify_numbers(table: Table, holds: Holds, deadline: float) -> Table:
-    """Each numeric column becomes 0, or its values' ranks, or is rounded."""
+    """Replace each numeric column by zeros, by its ranks or by rounded values, whichever first keeps `holds` true."""
     for column in np.flatnonzero(table.n_levels == 0):
         cells = table.values[:, column]
         for simpler in (np.zeros_like(cells), dense_ranks(cells), cells.round(1), cells.round(3)):

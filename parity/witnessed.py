@@ -1,4 +1,4 @@
-"""Comparison from the user's side: Weka reads the ARFF file and the option strings itself, and so does fsparity."""
+"""This module compares as a user would: Weka and fsparity each read the ARFF file and the option strings themselves."""
 
 import tempfile
 import warnings
@@ -21,7 +21,7 @@ _CV_SEED = 1
 
 
 def compare_case(backend: str, case: Case) -> Verdict:
-    """Native with `backend`, through text if the case is typed."""
+    """Compare native with `backend`, through ARFF text and option strings if the case is typed."""
     if case.typing is None:
         return compare("native", backend, case)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
@@ -39,7 +39,7 @@ def compare_case(backend: str, case: Case) -> Verdict:
 
 
 def compare_on_file(file: Path | None, case: Case, backend: str) -> Verdict:
-    """`case.table` is what fsparity read from `file`. Without a file, or for another tool, the table is handed over."""
+    """Compare on `file`, from which fsparity read `case.table`. With no file or another tool, hand the table over."""
     if dispatch.implementation(case.method, backend, case.params).name != Witness.name:
         return compare("native", backend, case)
     typing = case.typing or Typing(None, None)

@@ -1,1 +1,1 @@
-"""Worker processes, for the tools and for a study's fits: work in them can be stopped, and a crash survived."""
+"""The tools and a study's fits run in worker processes, so that work can be stopped and a crash survived."""

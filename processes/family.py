@@ -1,4 +1,4 @@
-"""Finding, weighing and ending a worker and the processes that it has started."""
+"""These helpers find, measure and end a worker and the processes that it has started."""
 
 import time
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def descendants(process: psutil.Process) -> list[psutil.Process]:
 
 
 def kill(processes: Sequence[psutil.Process]) -> None:
-    """Kill them and wait until they are dead. psutil spares a stranger that has been given one of their ids."""
+    """Kill the processes and wait until they are dead. psutil spares any other process that has reused an id."""
     for process in processes:
         with suppress(psutil.Error):
             process.kill()
@@ -34,7 +34,7 @@ def kill(processes: Sequence[psutil.Process]) -> None:
 
 
 def resident_bytes(process: psutil.Process) -> int:
-    """Of the process and its descendants."""
+    """Return the resident memory of the process and its descendants."""
     total = 0
     for member in (process, *descendants(process)):
         with suppress(psutil.Error):

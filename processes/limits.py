@@ -1,4 +1,4 @@
-"""Limits on one fit. The worker says when a fit begins and ends, and its caller does the watching."""
+"""This module limits a fit's time and memory. The worker says when a fit begins and ends, and its caller watches."""
 
 import math
 import time
@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 0.01
 class Limits:
     seconds: float | None = None
     memory: int | None = None
-    """Bytes that a fit may add to the resident memory of its process and all of that one's descendants."""
+    """A fit may add this many bytes to the resident memory of its process and that process's descendants."""
     time_advice: str = ""
 
     def too_slow(self) -> TimeLimitError:
@@ -28,7 +28,7 @@ class Limits:
 
     @contextmanager
     def watched(self, send: Send, grace_seconds: float = 0.0) -> Iterator[None]:
-        """In a worker: have the caller kill it if the block breaks a limit."""
+        """Ask the caller to kill this worker if the block breaks a limit."""
         if self.seconds is None and self.memory is None:
             yield
             return
@@ -42,7 +42,7 @@ class Limits:
 
 @dataclass
 class Watch:
-    """What the caller should watch for, until the next such message."""
+    """A `Watch` is a message that tells the caller which limits to enforce until the next `Watch` arrives."""
 
     limits: Limits = Limits()
     deadline: float = math.inf
@@ -54,7 +54,7 @@ class Watch:
         return _SECONDS_BETWEEN_LOOKS if self.limits.seconds or self.limits.memory else math.inf
 
     def pause(self) -> None:
-        """Compiling a kernel in the middle of a fit is not the fit's doing."""
+        """Suspend the limits for a while, since compiling a kernel in the middle of a fit should not count against it."""
         self.paused_until = time.monotonic() + _COMPILING_SECONDS
 
     def breach(self, process: psutil.Process) -> BackendError | None:

@@ -1,4 +1,4 @@
-"""What a caller must say about the workers that it wants."""
+"""A `Role` describes the workers that a caller wants."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from fsparity.plumbing.errors import BackendError
 @dataclass(frozen=True)
 class Death:
     status: int
-    """The exit status, or minus the signal."""
+    """This is the exit status, or minus the number of the signal."""
     output: str
-    """The end of what the worker printed."""
+    """This is the end of what the worker printed."""
     had_started: bool
 
 
@@ -19,11 +19,11 @@ class Death:
 class Role:
     title: str
     service: str
-    """`module:Class`, made in the worker from a `Send` and the settings. Requests call its methods."""
+    """The worker builds this `module:Class` from a `Send` and the settings. Requests call its methods."""
     settings: tuple[object, ...]
     explain: Callable[[str, Death], BackendError]
-    """Gives the error for a worker of this title that died."""
+    """This function returns the error to raise when a worker dies, given the title and the `Death`."""
     threads: int = 1
-    """For numerical libraries."""
+    """Numerical libraries in the worker may use this many threads."""
     has_scratch_folder: bool = False
-    """Whether it works in a temporary folder, which goes when it does, and not in the caller's."""
+    """If this is set, the worker runs in a temporary folder that is removed with it, and not in the caller's folder."""

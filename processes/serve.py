@@ -1,4 +1,4 @@
-"""A worker process, seen from inside. It answers requests one by one, and never outlives its caller.
+"""This module runs inside a worker process. It answers requests one by one, and never outlives its caller.
 
 python -m fsparity.processes.serve SERVICE (--scratch FOLDER CALLER_PID | --lifeline DESCRIPTOR)
 """
@@ -24,7 +24,7 @@ _REMOVE_FOLDER = "import shutil, sys; shutil.rmtree(sys.argv[1], ignore_errors=T
 
 
 class Server:
-    """Answers the requests `start`, `ping` and `call`, and passes the service's notes on."""
+    """The server answers the requests `start`, `ping` and `call`, and passes the service's notes on."""
 
     def __init__(self, service: str, replies: Sender) -> None:
         self._name, self._replies = service, replies
@@ -34,7 +34,7 @@ class Server:
         self._service = pkgutil.resolve_name(self._name)(self._replies.send, *settings)
 
     def ping(self) -> None:
-        """Being answered is all that the caller wants."""
+        """Do nothing, as the caller only wants a reply."""
 
     def call(self, name: str, arguments: tuple[object, ...]) -> Any:
         return getattr(self._service, name)(*arguments)
@@ -50,7 +50,7 @@ class Server:
         self._replies.send(Note(message))
 
     def advance(self, stage: str, done: float, total: float | None) -> None:
-        """The caller shows signs of life by itself."""
+        """Ignore progress, as the caller shows signs of life by itself."""
 
 
 def _for_the_user(error: Exception) -> FsparityError:
@@ -81,7 +81,7 @@ def _serve(service: str) -> None:
 
 
 def _leave(scratch: str) -> NoReturn:
-    """Skip Python's orderly exit, which would wait for the fit."""
+    """End the children, remove the scratch folder and exit. Skip Python's orderly exit, which would wait for the fit."""
     family.kill(family.descendants(psutil.Process()))
     # Becoming another program ends the other threads first. Java's would write to the folder while it is removed.
     os.execv(sys.executable, [sys.executable, "-P", "-S", "-c", _REMOVE_FOLDER, scratch])
@@ -97,7 +97,7 @@ def _leave_with(caller_pid: int, scratch: str) -> NoReturn:
 
 
 def _die_with(lifeline: int) -> None:
-    """For a worker with nothing to clear away. `lifeline` is never written to, and closes when the caller ends."""
+    """Kill this worker, which has nothing to clear away, when the caller ends and so closes the silent `lifeline`."""
 
     def wait() -> None:
         os.read(lifeline, 1)

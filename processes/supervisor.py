@@ -1,4 +1,4 @@
-"""Keeps workers warm, lends each to one thread at a time, and replaces those that fail."""
+"""A supervisor keeps workers warm, lends each to one thread at a time, and replaces those that fail."""
 
 import threading
 import time
@@ -11,7 +11,7 @@ from fsparity.processes.worker import Worker
 
 
 class Supervisor:
-    """It starts as many workers as are ever busy at once."""
+    """A `Supervisor` starts as many workers as are ever busy at once."""
 
     def __init__(self) -> None:
         self.closed = False
@@ -21,7 +21,7 @@ class Supervisor:
 
     @contextmanager
     def worker(self, role: Role) -> Iterator[Worker]:
-        """Any error in the block but a refusal kills the worker, which might go on to answer the wrong request."""
+        """Lend a worker. Any error in the block but a refusal kills it, as it might go on to answer the wrong request."""
         began = time.perf_counter()
         with self._lock:
             worker = self._idle.pop() if self._idle else None
@@ -53,7 +53,7 @@ class Supervisor:
                 self._idle.pop().kill()
 
     def close(self) -> None:
-        """Stop, and start no more."""
+        """End every worker, and refuse to start any more."""
         self.closed = True
         self.stop()
 

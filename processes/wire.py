@@ -1,4 +1,4 @@
-"""The messages between a caller and its worker: pickles, over the worker's standard input and output."""
+"""A caller and its worker exchange pickled messages over the worker's standard input and output."""
 
 import pickle
 import threading
@@ -9,28 +9,28 @@ from typing import IO, Any
 from fsparity.plumbing.errors import FsparityError
 
 GREETING = b"fsparity worker\n"
-"""A worker's first words. Whatever precedes them was printed by Python's own start-up."""
+"""A worker sends this first. Whatever precedes it was printed by Python's own start-up."""
 
 Send = Callable[[object], None]
 
 
 @dataclass(frozen=True)
 class Note:
-    """Something to tell the user."""
+    """A `Note` carries a message for the user."""
 
     message: str
 
 
 @dataclass(frozen=True)
 class Reply:
-    """The last message of every request."""
+    """A `Reply` is the last message sent for every request."""
 
     value: Any = None
     error: FsparityError | None = None
 
 
 class Sender:
-    """Writes to an unbuffered pipe. A buffer could be flushed a second time by a forked child."""
+    """A `Sender` writes to an unbuffered pipe, since a forked child could flush a buffer a second time."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe = pipe
@@ -47,7 +47,7 @@ class Sender:
 
 
 def messages(pipe: IO[bytes]) -> Iterator[Any]:
-    """Each message from a buffered pipe, until the other side is gone."""
+    """Yield each message from a buffered pipe, until the other side is gone."""
     try:
         while True:
             yield pickle.load(pipe)

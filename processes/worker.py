@@ -1,4 +1,4 @@
-"""One worker process, seen from its caller."""
+"""This is the caller's side of one worker process."""
 
 import io
 import os
@@ -43,7 +43,7 @@ def pass_on_notes(message: object) -> None:
 
 
 class Worker:
-    """A fresh interpreter: not a fork, which a JVM cannot survive, and not `multiprocessing`, which reruns scripts.
+    """A worker is a fresh interpreter, because a JVM cannot survive a fork and `multiprocessing` reruns scripts.
 
     It serves one thread at a time. Only `kill` may be called while a request is under way.
     """
@@ -51,7 +51,7 @@ class Worker:
     def __init__(self, role: Role) -> None:
         self.role = role
         self.startup_seconds = 0.0
-        """How long the current user had to wait for it to start."""
+        """The current borrower had to wait this long for the worker to start."""
         self._replies: SimpleQueue[object] = SimpleQueue()
         self._children: list[psutil.Process] = []
         self._started = False
@@ -81,11 +81,11 @@ class Worker:
         return all(map(family.is_alive, self._children))
 
     def call(self, name: str, *arguments: object, on_message: Send = pass_on_notes) -> Any:
-        """Call a method of the service. `on_message` gets what that sends meanwhile."""
+        """Call a method of the service. `on_message` receives whatever the service sends meanwhile."""
         return self._ask(f"Running {self.role.title}", ("call", name, arguments), on_message)
 
     def ask_to_exit(self) -> None:
-        """An orderly exit lets it stop workers of its own, and remove their folders."""
+        """Ask for an orderly exit, which lets the worker stop workers of its own and remove their folders."""
         self._input.close()
 
     def wait_for_exit(self) -> None:
@@ -147,7 +147,7 @@ class Worker:
 
 
 def _spawn(role: Role, log: IO[bytes], belongings: ExitStack) -> subprocess.Popen[bytes]:
-    """`belongings` is given what must be cleared away after the process."""
+    """Start the worker's process, and register in `belongings` what must be cleared away after it."""
     environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(role.threads))
     environment.pop("MALLOC_TRIM_THRESHOLD_", None)  # Dask sets it, and it slows every large allocation
     # A tool is kept from the caller's folder, where a `weka` or `java` of the user's would shadow its modules.

@@ -1,1 +1,1 @@
-"""The Java on which Weka and Tribuo run: finding it, building for it and starting it."""
+"""This package finds Java, builds the bridge for it, and starts the JVM on which Weka and Tribuo run."""

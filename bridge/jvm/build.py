@@ -1,4 +1,4 @@
-"""Fetching the pinned jars and compiling java/ into the user's cache."""
+"""This module fetches the pinned jars and compiles java/ into the user's cache."""
 
 import hashlib
 import os
@@ -29,7 +29,7 @@ _OR_COPY = "or copy the cache folder from a machine where `fsparity doctor --ins
 
 
 def build_folder(cache: Path) -> Path:
-    """Where today's sources are built. The name is the same on every machine, so a cache can be copied."""
+    """Return the build folder for the current sources. Its name is the same everywhere, so a cache can be copied."""
     return cache / f"java-{_digest(SOURCES, _SOURCE_FILES)[:16]}"
 
 
@@ -53,7 +53,7 @@ def class_path(folder: Path, library: Library, bundled_jars: list[Path]) -> list
 
 
 def ensure_built(cache: Path, java_home: Path, bundled_jars: list[Path]) -> Path:
-    """The build's folder, made first if it is absent or damaged. An intact cache is only read."""
+    """Return the build folder, building it first if it is absent or damaged. An intact cache is only read."""
     folder = build_folder(cache)
     if is_intact(folder):
         return folder
@@ -127,7 +127,7 @@ def _compile(javac: str, built: Path, library: Library, bundled_jars: list[Path]
 
 
 def _run(command: list[str], folder: Path) -> str | None:
-    """None on success, and otherwise the command's first complaint."""
+    """Run the command. Return None if it succeeds, and otherwise its first error line."""
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode == 0:
         return None
@@ -137,7 +137,7 @@ def _run(command: list[str], folder: Path) -> str | None:
 
 
 def _publish(built: Path, folder: Path) -> None:
-    """The scratch folder may be on another file system, so copy it next to its place and rename it there."""
+    """Seal the build, copy it beside `folder` and rename it there, as `built` may be on another file system."""
     (built / _SEAL).write_text(_digest(built, _BUILT_FILES))
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)

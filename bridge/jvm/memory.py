@@ -1,4 +1,4 @@
-"""A full heap, in plain words."""
+"""This module explains Java's memory failures in plain words."""
 
 import os
 import re
@@ -15,7 +15,7 @@ def explain_death(title: str, death: Death) -> BackendError:
 
 
 def memory_failure(title: str, output: str) -> BackendError | None:
-    """The error for a heap that is full or cannot be had, if that is what Java says."""
+    """Return an error if Java's output says that the heap is full or cannot be reserved, and otherwise None."""
     if "java.lang.OutOfMemoryError" in output:
         return MemoryLimitError(
             f"{title} ran out of memory: Java's heap of {_heap()} is full. "

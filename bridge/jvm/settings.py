@@ -1,4 +1,4 @@
-"""What the environment says about Java. It is read at every call, so a change takes effect at once."""
+"""Java's settings are read from the environment at every call, so a change takes effect at once."""
 
 import os
 import re
@@ -21,7 +21,7 @@ INSTALL_JDK = "Install a JDK, 11 or later (apt install default-jdk-headless, or 
 
 @dataclass(frozen=True)
 class AuthorsClass:
-    """A search whose code the user has supplied."""
+    """An `AuthorsClass` locates a search whose Java code the user has supplied."""
 
     name: str
     variable: str

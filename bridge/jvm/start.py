@@ -1,4 +1,4 @@
-"""Starting the JVM inside a worker, with the Weka that python-weka-wrapper3 bundles."""
+"""This module starts the JVM inside a worker, with the Weka that python-weka-wrapper3 bundles."""
 
 import os
 import re
@@ -25,7 +25,7 @@ _OPTIONS = (
 
 
 def start_jvm(settings: JavaSettings, *options: str) -> None:
-    """Start it through JPype itself: the wrapper's `jvm.start` takes no JVM options and cannot leave its Weka out."""
+    """Start the JVM with JPype, as the wrapper's `jvm.start` takes no JVM options and cannot leave its Weka out."""
     jars = bundled_jars()
     home = _java_home(settings.launcher)
     scratch = str(Path.cwd())
@@ -57,7 +57,7 @@ def bundled_jars() -> list[Path]:
 
 
 def _java_home(launcher: Path) -> Path:
-    """Ask the launcher, which may be a version manager's shim or macOS's stub."""
+    """Ask the launcher for Java's home, since the launcher may be a version manager's shim or macOS's stub."""
     try:
         said = subprocess.run(
             [launcher, "-XshowSettings:properties", "-version"], capture_output=True, check=False

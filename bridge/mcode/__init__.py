@@ -1,1 +1,1 @@
-"""The Octave and MATLAB backends, which run the same .m files."""
+"""The Octave and MATLAB backends run the same .m files."""

@@ -1,4 +1,4 @@
-"""Octave and MATLAB, seen from the caller's side. Each runs in a worker process, started on first use."""
+"""This is the caller's side of Octave and MATLAB. Each runs in a worker process, started on first use."""
 
 import os
 import shutil
@@ -27,13 +27,13 @@ from fsparity.tabular.table import Table
 
 @dataclass
 class Interpreter:
-    """A program that runs .m files."""
+    """An `Interpreter` is a program that runs .m files."""
 
     name: str
     title: str
     service: str
     locate: Callable[[], tuple[Path, ...]]
-    """The paths that the service needs in order to start it."""
+    """This function returns the paths that the service needs in order to start the program."""
     reads_sparse: bool = False
 
     def objection(self, method: Method, params: Params) -> str | None:

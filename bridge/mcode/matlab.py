@@ -1,4 +1,4 @@
-"""MATLAB, through matlabengine."""
+"""This service drives MATLAB through matlabengine."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Octave, through oct2py."""
+"""This service drives Octave through oct2py."""
 
 import os
 import shlex
@@ -34,7 +34,7 @@ class OctaveService(MService):
         self._oct2py = oct2py
 
     def _configure(self) -> None:
-        """Importing oct2py starts a session, which only the environment can configure. Use that one."""
+        """Configure the session that importing oct2py starts, which can be done only through the environment."""
         for name in [name for name in os.environ if name.upper().startswith("OCT2PY_")]:
             del os.environ[name]
         os.environ.update(
@@ -60,7 +60,7 @@ class OctaveService(MService):
 
 
 def _follows_from_death(error: BaseException | None) -> bool:
-    """oct2py wraps the end of Octave's output in some places, and lets it through in others."""
+    """Return whether the error stems from the end of Octave's output, which oct2py wraps only in some places."""
     from pexpect import EOF  # comes with oct2py
 
     return error is not None and (isinstance(error, EOF) or _follows_from_death(error.__context__))

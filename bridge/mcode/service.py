@@ -1,4 +1,4 @@
-"""The worker's side of running a .m function, as far as Octave and MATLAB share it."""
+"""This module holds what the Octave and MATLAB workers share in running a .m function."""
 
 import os
 import re
@@ -25,15 +25,15 @@ _OUT_OF_MEMORY = re.compile("out of memory|maximum (array|variable) size", re.IG
 
 @dataclass(frozen=True)
 class Call:
-    """`function(X, y, arguments...)`, whose first output is 1-based columns."""
+    """A `Call` stands for `function(X, y, arguments...)`, whose first output is 1-based columns."""
 
     function: str
     arguments: tuple[int | str, ...]
     n_outputs: int = 1
     warm_up: tuple[int | str, ...] | None = None
-    """Arguments for a first call on a tiny table, off the clock. Our own functions get theirs at the start."""
+    """These arguments serve an untimed first call on a tiny table. Our own functions are warmed up at the start."""
     if_undefined: Mapping[str, str] = field(default_factory=dict)
-    """What to say if a function of that name, which it needs, does not exist."""
+    """This maps each function that the call needs to the message to give if that function does not exist."""
 
 
 class MService(ABC):
@@ -51,7 +51,7 @@ class MService(ABC):
         return f"{self.title} {self._feval('version', [], 1)}"
 
     def fit(self, call: Call, values: Array, labels: Indices, time_limit: float | None) -> list[Floats]:
-        """The seconds, then the function's outputs, each flat. Every number crosses as a double."""
+        """Return the seconds taken and then the function's outputs, flattened. Every number is sent as a double."""
         if call.warm_up is not None and call.function not in self._warm:
             self._warm.add(call.function)
             with suppress(BackendError):  # the fit itself will say what is wrong
@@ -86,8 +86,8 @@ class MService(ABC):
 
     @abstractmethod
     def _matrix(self, array: Floats) -> Any:
-        """A two-dimensional array in the form that `_feval` takes."""
+        """Convert a two-dimensional array to the form that `_feval` takes."""
 
     @abstractmethod
     def _feval(self, function: str, arguments: Sequence[object], n_outputs: int) -> Any:
-        """The function's one output, or a sequence of several."""
+        """Call the function, and return its one output or a sequence of several."""

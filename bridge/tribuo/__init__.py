@@ -1,1 +1,1 @@
-"""Tribuo, the original of JMI and CMIM, in a JVM worker."""
+"""This backend runs Tribuo, the original of JMI and CMIM, in a JVM worker."""

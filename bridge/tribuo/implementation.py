@@ -1,4 +1,4 @@
-"""Real Tribuo, seen from the caller's side."""
+"""This is the caller's side of the Tribuo backend."""
 
 from collections.abc import Sequence
 

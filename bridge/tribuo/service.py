@@ -1,4 +1,4 @@
-"""The worker's side of the Tribuo backend."""
+"""This is the worker's side of the Tribuo backend."""
 
 import time
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""The Weka backend."""
+"""This backend runs Weka in a JVM worker."""

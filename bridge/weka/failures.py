@@ -1,4 +1,4 @@
-"""Java's exceptions, in plain words."""
+"""This module turns Java's exceptions into errors in plain words."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ def _explain(error: Any) -> BackendError:
 
 
 def _thrown_by_weka(error: Any) -> bool:
-    """A fault of our own Java code must not pass for a refusal."""
+    """Return whether Weka threw the error, so that a fault in our own Java code does not pass for a refusal."""
     classes = (str(frame.getClassName()) for frame in error.getStackTrace())
     return next((name for name in classes if name.startswith(("weka.", "fsparity."))), "").startswith("weka.")
 

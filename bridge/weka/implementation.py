@@ -1,4 +1,4 @@
-"""Real Weka, seen from the caller's side. It runs in a worker process, started on first use."""
+"""This is the caller's side of the Weka backend. Weka runs in a worker process, started on first use."""
 
 import os
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class Weka:
         return method.objection_to(self.name, "weka", params)
 
     def reach(self, method: Method) -> Reach:
-        """The authors' own class need not have the setters that ours has."""
+        """Hold options that need a setter at their defaults if the authors' class is used, as it may lack them."""
         if method.authors_variable is None or not os.environ.get(method.authors_variable):
             return Reach()
         return Reach({each.name: each.default for each in method.parameters if getattr(each.flag, "setter", None)})
@@ -59,7 +59,7 @@ class Weka:
     def _request(
         self, table: Table, method: Method, params: Params, settings: JavaSettings
     ) -> tuple[CodedTable | ArffFile, Plan]:
-        """The table as the file had it, but for what Weka would refuse and fsparity takes."""
+        """Return the table and the plan. The table is as in the file, less what Weka refuses but fsparity takes."""
         refused = method.refused_by_weka(params)
         table = table if "unlabelled rows" in refused else table.with_unlabelled or table
         coded = CodedTable.of(table, with_dates="dates" not in refused, with_names=method.is_typed)

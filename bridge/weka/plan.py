@@ -1,4 +1,4 @@
-"""What a Weka worker is asked to run."""
+"""A `Plan` says what a Weka worker is to run."""
 
 from dataclasses import dataclass, replace
 
@@ -13,13 +13,13 @@ from fsparity.weka_syntax.writing import Scheme, to_weka
 @dataclass(frozen=True)
 class Plan:
     evaluator: Scheme | str
-    """Text is split by Weka, as it was typed."""
+    """A string is passed on as it was typed, and Weka splits it into options."""
     search: Scheme | str
     fills: tuple[SelectionField, ...]
 
     @property
     def classes(self) -> frozenset[str]:
-        """The Java classes that the plan names, a wrapper's learner among them."""
+        """Return the Java classes that the plan names, including a wrapper's learner."""
         words = f"{self.evaluator} {self.search}".split()
         return frozenset(word for word in words if word.startswith(("weka.", "fsparity.")))
 

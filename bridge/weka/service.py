@@ -1,4 +1,4 @@
-"""The worker's side of the Weka backend."""
+"""This is the worker's side of the Weka backend."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -47,7 +47,7 @@ class WekaService:
         return f"Java {self._jpype.JClass('java.lang.System').getProperty('java.version')}"
 
     def fit(self, table: CodedTable | ArffFile, plan: Plan, time_limit: float | None) -> tuple[Selection, float]:
-        """The selection, and the seconds that its scores or merit took afterwards."""
+        """Return the selection, and the seconds spent afterwards on computing its scores or merit."""
         began = time.perf_counter()
         if self._authors is None:
             self._warm_up(plan)
@@ -62,7 +62,7 @@ class WekaService:
             return np.array([runner.merit(self._ints(subset)) for subset in subsets], np.float64)
 
     def report(self, file: ArffFile, plan: Plan, folds: int | None, seed: int) -> str:
-        """What Weka's command line prints for this file."""
+        """Return what Weka's command line prints for this file."""
         with translating():
             utils, evaluator = self._jpype.JClass("weka.core.Utils"), self._words(plan.evaluator)
             options = ["-i", str(file.path), "-c", str(file.target_attribute + 1)]
@@ -72,7 +72,7 @@ class WekaService:
             return str(selection.SelectAttributes(self._jpype.JClass(evaluator[0])(), options + evaluator[1:]))
 
     def _warm_up(self, plan: Plan) -> None:
-        """Load the plan's classes off the clock."""
+        """Load the plan's classes before the timing starts."""
         if not plan.classes <= self._loaded:
             self._loaded |= plan.classes
             with suppress(RefusedError):

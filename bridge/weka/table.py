@@ -1,4 +1,4 @@
-"""A table as it crosses to Weka: numbers, and mostly no names; or the path of a file that Weka reads itself."""
+"""A table reaches Weka either as numbers, mostly without names, or as the path of a file that Weka reads itself."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,13 +17,14 @@ _DATE = -1
 class CodedTable:
     values: Array
     labels: Array
-    """Codes or numbers; NaN for none."""
+    """A label is a class code or a number, and NaN in an unlabelled row."""
     kinds: Indices
-    """For each of Weka's attributes, its number of declared values; 0 for numbers, and -1 for dates."""
+    """Each of Weka's attributes has its number of declared values here, or 0 if numeric and -1 if a date."""
     target_attribute: int
     sparse_rows: Mask
     value_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    """By attribute. Some of Weka's learners, such as RandomForest, seed themselves from a row's text."""
+    """Names are keyed by attribute. Some of Weka's learners, such as RandomForest, seed themselves from a row's text.
+    """
 
     @classmethod
     def of(cls, table: Table, with_dates: bool = True, with_names: bool = False) -> "CodedTable":
@@ -37,7 +38,7 @@ class CodedTable:
         return cls(table.values, table.target_values, kinds, at, sparse_rows, named if with_names else {})
 
     def blocks(self) -> Iterator[tuple[Floats, Mask]]:
-        """The rows with their labels, in blocks, so that no second whole copy is made; and which rows are sparse."""
+        """Yield blocks of rows with their labels, and which rows are sparse. Blocks avoid a second whole copy."""
         step, at = max(1, _VALUES_IN_A_BLOCK // len(self.kinds)), self.target_attribute
         for first in range(0, len(self.labels), step):
             rows = slice(first, first + step)

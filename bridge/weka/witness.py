@@ -1,4 +1,4 @@
-"""Weka as a witness that shares nothing with us: it reads the ARFF file itself, and splits the options as typed."""
+"""Weka serves here as an independent witness: it reads the ARFF file itself, and splits the options as typed."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,14 +16,14 @@ from fsparity.tabular.table import Table
 
 @dataclass
 class Witness(Weka):
-    """Without a file it is given the table, and without strings the options that we write."""
+    """A `Witness` falls back on our table if it has no file, and on the options that we write if it has no strings."""
 
     file: Path | None = None
     evaluator: str | None = None
     search: str | None = None
 
     def report(self, table: Table, method: Method, params: Params, folds: int | None, seed: int) -> str:
-        """What Weka's command line prints."""
+        """Return what Weka's command line prints."""
         settings = read_settings(method, params)
         return str(
             tools.call(tool_for(settings), "report", *self._request(table, method, params, settings), folds, seed).value

@@ -1,1 +1,1 @@
-"""Counts and groups of rows, over columns that are small integers."""
+"""This package counts and groups rows by columns of small integers."""

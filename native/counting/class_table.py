@@ -1,4 +1,4 @@
-"""Each feature's table of counts against the class."""
+"""This module builds each feature's table of counts against the class."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
@@ -13,24 +13,24 @@ from fsparity.plumbing.arrays import Array, Floats, Indices
 
 
 class ClassCounts(NamedTuple):
-    """The tables of several features, one below the other."""
+    """`ClassCounts` stacks the tables of several features, one below the other."""
 
     counts: Indices
-    """Levels by classes. Each table's last row is for a missing value, and the last column for a missing class."""
+    """The shape is levels by classes. A table's last row counts missing values, and the last column missing classes."""
     starts: Indices
-    """Each table's first row, with the end last."""
+    """Each table starts at its entry here, and the last entry marks the end."""
 
 
 class Counted(Protocol):
-    """A prepared table that can be counted against the class."""
+    """A `Counted` is a prepared table that can be counted against the class."""
 
     xlogx: Floats
 
     def class_counts(self) -> Iterator[ClassCounts]:
-        """A piece at a time, for the columns that may vary."""
+        """Yield the counts of the columns that may vary, a piece at a time."""
 
     def by_column(self, of_variables: Array) -> Floats:
-        """Spread one number for each of those over all the columns."""
+        """Expand one number for each counted column into one for every column of the table."""
 
 
 def scores_of(table: Counted, score: Callable[[ClassCounts], Floats]) -> Floats:
@@ -39,7 +39,7 @@ def scores_of(table: Counted, score: Callable[[ClassCounts], Floats]) -> Floats:
 
 @with_twin_unless(is_listed)
 def count_by_class(codes: CodeTable, first: int, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
-    """For the variables from `first` that have `n_levels`. The label of an unlabelled row is `n_classes`."""
+    """Count the `len(n_levels)` variables from `first` against the class. An unlabelled row has label `n_classes`."""
     assert isinstance(codes, CodeLists)
     variables, starts, width = first + np.arange(len(n_levels)), starts_of(n_levels + 1), n_classes + 1
     places, rows, listed = codes.of_several(variables)
@@ -51,19 +51,19 @@ def count_by_class(codes: CodeTable, first: int, n_levels: Indices, labels: Indi
 
 
 class ClassTables(NamedTuple):
-    """Those tables, ready to be scored. Every total is summed in order."""
+    """`ClassTables` holds the features' tables, ready to be scored. Every total is summed in order."""
 
     counts: Floats
-    """Levels by classes."""
+    """The shape is levels by classes."""
     features: Indices
-    """The feature of each level."""
+    """Entry i is the feature to which level i belongs."""
     level_totals: Floats
     class_totals: Floats
-    """Features by classes."""
+    """The shape is features by classes."""
 
 
 def class_tables(counted: ClassCounts, missing_separate: bool) -> ClassTables:
-    """Unless they are kept separate, the counts for missing are spread over the others in proportion."""
+    """Build the tables. Unless `missing_separate`, spread the counts for missing over the others in proportion."""
     counts, features, last = counted.counts.astype(np.float64), owners_of(counted.starts), counted.starts[1:] - 1
     if not missing_separate and (counts[last].any() or counts[:, -1].any()):
         known = counts.copy()

@@ -1,4 +1,4 @@
-"""Columns of small integers, each held as its usual code and a list of the rows that have another."""
+"""A column of small integers is held here as its usual code and a list of the rows that have another code."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,19 +11,19 @@ from fsparity.plumbing.arrays import Array, Indices
 
 @dataclass(frozen=True, eq=False)
 class CodeLists:
-    """NumPy counts from this form, and the kernels from a dense array of variables by rows."""
+    """The NumPy path counts from these lists, whereas the kernels count from a dense array of variables by rows."""
 
     usual: Indices
-    """For each variable: the code that a 0 in the table gets, if it has one."""
+    """A variable's usual code is the one that a 0 in the table gets, if 0 has a code."""
     starts: Indices
-    """Where each variable starts in `rows` and `codes`, with the end last."""
+    """Each variable starts at its entry here in `rows` and `codes`, and the last entry marks the end."""
     rows: Array
     codes: Array
     n_samples: int
 
     @classmethod
     def of_cells(cls, stored: Stored, codes: Array, usual: Indices, kept: Indices, n_samples: int) -> "CodeLists":
-        """Of the `kept` columns, from the code of each stored cell and the `usual` one of each column."""
+        """Build the lists of the `kept` columns from each stored cell's code and each column's `usual` code."""
         is_kept = np.zeros(stored.width, bool)
         is_kept[kept] = True
         listed = is_kept[stored.columns] & (codes != usual[stored.columns])
@@ -40,12 +40,12 @@ class CodeLists:
         return np.asarray(self.starts[variables + 1] - self.starts[variables])
 
     def of_one(self, variable: int) -> tuple[Array, Array]:
-        """Its listed rows and their codes."""
+        """Return the variable's listed rows and their codes."""
         own = slice(self.starts[variable], self.starts[variable + 1])
         return self.rows[own], self.codes[own]
 
     def of_several(self, variables: Indices) -> tuple[Indices, Array, Array]:
-        """The same, after the place in `variables` that each belongs to."""
+        """Return three arrays over the variables' listed cells: the place in `variables`, the row and the code."""
         places, listed = ranges(self.starts[variables], self.sizes(variables))
         return places, self.rows[listed], self.codes[listed]
 
@@ -54,14 +54,14 @@ class CodeLists:
         return CodeLists(self.usual[variables], starts_of(self.sizes(variables)), rows, codes, self.n_samples)
 
     def dense(self, dtype: type) -> Array:
-        """Variables by rows."""
+        """Return the codes as an array of variables by rows."""
         values: Array = self.usual.astype(dtype)[:, None].repeat(self.n_samples, axis=1)
         values[owners_of(self.starts), self.rows] = self.codes
         return values
 
 
 CodeTable = CodeLists | Array
-"""Either form."""
+"""Codes come either as lists or as a dense array of variables by rows."""
 
 
 def is_listed(codes: CodeTable) -> bool:

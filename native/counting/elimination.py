@@ -1,4 +1,4 @@
-"""The groups of rows that agree on a set of variables, while those are visited in order and each is dropped or kept."""
+"""An elimination tracks the groups of rows that agree on some variables, while each in turn is dropped or kept."""
 
 from typing import Protocol
 
@@ -15,10 +15,10 @@ _HALF = 32
 
 class Elimination(Protocol):
     n_inconsistent: int
-    """How many rows lie outside their group's majority class, by the variables that have not been dropped."""
+    """This many rows lie outside their group's majority class, when grouped by the variables not yet dropped."""
 
     def inconsistent_without(self, place: int) -> int:
-        """The same without the variable at this place, which must be the next. `drop` or `keep` follows."""
+        """Return `n_inconsistent` without the variable at `place`, which must be the next. Then call `drop` or `keep`."""
 
     def drop(self, place: int) -> None: ...
 
@@ -31,7 +31,7 @@ def elimination(codes: Codes, variables: Indices, workers: Workers) -> Eliminati
 
 
 class _Tags:
-    """A number for each row, equal for the rows that agree on the variables added so far."""
+    """Each row gets a tag, which is equal for rows that agree on the variables added so far."""
 
     def __init__(self, n_samples: int) -> None:
         self.of_row, self._n_used = np.zeros(n_samples, np.int64), 1
@@ -59,7 +59,7 @@ class _HashedElimination:
         self.n_inconsistent = len(codes.labels) - int(self._counts.max(axis=1).sum())
 
     def inconsistent_without(self, place: int) -> int:
-        """The groups of the listed rows would merge, with each other and with any group that has the usual code."""
+        """Merge, on trial, the listed rows' groups with each other and with any group that has the usual code."""
         rows, _ = self._listed[place]
         keys, groups = self._keys(rows), self._group_of_row[rows]
         sources, first_rows = np.unique(groups, return_index=True)
@@ -86,5 +86,5 @@ class _HashedElimination:
         self._later_tags.pop()
 
     def _keys(self, rows: Array) -> Indices:
-        """Of the listed rows of the variable whose turn it is, by the kept variables and the later ones."""
+        """Return a key for each listed row of the current variable, made from the kept variables and the later ones."""
         return np.asarray(self._kept.of_row[rows] << _HALF | self._later_tags[-1])

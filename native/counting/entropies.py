@@ -1,4 +1,4 @@
-"""The entropies of pairs of variables, with missing values spread over the others as Weka spreads them."""
+"""This module computes the entropies of pairs of variables, spreading missing values over the others as Weka does."""
 
 from functools import partial
 from typing import NamedTuple
@@ -21,7 +21,7 @@ NEGLIGIBLE = 1e-6
 
 class Pairing(NamedTuple):
     n_levels: Indices
-    """Of every variable."""
+    """Every variable has its number of levels here."""
     pivot_levels: int
     split: int
     missing_separate: bool
@@ -29,7 +29,7 @@ class Pairing(NamedTuple):
 
 
 class PairEntropies:
-    """Gives pairs by three numbers, in nats times minus the number of rows.
+    """This class describes each pair of variables by three numbers, in nats times minus the number of rows.
 
     They are the entropy of the variable that runs down the pair's table, that of the one across, and their mutual
     information. Which one runs down shows in the last bit, so callers choose.
@@ -40,11 +40,11 @@ class PairEntropies:
         self._counter = joint_counter(codes.values, codes.n_states, codes.labels, codes.n_classes, workers)
 
     def with_class(self) -> Floats:
-        """Of every variable, which runs down, with the class."""
+        """Return the entropies of every variable with the class. The variable runs down each table."""
         return self._measure(CLASS, self._codes.n_classes, np.arange(len(self._codes.columns)), 0)
 
     def between(self, variable: int, others: Indices, split: int) -> Floats:
-        """`variable` runs down its tables with the `others` below `split`, and across those with the rest."""
+        """Return the entropies of `variable` with `others`. It runs down if the other is below `split`, else across."""
         return self._measure(variable, int(self._codes.n_levels[variable]), others, split)
 
     def _measure(self, pivot: int, pivot_levels: int, variables: Indices, split: int) -> Floats:
@@ -54,7 +54,7 @@ class PairEntropies:
 
 @with_twin
 def entropies(pairing: Pairing, workers: Workers, variables: Indices, cells: Array, starts: Indices) -> Floats:
-    """Each entropy is a sum of x ln x, over a table's row totals, column totals or cells, less that of its total."""
+    """Compute each entropy as the sum of x ln x over a table's rows, columns or cells, less x ln x of its total."""
     levels, pivot_down, xlogx = pairing.n_levels[variables], variables < pairing.split, pairing.xlogx
     shapes = np.where(pivot_down, pairing.pivot_levels, levels), np.where(pivot_down, levels, pairing.pivot_levels)
     tables = JointTables(cells, starts, *shapes)

@@ -1,4 +1,4 @@
-"""The joint counts of one variable, the pivot, with many others, as lists of the cells that are not empty."""
+"""This module counts one variable, the pivot, jointly with many others, and lists the cells that are not empty."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -14,24 +14,27 @@ from fsparity.plumbing.arrays import Array, Floats, Indices
 _CELLS_PER_PIECE = 1 << 18
 
 CLASS = -1
-"""Stands for the target as the pivot."""
+"""Passing this as the pivot selects the target."""
 DOWN, ACROSS, COUNT = range(3)
-"""The fields of a cell: its row and its column in the table of joint counts, and its count."""
+"""A cell has three fields: its row and its column in the table of joint counts, and its count."""
 
 Measure = Callable[[Indices, Array, Indices], Floats]
-"""Gives a number for each of some variables. It is passed those; their cells, by fields, table after table and row
-after row; and where each table starts among the cells, with the end last. Spare ones may follow that."""
+"""A `Measure` returns a number for each of some variables.
+
+Its arguments are the variables, their cells and the tables' starts. The cells are an array of cells by fields, table
+after table and row after row. The last of the starts marks the end, and spare cells may follow it.
+"""
 
 
 class JointCounter(Protocol):
     def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
-        """`measure` of the pivot with each variable. The pivot runs down the table with those below `split`."""
+        """Apply `measure` to the pivot's table with each variable. The pivot runs down for those below `split`."""
 
     def joint_sums(self, pivot: int, variables: Indices, terms: Floats) -> Floats:
-        """For each of those tables, the sum of `terms` at its counts, in any order. That at 0 must be 0."""
+        """Sum `terms` at the counts of the pivot's table with each variable, in any order. `terms[0]` must be 0."""
 
     def own_sums(self, terms: Floats) -> Floats:
-        """The same over the counts of each variable's own states."""
+        """Sum `terms` at the counts of each variable's own states."""
 
 
 def summing(terms: Floats) -> Measure:
@@ -47,7 +50,7 @@ def joint_counter(
 
 
 class _ListCounter:
-    """Counts the listed rows. Those left over have the variable's usual code."""
+    """This counter visits only the listed rows, since all the others have the variable's usual code."""
 
     def __init__(self, codes: CodeLists, n_states: Indices, labels: Indices, n_classes: int, workers: Workers) -> None:
         self._codes, self._n_states, self._workers = codes, n_states, workers
@@ -71,7 +74,7 @@ class _ListCounter:
         return unsplit.joint_sums(CLASS, np.arange(len(self._n_states)), terms)
 
     def _states_of(self, variable: int) -> tuple[Array, Indices]:
-        """Each row's state, and how many rows have each."""
+        """Return each row's state, and the number of rows in each state."""
         (rows, codes), usual = self._codes.of_one(variable), self._codes.usual[variable]
         states = np.full(self._codes.n_samples, usual, np.int32)
         states[rows], totals = codes, np.bincount(codes, minlength=self._n_states[variable])

@@ -1,4 +1,4 @@
-"""Groups of rows that agree on some variables, and how many rows disagree with their group's majority class."""
+"""A partition groups the rows that agree on some variables, and counts those outside their group's majority class."""
 
 from functools import cached_property
 from typing import Protocol
@@ -19,34 +19,34 @@ _CELLS_PER_PIECE = 1 << 18
 class Partition(Protocol):
     @property
     def n_inconsistent(self) -> int:
-        """How many rows lie outside their group's majority."""
+        """Return how many rows lie outside their group's majority class."""
 
     @property
     def is_consistent(self) -> bool:
-        """If so, that is 0."""
+        """Return True only if `n_inconsistent` is 0."""
 
     def refined(self, variable: int) -> "Partition":
-        """With every group split by that variable."""
+        """Return the partition with every group split by the variable."""
 
     def inconsistent_if_refined(self, variables: Indices, workers: Workers) -> Array:
-        """What `n_inconsistent` would be, for each."""
+        """Return what `n_inconsistent` would be after a split by each of the variables."""
 
 
 @with_twin_unless(lambda codes: is_listed(codes.values))
 def whole(codes: Codes) -> Partition:
-    """All rows in one group."""
+    """Return the partition that has all rows in one group."""
     assert isinstance(codes.values, CodeLists)
     _, cell_of_row, sizes = np.unique(codes.labels, return_inverse=True, return_counts=True)
     return _ListedPartition(codes.values, codes.n_states, cell_of_row, sizes, np.array([0, len(sizes)]))
 
 
 class _ListedPartition:
-    """A cell is the rows of one class in one group. A split takes out only the rows that a variable lists."""
+    """This partition counts cells, the rows of one class in one group. A split moves only a variable's listed rows."""
 
     def __init__(
         self, codes: CodeLists, n_states: Indices, cell_of_row: Array, sizes: Indices, starts: Indices
     ) -> None:
-        """`sizes` is for each cell, and `starts` says where each group starts among the cells, with the end last."""
+        """`sizes` has each cell's number of rows. `starts` has each group's first cell, and then the end."""
         self._codes, self._n_states = codes, n_states
         self._cell_of_row, self._sizes, self._starts = cell_of_row, sizes, starts
         self._group_of_cell, self._majorities = owners_of(starts), np.maximum.reduceat(sizes, starts[:-1])
@@ -55,7 +55,7 @@ class _ListedPartition:
 
     @cached_property
     def _is_mixed(self) -> Array:
-        """For each cell. A group of one class can never become inconsistent, and so is never split."""
+        """Flag the cells of groups with several classes. Other groups can never be inconsistent, so are not split."""
         return np.asarray((np.add.reduceat(self._sizes, self._starts[:-1]) > self._majorities)[self._group_of_cell])
 
     def refined(self, variable: int) -> Partition:
@@ -77,7 +77,7 @@ class _ListedPartition:
         return self.n_inconsistent - workers.joined(lambda span: self._gains(variables[slice(*span)]), pieces)
 
     def _gains(self, variables: Indices) -> Array:
-        """How many more rows would lie in a majority."""
+        """Return how many more rows would lie in a majority after a split by each variable."""
         places, rows, codes = self._codes.of_several(variables)
         first_states, n_cells, n_groups = starts_of(self._n_states[variables]), len(self._sizes), len(self._majorities)
         cells = self._cell_of_row[rows]

@@ -1,4 +1,4 @@
-"""Sums over tables of joint counts. Weka first spreads the last row and column, those for missing, over the rest.
+"""This module sums over tables of joint counts, whose last row and column (for missing) Weka first spreads out.
 
 Only cells that can get a count are visited: adding the others' zeros would change no sum.
 """
@@ -20,13 +20,13 @@ _CELLS_PER_PIECE = 1 << 17
 
 class Sums(NamedTuple):
     of_rows: Floats
-    """For each table, x ln x summed over its row totals."""
+    """Each table has here the sum of x ln x over its row totals."""
     of_cells: Floats
     column_totals: Floats
 
 
 class JointTables:
-    """Made from what a `Measure` gets, and the numbers of levels. Rows and columns are numbered through all tables."""
+    """`JointTables` takes a `Measure`'s input and the numbers of levels. It numbers rows and columns across tables."""
 
     def __init__(self, cells: Array, starts: Indices, n_down: Indices, n_across: Indices) -> None:
         self.column_starts = starts_of(n_across + 1)
@@ -77,7 +77,7 @@ class JointTables:
             summed[keeps_corner] += xlogx_of_all(corner[keeps_corner], xlogx)
 
     def _cells_to_fill(self, spreads: Mask, receives: Mask, gives: Mask) -> Iterator[tuple[Indices, Indices, Floats]]:
-        """Row, column and count, in order and some rows at a time.
+        """Yield the row, column and count of each cell to fill, in order and a few rows at a time.
 
         A row that `gives` fills every column, and any other its own cells and each column that `receives`.
         """

@@ -1,4 +1,4 @@
-"""A table's cells that are not 0. Work on these takes time and memory by their number, for a dense table too."""
+"""This module handles a table's non-zero cells, at a cost in time and memory that follows their number, dense or not."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,10 +13,10 @@ _CELLS_A_NON_ZERO = 16
 
 
 class Stored(NamedTuple):
-    """Those of a range of columns, column after column and by ascending row. Missing values are among them."""
+    """`Stored` holds the non-zero and missing cells of a range of columns, sorted by column and then by row."""
 
     columns: Indices
-    """From 0 for the first of the range."""
+    """Columns are numbered from 0 at the start of the range."""
     rows: Indices
     values: Floats
     width: int
@@ -25,18 +25,18 @@ class Stored(NamedTuple):
         return Stored(self.columns[kept], self.rows[kept], self.values[kept], self.width)
 
     def counts(self) -> Indices:
-        """For each column."""
+        """Return the number of stored cells in each column."""
         return np.bincount(self.columns, minlength=self.width)
 
 
 def is_thin(table: Table) -> bool:
-    """Whether it is so sparse that the kernels, which visit every cell, would lose."""
+    """Return whether the table is so sparse that the kernels, which visit every cell, would be slower."""
     matrix: Any = table.values
     return table.is_sparse and _CELLS_A_NON_ZERO * matrix.nnz < table.n_samples * table.n_features
 
 
 def stored_pieces(table: Table, cost: int = 1) -> list[tuple[int, int]]:
-    """Ranges of columns that each fit the processor's cache, if a stored cell takes `cost` numbers."""
+    """Return ranges of columns that each fit the processor's cache, if a stored cell takes `cost` numbers."""
     matrix: Any = table.values
     sizes = np.diff(matrix.indptr) if table.is_sparse else np.full(table.n_features, table.n_samples)
     return spans_of_sizes(sizes + 1, _CELLS_PER_PIECE // cost)
@@ -53,7 +53,7 @@ def stored_cells(table: Table, start: int, stop: int) -> Stored:
 
 
 def spans_of_sizes(sizes: Indices, enough: int) -> list[tuple[int, int]]:
-    """Cut items of these sizes into (start, stop) pairs. Each holds less than `enough`, but for its last item."""
+    """Cut items of these sizes into (start, stop) spans. Without its last item, each holds less than `enough`."""
     if sizes.sum() <= enough:
         return [(0, len(sizes))] * bool(len(sizes))
     piece_of = (sizes.cumsum() - sizes) // max(1, enough)
@@ -61,25 +61,25 @@ def spans_of_sizes(sizes: Indices, enough: int) -> list[tuple[int, int]]:
 
 
 def starts_of(sizes: Array) -> Indices:
-    """Where each starts, of runs of these sizes laid end to end, with the end last."""
+    """Lay runs of these sizes end to end, and return where each starts, followed by the end."""
     starts = np.zeros(len(sizes) + 1, np.int64)
     sizes.cumsum(out=starts[1:])
     return starts
 
 
 def owners_of(starts: Indices) -> Indices:
-    """The run of each place."""
+    """Return for each place the index of the run that it lies in."""
     return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
 
 
 def ranges(firsts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
-    """Ranges laid end to end: for each of their numbers which range it is in, and the number."""
+    """Lay the ranges end to end, and return the range that each number came from, and the numbers themselves."""
     owners = np.arange(len(sizes)).repeat(sizes)
     return owners, np.arange(len(owners)) + (firsts - (sizes.cumsum() - sizes))[owners]
 
 
 def opens_run(*keys: Array) -> Mask:
-    """Where any of the keys differs from the one before, and at the first place."""
+    """Flag the first place, and every place at which any key differs from the place before."""
     opens = np.ones(len(keys[0]), bool)
     opens[1:] = keys[0][1:] != keys[0][:-1]
     for key in keys[1:]:
@@ -88,18 +88,18 @@ def opens_run(*keys: Array) -> Mask:
 
 
 class Distinct(NamedTuple):
-    """The distinct known values of each column, 0 included where it occurs, column after column and ascending."""
+    """`Distinct` lists each column's distinct known values in ascending order, including 0 where it occurs."""
 
     columns: Indices
     values: Floats
     of_cell: Indices
-    """The place of each stored cell's value."""
+    """Each stored cell has here the place of its value in `values`."""
     of_zero: Indices
-    """That of 0, for each of the columns that have it."""
+    """Each column that holds a 0 has here the place of that 0 in `values`."""
 
 
 def distinct_values(known: Stored, with_zero: Indices) -> Distinct:
-    """`known` has no missing value, and the columns `with_zero` have cells that are not stored."""
+    """Find each column's distinct values. `known` has no NaN, and the columns `with_zero` have unstored cells."""
     columns, values = np.concatenate((known.columns, with_zero)), np.append(known.values, np.zeros(len(with_zero)))
     order = values.argsort()
     order = order[columns[order].astype(np.min_scalar_type(known.width)).argsort(kind="stable")]

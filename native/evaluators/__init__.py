@@ -1,1 +1,1 @@
-"""What features and subsets are worth. Each module starts with the method as its paper states it."""
+"""Evaluators score features and subsets. Each module starts with the method as its paper states it."""

@@ -1,4 +1,4 @@
-"""The chi-squared statistic of each feature against the class (Liu and Setiono 1995).
+"""Each feature is scored by its chi-squared statistic against the class (Liu and Setiono 1995).
 
 In the table of the feature's levels by the classes, sum (observed - expected)² / expected, where a cell expects its
 row's total times its column's, over all rows. Weka leaves out cells that expect less than 1e-6.

@@ -1,4 +1,4 @@
-"""The consistency filter (Liu and Setiono 1996): rows that agree on the subset should agree on the class.
+"""The consistency filter (Liu and Setiono 1996) asks that rows which agree on the subset agree on the class.
 
 Group the rows by their values in the subset. The merit is the share of rows that have their group's majority class.
 """
@@ -60,7 +60,7 @@ class ConsistencyMerit(SubsetEvaluator):
         return 1 - partition.n_inconsistent / len(self._codes.labels)
 
     def _partition(self, members: Indices) -> Partition:
-        """Refined from the nearest recent partition, which is usually the parent's."""
+        """Return the members' partition, refined from the nearest recent one, which is usually the parent's."""
         wanted = frozenset(self._codes.variable_of[members].tolist()) - {-1}
         nearest = max((known for known in self._recent if known <= wanted), key=len, default=frozenset[int]())
         partition = self._refined(self._recent.get(nearest, self._everything), sorted(wanted - nearest))

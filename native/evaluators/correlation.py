@@ -1,4 +1,4 @@
-"""Pearson's correlation of each feature with the target.
+"""Each feature is scored by Pearson's correlation with the target.
 
 Between two numbers it is signed, so a strong negative one ranks last. A nominal feature or target is taken as one 0/1
 indicator for each level, and the sizes of their correlations are averaged, each by how often its level occurs.
@@ -48,7 +48,7 @@ def correlation(table: Table, params: Params, workers: Workers) -> Floats:
 
 
 class _Target:
-    """The target as a column of numbers, or as an indicator for each class."""
+    """The target is held as a column of numbers, or as an indicator for each class."""
 
     def __init__(self, table: Table) -> None:
         self._sizes = np.bincount(table.labels, minlength=table.n_classes) if table.classes else None
@@ -78,7 +78,7 @@ class _Target:
 
 @kernel
 def _has_no_variance(values: Floats) -> bool:
-    """By Welford's running sums, as in Weka. Those of tiny numbers can vanish although the numbers differ."""
+    """Test for zero variance with Welford's running sums, as Weka does. These can vanish for tiny, unequal numbers."""
     mean = squares = 0.0
     for row in range(len(values)):
         change = values[row] - mean

@@ -1,4 +1,4 @@
-"""FS-P: ranks features by the size of their weights in a perceptron (Mejía-Lavalle, Sucar and Arroyo, 2006).
+"""FS-P ranks features by the size of their weights in a perceptron (Mejía-Lavalle, Sucar and Arroyo, 2006).
 
 Scale the features to 0..1. Pass through the rows in order, adding each misclassified one to the weights or subtracting
 it, until a pass makes no mistake. With more than two classes, each gets a perceptron and the sizes are added.
@@ -49,7 +49,7 @@ def perceptron_weights(table: Table, params: Params, workers: Workers) -> Floats
 def _run_epochs(
     rows: Floats, positive: Mask, n_epochs: int, weights: Floats, bias: float, updates: float
 ) -> tuple[bool, float, float]:
-    """Train `weights` on. Returns whether an epoch made no mistake, the bias, and the number of updates so far."""
+    """Train `weights` further. Return whether an epoch made no mistake, the bias, and the number of updates so far."""
     # No weight exceeds the number of updates, which bounds what the order of summing can change.
     slack = 2 * _EPSILON * (len(weights) + 1.0) * (len(weights) + 1.0)
     for _ in range(n_epochs):

@@ -1,4 +1,4 @@
-"""Gain ratio (Quinlan 1986): information gain over the feature's own entropy, which penalises many levels.
+"""Gain ratio (Quinlan 1986) divides information gain by the feature's own entropy, which penalises many levels.
 
 Weka gives 0 where that entropy is negligible, and does not clamp a result that rounding leaves below 0.
 """

@@ -1,4 +1,4 @@
-"""Information gain (Quinlan 1986): how many bits a feature reveals about the class.
+"""Information gain (Quinlan 1986) is the number of bits that a feature reveals about the class.
 
 It is H(class) - H(class | feature), from the table of the feature's levels by the classes.
 """

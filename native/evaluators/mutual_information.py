@@ -1,6 +1,6 @@
-"""Mutual information in bits: the sum of p(a, b) log(p(a, b) / (p(a) p(b))) over the pairs of states that occur.
+"""Mutual information sums p(a, b) log(p(a, b) / (p(a) p(b))), in bits, over the pairs of states that occur.
 
-It follows the order of operations of mRMR's original, and uses its logarithm, the C library's.
+This module follows the order of operations of mRMR's original, and like it uses the C library's logarithm.
 """
 
 import math
@@ -20,7 +20,7 @@ from fsparity.tabular.table import Table
 
 
 class MutualInformation:
-    """Of a table whose values are states."""
+    """This class measures mutual information in a table whose values are states."""
 
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         states, n_states = states_and_counts(table)
@@ -32,15 +32,15 @@ class MutualInformation:
         self.own_sums = self.counter.own_sums(self.xlogx)
 
     def with_class(self) -> Floats:
-        """For every column."""
+        """Return every column's mutual information with the class."""
         return self.counter.measure(CLASS, np.arange(self._n_features), self._n_features, self._measure)
 
     def between(self, column: int, others: Indices, runs_down: bool = False) -> Floats:
-        """Whether `column` runs down the tables or across shows in the last bit."""
+        """Return the mutual information of `column` with each of `others`. `runs_down` can change the last bit."""
         return self.counter.measure(column, others, self._n_features * runs_down, self._measure)
 
     def estimated(self, column: int, others: Indices) -> Floats:
-        """The same to within 1e-12, from a table of x ln x in place of logarithms."""
+        """Estimate `between` to within 1e-12, using a table of x ln x in place of logarithms."""
         joint = self.counter.joint_sums(column, others, self.xlogx)
         return np.asarray(
             (joint - self.own_sums[others] + (self.xlogx[-1] - self.own_sums[column])) / ((len(self.xlogx) - 1) * LN2)
@@ -52,7 +52,7 @@ class MutualInformation:
 
 @with_twin
 def mutual_information(cells: Array, starts: Indices, shares: Floats, most_states: int) -> Floats:
-    """For each table of `cells`, as a `Measure` gets them. `shares` holds count / n for every count."""
+    """Return the information of each table in `cells`, laid out as for a `Measure`. `shares[count]` is count / n."""
     tables, joint = owners_of(starts), shares[cells[:, COUNT]]
     rows = opens_run(tables, cells[:, DOWN]).cumsum() - 1
     columns = starts_of(np.maximum.reduceat(cells[:, ACROSS], starts[:-1]) + 1)[tables] + cells[:, ACROSS]
@@ -67,7 +67,7 @@ def states_and_counts(table: Table) -> tuple[CodeTable, Indices]:
 
 
 def listed_states(table: Table) -> tuple[CodeLists, Indices]:
-    """Counted from 0, and how many each column has."""
+    """Return the states as lists, counted from 0, and each column's number of states."""
     parts, n_states = [], []
     for piece in stored_pieces(table):
         stored = stored_cells(table, *piece)

@@ -1,4 +1,4 @@
-"""OneR (Holte 1993): a feature scores the cross-validated accuracy, in percent, of a rule made from it alone.
+"""OneR (Holte 1993) scores a feature by the cross-validated accuracy, in percent, of a rule made from it alone.
 
 A nominal value, or a missing one, predicts the commonest class of its training rows. Numbers are put into buckets from
 the smallest up: a value joins the current bucket if their commonest classes agree, or if the bucket has fewer than
@@ -30,7 +30,7 @@ class Setting(NamedTuple):
     n_classes: int
     n_folds: int
     holds_out: bool
-    """If not, there is one fold, and it is trained on."""
+    """If this is False, there is one fold, and the rule is tested on its own training rows."""
     least_bucket: int
 
 
@@ -65,7 +65,10 @@ def one_rule(table: Table, params: Params, workers: Workers) -> Floats:
 
 
 def _mistakes_if_tangled(values: Floats, labels: Indices, training: Indices, tested: Indices, setting: Setting) -> int:
-    """Only the missing values that Weka's sort leaves at the end count as missing. Others join the value before."""
+    """Count one fold's mistakes on a column whose missing values Weka's sort may leave among the known ones.
+
+    Only those that the sort leaves at the end count as missing. The others join the value before them.
+    """
     training = training[ascending_order(values[training])]
     is_known = ~np.isnan(values[training])
     n_known = int(np.flatnonzero(is_known).max(initial=-1)) + 1
@@ -83,7 +86,7 @@ def _mistakes_if_tangled(values: Floats, labels: Indices, training: Indices, tes
 def count_mistakes(
     block: Floats, nominal: Mask, labels: Indices, folds: Indices, setting: Setting, workers: Workers
 ) -> Indices:
-    """For each column of `block`, which is columns by rows. `folds` has the one in which each row is tested."""
+    """Count the mistakes for each column of `block` (columns by rows). `folds` gives each row's test fold."""
     mistakes, width = (
         np.zeros(len(block), np.int64),
         _COUNTS_AT_ONCE // (len(labels) * setting.n_folds * setting.n_classes),
@@ -108,9 +111,10 @@ def count_mistakes(
 
 
 def _buckets(counts: Array, least: int, workers: Workers) -> tuple[Mask, Indices]:
-    """Makes many rules side by side. `counts` is ascending values, by rules, by the classes of their training rows.
+    """Build many rules side by side. `counts` is ascending values, by rules, by the classes of their training rows.
 
-    Returns whether a bucket closes before each value; and its class then, with that of the last bucket at the end.
+    Return whether a bucket closes before each value, and the current bucket's class at that point. The classes end with
+    that of the last bucket.
     """
     occurs, commonest = np.asarray(counts.any(axis=-1)), counts.argmax(axis=-1)
     bucket = np.zeros(counts.shape[1:], np.int32)
@@ -126,7 +130,7 @@ def _buckets(counts: Array, least: int, workers: Workers) -> tuple[Mask, Indices
 
 
 def _predicted(tested: Floats, values: Floats, counts: Array, closes: Mask, winners: Indices) -> Indices:
-    """By one rule of `_buckets`. `counts` is the ascending `values` by classes."""
+    """Predict the classes of `tested` by one rule from `_buckets`. `counts` is the ascending `values` by classes."""
     trained, opening = np.flatnonzero(counts.any(axis=1)), np.flatnonzero(closes)
     borders = (values[trained[trained.searchsorted(opening) - 1]] + values[opening]) / 2
     return np.asarray(np.append(winners[opening], winners[-1])[borders.searchsorted(tested, "right")])

@@ -1,4 +1,4 @@
-"""Each feature's symmetrical uncertainty with the class: 2 I(feature; class) / (H(feature) + H(class))."""
+"""A feature scores its symmetrical uncertainty with the class: 2 I(feature; class) / (H(feature) + H(class))."""
 
 from fsparity.model.parameters import Params
 from fsparity.native.evaluators.uncertainty import Uncertainty

@@ -1,4 +1,4 @@
-"""Symmetrical uncertainty (Press et al. 1988), the correlation of CFS, FCBF and INTERACT.
+"""Symmetrical uncertainty (Press et al. 1988) is the correlation that CFS, FCBF and INTERACT use.
 
 SU(a, b) = 2 I(a; b) / (H(a) + H(b)), from 0 for independence to 1. Weka gives 0 if either entropy is negligible.
 """
@@ -37,9 +37,9 @@ class Uncertainty:
         self._entropies = PairEntropies(codes, workers, params.get("missing_separate", False))
 
     def with_class(self) -> Floats:
-        """For every column."""
+        """Return every column's symmetrical uncertainty with the class."""
         return self.codes.by_column(_uncertainties(self._entropies.with_class()))
 
     def between(self, variable: int, others: Indices, split: int) -> Floats:
-        """For each of the variables `others`. `split` is as in `PairEntropies.between`."""
+        """Return the uncertainty of `variable` with each of `others`. `split` is as in `PairEntropies.between`."""
         return _uncertainties(self._entropies.between(variable, others, split))

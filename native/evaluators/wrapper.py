@@ -1,4 +1,4 @@
-"""The wrapper (Kohavi and John 1997): a subset is as good as a learner cross-validates on it.
+"""The wrapper (Kohavi and John 1997) judges a subset by how well a learner does on it in cross-validation.
 
 Weka repeats the cross-validation, up to five times, while the measure still varies, and takes the mean. Every subset
 gets the same folds.

@@ -1,4 +1,4 @@
-"""A wrapper's trials on scikit-learn's `cv`. As there, each split is measured alone, and the merit is their mean."""
+"""A wrapper can use scikit-learn's `cv`. As in scikit-learn, each split is measured alone and the mean is taken."""
 
 from collections.abc import Callable, Iterator
 from statistics import fmean
@@ -35,7 +35,10 @@ class OnSplits:
 
 
 def _as_folds(table: Table, splits: list[Split]) -> Iterator[tuple[Table, Folds]]:
-    """A learner trains on all rows that it does not hold out. A split that does otherwise gets a table of its own."""
+    """Turn the splits into folds. A split that leaves rows unused or repeats them gets a table of its own.
+
+    That is needed because a learner trains on every row that it does not hold out.
+    """
     tests: list[Indices] = []
     for train, test in splits:
         if not np.array_equal(np.sort(rows := np.append(train, test)), np.arange(table.n_samples)):

@@ -1,1 +1,1 @@
-"""The learners that a wrapper cross-validates. Start at `learner`."""
+"""These are the learners that a wrapper cross-validates. Start reading at `learner`."""

@@ -1,4 +1,4 @@
-"""A table's columns as small integers, made once for a whole search."""
+"""This module codes a table's columns as small integers, once for a whole search."""
 
 import math
 from typing import NamedTuple
@@ -21,27 +21,27 @@ class Columns(NamedTuple):
     """
 
     codes: Array
-    """Columns by rows: the place of each cell's entry within its column's run."""
+    """A cell's code is the place of its entry within its column's run. The shape is columns by rows."""
     starts: Indices
-    """Each column's first entry, and the end of the last run."""
+    """Each column's run starts at the entry given here, and the last number marks the end."""
     values: Floats
-    """The value of each entry; NaN in those for missing."""
+    """Each entry has its value here, which is NaN in the entries for missing."""
     nominal: Mask
-    """For each column, as are the next two."""
+    """This mask and the next three have a place for each column."""
     incomplete: Mask
-    """Whether any of a column's cells is missing."""
+    """A column is incomplete if any of its cells is missing."""
     tangled: Mask
-    """See `numerics/tangles.py`."""
+    """`numerics/tangles.py` explains what makes a column tangled."""
     two_valued: Mask
-    """Complete columns of at most two values that lie well apart. A subset of these packs into bits."""
+    """This flags complete columns of at most two values that lie well apart. A subset of these packs into bits."""
     labels: Indices
-    """Each row's class; 0 if it has none, or if the target is numeric."""
+    """A row's label is its class, or 0 if it has none or if the target is numeric."""
     weights: Indices
-    """For each row, 1 if it has a label, and else 0."""
+    """A row weighs 1 if it has a label, and otherwise 0."""
     n_classes: int
     n_labelled: int
     halt: Mask
-    """One place, which another thread sets to end a long trial. Its result is then never used."""
+    """Another thread sets this single flag to end a long trial, whose result is then never used."""
 
 
 def encode(table: Table, workers: Workers) -> Columns:
@@ -72,7 +72,7 @@ def encode(table: Table, workers: Workers) -> Columns:
 
 @kernel
 def _encode(cells: Floats, ascending: Floats, n_levels: Indices, codes: Array, widths: Indices, values: Floats) -> int:
-    """Fill in `codes`, each column's number of entries in `widths`, and `values`. Returns the number of entries.
+    """Fill in `codes`, `values`, and each column's number of entries in `widths`. Return the number of entries.
 
     `cells` is columns by rows, and `ascending` the same with each column sorted.
     """

@@ -1,4 +1,4 @@
-"""What the built-in learners share: a kernel that runs a batch of trials, a slice of the work at a time."""
+"""The built-in learners share this base, whose kernel runs a batch of trials, a slice of the work at a time."""
 
 import threading
 from abc import abstractmethod
@@ -34,11 +34,11 @@ class CompiledLearner(Learner, Generic[Memory]):
 
     @abstractmethod
     def _new_memory(self) -> Memory:
-        """Working memory for one thread."""
+        """Make the working memory for one thread."""
 
     @abstractmethod
     def _advance(self, batch: Batch, patterns: Patterns, memory: Memory) -> Memory:
-        """Run the batch's trials for one slice. Returns the memory for the next."""
+        """Run the batch's trials for one slice, and return the memory for the next slice."""
 
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
         batch = new_batch(
@@ -52,7 +52,7 @@ class CompiledLearner(Learner, Generic[Memory]):
             yield Outputs(batch.predictions, batch.probabilities)
 
     def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
-        """The kernel counts the mistakes and applies the rule for repeats, so it need not return between subsets."""
+        """Return the mean error rates. The kernel counts mistakes and decides on repeats, so it runs on across subsets."""
 
         def run(span: tuple[int, int]) -> Floats:
             batch = new_batch(

@@ -1,4 +1,4 @@
-"""Weka's stratified folds, and its rule for repeating a cross-validation."""
+"""This module makes Weka's stratified folds, and applies its rule for repeating a cross-validation."""
 
 import math
 from typing import NamedTuple
@@ -16,22 +16,22 @@ MAX_REPEATS = 5
 
 
 class Folds(NamedTuple):
-    """The folds of every repeat. A trial is one fold of one repeat, and trials are numbered in the order they run."""
+    """`Folds` covers every repeat. A trial is one fold of one repeat, and trials are numbered in the order they run."""
 
     rows: Indices
-    """The held-out rows, trial after trial. If there is one repeat only, any that are never held out follow."""
+    """The held-out rows come trial after trial. With only one repeat, any rows that are never held out follow them."""
     bounds: Indices
-    """Where each trial starts in `rows`, and where the last one ends."""
+    """Each trial starts at its entry here in `rows`, and the last entry marks the end."""
     states: Indices
-    """The generator's state before it shuffles each trial's training rows."""
+    """Each trial has here the generator's state just before its training rows are shuffled."""
     n_folds: int
     n_samples: int
 
 
 def make_folds(table: Table, n_folds: int, seed: int, workers: Workers, n_repeats: int = MAX_REPEATS) -> Folds:
-    """Classes are spread over the folds, with unlabelled rows as one more. Numbers are only shuffled.
+    """Make the folds, stratified by class with unlabelled rows as one more class, or only shuffled for numbers.
 
-    With fewer labelled rows than folds, which Weka refuses, there is a fold for each.
+    With fewer labelled rows than folds, which Weka refuses, there are as many folds as labelled rows.
     """
     n_samples, n_labelled = table.n_samples, int(np.count_nonzero(table.is_labelled))
     if n_labelled < 2:
@@ -71,12 +71,12 @@ def _group_by_class(order: Indices, labels: Indices) -> None:
 
 @step
 def fold_of(folds: Folds, trial: int) -> slice:
-    """Where the trial's held-out rows lie in `folds.rows`."""
+    """Return the slice of `folds.rows` that holds the trial's held-out rows."""
     return slice(folds.bounds[trial], folds.bounds[trial + 1])
 
 
 def training_rows(folds: Folds, trial: int) -> Indices:
-    """The trial's training rows, in the order in which Weka's learner receives them."""
+    """Return the trial's training rows, in the order in which Weka's learner receives them."""
     first = folds.bounds[trial - trial % folds.n_folds]
     own = fold_of(folds, trial)
     training = np.append(folds.rows[first : own.start], folds.rows[own.stop : first + folds.n_samples])
@@ -86,7 +86,7 @@ def training_rows(folds: Folds, trial: int) -> Indices:
 
 @routine
 def list_training_rows(folds: Folds, trial: int) -> Indices:
-    """The same, for kernels."""
+    """Return the same rows as `training_rows`, from within a kernel."""
     n_samples, first = folds.n_samples, folds.bounds[trial - trial % folds.n_folds]
     start, held_out = folds.bounds[trial], folds.bounds[trial + 1] - folds.bounds[trial]
     training = np.empty(n_samples - held_out, np.int64)
@@ -110,7 +110,7 @@ def labelled_only(rows: Indices, weights: Indices) -> int:
 
 @kernel
 def mean_if_settled(measures: Floats, threshold: float) -> tuple[float, bool]:
-    """The mean of the repeats' measures so far, and whether they vary so little that no further repeat is due."""
+    """Return the mean of the measures so far, and whether the rule for repeats says to stop."""
     repeats, total, squares = len(measures), 0.0, 0.0
     for repeat in range(repeats):
         total += measures[repeat]

@@ -1,4 +1,4 @@
-"""What a wrapper needs from a learner."""
+"""This module defines what a wrapper needs from a learner."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -7,25 +7,25 @@ from typing import NamedTuple
 from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NO_CLASS = -4
-"""The prediction for a row in which every class scores 0. Weka counts it as neither right nor wrong."""
+"""This is predicted for a row in which every class scores 0. Weka counts it as neither right nor wrong."""
 
 
 class Outputs(NamedTuple):
-    """What a learner made of each row while it was held out, in one repeat of the cross-validation."""
+    """`Outputs` holds what a learner predicted for each held-out row, in one repeat of the cross-validation."""
 
     predictions: Array
-    """For each row of the table, a class or `NO_CLASS`, or a number."""
+    """Each row of the table gets a class, `NO_CLASS` or a number."""
     probabilities: Floats
-    """Rows by classes. It has no rows unless they were asked for."""
+    """The shape is rows by classes. The array has no rows unless probabilities were asked for."""
 
 
 class Learner(ABC):
-    """Made from `(table, folds, params, workers)`, once for a whole search. Several threads may use it at once."""
+    """A learner is made once per search, from `(table, folds, params, workers)`. Threads may use it concurrently."""
 
     @abstractmethod
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
-        """The outputs on these columns, repeat after repeat. Each may be overwritten by the next."""
+        """Yield the outputs on these columns for each repeat. The next repeat may overwrite them."""
 
     def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats | None:
-        """A faster way, if there is one, to the mean error rate of `parent` with each of `flips` added or removed."""
+        """Return the mean error rate of `parent` with each of `flips` added or removed, or None if no fast way exists."""
         return None

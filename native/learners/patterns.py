@@ -1,4 +1,4 @@
-"""Merges the rows that agree on a subset's columns, so that a learner meets each pattern once."""
+"""Rows that agree on a subset's columns are merged into a pattern, so that a learner meets each pattern once."""
 
 from typing import NamedTuple
 
@@ -14,21 +14,21 @@ _WORD_BITS = 62
 
 class Patterns(NamedTuple):
     of_row: Indices
-    """The pattern of each row."""
+    """Entry i is the pattern of row i."""
     first_rows: Indices
-    """The first row of each pattern."""
+    """Entry i is the first row that has pattern i."""
     entries: Indices
-    """Patterns by the subset's columns: the entry of each value."""
+    """Each value is given by its entry, as patterns by the subset's columns."""
     words: Indices
-    """Each pattern as one bit a column, where `packs` holds."""
+    """Where `packs` is true, each pattern is held here with one bit per column."""
     counts: Indices
-    """Patterns by classes: how many rows. During a trial, only the training rows."""
+    """Rows are counted as patterns by classes. During a trial, only the training rows count."""
     buckets: Indices
-    """An open hash table from keys to patterns; all -1 between uses."""
+    """This open hash table maps keys to patterns. It is all -1 between uses."""
     keys: Indices
-    """The key of each pattern."""
+    """Each pattern has its hash key here."""
     homes: Indices
-    """The bucket of each pattern."""
+    """A pattern's home is the bucket that holds it."""
 
 
 def empty_patterns(columns: Columns, n_members: int) -> Patterns:
@@ -70,7 +70,7 @@ def all_of(flags: Mask, members: Indices) -> bool:
 
 @step
 def packs(columns: Columns, members: Indices) -> bool:
-    """Whether each pattern of these columns fits one word, at a bit a column."""
+    """Return whether each pattern of these columns fits in one word, at one bit per column."""
     return len(members) <= _WORD_BITS and all_of(columns.two_valued, members)
 
 

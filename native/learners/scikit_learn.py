@@ -1,4 +1,4 @@
-"""Any scikit-learn classifier or regressor as a learner, on the folds and repeats of the built-in ones."""
+"""Any scikit-learn classifier or regressor can be a learner, on the same folds and repeats as the built-in ones."""
 
 from collections.abc import Iterator
 from typing import Any

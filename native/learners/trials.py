@@ -1,4 +1,4 @@
-"""Leads a learner's kernel through the subsets, repeats and folds of a batch, in slices that can be resumed.
+"""This module leads a learner's kernel through a batch's subsets, repeats and folds, in slices that can be resumed.
 
 A trial is one fold of one repeat for one subset. A kernel loops `while begin_trial(...)`: it trains on the counts in
 `patterns`, writes the held-out rows' predictions into the batch, and calls `end_trial`.
@@ -16,34 +16,35 @@ from fsparity.native.runtime.jit import routine, step
 from fsparity.plumbing.arrays import Floats, Indices
 
 NO_FLIP = -1
-"""Stands for the parent itself."""
+"""This flip changes no column, and so stands for the parent itself."""
 
 SUBSET, TRIAL, N_PATTERNS, EFFORT, PAUSES, _BEGUN, _MISTAKES = range(7)
-"""The places in a batch's cursor. EFFORT is what is left of this slice, in cells visited. If PAUSES is set, the slice
-ends with each repeat, and the caller judges it."""
+"""These are the places in a batch's cursor. EFFORT is the work left in this slice, in cells visited. If PAUSES is set,
+the slice ends with each repeat, and the caller judges the repeat.
+"""
 
 
 class Batch(NamedTuple):
-    """Subsets of one size, each of which differs from `parent` in one column."""
+    """A batch holds subsets of one size, each of which differs from `parent` in one column."""
 
     parent: Indices
-    """Ascending columns."""
+    """The parent's columns are in ascending order."""
     flips: Indices
-    """For each subset, the column that is added or removed."""
+    """A subset's flip is the column that is added or removed."""
     mean_errors: Floats
-    """For each subset that is done."""
+    """Each subset gets its mean error rate here once it is done."""
     members: Indices
-    """The columns of the subset in hand."""
+    """These are the columns of the current subset."""
     errors: Floats
-    """Its error rate in each repeat so far."""
+    """These are the current subset's error rates in the repeats so far."""
     predictions: Indices
-    """Its `Outputs` in this repeat, with `probabilities`."""
+    """This and `probabilities` are the current subset's `Outputs` in this repeat."""
     probabilities: Floats
     parent_patterns: Indices
-    """Each row's pattern in the parent's columns."""
+    """Each row has here its pattern in the parent's columns."""
     cursor: Indices
     threshold: float
-    """Of the rule for repeats."""
+    """Repeats stop once the errors' standard deviation is at most this share of their mean."""
 
 
 def new_batch(

@@ -1,1 +1,1 @@
-"""Reductions of a cross-validation's predictions to one number."""
+"""A metric reduces a cross-validation's predictions to one number."""

@@ -1,4 +1,4 @@
-"""Measures of how far predictions lie from the truth."""
+"""These metrics measure how far predictions lie from the truth."""
 
 import math
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from fsparity.tabular.table import Table
 
 
 def accuracy(table: Table, params: Params) -> Metric:
-    """Weka averages the error rate over the repeats, and only then takes it from 1."""
+    """Return the accuracy metric. Weka averages the error rate over the repeats, and only then subtracts it from 1."""
     return Metric(_error_rate, merit=lambda error: 1 - error, is_error_rate=True)
 
 
@@ -31,7 +31,10 @@ def correlation_coefficient(table: Table, params: Params) -> Metric:
 
 
 def _of_errors(table: Table, measure: Callable[[float, float], float]) -> Metric:
-    """For classes, a row's error is the mean over its probabilities, each against 1 for its class and else 0."""
+    """Build an error metric. For classes, a row's probabilities are compared with 1 for its class and 0 for others.
+
+    The row's error is then the mean over the classes.
+    """
     if table.classes:
         return Metric(
             lambda out, held: measure(*_class_errors(out.probabilities, out.predictions, *held)), np.negative, True
@@ -46,7 +49,7 @@ def _error_rate(outputs: Outputs, held_out: HeldOut) -> float:
 
 @kernel
 def _class_errors(probabilities: Floats, predictions: Indices, rows: Indices, labels: Indices) -> tuple[float, float]:
-    """The mean absolute error and the mean squared one, over the rows that got a class."""
+    """Return the mean absolute error and the mean squared error, over the rows that got a class."""
     absolute = squared = count = 0.0
     for position in range(len(rows)):
         if predictions[rows[position]] == NO_CLASS:
@@ -72,7 +75,7 @@ def _numeric_errors(predictions: Floats, rows: Indices, targets: Floats) -> tupl
 
 @kernel
 def _correlation(predictions: Floats, rows: Indices, targets: Floats) -> float:
-    """From raw sums, as in Weka; 0 if either side is constant."""
+    """Return the correlation, computed from raw sums as in Weka, or 0 if either side is constant."""
     of_targets = of_predictions = target_squares = predicted_squares = products = 0.0
     for position in range(len(rows)):
         target, predicted = targets[position], predictions[rows[position]]

@@ -1,4 +1,4 @@
-"""What a wrapper needs from a metric."""
+"""This module defines what a wrapper needs from a metric."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from fsparity.plumbing.arrays import Array, Indices
 
 
 class HeldOut(NamedTuple):
-    """One repeat's rows, in the order in which they were held out, which is that of Weka's sums."""
+    """`HeldOut` lists one repeat's rows in the order in which they were held out, which is the order of Weka's sums."""
 
     rows: Indices
     labels: Array
@@ -18,11 +18,11 @@ class HeldOut(NamedTuple):
 @dataclass(frozen=True)
 class Metric:
     measure: Callable[[Outputs, HeldOut], float]
-    """Reduces one repeat's outputs to a number."""
+    """This function reduces one repeat's outputs to a number."""
     merit: Callable[[Any], Any] = lambda mean: mean
-    """From the mean measure over the repeats, or an array of them, to a merit, which is higher for better."""
+    """This function turns the mean measure over the repeats, or an array of means, into a merit. Higher is better."""
     needs_probabilities: bool = False
     counts_unlabelled: bool = False
-    """Whether it is also given the unlabelled rows, whose label is -1."""
+    """If this is set, the measure is also given the unlabelled rows, whose label is -1."""
     is_error_rate: bool = False
-    """Whether the measure is the share of wrong predictions, to which a learner may have a faster way."""
+    """This is set if the measure is the share of wrong predictions, which a learner may have a faster way to find."""

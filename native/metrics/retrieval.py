@@ -1,4 +1,4 @@
-"""Measures of how well one class is told from the rest.
+"""These metrics measure how well one class is told from the rest.
 
 Without a positive class, each class that occurs counts by its rows that got a class. NaN is a merit too: it beats
 nothing, and nothing beats it.
@@ -19,7 +19,7 @@ from fsparity.tabular.table import Table
 
 
 def f_measure(table: Table, params: Params) -> Metric:
-    """It is NaN for a class that is never predicted, as is usual with the empty subset."""
+    """Return the F-measure metric. It is NaN for a class that is never predicted, as is usual with the empty subset."""
 
     def measure(outputs: Outputs, held_out: HeldOut) -> float:
         values = _f_measures(outputs.predictions, *held_out, table.n_classes)
@@ -30,12 +30,12 @@ def f_measure(table: Table, params: Params) -> Metric:
 
 
 def area_under_roc(table: Table, params: Params) -> Metric:
-    """The share of the pairs of a positive and a negative row that the probability orders rightly; ties count half."""
+    """Measure the share of (positive, negative) pairs of rows that the probability orders rightly. Ties count half."""
     return _of_curve(table, params, _ROC)
 
 
 def area_under_precision_recall(table: Table, params: Params) -> Metric:
-    """Going down the distinct probabilities, the sum of the precision times the gain in recall."""
+    """Measure the sum of precision times gain in recall, going down the distinct probabilities."""
     return _of_curve(table, params, _PRECISION_RECALL)
 
 
@@ -91,7 +91,7 @@ def _f_measures(predictions: Indices, rows: Indices, labels: Indices, n_classes:
 
 @kernel
 def _areas(probabilities: Floats, orders: Indices, labels: Indices, classes: Indices) -> Floats:
-    """The two curves by `classes`. `probabilities` is those classes by rows, and `orders` sorts each ascending."""
+    """Return both areas for each of `classes`. `probabilities` is classes by rows, and `orders` sorts each ascending."""
     areas = np.full((2, len(classes)), np.nan)
     for place in range(len(classes)):
         own, order, n_positive = probabilities[place], orders[place], 0

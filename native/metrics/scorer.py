@@ -1,4 +1,4 @@
-"""Any scorer of scikit-learn, applied to the pooled predictions of one repeat, as Weka's measures are."""
+"""A scikit-learn scorer is applied to the pooled predictions of one repeat, as Weka's measures are."""
 
 import warnings
 

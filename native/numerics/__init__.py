@@ -1,1 +1,1 @@
-"""Arithmetic whose every bit has to equal that of Java."""
+"""This package holds arithmetic that must match Java's in every bit."""

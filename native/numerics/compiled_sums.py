@@ -1,4 +1,4 @@
-"""The sums of `sums.py`, in one pass and without temporary arrays."""
+"""These kernels compute the sums of `sums.py` in one pass, without temporary arrays."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def products_alone(values: Floats, means: Floats, others: Floats) -> Floats:
 
 @kernel
 def _sums(values: Floats) -> Floats:
-    """Four rows at a time, added in their order, to spare loads and stores of the sums. So do the others."""
+    """Sum each column in row order. Here and for the products, taking four rows at a time spares loads and stores."""
     sums, whole = np.zeros(values.shape[1]), len(values) - len(values) % 4
     for row in range(0, whole, 4):
         a, b, c, d = values[row], values[row + 1], values[row + 2], values[row + 3]
@@ -53,7 +53,7 @@ def _known_sums(values: Floats) -> tuple[Floats, Floats]:
 
 @step
 def _add_products(values: Floats, means: Floats, others: Floats, row: int, products: Floats) -> None:
-    """Of the four rows from `row`, or of those that are left."""
+    """Add the products of the four rows from `row`, or of as many rows as are left."""
     for other in range(others.shape[1]):
         sums = products[other]
         if row + 4 > len(values):

@@ -1,4 +1,4 @@
-"""One bucket of Java's HashMap, as far as it decides the order of its keys. Keys are positions in a list of hashes."""
+"""This module models the order of keys in one bucket of Java's HashMap. Keys are positions in a list of hashes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class _Node:
 
 
 class Bucket:
-    """In a tree a new key is listed after its parent, and the root moves to the front."""
+    """A bucket is a list or a tree. In a tree, a new key is listed after its parent and the root moves to the front."""
 
     def __init__(self, hashes: list[int], keys: list[int]) -> None:
         self._hashes, self.keys = hashes, keys
@@ -44,7 +44,7 @@ class Bucket:
         self._list_root_first()
 
     def split(self, bit: int) -> Iterator[tuple[int, "Bucket"]]:
-        """The keys without that bit of the hash, and those with it."""
+        """Yield a bucket of the keys whose hash lacks `bit` and one of those that have it, leaving out an empty one."""
         for value in (0, bit):
             keys = [key for key in self.keys if self._hashes[key] & bit == value]
             stays_tree = self.is_tree and len(keys) > _MOST_IN_A_LIST_AGAIN
@@ -62,7 +62,9 @@ class Bucket:
         self.keys.insert(0, self._root.key)
 
     def _insert(self, key: int) -> int:
-        """Returns the key that it was hung from. Java orders equal hashes by chance; here, as in our JVM, left."""
+        """Insert the key and return its parent's. Java orders equal hashes by chance, but here and in our JVM they go
+        left.
+        """
         below = self._root
         assert below is not None
         while below is not None:
@@ -88,7 +90,7 @@ class Bucket:
         self._root.is_red = False
 
     def _lift(self, node: _Node) -> None:
-        """A rotation that puts it in its parent's place."""
+        """Rotate the tree so that the node takes its parent's place."""
         parent, side = node.parent, node.side
         assert parent is not None
         if parent.parent is None:

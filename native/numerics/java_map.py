@@ -1,4 +1,4 @@
-"""The order in which Java's HashMap lists keys that `computeIfAbsent` has put into it.
+"""This module reproduces the order in which Java's HashMap lists keys that `computeIfAbsent` has put into it.
 
 Keys go by bucket, and in a bucket the latest first. The map doubles at the call after it is over three quarters full.
 A bucket that reaches eight keys doubles a small map, and in a larger one becomes a red-black tree, which moves them.
@@ -16,7 +16,7 @@ _LEAST_CAPACITY_FOR_TREES = 64
 
 
 def iteration_order(hash_codes: Array, starts: Indices, last_call_added: Mask) -> Indices:
-    """For several maps. Each has a run of `hash_codes`, as uint32, in the order in which its keys came."""
+    """Return the order of several maps' keys. Each map has a run of uint32 `hash_codes`, in order of insertion."""
     spread, maps = hash_codes ^ (hash_codes >> 16), owners_of(starts)
     places, sizes = np.arange(len(maps)) - starts[maps], np.diff(starts) - last_call_added
     capacities, is_crowded, capacity = np.zeros(len(sizes), np.int64), np.zeros(len(sizes), bool), _FIRST_CAPACITY

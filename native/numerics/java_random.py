@@ -1,4 +1,4 @@
-"""The generator of java.util.Random, which draws Weka's samples and folds."""
+"""This module reproduces java.util.Random, which draws Weka's samples and folds."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _LOW_48 = 2**48 - 1
 
 
 def seeded(seed: int) -> Indices:
-    """A generator's state: one number, in an array so that kernels can advance it."""
+    """Return a generator's state, which is one number, in an array so that kernels can advance it."""
     return np.array([(seed ^ _MULTIPLIER) & _LOW_48], np.int64)
 
 
@@ -33,27 +33,27 @@ def draw_below(state: Indices, bound: int) -> int:
 
 @step
 def draw_int(state: Indices) -> int:
-    """Any signed 32-bit integer."""
+    """Draw any signed 32-bit integer."""
     drawn = _draw(state, 32)
     return drawn - 2**32 if drawn >= 2**31 else drawn
 
 
 @step
 def draw_real(state: Indices) -> float:
-    """From 0 to below 1."""
+    """Draw a number that is at least 0 and below 1."""
     high = _draw(state, 26)
     return ((high << 27) + _draw(state, 27)) / 2.0**53
 
 
 def _next_states(state: Indices, count: int) -> Indices:
-    """The state after each of so many draws. Products wrap, but not in the bits that count."""
+    """Return the state after each of the next `count` draws. Products wrap, but not in the bits that count."""
     powers = np.full(count, _MULTIPLIER, np.uint64).cumprod()
     increments = np.uint64(11) * (powers.cumsum() - powers + np.uint64(1))
     return np.asarray((powers * np.uint64(state[0]) + increments) & np.uint64(_LOW_48), np.int64)
 
 
 def draw_reals(state: Indices, count: int) -> Floats:
-    """As `draw_real` would draw them one by one."""
+    """Draw the same `count` numbers that `draw_real` would draw one by one."""
     states = _next_states(state, 2 * count)
     state[0] = states[-1]
     return np.asarray(((states[::2] >> 22 << 27) + (states[1::2] >> 21)) / 2.0**53)
@@ -84,7 +84,7 @@ def shuffle_one_by_one(state: Indices, items: Indices) -> None:
 
 @kernel
 def draw_rows(state: Indices, count: int, n_samples: int) -> Indices:
-    """Rows drawn with replacement, as ReliefF draws them."""
+    """Draw rows with replacement, as ReliefF does."""
     rows = np.empty(count, np.int64)
     for position in range(count):
         rows[position] = abs(draw_int(state)) % n_samples

@@ -1,4 +1,4 @@
-"""A correctly rounded logarithm.
+"""This module computes a correctly rounded logarithm.
 
 Java's is correctly rounded on x86-64 and the C library's is not (first at 9,170), and one bit can decide a tie.
 """
@@ -20,7 +20,7 @@ _HEAD, _TAIL = range(2)
 
 
 def _logs_of_steps() -> Floats:
-    """ln(point / _STEPS) from the first step to its double, and then ln 2, each as head + tail.
+    """Return ln(point / _STEPS) from the first step to its double, and then ln 2, each as head + tail.
 
     A head is a multiple of 2**-40, so sums and small multiples of heads are exact.
     """
@@ -37,7 +37,7 @@ _LN2_HEAD, _LN2_TAIL = _STEP_LOGS[-1].tolist()
 
 
 def exact_logs(x: Floats) -> Floats:
-    """ln x for positive finite numbers."""
+    """Return ln x for positive finite numbers."""
     mantissas, exponents = np.frexp(x)
     small = mantissas < 0.75
     return np.asarray(_log_of_parts(mantissas * (1 + small), exponents - small))
@@ -45,13 +45,13 @@ def exact_logs(x: Floats) -> Floats:
 
 @with_twin
 def xlogx_table(largest: int) -> Floats:
-    """x ln x for the counts 0..largest."""
+    """Return x ln x for the counts 0..largest."""
     counts = np.arange(largest + 1.0)
     return counts * exact_logs(np.maximum(counts, 1))
 
 
 def xlogx_of_all(counts: Floats, table: Floats) -> Floats:
-    """x ln x for counts that spreading may have made fractional."""
+    """Return x ln x for counts that spreading may have made fractional."""
     whole = counts.astype(np.int64)
     terms, fractional = table[whole], whole != counts
     if fractional.any():
@@ -61,7 +61,7 @@ def xlogx_of_all(counts: Floats, table: Floats) -> Floats:
 
 @step
 def _halves(x: float) -> tuple[float, float]:
-    """Dekker's split into two numbers whose products are exact."""
+    """Split x by Dekker's method into two halves whose products are exact."""
     scaled = 134217729.0 * x
     high = scaled - (scaled - x)
     return high, x - high
@@ -76,9 +76,9 @@ def _two_sum(a: float, b: float) -> tuple[float, float]:
 
 @step
 def _log_of_parts(mantissa: Any, exponent: Any) -> Any:
-    """ln(mantissa * 2**exponent) for a mantissa in [0.75, 1.5], as a tabled logarithm + 2 atanh(s), s tiny.
+    """Return ln(mantissa * 2**exponent) for a mantissa in [0.75, 1.5]. The arguments may be numbers or arrays.
 
-    It takes numbers or arrays.
+    The result is a tabled logarithm plus 2 atanh(s), for a tiny s.
     """
     nearest = np.int64(mantissa * _STEPS + 0.5)
     above = mantissa - nearest / _STEPS
@@ -98,7 +98,7 @@ def _log_of_parts(mantissa: Any, exponent: Any) -> Any:
 
 @routine
 def exact_log(x: float) -> float:
-    """ln x for a positive finite x."""
+    """Return ln x for a positive finite x."""
     mantissa, exponent = math.frexp(x)
     if mantissa < 0.75:
         mantissa, exponent = 2 * mantissa, exponent - 1

@@ -1,4 +1,4 @@
-"""The unstable median-of-three quicksort whose order of ties shows in Weka's results."""
+"""This is the unstable median-of-three quicksort whose order of ties shows in Weka's results."""
 
 import sys
 from typing import cast
@@ -70,12 +70,12 @@ def sort_together(keys: Floats, items: Indices) -> None:
 
 @with_twin
 def ascending_order(scores: Floats) -> Indices:
-    """NaN counts as the largest finite number."""
+    """Return the order in which Weka sorts the scores. NaN counts as the largest finite number."""
     return np.asarray(ascending_orders(np.where(np.isnan(scores), _LARGEST, scores)[None])[0])
 
 
 def ascending_orders(keys: Floats) -> Indices:
-    """Of each row, which holds no NaN."""
+    """Return the order in which Weka sorts each row of `keys`, which must hold no NaN."""
     orders = keys.argsort(axis=1)
     ascending = np.take_along_axis(keys, orders, axis=1)
     for row in np.flatnonzero((ascending[:, 1:] == ascending[:, :-1]).any(axis=1)):  # without ties, every sort agrees
@@ -96,5 +96,5 @@ def _ascending_order(scores: Floats) -> Indices:
 
 
 def descending_order(scores: Floats) -> Indices:
-    """Best first, with ties as Weka's Ranker leaves them."""
+    """Return the order from the best score down, with ties as Weka's Ranker leaves them."""
     return ascending_order(scores)[::-1].copy()

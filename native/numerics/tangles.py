@@ -1,4 +1,4 @@
-"""Columns in which Weka's sort tangles known values with missing ones.
+"""A column is tangled if Weka's sort can mix its known values with its missing ones.
 
 Weka sorts a missing value as the largest float. Infinity then comes after it, and the largest float itself ties with
 it. Code that stops at the first missing value overlooks the rows beyond.
@@ -14,7 +14,7 @@ LARGEST = sys.float_info.max
 
 
 def are_tangled(block: Array) -> Mask:
-    """For each column of `block`, which is columns by rows."""
+    """Flag the tangled columns of `block`, which is columns by rows."""
     tangled = np.fmax.reduce(block, axis=1) >= np.float64(LARGEST)
     tangled[tangled] = np.isnan(block[tangled]).any(axis=1)
     return np.asarray(tangled)

@@ -1,1 +1,1 @@
-"""Recodings of a table that come before an evaluator."""
+"""A preparation recodes a table before an evaluator sees it."""

@@ -1,4 +1,4 @@
-"""In place of MDL, tells only zero from all other numbers. Nominal columns and missing values stay as they are."""
+"""This alternative to MDL tells only zero from other numbers. Nominal columns and missing values stay as they are."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ ZERO, OTHER, MISSING = range(3)
 
 
 class Binarised:
-    """Unlike MDL, it takes unlabelled rows."""
+    """`Binarised` counts the binarised table against the class. Unlike MDL, it accepts unlabelled rows."""
 
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         self._table, self._workers = table, workers

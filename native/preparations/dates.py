@@ -1,4 +1,4 @@
-"""Weka's distances know numeric and nominal attributes only, so two dates never differ."""
+"""Dates are made constant here: Weka's distances know only numeric and nominal attributes, so dates never differ."""
 
 from dataclasses import replace
 

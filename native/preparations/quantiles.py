@@ -1,4 +1,4 @@
-"""Tells measurements and counts from codes, column by column, and cuts them into bins of equal frequency.
+"""This module tells columns of measurements and counts from codes, and cuts them into bins of equal frequency.
 
 Equal values share the bin of their middle rank. So a value that fills most of a column keeps apart those on each side.
 """
@@ -28,7 +28,7 @@ def n_bins(table: Table) -> int:
 
 
 def are_quantities(table: Table) -> Mask:
-    """Tell which numeric columns hold no codes. Codes are whole numbers that are few, or that each fill many rows."""
+    """Flag the numeric columns that hold no codes. Codes are whole numbers that are few, or that each fill many rows."""
     most = max(MOST_CODES, math.isqrt(table.n_samples) // 2)
     is_quantity, is_open = np.zeros(table.n_features, bool), table.n_levels == 0
     if not table.is_sparse:  # the first rows and the range settle nearly every column
@@ -51,7 +51,7 @@ def are_quantities(table: Table) -> Mask:
 
 
 def _may_be_quantities(values: Array) -> Mask:
-    """Tell which columns have a fraction, or room for more whole numbers than codes can have."""
+    """Flag the columns that have a fraction, or a range with room for more whole numbers than codes can have."""
     pieces = (values.ravel("K")[slice(*span)] for span in spans(values.size, _CELLS_PER_BLOCK // 8))
     if values.flags.forc and all(map(_are_small_codes, pieces)):
         return np.zeros(values.shape[1], bool)
@@ -62,7 +62,7 @@ def _may_be_quantities(values: Array) -> Mask:
 
 
 def _are_small_codes(cells: Array) -> bool:
-    """One quick test serves a table of genotypes or of levels of expression, which run from -2 at the least."""
+    """Return whether all cells are small codes from -2 up. This quick test settles genotypes and expression levels."""
     whole = cells.astype(np.int8)
     return bool((whole == cells).all() and whole.min() >= _LEAST_CODE and whole.max() < _LEAST_CODE + MOST_CODES)
 
@@ -84,7 +84,7 @@ def dense_bins(table: Table, columns: Indices, workers: Workers) -> Array:
 
 
 def _borders(ascending: Array, n_known: Indices, count: int) -> Iterator[Array]:
-    """Give, for each bin but the first, the value of each column above which that bin starts."""
+    """Yield, for each bin but the first, the value of each column above which that bin starts."""
     columns, last = np.arange(len(ascending)), ascending.shape[1] - 1
     for border in range(1, count):
         place = np.minimum(border * n_known // count, last)
@@ -96,7 +96,7 @@ def _borders(ascending: Array, n_known: Indices, count: int) -> Iterator[Array]:
 
 
 def with_sparse_bins(table: Table, is_cut: Mask) -> Array:
-    """Return a sparse table's values with some columns as bins. They count from that of 0, which so stays 0."""
+    """Return a sparse table's values with some columns binned. Bins count from the bin of 0, so zeros stay 0."""
     matrix: Any = table.values.astype(np.float64)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
@@ -113,7 +113,7 @@ def with_sparse_bins(table: Table, is_cut: Mask) -> Array:
 
 
 def _histograms(stored: Stored, n_samples: int) -> tuple[Indices, Array, Indices, Indices]:
-    """Return each distinct value's column, itself and its count; and the place among them of each known cell's."""
+    """Return the distinct values' columns, the values, their counts, and each known cell's place among them."""
     n_zeros = n_samples - stored.counts()
     distinct = distinct_values(stored.where(~np.isnan(stored.values)), np.flatnonzero(n_zeros))
     counts = np.bincount(distinct.of_cell, minlength=len(distinct.values))

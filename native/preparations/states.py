@@ -1,4 +1,4 @@
-"""The ready-made codes that mRMR takes, on every backend.
+"""This module makes the ready-made codes, called states, that mRMR takes on every backend.
 
 Whole numbers are states as they are. Other columns are cut at one deviation either side of their mean, by MDL, or
 into bins of equal frequency. Missing is the last state.
@@ -22,17 +22,17 @@ from fsparity.tabular.counts import holds_counts
 from fsparity.tabular.table import Table
 
 LARGEST_BYTE = 255
-"""Whole numbers that lie farther apart are replaced by their ranks."""
+"""A column of whole numbers whose range is at least this wide is replaced by its ranks."""
 
 _MISSING_IF_CUT = 3
 
 
 def state_table(table: Table, params: Params, workers: Workers) -> Table:
-    """The table with states 0, 1, 2... for values, in their order. Nominal columns are not cut.
+    """Return the table with its values replaced by the states 0, 1, 2... in their order. Nominal columns are not cut.
 
-    Whether whole numbers are depends on the rule. "auto" never cuts them, "sd" and "mdl" do if any column shows that
+    The rule decides whether whole numbers are cut. "auto" never cuts them, "sd" and "mdl" do if any column shows that
     the table holds no codes, and the other two judge each column. A thin table stays sparse, with each column's states
-    counted from that of 0.
+    counted from the state of 0.
     """
     rule = params["discretize"]
     if rule in ("supervised", "quantile"):
@@ -74,7 +74,7 @@ def states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) ->
 
 
 def _encoded(stored: Stored, cut_anyway: Mask, n_samples: int) -> tuple[CodeLists, Mask]:
-    """The states, and which columns were cut."""
+    """Return the states, and which columns were cut."""
     is_known, n_zeros = ~np.isnan(stored.values), n_samples - stored.counts()
     known, columns = stored.where(is_known), stored.columns
     low, high = np.where(n_zeros > 0, 0, np.inf), np.where(n_zeros > 0, 0, -np.inf)
@@ -101,7 +101,11 @@ def _encoded(stored: Stored, cut_anyway: Mask, n_samples: int) -> tuple[CodeList
 
 
 def _one_deviation_around_mean(stored: Stored, n_zeros: Indices, n_samples: int) -> tuple[Floats, Floats]:
-    """The zeros' squares are added at once, which rounds otherwise. Where that could matter, they go in row order."""
+    """Return each column's mean minus and plus one standard deviation.
+
+    The zeros' squared deviations are added all at once, which rounds differently from adding them in row order. Where
+    that could change a state, the sum is redone in row order.
+    """
     known = stored.where(~np.isnan(stored.values))
     count = known.counts() + n_zeros
     mean = sums_by(known.columns, known.values, stored.width) / count

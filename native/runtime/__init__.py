@@ -1,1 +1,1 @@
-"""How kernels are compiled and run."""
+"""This package compiles and runs the kernels."""

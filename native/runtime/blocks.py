@@ -1,4 +1,4 @@
-"""Copies a few columns at a time into a cache-sized buffer, whatever the table's type and memory order."""
+"""This module copies a few columns at a time into a cache-sized buffer, whatever the table's type and memory order."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ def _gather(values: Array, rows: Indices, columns: Indices, block: Floats) -> No
 @_gather.twin
 @kernel
 def _gather_in_squares(values: Array, rows: Indices, columns: Indices, block: Floats) -> None:
-    """From a row-major table, in squares: each cache line is then read, and written, in one go."""
+    """Copy a row-major table in squares, so that each cache line is read, and written, in one go."""
     together = _LINE if values.strides[1] < values.strides[0] else 1
     for first in range(0, len(columns), together):
         stop, tiled = min(first + together, len(columns)), 0
@@ -43,14 +43,14 @@ def _gather_in_squares(values: Array, rows: Indices, columns: Indices, block: Fl
 
 
 def read_only(array: Array) -> Array:
-    """Numba compiles anew for read-only arrays, which pandas hands out; so treat all as read-only."""
+    """Return a read-only view. Numba compiles anew for the read-only arrays that pandas gives, so all are made so."""
     view = array.view()
     view.flags.writeable = False
     return view
 
 
 def rows_by_class(table: Table) -> tuple[Indices, Indices]:
-    """The labelled rows grouped by class, each group in row order, and where each group starts, with the end last."""
+    """Return the labelled rows, sorted stably by class, and where each class starts, followed by the end."""
     shifted = table.labels + 1
     ends = np.bincount(shifted, minlength=table.n_classes + 1).cumsum()
     small = shifted.astype(np.min_scalar_type(table.n_classes))  # NumPy sorts small integers by radix
@@ -58,13 +58,13 @@ def rows_by_class(table: Table) -> tuple[Indices, Indices]:
 
 
 def column_pieces(table: Table) -> list[tuple[int, int]]:
-    """Ranges of columns, each a fraction of a second's work. Tall tables get larger ones: thin strips read slowly."""
+    """Return ranges of columns that take under a second each. Tall tables get more, as thin strips read slowly."""
     tall_width = 0 if table.is_sparse else min(_COLUMNS_WORTH_A_PASS, _MOST_CELLS_PER_PIECE // table.n_samples)
     return spans(table.n_features, _whole_lines(max(_CELLS_PER_PIECE // table.n_samples, tall_width)))
 
 
 def column_blocks(table: Table, rows: Indices, columns: Indices) -> Iterator[tuple[Indices, Floats]]:
-    """Some of the ascending `columns`, and their values as columns by `rows`. The next block overwrites them."""
+    """Yield blocks of the ascending `columns`, with their values as columns by `rows`. Each overwrites the last."""
     if len(columns) == 0:
         return
     offset = columns[0] if table.is_sparse else 0

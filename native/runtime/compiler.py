@@ -1,4 +1,4 @@
-"""Hands the marked functions to Numba."""
+"""This module hands the marked functions to Numba."""
 
 import threading
 from typing import Any
@@ -17,7 +17,7 @@ _lock = threading.RLock()
 
 
 def dispatcher_of(mark: Marked) -> Any:
-    """Every option is stated, as Numba would take those left out from whichever caller came first.
+    """Return the function's dispatcher. Every option is stated, or Numba would take it from the first caller.
 
     Counting references to arrays costs more than the work on a small fold. Only the private `_nrt` turns it off, and
     should Numba lose that option, steps just get slower.
@@ -52,7 +52,7 @@ class _OnCompiling(event.Listener):  # type: ignore[misc]
 
 
 class _OnLocking(event.Listener):  # type: ignore[misc]
-    """Numba holds its lock both to compile and to load."""
+    """This listener times Numba's lock, which is held both to compile and to load."""
 
     def on_start(self, happening: Any) -> None:
         compiler_clock.start()

@@ -1,4 +1,4 @@
-"""Tells when a cached kernel is out of date.
+"""A digest of the sources tells when a cached kernel is out of date.
 
 Numba looks at a kernel's own file alone, although the machine code holds that of all it calls. So a kernel's digest
 covers every module of `native` that its own imports, directly or not, and the folder that says how it is compiled.

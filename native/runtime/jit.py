@@ -1,4 +1,4 @@
-"""Marks the functions that Numba may compile. It is imported only when one of them first runs on the compiled path.
+"""These decorators mark functions for Numba, which is imported only when one first runs on the compiled path.
 
 Choose the decorator by two questions. Does Python call the function? Then it is a `kernel`. If not, does it make an
 array, or is it too large to copy into several callers? Then it is a `routine`, and otherwise a `step`. On the NumPy
@@ -20,14 +20,14 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 at_run_time = cast(Callable[[int], int], np.int64)
-"""Hides a constant argument from Numba, which would otherwise compile the callee once more for that very value."""
+"""This hides a constant argument from Numba, which would otherwise compile the callee once more for that value."""
 
 on_compiled_path: ContextVar[bool] = ContextVar("on_compiled_path", default=False)
 
 
 @contextmanager
 def compiling(wanted: bool = True) -> Iterator[None]:
-    """Within this is the compiled path, or else that of NumPy. `native/paths.py` chooses for a fit."""
+    """Run the block on the compiled path if `wanted`, and otherwise on NumPy. `native/paths.py` chooses for a fit."""
     token = on_compiled_path.set(wanted)
     try:
         yield
@@ -37,7 +37,7 @@ def compiling(wanted: bool = True) -> Iterator[None]:
 
 class Marked(NamedTuple):
     visible: Callable[..., Any]
-    """What its name stands for in its module."""
+    """This is the object that the function's name refers to in its module."""
     source: Callable[..., Any]
     kind: Literal["kernel", "routine", "step"]
 
@@ -46,7 +46,7 @@ marked: list[Marked] = []
 
 
 def kernel(function: Function) -> Function:
-    """Called from Python. It is compiled on first use, cached on disk, and releases the GIL."""
+    """Mark a function that Python calls. It is compiled on first use, is cached on disk, and releases the GIL."""
 
     @cache
     def compiled() -> Any:
@@ -62,13 +62,13 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Called from kernels alone. It may make arrays."""
+    """Mark a function that only kernels call. It may make arrays."""
     marked.append(Marked(function, function, "routine"))
     return function
 
 
 def step(function: Function) -> Function:
-    """Called from kernels alone, and copied into its callers. It neither makes nor returns an array."""
+    """Mark a function that only kernels call and that is inlined. It must neither make nor return an array."""
     marked.append(Marked(function, function, "step"))
     return function
 
@@ -79,7 +79,7 @@ def numba_is_off() -> bool:
 
 @cache
 def numba_works() -> bool:
-    """Imports it."""
+    """Import Numba unless it is switched off, and return whether it can be used."""
     if numba_is_off():
         return False
     with compiler_clock.running():
@@ -91,7 +91,7 @@ def numba_works() -> bool:
 
 
 class _CompilerClock:
-    """Adds up the time spent on importing Numba and on compiling or loading kernels, so that fits can leave it out."""
+    """This clock adds up the time spent importing Numba and compiling or loading kernels, which fits leave out."""
 
     def __init__(self) -> None:
         self._finished = self._since = 0.0

@@ -1,4 +1,4 @@
-"""Numba's disk cache, made unable to change or stop a result. Whatever goes wrong, the kernel is compiled again.
+"""This wraps Numba's disk cache so that it cannot change or stop a result: on any fault, the kernel is recompiled.
 
 Numba offers no public way to do this, so each of its names that we override is exercised by a test.
 """
@@ -14,7 +14,7 @@ from fsparity.native.runtime.digests import digest_of_module
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
-    """Each entry says what it is, and has a checksum. An index can point at another's entry after a race or a kill."""
+    """Each entry holds its identity and a checksum, as an index can point at the wrong entry after a race or a kill."""
 
     def save(self, key: Any, data: Any) -> None:
         entry = self._dump((self._version, self._source_stamp, key, data))

@@ -1,7 +1,7 @@
-"""Spares Numba from optimising, and making machine code of, functions that are only ever linked into a kernel.
+"""This module stops Numba from optimising and emitting machine code for functions that are only linked into kernels.
 
-It would do so again at each level of calls, which is half of its time. The names overridden here are private. Should
-they go, compiling just gets slower, and a test notices.
+Numba would do so again at each level of calls, which takes half of its time. The names overridden here are private. If
+Numba drops them, compiling just gets slower, and a test notices.
 """
 
 from types import SimpleNamespace
@@ -26,7 +26,7 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
     @property
     def codegen(self) -> Any:
-        """Once finished, it is only asked to fill in an address in the machine code."""
+        """Return a stub once the library is finished, as the only request left is to fill in a machine-code address."""
         return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
 
 

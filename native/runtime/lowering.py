@@ -1,4 +1,4 @@
-"""The machine instructions that stand for the functions of `instructions.py`."""
+"""This module gives the machine instructions for the functions of `instructions.py`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +11,7 @@ from fsparity.native.runtime.instructions import add_in_any_order, bits_below, d
 
 
 def _lowers(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Any], None]:
-    """`typer` gives the signature for the arguments' types."""
+    """Register the code generator for `function`. `typer` returns the signature for the arguments' types."""
 
     def register(generate: Any) -> None:
         type_callable(function)(lambda _context: typer)

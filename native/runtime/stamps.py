@@ -1,4 +1,4 @@
-"""Tells without Numba whether a method's kernels are in its disk cache. A wrong answer costs only time."""
+"""A stamp tells, without importing Numba, whether a method's kernels are cached. A wrong answer costs only time."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from fsparity.plumbing.cache import cache_folder
 
 
 def _places(name: str) -> list[Path]:
-    """Beside Numba's cache where that can be written, so that clearing it removes the stamp too."""
+    """Return the stamp's possible paths, first the one in Numba's cache, so that clearing the cache removes it too."""
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     folders = [Path(chosen)] if chosen else [Path(__file__).with_name("__pycache__"), cache_folder() / "kernels"]
     return [folder / f"{name}.{sys.implementation.cache_tag}.stamp" for folder in folders]

@@ -1,4 +1,4 @@
-"""Links a function in plain NumPy to its twin, which gives the same result on the compiled path.
+"""This module links a function in plain NumPy to its twin, which gives the same result on the compiled path.
 
     @with_twin                       # in infogain.py
     def gains(counted): ...
@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 
 class Twinned(Generic[*Arguments, Result]):
-    """A function that hands its calls to its twin on the compiled path."""
+    """A `Twinned` function hands its calls to its twin on the compiled path."""
 
     def __init__(self, plain: Callable[[*Arguments], Result], unless: Callable[..., bool] | None = None) -> None:
         self.plain, self._unless = plain, unless

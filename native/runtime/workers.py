@@ -1,4 +1,4 @@
-"""Runs kernels in short pieces, on one thread or several.
+"""This module runs kernels in short pieces, on one thread or several.
 
 Python sees Ctrl-C and reports progress only between kernel calls, so no call should take more than about a second.
 """
@@ -36,7 +36,7 @@ def _fitting_clock() -> float:
 
 
 class GivenUpError(Exception):
-    """Ends work whose result is no longer wanted."""
+    """This exception ends work whose result is no longer wanted."""
 
 
 def _threads(count: int) -> "ThreadPoolExecutor":
@@ -46,7 +46,7 @@ def _threads(count: int) -> "ThreadPoolExecutor":
 
 
 class Workers:
-    """The threads of one fit. Use as a context manager; none outlives the block."""
+    """`Workers` owns the threads of one fit. Use it as a context manager, so that no thread outlives the block."""
 
     def __init__(self, n_jobs: int = 1, time_limit: float | None = None, seconds_so_far: float = 0.0) -> None:
         self.n_jobs = n_jobs
@@ -54,7 +54,7 @@ class Workers:
         self._started = _fitting_clock() - seconds_so_far
         self._abandoned = False
         self.gives_up: Callable[[float], bool] | None = None
-        """Asked at each checkpoint, with the seconds so far."""
+        """Each checkpoint calls this with the seconds so far, and gives up the work if it returns True."""
         self._pool = _threads(n_jobs) if n_jobs > 1 else None
 
     def __enter__(self) -> "Workers":
@@ -67,11 +67,11 @@ class Workers:
 
     @property
     def seconds(self) -> float:
-        """Of fitting so far."""
+        """Return the seconds spent on fitting so far, without compiling."""
         return _fitting_clock() - self._started
 
     def checkpoint(self) -> None:
-        """Raise if the fit should stop. A piece that loops over kernel calls does this between them."""
+        """Raise if the fit should stop. A piece that loops over kernel calls should call this between them."""
         if self._abandoned or (self.gives_up is not None and self.gives_up(self.seconds)):
             raise GivenUpError
         if self._time_limit is not None and self.seconds > self._time_limit:
@@ -80,7 +80,7 @@ class Workers:
             )
 
     def watch(self, work: Callable[[], Result], halt: Mask) -> Result:
-        """For a kernel call that cannot be cut short, but looks at `halt`: that is set if the fit should stop."""
+        """Run a long kernel call that polls `halt`, and set `halt` if the fit should stop."""
         from concurrent.futures import wait
 
         with _threads(1) as thread:
@@ -94,14 +94,14 @@ class Workers:
         return future.result()
 
     def joined(self, work: Callable[[Piece], Array], pieces: Sequence[Piece]) -> Array:
-        """The arrays that `map` gives, end to end."""
+        """Return the arrays that `map` gives, joined end to end."""
         if len(pieces) != 1:
             return np.concatenate(self.map(work, pieces)) if pieces else np.empty(0)
         self.checkpoint()
         return work(pieces[0])
 
     def map(self, work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
-        """Results in the order of the pieces. Progress is reported if `stage` names it. Do not nest calls."""
+        """Return the result of `work` on each piece, in order. Report progress if `stage` is given. Do not nest calls."""
         if self._pool is None or len(pieces) == 1:
             pending: Iterable[Result] = map(work, pieces)
         else:

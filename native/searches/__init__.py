@@ -1,1 +1,1 @@
-"""From an evaluator to a selection."""
+"""A search uses an evaluator to make a selection."""

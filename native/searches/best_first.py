@@ -1,4 +1,4 @@
-"""Weka's BestFirst: hill climbing that can back up to a short list of open subsets."""
+"""Weka's BestFirst is hill climbing that can back up to a short list of open subsets."""
 
 import numpy as np
 
@@ -45,7 +45,7 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
 
 @with_twin
 def last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
-    """Go through the children's `merits`, each of which may replace the best. Returns the last that did, or -1."""
+    """Go through the children's `merits`, each of which may replace the best. Return the last that did, or -1."""
     records = np.flatnonzero(opens_run(np.fmax.accumulate(merits)))  # no other can
     found = _last_improvement(merits[records], best, adding, smaller_than_best)
     return int(records[found]) if found >= 0 else -1

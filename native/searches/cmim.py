@@ -1,7 +1,7 @@
-"""CMIM (Fleuret 2004): a feature is worth the least that it tells of the class, alone or given any one chosen so far.
+"""In CMIM (Fleuret 2004), a feature is worth the least that it tells of the class, alone or given any chosen one.
 
-The next is that of the greatest worth, and of equal ones the first. Once none is worth anything, Tribuo repeats one
-that it has chosen; here the rest follow in column order.
+The feature of the greatest worth is chosen next, and of equal ones the first. Once none is worth anything, Tribuo
+repeats one that it has chosen, whereas here the rest follow in column order.
 """
 
 from typing import NamedTuple
@@ -22,14 +22,14 @@ from fsparity.tabular.table import Table
 
 
 class Estimates(NamedTuple):
-    """By column. Term 0 is its relevance, and term t its information given the t-th chosen feature."""
+    """Each array is by column. A column's term 0 is its relevance, and term t its information given the t-th choice."""
 
     worth: Floats
-    """The least term so far; -inf once it is chosen."""
+    """A column's worth is its least term so far, or -inf once the column is chosen."""
     n_terms: Indices
     first_least: Indices
     last_least: Indices
-    """No term outside these two can be the least."""
+    """No term before `first_least` or after `last_least` can be the least."""
 
 
 def cmim(information: PairInformation, table: Table, params: Params, workers: Workers) -> Selection:
@@ -56,7 +56,7 @@ def find_contenders(information: PairInformation, estimates: Estimates, selected
 
 
 def among_all(information: PairInformation, estimates: Estimates, selected: Indices) -> Indices:
-    """The columns that may be the best, once each has its term for the latest chosen feature."""
+    """Give every column its term for the latest chosen feature, and return the columns that may be the best."""
     columns = np.flatnonzero(estimates.worth > -np.inf)
     terms, worth = information.conditional(selected[-1], columns), estimates.worth[columns]
     estimates.first_least[columns[terms < worth - DOUBT]] = len(selected)
@@ -71,7 +71,7 @@ class _ExactWorth:
         self._worth, self._n_terms = np.full(len(estimates.worth), np.inf), np.zeros(len(estimates.worth), np.int64)
 
     def best(self, contenders: Indices, selected: Indices) -> int | None:
-        """None if none is worth anything. One term mostly shows that, so it is taken first."""
+        """Return the best contender, or None if none is worth anything. One term usually shows that, so it goes first."""
         if len(contenders) == 1 and self._estimates.worth[contenders[0]] > DOUBT:
             return int(contenders[0])
         given, (worth, _, first_least, last_least) = np.append(ALONE, selected), self._estimates

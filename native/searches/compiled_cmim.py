@@ -1,4 +1,4 @@
-"""Fleuret's shortcut. Worth only falls, so a column gets its next term only while it may still be the best."""
+"""This is Fleuret's shortcut: worth only falls, so a column gets its next term only while it may still be the best."""
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def _catch_up(
     selected: Indices,
     counts: Array,
 ) -> Indices:
-    """The most relevant columns go first. Once one is less relevant than the score to beat, so are all the rest."""
+    """Return the contenders. Columns go by falling relevance, and stop once that is below the score to beat."""
     worth, n_terms, first_least, last_least = estimates
     to_beat, found, n_found = -1.0, np.empty(len(worth), np.int64), 0
     for column in by_relevance:

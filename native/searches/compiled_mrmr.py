@@ -1,6 +1,6 @@
-"""mRMR's estimates. For a short ranking most are never made, as redundancy only grows.
+"""These kernels estimate mRMR's scores. As redundancy only grows, a short ranking can skip most estimates.
 
-A candidate's sum is brought up to date only for as long as what it has reached still leaves it a chance.
+A candidate's sum is brought up to date only for as long as the sum so far still leaves it a chance.
 """
 
 import numpy as np
@@ -30,7 +30,7 @@ def estimates(
 
 
 class _FewEstimates:
-    """Candidates come the most relevant first, so that there is soon a good score to beat."""
+    """The most relevant candidates come first, so that there is soon a good score to beat."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class _FewEstimates:
 
 @step
 def _table_sum(one: Array, other: Array, terms: Floats, table: Array) -> float:
-    """As `packed_sum`, for any bytes. `table` is all 0 between uses."""
+    """Compute `packed_sum` for any two columns of bytes. `table` is all 0 between uses."""
     summed = 0.0
     for row in range(len(one)):
         table[np.uint64(int(one[row]) * _BYTE + int(other[row]))] += 1
@@ -85,7 +85,7 @@ def _catch_up(
     to_beat: float,
     most: Floats,
 ) -> float:
-    """Fill in the `most` that each candidate could score, and return the least that the best does."""
+    """Fill in the `most` that each candidate could score, and return a lower bound on the best score."""
     share, scale, left = 1 / len(selected), 1 / (codes.shape[1] * LN2), np.empty(_BYTE, np.int64)
     starts = packed.starts
     for place in range(len(candidates)):

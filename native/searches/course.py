@@ -1,4 +1,4 @@
-"""What happens round every search through subsets: features are kept, its path is noted, and its result is made."""
+"""This module wraps every subset search: it holds the kept features, records the path, and builds the result."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,7 +18,7 @@ from fsparity.tabular.table import Table
 def subset_search(
     search: Callable[[SubsetEvaluator, Table, Params, Workers], Improvements],
 ) -> Callable[[SubsetEvaluator, Table, Params, Workers], Selection]:
-    """For a search that yields each subset that becomes its best, with the merit. The last is what it found."""
+    """Wrap a search that yields each new best subset with its merit, so that the last becomes a `Selection`."""
 
     @wraps(search)
     def run(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
@@ -51,7 +51,7 @@ class _Path:
 
 
 class _BesideKept(SubsetEvaluator):
-    """Shows a search only the other features, numbered afresh. Each merit is that of a subset with the kept ones."""
+    """This evaluator shows a search only the features not kept, renumbered. Every merit includes the kept features."""
 
     def __init__(self, whole: SubsetEvaluator, kept: tuple[int, ...]) -> None:
         self._whole, self._kept = whole, np.array(kept, np.int64)

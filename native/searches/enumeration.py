@@ -1,4 +1,4 @@
-"""The searches that try subsets regardless of the merits so far: all of them, or a random share."""
+"""These searches try subsets regardless of the merits so far: either all subsets or a random share."""
 
 from fractions import Fraction
 
@@ -24,7 +24,7 @@ _SUBSETS_PER_BATCH = 1 << 12
 
 @subset_search
 def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
-    """Subsets are counted as binary numbers, the first feature lowest. Of equal merits, the first smallest wins."""
+    """Try every subset in binary order, with the first feature lowest. Of equal merits, the first smallest wins."""
     best, count = np.empty(0, np.int64), 2**evaluator.n_features
     best_merit = evaluator.merit(best)
     yield best, best_merit
@@ -44,7 +44,10 @@ def exhaustive(evaluator: SubsetEvaluator, table: Table, params: Params, workers
 
 @subset_search
 def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
-    """A greater merit wins. From a start set, a subset wins if it is no larger and no worse (Liu and Setiono 1996)."""
+    """Try random subsets, of which one with a greater merit wins.
+
+    With a start set, a subset wins if it is no larger and no worse (Liu and Setiono 1996).
+    """
     state, shrinks, n_features = seeded(params["search_seed"]), params["start"] is not None, evaluator.n_features
     count = min(int(Fraction(params["search_percent"] / 100) * 2**n_features), LARGEST_INT)
     best = (
@@ -66,7 +69,7 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
 
 @with_twin
 def _draw(state: Indices, count: int, n_features: int, target_attribute: int) -> Mask:
-    """Subsets by columns. Weka draws for the class too, so its place changes the result."""
+    """Draw a mask of subsets by columns. Weka draws for the class too, so the class's place changes the result."""
     taken = draw_reals(state, count * (n_features + 1)).reshape(count, -1) <= 0.5
     return np.delete(taken, target_attribute, axis=1)
 

@@ -1,4 +1,4 @@
-"""FCBF (Yu and Liu 2003): keep a feature unless a more relevant one predicts it as well as it predicts the class."""
+"""FCBF (Yu and Liu 2003) keeps a feature unless a more relevant one predicts it as well as it predicts the class."""
 
 import numpy as np
 

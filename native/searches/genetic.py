@@ -1,4 +1,4 @@
-"""Goldberg's simple genetic algorithm (1989), as Weka's GeneticSearch.
+"""This is Goldberg's simple genetic algorithm (1989), as in Weka's GeneticSearch.
 
 Each generation keeps two copies of its fittest member, and breeds the rest from parents drawn by their fitness, with
 one-point crossover and mutation. A member has a bit for each of Weka's attributes, so the place of the class, whose bit
@@ -52,7 +52,7 @@ def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: W
 
 
 def _fitness(merits: Floats) -> tuple[Floats, bool]:
-    """The merits, scaled to put the best at twice the mean or else the worst at 0; and whether all are equal."""
+    """Return the merits, scaled to put the best at twice the mean or else the worst at 0, and whether all are equal."""
     low, high = (merits[0], merits[0]) if np.isnan(merits[0]) else (np.nanmin(merits), np.nanmax(merits))
     mean = merits.cumsum()[-1] / len(merits)
     with np.errstate(all="ignore"):
@@ -106,7 +106,7 @@ def _draw_parent(state: Indices, fitness: Floats, total: float) -> int:
 def _breed(
     state: Indices, population: Mask, fitness: Floats, elite: int, target: int, crossover: float, mutation: float
 ) -> Mask:
-    """The next generation."""
+    """Return the next generation."""
     (n_members, n_attributes), bred, total = population.shape, np.empty_like(population), 0.0
     for value in fitness:
         total += value

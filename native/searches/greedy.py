@@ -1,4 +1,4 @@
-"""Weka's GreedyStepwise: make the best single change until none helps."""
+"""Weka's GreedyStepwise makes the best single change until none helps."""
 
 import math
 from typing import NamedTuple
@@ -33,9 +33,9 @@ def greedy_stepwise(evaluator: SubsetEvaluator, table: Table, params: Params, wo
 
 
 def greedy_ranking(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Selection:
-    """Go on until no change is left. A feature scores the merit after its change, or NaN if it was not changed.
+    """Rank by making changes until none is left. A feature scores the merit after its change, or NaN if unchanged.
 
-    So going backward, the first one removed ranks first.
+    In a backward search, the first feature removed therefore ranks first.
     """
     members, ranking, scores = start_of(evaluator, params), [], np.full(evaluator.n_features, np.nan)
     while change := _best_change(evaluator, members, -math.inf, params):

@@ -1,4 +1,4 @@
-"""INTERACT (Zhao and Liu 2007): from the least relevant up, drop features that add too little consistency."""
+"""INTERACT (Zhao and Liu 2007) drops features that add too little consistency, from the least relevant up."""
 
 import numpy as np
 

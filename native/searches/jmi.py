@@ -1,5 +1,6 @@
-"""JMI (Yang and Moody 1999): the next feature has the most information with the class, summed over its pairs with
-each feature chosen so far. Of equal ones the first wins.
+"""JMI (Yang and Moody 1999) chooses next the feature whose pairs with the chosen ones tell most about the class.
+
+The information of those pairs is summed, and of equal sums the first wins.
 """
 
 import numpy as np
@@ -32,7 +33,7 @@ def jmi(information: PairInformation, table: Table, params: Params, workers: Wor
 
 
 class _ExactSums:
-    """Each column's sum in the order of selection, brought up to date when it is asked for."""
+    """This keeps each column's exact sum, in the order of selection, and brings it up to date on request."""
 
     def __init__(self, exact: ExactInformation, n_features: int) -> None:
         self._exact, self._sums, self._n_summed = exact, np.zeros(n_features), np.zeros(n_features, np.int64)

@@ -1,4 +1,4 @@
-"""Linear forward selection (Gütlein et al. 2009): best-first search among the first few features of a ranking.
+"""Linear forward selection (Gütlein et al. 2009) is best-first search among the first few features of a ranking.
 
 Weka ranks its attributes, the class among them, so in file order the class takes up a place.
 """
@@ -44,7 +44,7 @@ def linear_forward(evaluator: SubsetEvaluator, table: Table, params: Params, wor
 
 
 def _ranking(evaluator: SubsetEvaluator, table: Table, params: Params) -> Indices:
-    """The columns and `_CLASS`, in the order in which they become candidates."""
+    """Return the columns and `_CLASS`, in the order in which they become candidates."""
     columns = np.arange(evaluator.n_features)
     attributes = np.insert(columns, table.target_attribute, _CLASS)
     if not params["rank_first"]:

@@ -1,4 +1,4 @@
-"""mRMR (Peng, Long and Ding 2005): each next feature is the most relevant and least redundant one left.
+"""mRMR (Peng, Long and Ding 2005) chooses next the most relevant and least redundant feature that is left.
 
 Relevance is the mutual information with the class, and redundancy its mean with the features chosen so far. MID takes
 their difference and MIQ their quotient. As in the original, only a pool of the most relevant features competes.
@@ -25,14 +25,14 @@ DOUBT = 1e-9  # far more than estimating moves a mean redundancy
 
 class Estimates(Protocol):
     sums: Floats
-    """Each column's information with the selected ones, as of the last time that it was a contender."""
+    """A column's sum is its information with the selected columns, as of the last time that it was a contender."""
 
     def contenders(self, candidates: Indices, selected: Indices) -> Indices:
-        """The places of the candidates that may be the best. It is asked after each one that is selected."""
+        """Return the places of the candidates that may be the best. This is called after each feature is selected."""
 
 
 def mrmr(information: MutualInformation, table: Table, params: Params, workers: Workers) -> Selection:
-    """Estimates rule most candidates out. Only where several are left are their scores computed as in the original."""
+    """Rank the features. Estimates rule most candidates out, and any rivals left are scored as in the original."""
     relevance, is_quotient = information.with_class(), params["scheme"] == "miq"
     ranking = np.argsort(-relevance, kind="stable")
     pool, wanted = ranking[1 : params["pool"]].copy(), params["n_features_to_select"] or table.n_features
@@ -56,7 +56,7 @@ def mrmr(information: MutualInformation, table: Table, params: Params, workers: 
 
 @step
 def score(relevance: Any, redundancy: Any, is_quotient: bool) -> Any:
-    """Of numbers or arrays."""
+    """Return the MIQ score if `is_quotient`, and otherwise the MID score, for numbers or arrays."""
     return relevance / (redundancy + _QUOTIENT_OFFSET) if is_quotient else relevance - redundancy
 
 
@@ -64,7 +64,7 @@ def score(relevance: Any, redundancy: Any, is_quotient: bool) -> Any:
 def new_estimates(
     information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices, n_steps: int, workers: Workers
 ) -> Estimates:
-    """May put `pool` in the order that suits it."""
+    """Return the estimates for a ranking. This may reorder `pool` to suit them."""
     return EveryEstimate(information, relevance, is_quotient, pool)
 
 
@@ -80,7 +80,7 @@ class EveryEstimate:
 
 
 class _Redundancy:
-    """Each column's information with the selected ones, summed in their order, and updated when asked for."""
+    """This keeps each column's information with the selected ones, summed in their order and updated on request."""
 
     def __init__(self, information: MutualInformation, n_features: int) -> None:
         self._information, self._sums, self._n_summed = (
@@ -90,7 +90,7 @@ class _Redundancy:
         )
 
     def of(self, columns: Indices, selected: Indices) -> Floats:
-        """Those far behind catch up one by one, and the rest together, whichever takes fewer calls."""
+        """Return the sums. Columns far behind catch up one by one and the rest together, so as to take fewest calls."""
         behind = columns[self._n_summed[columns].argsort()]
         n_alone = int(np.append(np.arange(len(behind)) + len(selected) - self._n_summed[behind], len(behind)).argmin())
         for column in behind[:n_alone].tolist():
@@ -108,10 +108,10 @@ class _Redundancy:
 def find_contenders(
     candidates: Indices, relevance: Floats, redundancy: Floats, latest: Floats, count: int, is_quotient: bool
 ) -> Indices:
-    """The places of the candidates that may be the best.
+    """Return the places of the candidates that may be the best.
 
-    `relevance` and `redundancy` are indexed by column. That is summed over the `count` selected features, once the
-    candidates' information with the `latest` one has been added here.
+    `relevance` and `redundancy` are indexed by column. `latest`, the candidates' information with the newest selected
+    feature, is first added to `redundancy`, which then sums over all `count` selected features.
     """
     redundancy[candidates] += latest
     own, mean = relevance[candidates], redundancy[candidates] / count

@@ -1,4 +1,4 @@
-"""The subsets that a search may yet expand."""
+"""The open list holds the subsets that a search may yet expand."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from fsparity.plumbing.arrays import Floats, Indices
 
 
 class OpenList:
-    """The best few, in descending merit and the earlier first among equals. As in Weka, one can be there twice."""
+    """The best few subsets are kept by descending merit, the earlier first in a tie. As in Weka, one can occur twice."""
 
     def __init__(self, limit: int, start: Indices, merit: float) -> None:
         self.entries, self._limit = [(merit, start)], limit
@@ -23,7 +23,7 @@ class OpenList:
                 self._insert(merit, flipped(parent, columns[child]))
 
     def _insert(self, merit: float, subset: Indices) -> None:
-        """A NaN is never turned away, and once the list has outgrown its limit it stays so."""
+        """Insert the subset. A NaN is never turned away, and a list that has outgrown its limit is no longer trimmed."""
         entries, is_full = self.entries, len(self.entries) == self._limit
         place = next((place for place, (other, _) in enumerate(entries) if merit > other), len(entries))
         if is_full and place < len(entries):
@@ -33,7 +33,7 @@ class OpenList:
 
 @with_twin
 def _leaders(merits: Floats, count: int) -> Indices:
-    """The positions of the `count` largest merits, descending, the earlier first among equals; none if one is NaN."""
+    """Return the places of the `count` largest merits, descending, the earlier first in a tie, or none if any is NaN."""
     return np.argsort(-merits, kind="stable")[: 0 if np.isnan(merits).any() else count]
 
 

@@ -1,4 +1,4 @@
-"""Weka's RankSearch: rank the features by another evaluator, and try ever longer beginnings of that ranking."""
+"""Weka's RankSearch ranks the features by another evaluator, and tries ever longer prefixes of that ranking."""
 
 import math
 from dataclasses import replace
@@ -34,14 +34,14 @@ def best_prefix(evaluator: SubsetEvaluator, table: Table, params: Params, worker
 def best_prefix_as_in_weka_36(
     evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers
 ) -> Improvements:
-    """That version counts its steps from the first feature, so the last few may never be tried."""
+    """Search as Weka 3.6 does. It counts its steps from the first feature, so the last few may never be tried."""
     table = replace(table)  # without its unlabelled rows, which that version's rankers treat otherwise
     lengths = list(range(params["rank_offset"] + 1, evaluator.n_features + 1, params["rank_step"]))
     return _best_of(evaluator, _places(table, params, workers), lengths, params)
 
 
 def _places(table: Table, params: Params, workers: Workers) -> Indices:
-    """Each column's place in the ranking."""
+    """Return each column's place in the ranking."""
     if params["rank_offset"] >= table.n_features:
         raise InputError(
             f"rank_offset={params['rank_offset']} leaves nothing to try. Give less than {table.n_features}."

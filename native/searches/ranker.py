@@ -1,4 +1,4 @@
-"""From scores to a ranking."""
+"""This module turns scores into a ranking."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from fsparity.tabular.table import Table
 
 
 def rank(scores: Floats, table: Table, params: Params, workers: Workers) -> Selection:
-    """Weka's Ranker, whose sort is not stable."""
+    """Rank as Weka's Ranker does, whose sort is not stable."""
     if params["ignore"]:
         ranked = np.delete(np.arange(len(scores)), params["ignore"])
         ranking = ranked[descending_order(scores[ranked])]
@@ -21,12 +21,12 @@ def rank(scores: Floats, table: Table, params: Params, workers: Workers) -> Sele
 
 
 def cut_ranking(ranking: Indices, scores: Floats, count: int | None, threshold: float | None) -> Selection:
-    """Weka counts the scores above the threshold, and keeps that many from the top."""
+    """Cut the ranking. Given a threshold, Weka counts the scores above it and keeps that many from the top."""
     if threshold is not None:
         count = int(np.count_nonzero(scores[ranking] > threshold))
     return Selection(ranking=ranking[:count], scores=scores)
 
 
 def rank_stably(scores: Floats, table: Table, params: Params, workers: Workers) -> Selection:
-    """Equal scores stay in column order."""
+    """Rank with equal scores in column order."""
     return Selection(ranking=np.argsort(-scores, kind="stable")[: params["n_features_to_select"]], scores=scores)

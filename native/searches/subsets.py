@@ -1,4 +1,4 @@
-"""What the searches through subsets share: the evaluator that guides them, their start and their moves."""
+"""This module holds what the subset searches share: the evaluator that guides them, their start and their moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -12,11 +12,11 @@ from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 Improvements = Iterator[tuple[Indices, float]]
-"""Each subset that becomes a search's best, with its merit."""
+"""A search yields each subset that becomes its best, with the merit."""
 
 
 class SubsetEvaluator(ABC):
-    """Gives subsets their merits. `members` are always ascending."""
+    """A `SubsetEvaluator` gives subsets their merits. `members` are always in ascending order."""
 
     n_features: int
 
@@ -25,27 +25,27 @@ class SubsetEvaluator(ABC):
 
     @abstractmethod
     def merits_after_adding(self, members: Indices, columns: Indices) -> Floats:
-        """The merit of `members` with each one of `columns` added in turn."""
+        """Return the merit of `members` with each of `columns` added in turn."""
 
     @abstractmethod
     def merits_after_removing(self, members: Indices) -> Floats:
-        """The merit of `members` with each one of them left out in turn."""
+        """Return the merit of `members` with each of them left out in turn."""
 
     def leading_additions(self, members: Indices, count: int) -> tuple[Indices, Floats]:
-        """Ascending columns that can be added, and their merits.
+        """Return the columns that can be added, in ascending order, and their merits.
 
-        Any may be left out that is not among the first `count` by merit, nor the last with the best merit, nor better
-        than all before it.
+        A column may be left out unless it is among the first `count` by merit, is the last with the best merit, or is
+        better than all before it.
         """
         columns = absent_from(members, self.n_features)
         return columns, self.merits_after_adding(members, columns) if len(columns) else np.empty(0)
 
     def merits_of(self, subsets: Mask) -> Floats:
-        """For unrelated subsets, given as subsets by columns."""
+        """Return the merits of unrelated subsets, given as a mask of subsets by columns."""
         return np.array([self.merit(np.flatnonzero(subset)) for subset in subsets])
 
     def finished(self, members: Indices) -> Indices:
-        """The evaluator's last word on the subset that a search found."""
+        """Return the subset that a search found, after any last change that the evaluator makes to it."""
         return members
 
 
@@ -62,13 +62,13 @@ def mask_of(members: Indices, n_features: int) -> Mask:
 
 
 def report_searching() -> None:
-    """Show that the search is alive. Its length cannot be known."""
+    """Report that the search is still running. Its length cannot be known in advance."""
     progress.advance("Searching subsets", 0)
 
 
 @with_twin
 def flipped(members: Indices, column: int) -> Indices:
-    """`members` with `column` added if it is absent, or removed if it is present."""
+    """Return `members` with `column` added if it is absent, or removed if it is present."""
     place = int(members.searchsorted(column))
     if place < len(members) and members[place] == column:
         return np.concatenate((members[:place], members[place + 1 :]))
@@ -94,7 +94,7 @@ def absent_from(members: Indices, n_features: int) -> Indices:
 
 
 def children(evaluator: SubsetEvaluator, members: Indices, adding: bool, count: int) -> tuple[Indices, Floats]:
-    """The columns to add or remove, and the merit that each would give, for a search that keeps the best `count`."""
+    """Return the columns to add or remove and the merit that each gives, for a search that keeps the best `count`."""
     if adding:
         return evaluator.leading_additions(members, count)
     return members, evaluator.merits_after_removing(members) if len(members) else np.empty(0)

@@ -1,1 +1,1 @@
-"""Parity for anyone's implementation."""
+"""This package checks anyone's implementation for parity with the original."""

@@ -1,4 +1,4 @@
-"""From what a user's code gave to a `Selection`, which may hold scores alone."""
+"""This module turns what a user's code returned into a `Selection`, which may hold scores alone."""
 
 from typing import Any, Literal
 
@@ -13,7 +13,10 @@ Returns = Literal["auto", "scores", "ranking", "subset"]
 
 
 def from_value(value: Any, n_features: int, output: str, returns: Returns) -> Selection:
-    """`output` is the method's. A tuple of arrays counts as its first, like scikit-learn's scores and p-values."""
+    """Read a returned value, given the method's kind of `output`.
+
+    Of a tuple of arrays, such as scikit-learn's scores and p-values, only the first counts.
+    """
     if isinstance(value, Selection):
         return Selection(subset=value.subset, ranking=value.ranking, scores=value.scores)
     value = value[0] if isinstance(value, tuple) and value and np.ndim(value[0]) == 1 else value

@@ -1,4 +1,4 @@
-"""Runs a user's code in a worker process, which may hang or die without harm."""
+"""A user's code runs in a worker process, where it may hang or die without harm."""
 
 import signal
 import sys
@@ -62,7 +62,7 @@ class Caller:
 
 
 def _portable(code: Any) -> str | bytes:
-    """A module that no path leads to, as pytest may load one, travels with its code."""
+    """Pickle the code unless it is a name. Include its module if that cannot be imported, as may be so under pytest."""
     if isinstance(code, str):
         return code
     module = sys.modules.get(getattr(code, "__module__", None) or "")

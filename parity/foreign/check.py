@@ -1,4 +1,4 @@
-"""`check_implementation`: parity for anyone's code."""
+"""`check_implementation` tests anyone's code for parity with the original."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""Writes the test that repeats one comparison."""
+"""This module writes a test that repeats one comparison, ready to be pasted."""
 
 import sys
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from fsparity.plumbing.arrays import Array, Indices
 
 
 def name_of(code: Any) -> str:
-    """As MODULE:NAME, if it can be imported so."""
+    """Return the code's name, as MODULE:NAME if it can be imported that way."""
     if isinstance(code, str):
         return code
     module, name = getattr(code, "__module__", ""), getattr(code, "__qualname__", None)

@@ -1,4 +1,4 @@
-"""What `check_implementation` found."""
+"""These classes hold what `check_implementation` found."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,14 +23,14 @@ ALLOWABLE = ("ties", "tolerance", "scale")
 
 @dataclass(frozen=True, kw_only=True)
 class Difference(Mismatch):
-    """The smallest input found for one outcome."""
+    """A `Difference` is the smallest input found for one outcome."""
 
     outcome: str
     X: list[list[Any]]
     y: list[int]
     answer: dict[str, list[Any]]
     expected: dict[str, list[Any]]
-    """Each of the two has some of `scores`, `ranking` and `subset`."""
+    """`answer` and `expected` each have some of the keys `scores`, `ranking` and `subset`."""
     test: str
 
     @property
@@ -56,7 +56,7 @@ def _cell(value: Any) -> str:
 
 @dataclass(repr=False)
 class ImplementationParity(MethodParity):
-    """How near an implementation comes to a method's original. Printed, it is the whole report.
+    """This result says how near an implementation comes to the original. Printing it gives the whole report.
 
     Attributes
     ----------

@@ -1,4 +1,4 @@
-"""The worker's side: loads a user's function or selector, calls it, and reads its answer."""
+"""This is the worker's side, which loads a user's function or selector, calls it, and reads its answer."""
 
 import copy
 import pickle

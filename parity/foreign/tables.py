@@ -1,4 +1,4 @@
-"""Tables that say no more than two arrays can, and hold only the kinds of input that an implementation claims."""
+"""The tables made here can be passed as two arrays, and hold only the kinds of input that an implementation claims."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -40,7 +40,7 @@ def generated(method: Method, params: Params, inputs: Collection[str], seed: int
 
 
 def given(example: Any, method: Method, params: Params, inputs: Collection[str]) -> Case:
-    """From a table, or from (X, y) as `arrays_of` gives them."""
+    """Make a case from a table, or from a pair (X, y) such as `arrays_of` returns."""
     if not isinstance(example, Table) and not (isinstance(example, tuple) and len(example) == 2):
         raise InputError("examples must be a number, or a list of tables or of pairs (X, y).")
     X, y = (example, None) if isinstance(example, Table) else example
@@ -55,7 +55,7 @@ def given(example: Any, method: Method, params: Params, inputs: Collection[str])
 
 
 def as_case(table: Table, method: Method, params: Params) -> Case | None:
-    """Declaring only the levels and classes that occur. None if too little is left to tell anything from."""
+    """Make a case that declares only the levels and classes that occur. Return None if too little is left to compare."""
     table = table.take_columns(np.flatnonzero((table.n_levels == 0) | ~np.isnan(table.values).all(axis=0)))
     classes, labels = np.unique(table.labels, return_inverse=True)
     if len(classes) < 2 or table.n_features < 2 or table.n_samples < params.get("folds", 1):
@@ -69,7 +69,7 @@ def as_case(table: Table, method: Method, params: Params) -> Case | None:
 
 
 def arrays_of(table: Table, inputs: Collection[str]) -> tuple[Array, Indices]:
-    """Where both kinds of column may come, the nominal ones hold words, as nothing else would tell them apart."""
+    """Return X and y. If both kinds of column may come, nominal ones hold words, as nothing else tells them apart."""
     if "numeric" not in inputs or "nominal" not in inputs:
         is_whole = "numeric" not in inputs and "missing" not in inputs
         return table.values.astype(np.int64 if is_whole else np.float64, "C"), table.labels.copy()

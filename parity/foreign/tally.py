@@ -1,4 +1,4 @@
-"""Counts an implementation's outcomes, and shrinks one input for each that fails."""
+"""This module counts an implementation's outcomes, and shrinks one input for each outcome that fails."""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -41,7 +41,7 @@ class Tally:
     result: ImplementationParity
     tolerance: float | None
     options: Mapping[str, Any]
-    """The arguments that repeat a comparison."""
+    """These are the arguments that repeat a comparison."""
 
     def run(self, cases: Iterable[Case], wanted: int) -> None:
         result, smallest = self.result, dict[str, list[_Finding]]()
@@ -105,7 +105,7 @@ class Tally:
 
 
 def _kind(found: _Finding) -> tuple[str, str]:
-    """Shrinking must not slip from one type of exception to another."""
+    """Return the outcome and any exception's type, so that shrinking does not slip from one type to another."""
     return found.outcome, found.detail.partition(":")[0] if found.outcome == "error" else ""
 
 

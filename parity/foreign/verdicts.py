@@ -1,4 +1,4 @@
-"""How near another implementation's answer comes to the original's."""
+"""This module judges how near another implementation's answer comes to the original's."""
 
 import math
 
@@ -15,7 +15,7 @@ _KNOWN_SCALES = {math.log(2): "nats for bits", math.log10(2): "base 10 for bits"
 
 
 def judge(answer: Selection, expected: Selection, case: Case, tolerance: float | None) -> tuple[str, str]:
-    """The outcome, and what to say of it."""
+    """Return the outcome and a description of the difference."""
     if answer.scores is not None and expected.scores is not None and expected.subset is None:
         outcome, detail = _by_scores(answer.scores, expected.scores, tolerance)
         if answer.ranking is None or outcome != "identical":
@@ -43,7 +43,10 @@ def _columns(answer: Selection, n_wanted: int) -> Indices:
 
 
 def _nearness(ours: Floats, theirs: Floats, tolerance: float | None, if_equal: str) -> str | None:
-    """Where all scores are 0 but for rounding, there is no largest to measure by."""
+    """Return `if_equal`, "tolerance" or None, by how far the scores lie apart.
+
+    Differences are relative to the largest score, or absolute where all scores are 0 but for rounding.
+    """
     largest = np.abs(theirs[np.isfinite(theirs)]).max(initial=0.0)
     with np.errstate(invalid="ignore"):
         apart = np.where((ours == theirs) | (np.isnan(ours) & np.isnan(theirs)), 0, np.abs(ours - theirs)).max()
@@ -70,13 +73,13 @@ def _by_scores(scores: Floats, expected: Floats, tolerance: float | None) -> tup
 
 
 def _places(scores: Floats) -> Indices:
-    """Scores that are equal within rounding share one."""
+    """Return each score's rank. Scores that are equal within rounding share a rank."""
     order = scores.argsort()
     return np.append(0, (np.diff(scores[order]) > TOLERANCE * np.abs(scores).max()).cumsum())[order.argsort()]
 
 
 def _worths(columns: Indices, expected: Selection, case: Case, is_subset: bool) -> tuple[Floats, Floats] | None:
-    """What its choice and the original's are worth by the method's own measure, if it has one."""
+    """Return what `columns` and the original's choice are worth by the method's own measure, or None if it has none."""
     if case.method.evaluator.gives == "merits" and expected.subset is not None:
         merits = dispatch.merits(case.table, case.method, "native", case.params, [columns, expected.subset])
         return merits[:1], merits[1:]
@@ -91,7 +94,7 @@ def _worths(columns: Indices, expected: Selection, case: Case, is_subset: bool) 
 
 
 def _wins_when_first(columns: Indices, case: Case) -> bool:
-    """Whether the method chooses them too once they come first, or last, in the table."""
+    """Return whether the method too chooses these columns once they come first, or last, in the table."""
     order = np.append(columns, np.setdiff1d(np.arange(case.table.n_features), columns))
     for each in (order, order[::-1]):
         selection = dispatch.run(case.table.take_columns(each), case.method, "native", case.params)

@@ -1,1 +1,1 @@
-"""Hypothesis strategies for inputs on which implementations tend to part ways."""
+"""These Hypothesis strategies draw inputs on which implementations tend to disagree."""

@@ -1,4 +1,4 @@
-"""A table as ARFF text, spelled in the many ways that the format allows. It shares nothing with our own writer."""
+"""This module spells a table as ARFF in the many ways that the format allows. It shares nothing with our own writer."""
 
 import math
 import random
@@ -12,7 +12,7 @@ _LEVELS = ("v{}", "v{}", "{}", "level {}", "<={}", "?{}")
 
 
 def arff_text(table: Table, style: int) -> str:
-    """The same style always gives the same text."""
+    """Return the table as ARFF text. The same style always gives the same text."""
     chance = random.Random(style)
     spell = chance.choice([str.lower, str.upper])
     separator, level_name = chance.choice([",", ",", ", ", " ,\t", " "]), chance.choice(_LEVELS)

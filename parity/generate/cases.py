@@ -1,4 +1,4 @@
-"""An endless, seeded supply of distinct inputs for one method."""
+"""This module supplies an endless, seeded stream of distinct inputs for one method."""
 
 import itertools
 import math
@@ -73,20 +73,20 @@ _DEEP_SHAPES = {
 
 @dataclass(frozen=True)
 class Wanted:
-    """Which cases to draw."""
+    """`Wanted` says which cases to draw."""
 
     fixed: Params = field(default_factory=dict)
     vary: bool = True
-    """Whether the other parameters are drawn, and the traits of files. If not, tables are plain."""
+    """If this is set, the other parameters and the traits of files are drawn too. Otherwise tables are plain."""
     target_type: str = "auto"
     strings: tuple[str | None, str | None] | None = None
-    """Weka's option strings for `fixed`, with which every case is typed."""
+    """These are Weka's option strings for `fixed`. If they are given, every case is typed with them."""
     most_features: int | None = None
     deep: bool = False
 
     @classmethod
     def of_setting(cls, setting: Mapping[str, Any], vary: bool) -> "Wanted":
-        """From parameters that may include a `target_type`."""
+        """Build a `Wanted` from parameters that may include a `target_type`."""
         fixed = dict(setting)
         return cls(fixed, vary, fixed.pop("target_type", "auto"))
 
@@ -113,7 +113,7 @@ def _tables(draw: st.DrawFn, method: Method, wanted: Wanted, fewest_rows: int, m
 
 @st.composite
 def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
-    """Inputs that the original always refuses are not drawn."""
+    """Draw a case for the method, avoiding inputs that the original always refuses."""
     refused = method.refused_by_weka(wanted.fixed)
     fewest_rows = (method.defaults | wanted.fixed).get("folds", 1)
     if wanted.deep and wanted.vary and not wanted.fixed and "direction" in method.defaults and draw(sometimes(3)):
@@ -154,7 +154,7 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
 
 @st.composite
 def _wide_backward_cases(draw: st.DrawFn, method: Method) -> Case:
-    """They start from every column, and can take the original a minute."""
+    """Draw a backward search on a wide table. It starts from every column, and can take the original a minute."""
     table = draw(recipe_tables(_WIDE_FOR_A_LEARNER))
     table = replace(table, values=table.values * np.where(table.n_levels, 1, draw(st.sampled_from([1e-3, 1.0]))))
     return Case(table, method, method.resolve({"search": "greedy", "direction": "backward"}))
@@ -164,7 +164,7 @@ def _wide_backward_cases(draw: st.DrawFn, method: Method) -> Case:
 def _suited_to_a_target(
     draw: st.DrawFn, method: Method, params: Params, fixed: Params, wanted: Wanted
 ) -> tuple[Params, str]:
-    """The type of target, and the parameters without any drawn ones that rule it out."""
+    """Return the parameters and a type of target, dropping drawn parameters that rule out the wanted types."""
     allowed = {"classes", "numeric"} if wanted.target_type == "auto" else {wanted.target_type}
     drawable = (each for each in method.search(fixed).parameters if each.kind is str and each.name not in fixed)
     others = [fixed | {each.name: value} for each in drawable for value in each.draws]
@@ -175,7 +175,7 @@ def _suited_to_a_target(
 
 
 def distinct_cases(method: Method, seed: int, expected: int, wanted: Wanted | None = None) -> Iterator[Case]:
-    """`expected` is about how many will be taken."""
+    """Yield distinct cases without end. `expected` is roughly how many the caller will take."""
     seen, wanted = set(), wanted or Wanted()
     size = _DEEP_BATCH if wanted.deep else min(max(2 * expected, _SMALLEST_BATCH), _LARGEST_BATCH)
     for batch in itertools.count():
@@ -186,7 +186,7 @@ def distinct_cases(method: Method, seed: int, expected: int, wanted: Wanted | No
 
 
 def _draw_batch(strategy: st.SearchStrategy[Case], seed: str, size: int) -> list[Case]:
-    """Drawn apart from the comparison, so that a run can count its inputs and go on after a mismatch."""
+    """Draw cases ahead of the comparison, so that a run can count its inputs and go on after a mismatch."""
     drawn: list[Case] = []
 
     @hypothesis.seed(seed)

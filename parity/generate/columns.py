@@ -1,4 +1,4 @@
-"""Recipes for single columns. Hypothesis draws the recipe and NumPy fills it in, which keeps large tables cheap."""
+"""Each column is made from a recipe. Hypothesis draws the recipe and NumPy fills it in, so large tables stay cheap."""
 
 from dataclasses import dataclass
 
@@ -11,14 +11,14 @@ NUMERIC_KINDS = ("binary", "integers", "spread-integers", "rounded", "continuous
 DERIVED_KINDS = ("duplicate", "mirror", "completes-xor", "constant")
 
 Column = tuple[Array, int]
-"""Values, and the number of declared levels; 0 for a numeric column."""
+"""A column is its values and its number of declared levels, which is 0 for a numeric column."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     kind: str
     signal: float
-    """The share of rows whose value follows from the class."""
+    """In this share of the rows, the value follows from the class."""
     missing: float
     n_values: int
     unseen_levels: int

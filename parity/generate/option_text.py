@@ -1,4 +1,4 @@
-"""Option strings as people type them: in any order, with options left out, and with some that change nothing."""
+"""Option strings are drawn as people type them: in any order, with options left out, and some that change nothing."""
 
 import re
 
@@ -16,7 +16,7 @@ _FLAG = re.compile(r"-[A-Za-z]")
 
 @st.composite
 def option_strings(draw: st.DrawFn, method: Method, params: Params, table: Table, fixed: set[str]) -> tuple[str, str]:
-    """The options of the `fixed` parameters are never left out."""
+    """Draw the evaluator's and the search's strings. The options of the `fixed` parameters are never left out."""
     # Without its folds, Weka may refuse a small table.
     needed = {
         each.flag.name

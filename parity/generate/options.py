@@ -1,4 +1,4 @@
-"""A strategy for a method's parameters, from the values that they declare."""
+"""These strategies draw a method's parameters from the values that the parameters declare."""
 
 from typing import Any
 
@@ -12,16 +12,16 @@ _MOST_COLUMNS_NAMED = 4
 
 
 def searches(method: Method) -> st.SearchStrategy[Params]:
-    """The first two, which most people use, come twice as often as any other."""
+    """Draw a search. The first two, which most people use, come twice as often as any other."""
     ids = [search.id for search in method.searches]
     return st.sampled_from([{"search": one} for one in ids[:2] + ids] if len(ids) > 1 else [{}])
 
 
 @st.composite
 def options(draw: st.DrawFn, method: Method, table: Table, fixed: Params, as_typed: bool = False) -> Params:
-    """`fixed`, and for two thirds of the inputs any valid mix of other values.
+    """Draw the parameters: `fixed`, and for two thirds of the inputs also any valid mix of other values.
 
-    With `as_typed`, combinations stay in which Weka ignores one option.
+    With `as_typed`, combinations in which Weka ignores one option are drawn too.
     """
     if draw(st.sampled_from([False, False, True])):
         return dict(fixed)

@@ -1,4 +1,4 @@
-"""Keeps Hypothesis from leaving its `.hypothesis` folder wherever a user runs a command."""
+"""This module keeps Hypothesis from leaving its `.hypothesis` folder wherever a user runs a command."""
 
 import os
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ _VARIABLE = "HYPOTHESIS_STORAGE_DIRECTORY"
 
 @contextmanager
 def storage_in_cache() -> Iterator[None]:
-    """Hypothesis reads the variable once, so a program that already uses it keeps its own folder."""
+    """Point Hypothesis at our cache. It reads the variable once, so a program already using it keeps its own folder."""
     if _VARIABLE in os.environ:
         yield
         return

@@ -1,4 +1,4 @@
-"""Tables with ties, duplicate and constant columns, missing values, unseen levels, tiny classes and few rows."""
+"""The tables drawn here have ties, duplicate and constant columns, gaps, unseen levels, tiny classes and few rows."""
 
 import functools
 import zlib
@@ -29,7 +29,7 @@ class Shape:
     columns: tuple[int, int]
     classes: tuple[int, ...] = (2, 3, 2, 4, 2, 3, 10)
     mixes: tuple[tuple[str, ...], ...] = _MIXES
-    """The kinds of column that may come together."""
+    """Each mix lists kinds of column that may come together."""
 
 
 @functools.cache
@@ -65,7 +65,7 @@ def _table(columns: list[Column], labels: Indices, n_classes: int) -> Table:
 
 @st.composite
 def recipe_tables(draw: st.DrawFn, shape: Shape, many_levels: bool = True) -> Table:
-    """Without `many_levels`, nominal columns have at most two."""
+    """Draw a table from recipes for its columns. Without `many_levels`, nominal columns have at most two levels."""
     n_classes = draw(st.sampled_from(shape.classes))
     balance = draw(st.sampled_from(["even", "skewed", "rotating", "tiny", "even", "one unseen"]))
     kinds = tuple(
@@ -89,7 +89,7 @@ def recipe_tables(draw: st.DrawFn, shape: Shape, many_levels: bool = True) -> Ta
 
 @st.composite
 def cell_tables(draw: st.DrawFn, fewest_rows: int, many_levels: bool = True) -> Table:
-    """Tiny tables in which Hypothesis chooses every cell."""
+    """Draw a tiny table in which Hypothesis chooses every cell."""
     n_samples, n_classes = draw(st.integers(fewest_rows, fewest_rows + 10)), draw(st.integers(2, 3))
 
     def cells(choices: list[float]) -> st.SearchStrategy[list[float]]:

@@ -1,4 +1,4 @@
-"""What a user's file can have besides plain columns: gaps in the target, a numeric one, dates, extreme numbers."""
+"""These strategies add what users' files can have: unlabelled rows, a numeric target, dates and extreme numbers."""
 
 import functools
 import sys
@@ -46,7 +46,7 @@ def with_file_traits(draw: st.DrawFn, table: Table, fewest_labelled: int, as_arf
 
 @st.composite
 def with_numeric_target(draw: st.DrawFn, table: Table) -> Table:
-    """Numbers that follow the classes: the codes themselves, or with noise that is rounded so as to tie, or not."""
+    """Replace the classes by numbers: their codes, either as they are or with noise, which may be rounded to tie."""
     rng = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples])
     noise, decimals = draw(st.sampled_from([(0, 0), (1, 0), (0.5, 1), (0.5, 15), (3, 15)]))
     numbers = (table.target_values + noise * rng.normal(size=table.n_samples)).round(decimals)
@@ -58,7 +58,7 @@ def with_numeric_target(draw: st.DrawFn, table: Table) -> Table:
 
 @st.composite
 def with_extreme_numbers(draw: st.DrawFn, table: Table, taken: Numbers) -> Table:
-    """Some numeric columns rescaled, from 1e-300 up to the largest float, and a few cells at the very ends."""
+    """Rescale some numeric columns, from 1e-300 up to the largest float, and put a few cells at the very extremes."""
     rng = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples])
     ends = [_LARGEST, _LARGEST, -_LARGEST, *[np.inf, np.inf, -np.inf] * (taken == "any")]
     values, share = table.values.astype(np.float64), draw(st.sampled_from([0.3, 1.0]))

@@ -1,1 +1,1 @@
-"""Outputs of Weka and Octave on generated inputs, for a gate on machines that lack those tools."""
+"""This package holds the original tools' outputs on generated inputs, for the gate on machines that lack the tools."""

@@ -1,4 +1,4 @@
-"""The files of recorded outputs: gzipped JSON, one or two for each method."""
+"""Recorded outputs are stored as gzipped JSON, in one or two files for each method."""
 
 import gzip
 import json
@@ -24,7 +24,7 @@ class Recording:
     provenance: Provenance
     tables: list[Table]
     settings: list[tuple[Params, list[Answer]]]
-    """The parameters that differ from the defaults, with an answer for each table."""
+    """Each setting pairs the parameters that differ from the defaults with an answer for each table."""
 
 
 def write_recording(recording: Recording, method: Method, folder: Path) -> None:
@@ -36,7 +36,7 @@ def write_recordings_apart(recordings: list[Recording], method: Method, folder: 
 
 
 def read_recordings(method: Method) -> list[Recording]:
-    """The one with the defaults, and then one for each setting that is recorded apart."""
+    """Return the recording that has the defaults, and then one for each setting that is recorded apart."""
     apart = _read(f"{method.id}.apart.json.gz") if method.recorded_apart else []
     return [_from_json(stored) for stored in (_read(f"{method.id}.json.gz"), *apart)]
 

@@ -1,6 +1,6 @@
-"""Rebuilds the recorded outputs from the real tools: `make record`, or `make record METHODS="ID ..."`.
+"""This script rebuilds the recorded outputs from the real tools: `make record`, or `make record METHODS="ID ..."`.
 
-With `--apart` among the ids, only the settings that are recorded apart.
+With `--apart` among the ids, it rebuilds only the settings that are recorded apart.
 """
 
 import sys
@@ -31,7 +31,7 @@ def _is_small(table: Table) -> bool:
 
 
 def _is_small_but_telling(table: Table) -> bool:
-    """Of a few tables, none should be too plain to tell one setting from another."""
+    """Return whether the table is small, yet varied enough to tell settings apart, as only a few are recorded."""
     n_different = len(np.unique(np.nan_to_num(table.values), axis=0))
     varied = n_different >= 8 and table.n_features >= 3 and len(np.unique(table.labels)) > 1
     return varied and table.values.size <= _MOST_CELLS_APART

@@ -1,1 +1,1 @@
-"""How each .m function is called. A method's `m_code` names a module here, whose `call` builds the `Call`."""
+"""Each module here has a `call` that builds the `Call` of a .m function. A method's `m_code` names the module."""

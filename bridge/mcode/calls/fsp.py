@@ -1,4 +1,4 @@
-"""FS-P, of which no original code is known."""
+"""FS-P is run by our own .m function, as no original code is known."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""mRMR, by our .m function or by the authors' scripts."""
+"""mRMR is run either by our .m function or by the authors' scripts."""
 
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""Kernels that count the same from dense codes."""
+"""These kernels compute the same counts as the NumPy code, but from dense codes."""

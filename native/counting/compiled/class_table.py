@@ -1,4 +1,4 @@
-"""The tables against the class, one feature at a time."""
+"""These kernels build the tables against the class, one feature at a time."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def _count(codes: Array, first: int, n_levels: Indices, labels: Indices, n_class
 
 @routine
 def class_table(counted: ClassCounts, feature: int, missing_separate: bool) -> Floats:
-    """One feature's table. Unless they are kept separate, its missing counts are spread over the others."""
+    """Return one feature's table. Unless `missing_separate`, spread its counts for missing over the others."""
     counts = counted.counts[counted.starts[feature] : counted.starts[feature + 1]]
     n_levels, n_classes = len(counts) - 1, counts.shape[1] - 1
     in_level, in_class, known = np.zeros(n_levels + 1), np.zeros(n_classes + 1), 0
@@ -52,7 +52,7 @@ def class_table(counted: ClassCounts, feature: int, missing_separate: bool) -> F
 
 @routine
 def margins(table: Floats) -> tuple[Floats, Floats]:
-    """The row totals and the column totals, each summed in order."""
+    """Return the row totals and the column totals, each summed in order."""
     row_totals, column_totals = np.zeros(table.shape[0]), np.zeros(table.shape[1])
     for row in range(table.shape[0]):
         for column in range(table.shape[1]):

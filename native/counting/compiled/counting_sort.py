@@ -1,4 +1,4 @@
-"""A stable sort of rows by one column's codes."""
+"""This kernel sorts rows stably by one column's codes."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from fsparity.plumbing.arrays import Array, Indices
 
 @kernel
 def sort_by_code(rows: Indices, codes: Array, n_states: int) -> Indices:
-    """`rows` must hold every row once."""
+    """Return `rows` sorted stably by code. `rows` must hold every row exactly once."""
     places = np.zeros(n_states, np.int64)
     for row in range(len(codes)):
         places[codes[row]] += 1

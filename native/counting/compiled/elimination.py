@@ -1,4 +1,4 @@
-"""One sort of the rows, by the last variable first, holds the groups of every stage of an elimination."""
+"""Sorting the rows once, with the last variable as the main key, gives the groups for every stage of an elimination."""
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class SortedElimination:
 
 @kernel
 def _last_differences(codes: Array, variables: Indices, rows: Indices) -> Indices:
-    """For each row after the first, the last place in `variables` at which it differs from the row before, or -1."""
+    """Return for each row the last place in `variables` at which it differs from the row before, or else -1."""
     differences = np.full(len(rows), -1)
     for at in range(1, len(rows)):
         place = len(variables) - 1
@@ -50,7 +50,7 @@ def _last_differences(codes: Array, variables: Indices, rows: Indices) -> Indice
 
 @kernel
 def _groups_from(place: int, rows: Indices, differences: Indices) -> tuple[Array, int]:
-    """Each row's group by the variables from `place` on, as the codes of one variable, and the number of groups."""
+    """Group the rows by the variables from `place` on. Return the groups as one variable's codes, and their number."""
     groups, group = np.empty((1, len(rows)), np.uint32), 0
     for at in range(len(rows)):
         group += differences[at] >= place

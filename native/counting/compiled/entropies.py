@@ -1,4 +1,4 @@
-"""The entropies of pairs, one table at a time."""
+"""These kernels compute the entropies of pairs, one table at a time."""
 
 import numpy as np
 
@@ -53,7 +53,7 @@ def _entropies(
     missing_separate: bool,
     xlogx: Floats,
 ) -> tuple[Floats, bool]:
-    """And whether all are done: those whose spreading would take too long for one call are left NaN."""
+    """Return the entropies, and whether all are done. Those too slow to spread in one call are left as NaN."""
     effort = _CELLS_A_CALL
     entropies, widest = np.empty((len(variables), 3)), pivot_levels
     for variable in variables:

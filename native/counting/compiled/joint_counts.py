@@ -1,4 +1,4 @@
-"""Joint counts by popcount, in a table or by sorting, whichever suits the numbers of states."""
+"""These kernels find joint counts by popcount, in a table or by sorting, whichever suits the numbers of states."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -22,15 +22,15 @@ _FEWEST_PER_THREAD = 1 << 17
 
 class Variable(NamedTuple):
     codes: Array
-    """For each row."""
+    """There is one code for each row."""
     n_states: int
     planes: Array
-    """States by words: a bit for each row that has the state. Empty if there are many states."""
+    """The shape is states by words, with a bit set for each row in the state. With many states the array is empty."""
 
 
 @kernel
 def _pack(codes: Array, plane_starts: Indices) -> Array:
-    """The planes of all variables, one after the other, from `codes`, variables by rows."""
+    """Return the bit planes of all variables, one after the other. `codes` is variables by rows."""
     n_samples = codes.shape[1]
     planes = np.empty((plane_starts[-1], (n_samples + 63) // 64), np.uint64)
     for variable in range(len(codes)):
@@ -45,7 +45,7 @@ def _pack(codes: Array, plane_starts: Indices) -> Array:
 
 @step
 def _put(cells: Array, filled: int, row: int, column: int, count: int) -> int:
-    """Write a cell after the `filled` ones. Returns how many are filled now, as an empty one does not count."""
+    """Write a cell after the `filled` ones, and return how many are filled now. An empty cell does not count."""
     at = np.uint64(filled)
     cells[at, DOWN], cells[at, ACROSS], cells[at, COUNT] = row, column, count
     return filled + (count > 0)
@@ -64,7 +64,7 @@ def _cells_by_table(down: Array, n_down: int, across: Array, n_across: int, cell
 
 @routine
 def _cells_by_sorting(down: Array, n_down: int, across: Array, n_across: int, cells: Array, filled: int) -> int:
-    """For tables with far more cells than rows."""
+    """Find the cells by sorting the rows, which suits a table with far more cells than there are rows."""
     order = sort_by_code(sort_by_code(np.arange(len(down)), across, n_across), down, n_down)
     state, other, count = down[order[0]], across[order[0]], 0
     for row in order:
@@ -85,7 +85,7 @@ def _count(
     variables: Indices,
     split: int,
 ) -> tuple[Array, Indices]:
-    """The cells of the pivot's table with each of `variables`, and where each table starts.
+    """Return the cells of the pivot's table with each of `variables`, and where each table starts.
 
     The pivot runs down its table with a variable below `split`, and across it with any other.
     """
@@ -120,14 +120,14 @@ def _count(
 class Packed(NamedTuple):
     planes: Array
     starts: Indices
-    """Each variable's first plane, with the end last."""
+    """Each variable's planes start at its entry here, and the last entry marks the end."""
     sizes: Indices
-    """Each plane's number of rows."""
+    """A plane's size is the number of rows that have its state."""
 
 
 @step
 def packed_sum(packed: Packed, pivot: int, variable: int, terms: Floats, left: Indices) -> float:
-    """Of `terms` at the joint counts, whose last row and column follow from the rest. `left` is working memory."""
+    """Sum `terms` at the joint counts, deriving their last row and column from the rest. `left` is working memory."""
     planes, plane_starts, sizes = packed
     summed, first, last = 0.0, plane_starts[np.uint64(pivot)], plane_starts[np.uint64(pivot + 1)] - 1
     for own in range(last - first + 1):

@@ -1,4 +1,4 @@
-"""A partition as rows sorted by group. Groups of one class can never become inconsistent, so they are left out."""
+"""A partition is held as rows sorted by group. Groups of one class can never become inconsistent, so are left out."""
 
 from functools import cached_property
 
@@ -23,7 +23,7 @@ partition.whole.twin(whole)  # a decorator would widen its return type
 
 class SortedPartition:
     def __init__(self, codes: Codes, rows: Indices, starts: Indices) -> None:
-        """`rows` is group after group, each sorted by class; `starts` is where each starts, with the end last."""
+        """`rows` lists the groups in turn, each sorted by class. `starts` has each group's start, and then the end."""
         assert isinstance(codes.values, np.ndarray)
         self._codes, self._values, self._rows, self._starts = codes, codes.values, rows, starts
         self.is_consistent = len(rows) == 0
@@ -44,7 +44,7 @@ class SortedPartition:
         return workers.joined(work, pieces)
 
     def inconsistent_by(self, values: Array, n_states: Indices, variables: Indices) -> Indices:
-        """The same for any codes."""
+        """Count the rows that would be inconsistent after a split by each of `variables`, coded as in `values`."""
         return _inconsistent_rows(self._rows, self._starts, values, n_states, variables, self._codes.labels)
 
 
@@ -83,7 +83,7 @@ def _refine(rows: Indices, starts: Indices, codes: Array, n_states: int, labels:
 def _inconsistent_rows(
     rows: Indices, starts: Indices, codes: Array, n_states: Indices, variables: Indices, labels: Indices
 ) -> Indices:
-    """For each of `variables`, how many rows lie outside their group's majority once the groups are split by it.
+    """Count the rows outside their group's majority once the groups are split by each of `variables`.
 
     -1 splits by nothing. `codes` is all variables by rows. A run is the rows of one class within one group.
     """
@@ -113,7 +113,7 @@ def _inconsistent_rows(
 
 @step
 def _two_state_majority(rows: Indices, run_ends: Indices, run_opens_group: Array, codes: Array) -> int:
-    """How many rows have the majority class of their group, once a variable of two states has split the groups."""
+    """Count the rows that have their group's majority class once a two-state variable has split the groups."""
     majority, most_zeros, most_ones, start = 0, 0, 0, 0
     for run in range(len(run_ends)):
         if run_opens_group[run]:
@@ -128,7 +128,7 @@ def _two_state_majority(rows: Indices, run_ends: Indices, run_opens_group: Array
 
 @routine
 def _majority(rows: Indices, run_ends: Indices, run_opens_group: Array, codes: Array, n_states: int) -> int:
-    """The same for any number of states."""
+    """Count the rows that have their group's majority class once any variable has split the groups."""
     # Stamping each state with the run that last saw it spares clearing all states for every run.
     stamps, counts, most = np.full(n_states, -1), np.zeros(n_states, np.int64), np.zeros(n_states, np.int64)
     majority, group_run, start = 0, 0, 0

@@ -1,4 +1,4 @@
-"""Spreads the counts for missing, one table at a time, in slices that can be resumed."""
+"""These kernels spread the counts for missing, one table at a time, in slices of work that can be resumed."""
 
 from typing import NamedTuple
 
@@ -15,21 +15,21 @@ _ROW, _CELL = range(2)
 
 class Spreading(NamedTuple):
     cells: Array
-    """As a `Measure` gets them."""
+    """The cells are laid out as a `Measure` receives them."""
     row_totals: Floats
     column_totals: Floats
     missing_row: Floats
     receiving: Indices
-    """The columns with a count in the missing row, and then the missing column."""
+    """These are the columns with a count in the missing row, followed by the missing column."""
     both_known: float
     rows_known: float
     columns_known: float
     cursor: Indices
-    """The next row, and its first cell."""
+    """The cursor holds the next row and that row's first cell."""
     sums: Floats
-    """Of x ln x so far, over the spread rows' totals and over the spread cells."""
+    """These are the running sums of x ln x over the spread rows' totals and over the spread cells."""
     spread_totals: Floats
-    """Of the spread columns so far."""
+    """These are the running totals of the spread columns."""
 
 
 @kernel
@@ -65,7 +65,7 @@ def begin_spreading(cells: Array, n_down: int, n_across: int) -> Spreading:
 
 @kernel
 def spread_rows(state: Spreading, effort: int, xlogx: Floats) -> int:
-    """Go on for about `effort` cells. Returns what is left of that, which is positive once all rows are done."""
+    """Spread about `effort` more cells. Return the effort left over, which is positive once all rows are done."""
     cells, n_down, n_across = state.cells, len(state.row_totals) - 1, len(state.column_totals) - 1
     (row, cell), corner = state.cursor, state.missing_row[n_across]
     while row < n_down and effort > 0:

@@ -1,1 +1,1 @@
-"""CFS. Start at `evaluator`."""
+"""This package implements CFS. Start reading at `evaluator`."""

@@ -1,4 +1,4 @@
-"""The merits of `merit.py`, one subset at a time."""
+"""These kernels compute the merits of `merit.py`, one subset at a time."""
 
 import math
 
@@ -52,7 +52,7 @@ def _merit(relevance: float, redundancy: float) -> float:
 
 @kernel
 def _ordered_merit(rows: Array, member_rows: Indices, member_variables: Indices, relevance: Floats) -> float:
-    """The merit, summed in Weka's order. The last three arguments have a place for each member; one row may be -1."""
+    """Return the merit, summed in Weka's order. The last three arguments are by member, and one row may be -1."""
     summed, redundancy = 0.0, 0.0
     for high in range(len(member_rows)):
         summed += relevance[high]
@@ -88,7 +88,7 @@ def _merit_after_flip(known: Correlations, members: Indices, column: int) -> flo
 
 @step
 def _link(rows: Array, row_of: Indices, members: Indices, column: int, variable: int) -> tuple[float, float]:
-    """The sum and the least of a column's correlations with the other members."""
+    """Return the sum and the least of a column's correlations with the other members."""
     summed, least = 0.0, 1.0
     for member in members:
         if member != column:
@@ -100,7 +100,7 @@ def _link(rows: Array, row_of: Indices, members: Indices, column: int, variable:
 
 @routine
 def _totals(known: Correlations, members: Indices) -> tuple[float, float, float]:
-    """The merit's numerator, its squared denominator, and the least correlation in that."""
+    """Return the merit's numerator, its squared denominator, and the least correlation in the denominator."""
     rows, row_of, variable_of, relevance = known
     summed, redundancy, least = 0.0, 0.0, 1.0
     for member in members:
@@ -153,7 +153,7 @@ def _merits_without(known: Correlations, members: Indices, start: int, stop: int
 
 @kernel
 def _merits_of_masks(known: Correlations, subsets: Mask) -> Floats:
-    """`subsets` is subsets by columns, and every column in any of them has a row."""
+    """Return each subset's merit. `subsets` is subsets by columns, and every column in use must have a row."""
     rows, row_of, variable_of, relevance = known
     merits, width = np.empty(len(subsets)), subsets.shape[1]
     members, member_rows, member_variables = (
@@ -185,7 +185,7 @@ def _merits_of_masks(known: Correlations, subsets: Mask) -> Floats:
 
 @kernel
 def _merits_side_by_side(known: Correlations, held: Mask) -> Floats:
-    """For many subsets of few columns: Weka's sums, vectorised across the subsets. `held` is columns by subsets."""
+    """Compute Weka's sums for many subsets of few columns, vectorised across subsets. `held` is columns by subsets."""
     rows, row_of, variable_of, relevance = known
     merits, summed, redundancy = np.empty(held.shape[1]), np.zeros(held.shape[1]), np.zeros(held.shape[1])
     for high in range(len(held)):

@@ -1,4 +1,4 @@
-"""The correlations and merits of `regression.py`, one at a time."""
+"""These kernels compute the correlations and merits of `regression.py`, one at a time."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""CFS (Hall 1999): features that correlate with the class and not with each other.
+"""CFS (Hall 1999) looks for features that correlate with the class and not with each other.
 
 The merit of k features is their summed correlation with the class, over the square root of k plus twice their summed
 correlations with each other. The correlation is symmetrical uncertainty. Weka rounds it to float32, and counts two
@@ -34,7 +34,7 @@ def _as_correlation(uncertainty: Floats, if_negligible: float) -> Array:
 
 
 class CorrelationMerit(SubsetEvaluator):
-    """Keeps the correlations only of features that have been members, and only with columns that vary."""
+    """This evaluator keeps correlations only for features that have been members, and only with columns that vary."""
 
     def __init__(self, codes: Codes, params: Params, workers: Workers) -> None:
         self.n_features = codes.n_features
@@ -59,7 +59,7 @@ class CorrelationMerit(SubsetEvaluator):
         return merits if are_exact else self._in_order(members, columns)
 
     def leading_additions(self, members: Indices, count: int) -> tuple[Indices, Floats]:
-        """Once sums round, they only rule out the columns that trail by more than that could explain."""
+        """Return the leading columns and their merits. Inexact sums rule out only those beyond any rounding error."""
         columns = self._codes.distinct_additions(members, count)
         merits, are_exact = estimates_with(self._with_rows_for(members), members, columns, self._links)
         if are_exact or not len(columns):
@@ -69,7 +69,7 @@ class CorrelationMerit(SubsetEvaluator):
         return columns, self._in_order(members, columns)
 
     def _in_order(self, members: Indices, columns: Indices) -> Floats:
-        """Constant columns differ only in where they fall among the members."""
+        """Return the merits summed in Weka's order. Constant columns that fall at the same place share one sum."""
         kinds = np.where(self._variable_of[columns] < 0, -1 - members.searchsorted(columns), columns)
         _, firsts, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
         return np.asarray(merits_with(self._with_rows_for(members), members, columns[firsts], self._workers)[kind_of])
@@ -97,7 +97,7 @@ class CorrelationMerit(SubsetEvaluator):
         return _as_correlation(self._uncertainty.between(variable, others, split=variable), 1.0)
 
     def _with_rows_for(self, members: Indices) -> Correlations:
-        """The correlations, with a row for every member."""
+        """Return the correlations, after computing a row for every member that lacks one."""
         self._workers.checkpoint()
         for column in members[self._row_of[members] < 0].tolist():
             if self._n_rows == len(self._rows):

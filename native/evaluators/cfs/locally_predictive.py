@@ -1,4 +1,4 @@
-"""CFS's last step, which adds features that predict a part of the rows that the chosen ones do not."""
+"""CFS's last step adds features that predict a part of the rows that the chosen features do not."""
 
 from collections.abc import Callable
 

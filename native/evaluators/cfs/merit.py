@@ -1,4 +1,4 @@
-"""CFS's merit of a subset, and of all its neighbours at once.
+"""This module computes CFS's merit of a subset, and of all its neighbours at once.
 
 Correlations are float32 values, so their sums in float64 are exact until they grow large. While they are exact a child
 follows from its parent in one step; beyond that it is summed afresh in Weka's order.
@@ -19,20 +19,20 @@ EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at l
 
 
 class Correlations(NamedTuple):
-    """That of columns a and b is `rows[row_of[a], variable_of[b]]`, where a must be a member. With itself, it is 1."""
+    """Member a and column b have the correlation `rows[row_of[a], variable_of[b]]`, which is 1 if b is a."""
 
     rows: Array
-    """Float32, by variables, with one more place at the end for every constant column."""
+    """Each float32 row has a place for every variable, and a last one that all constant columns share."""
     row_of: Indices
-    """For each column; -1 if it has no row."""
+    """Each column has its row's index here, or -1 if it has no row."""
     variable_of: Indices
-    """For each column; -1 if it is constant."""
+    """Each column has its variable's index here, or -1 if it is constant."""
     relevance: Floats
-    """Each column's correlation with the class."""
+    """A column's relevance is its correlation with the class."""
 
 
 class Links:
-    """Each variable's summed correlations with the members of the latest subset, which the next one usually extends."""
+    """`Links` sums each variable's correlations with the latest subset, since the next subset usually extends it."""
 
     def __init__(self) -> None:
         self._members: set[int] = set()
@@ -49,19 +49,19 @@ class Links:
 
 @with_twin
 def merit_among(correlations: Array, relevance: Floats) -> float:
-    """The merit, summed in Weka's order. Of the members' `correlations`, those below the diagonal count."""
+    """Return the merit, summed in Weka's order. Only the `correlations` below the diagonal are read."""
     return float(_merits(ordered_sums(relevance), ordered_sums(_terms(correlations))))
 
 
 def _terms(correlations: Array) -> Floats:
-    """Those of the denominator: for each member 1, and then twice its correlation with each one before."""
+    """Return the denominator's terms: for each member, 1 and then twice its correlation with each earlier member."""
     size = len(correlations)
     return np.asarray(np.column_stack((np.ones(size), 2 * correlations))[np.tri(size, size + 1, dtype=bool)])
 
 
 @with_twin
 def estimates_with(known: Correlations, members: Indices, columns: Indices, links: Links) -> tuple[Floats, bool]:
-    """The merit with each column added, from sums in any order; and whether those were all exact."""
+    """Return the merit with each column added, summed in any order, and whether all the sums were exact."""
     links.move_to(known, members)
     relevance = known.relevance[members].sum() + known.relevance[columns]
     redundancy = (links.sums[known.variable_of[members]].sum() + 1) + 2 * links.sums[known.variable_of[columns]]
@@ -71,7 +71,7 @@ def estimates_with(known: Correlations, members: Indices, columns: Indices, link
 
 @with_twin
 def merits_with(known: Correlations, members: Indices, columns: Indices, workers: Workers) -> Floats:
-    """The same, summed in Weka's order."""
+    """Return the merit with each column added, summed in Weka's order."""
     terms, size = _terms(_among(known, members)), len(members)
     starts, rows = np.arange(size + 1) * np.arange(1, size + 2) // 2, known.row_of[members]
 
@@ -94,7 +94,7 @@ def merits_without(known: Correlations, members: Indices, workers: Workers) -> F
 
 @with_twin
 def merits_of_masks(known: Correlations, subsets: Mask, workers: Workers) -> Floats:
-    """`subsets` is subsets by columns, and every column in any of them has a row."""
+    """Return each subset's merit. `subsets` is subsets by columns, and every column in use must have a row."""
     used = np.flatnonzero(subsets.any(axis=0) & (known.variable_of >= 0))
     among, held = _among(known, used), subsets[:, used].astype(np.float64)
     relevance, n_constant = held @ known.relevance[used], subsets.sum(axis=1) - held.sum(axis=1)

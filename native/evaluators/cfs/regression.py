@@ -1,4 +1,4 @@
-"""CFS for a numeric target (Hall 2000), on Pearson's correlation. Nothing is discretised.
+"""For a numeric target, CFS uses Pearson's correlation and discretises nothing (Hall 2000).
 
 The merit is the sum of the members' correlations with the target, over the square root of the sum of their correlations
 with each other. Weka multiplies each by the standard deviations of its features, so the merit depends on their units.
@@ -30,11 +30,11 @@ NO_COLUMN = -1
 
 class Components(NamedTuple):
     starts: Indices
-    """Each column's first component, with the end last."""
+    """Each column's components start at its entry here, and the last entry marks the end."""
     nominal: Mask
-    """For each column."""
+    """The mask flags the nominal columns."""
     squares: Floats
-    """Each component's sum of squared deviations."""
+    """Each component has its sum of squared deviations here."""
 
 
 class PearsonMerit(SubsetEvaluator):
@@ -105,7 +105,7 @@ class PearsonMerit(SubsetEvaluator):
 
 
 def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Floats, Indices]:
-    """Rows by components, with gaps filled in; each component's mean; and each column's number of components."""
+    """Return the values as rows by components with gaps filled, the components' means, and their count per column."""
     values = table.as_float64()
     means, has_gaps = known_means(values)
     if not table.levels:
@@ -131,16 +131,17 @@ def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Flo
 
 
 def _scales(variances: Floats, starts: Indices) -> Floats:
-    """Each column's standard deviation, from its components' weighted variances; 1 for a constant."""
+    """Return each column's standard deviation, from its components' weighted variances, or 1 for a constant."""
     totals = sums_by(owners_of(starts), variances, len(starts) - 1)
     return np.where(totals != 0, np.sqrt(totals), 1.0)
 
 
 @with_twin
 def combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
-    """Every column's correlation with `column`, or with the target if that is `NO_COLUMN`.
+    """Return every column's correlation with `column`, or with the target if `column` is `NO_COLUMN`.
 
-    `squares` is for its components, and `products` and `shares` are those by all components.
+    `squares` has a place for each component of `column`. `products` and `shares` are those components by all
+    components.
     """
     is_target, owners, n_columns = column == NO_COLUMN, owners_of(components.starts), len(components.nominal)
     scales = squares[:, None] * components.squares
@@ -155,7 +156,7 @@ def combined(components: Components, column: int, squares: Floats, products: Flo
 
 @with_twin
 def merits(rows: Floats, row_of: Indices, relevance: Floats, scales: Floats, subsets: Indices) -> Floats:
-    """Each subset is ascending columns, with `NO_COLUMN` anywhere between them. One of them may lack a row."""
+    """Return each subset's merit. Its columns ascend, with `NO_COLUMN` anywhere between, and one may lack a row."""
     is_member, redundancy = subsets != NO_COLUMN, np.zeros(len(subsets))
     for place in np.flatnonzero(is_member.any(axis=0)):
         high, low = subsets[:, place, None], subsets[:, :place]

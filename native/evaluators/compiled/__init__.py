@@ -1,1 +1,1 @@
-"""Kernels for the evaluators that fit one file."""
+"""These kernels serve the evaluators that fit in one file."""

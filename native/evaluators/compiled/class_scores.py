@@ -1,4 +1,4 @@
-"""Information gain and chi-squared, one table at a time."""
+"""These kernels compute information gain and chi-squared, one table at a time."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Mutual information, one table at a time."""
+"""This kernel computes mutual information, one table at a time."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""OneR's mistakes, one column and one fold at a time."""
+"""These kernels count OneR's mistakes, one column and one fold at a time."""
 
 from typing import NamedTuple
 
@@ -12,12 +12,12 @@ from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 
 class _Rows(NamedTuple):
-    """The labelled rows of one column, by ascending value with missing ones last."""
+    """`_Rows` holds the labelled rows of one column, by ascending value with missing values last."""
 
     values: Floats
     labels: Indices
     folds: Indices
-    """The fold in which each is tested."""
+    """Each row is tested in the fold given here."""
 
 
 @oner.count_mistakes.twin
@@ -31,7 +31,7 @@ def mistakes(
 def _mistakes(
     block: Floats, orders: Indices, nominal: Mask, labels: Indices, folds: Indices, setting: Setting
 ) -> Indices:
-    """For each column of `block`, which is columns by rows, as `orders` is."""
+    """Count the mistakes for each column of `block`. Both `block` and `orders` are columns by rows."""
     n_rows, mistakes = len(labels), np.zeros(len(block), np.int64)
     rows = _Rows(np.empty(n_rows), np.empty(n_rows, np.int64), np.empty(n_rows, np.int64))
     for column in range(len(block)):
@@ -105,7 +105,7 @@ def _mistakes_on_numbers(rows: _Rows, n_known: int, setting: Setting) -> int:
 def _make_buckets(
     rows: _Rows, n_rows: int, least: int, counts: Indices, own: Indices, borders: Floats, winners: Indices
 ) -> None:
-    """Fill in each bucket's upper border and class. `counts` and `own` are working memory, for each class."""
+    """Fill in each bucket's upper border and class. `counts` and `own` are working memory, with a place per class."""
     counts[:] = 0
     bucket = winner = most = start = 0
     while start < n_rows:

@@ -1,1 +1,1 @@
-"""What the linear models of SVM-RFE and FS-P share."""
+"""This package holds what the linear models of SVM-RFE and FS-P share."""

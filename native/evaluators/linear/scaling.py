@@ -1,4 +1,4 @@
-"""Prepares a table for a linear model, as Weka's SMO does."""
+"""This module prepares a table for a linear model, as Weka's SMO does."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from fsparity.tabular.table import Table
 
 
 def unit_scaled(table: Table, nominal_modes: bool) -> Floats:
-    """A copy with every column scaled to 0..1 and a constant one set to 0.
+    """Return a copy with every column scaled to 0..1, and each constant column set to 0.
 
     A missing value becomes its column's mean, or, in a nominal column with `nominal_modes`, its first mode.
     """
@@ -38,7 +38,7 @@ def unit_scaled(table: Table, nominal_modes: bool) -> Floats:
 
 @kernel
 def _summarise(values: Floats, low: Floats, high: Floats, sums: Floats, known: Floats) -> None:
-    """Take in each column's known values, in row order."""
+    """Update each column's range, sum and count with its known values, in row order."""
     for row in range(values.shape[0]):
         for column in range(values.shape[1]):
             value = values[row, column]

@@ -1,4 +1,4 @@
-"""Arithmetic between `weights`, one for each column, and one of `rows`, which is rows by columns."""
+"""These steps combine `weights`, one for each column, with one row of `rows`, which is rows by columns."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ def ordered_dot(weights: Floats, rows: Floats, row: int) -> float:
 
 @step
 def unordered_dot(weights: Floats, rows: Array, row: int) -> float:
-    """For callers that show that the order cannot change their result."""
+    """Return the dot product, summed in any order. The caller must show that the order cannot change its result."""
     total = 0.0
     for column in range(len(weights)):
         total = add_in_any_order(total, weights[column] * rows[row, column])

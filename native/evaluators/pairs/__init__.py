@@ -1,1 +1,1 @@
-"""What two features together tell of the class."""
+"""This package measures what two features together reveal about the class."""

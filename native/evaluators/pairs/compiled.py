@@ -1,4 +1,4 @@
-"""The entropy that a pair leaves, by popcount for few states, and otherwise from a table of counts."""
+"""These kernels find the class entropy that a pair leaves, by popcount for few states and otherwise from a table."""
 
 from typing import NamedTuple
 
@@ -23,10 +23,10 @@ _FEWEST_PER_THREAD = 1 << 22
 
 class Counted(NamedTuple):
     codes: Array
-    """Columns by rows."""
+    """The shape is columns by rows."""
     n_states: Indices
     planes: Array
-    """States by words: a bit for each row that has the state. A column of many states has none."""
+    """The shape is states by words, with a bit set for each row in the state. A column of many states has no planes."""
     plane_starts: Indices
     labels: Array
     n_classes: int
@@ -72,7 +72,7 @@ def _left_by_each(counted: Counted, selected: int, columns: Indices, counts: Arr
 
 @step
 def left_by_pair(counted: Counted, one: int, other: int, counts: Array) -> float:
-    """`counts` is working memory, all 0 between uses."""
+    """Return the entropy that the two columns leave. `counts` is working memory, and is all 0 between uses."""
     starts = counted.plane_starts
     n_cells = (starts[one + 1] - starts[one]) * (starts[other + 1] - starts[other]) * len(counted.class_planes)
     if n_cells and counted.planes.shape[1] <= 2 and len(counted.class_planes) == 2:
@@ -84,7 +84,7 @@ def left_by_pair(counted: Counted, one: int, other: int, counts: Array) -> float
 
 @step
 def _of_two_words(counted: Counted, one: int, other: int) -> float:
-    """For two classes and up to 128 rows, as microarrays have, where loops over words would cost more than they do."""
+    """Handle two classes and up to 128 rows, as in microarrays, without a loop over words, which would cost more."""
     planes, starts, xlogx, last = (
         counted.planes,
         counted.plane_starts,
@@ -123,7 +123,7 @@ def _by_popcount(counted: Counted, one: int, other: int) -> float:
 
 @step
 def _by_table(counted: Counted, one: int, other: int, counts: Array) -> float:
-    """Each pair of states has a count for each class, and then their total."""
+    """Count the rows in a table, where each pair of states has a count for each class and then their total."""
     codes, labels, xlogx, n_classes = counted.codes, counted.labels, counted.xlogx, counted.n_classes
     width, left = counted.n_states[other], 0.0
     for row in range(len(labels)):

@@ -1,4 +1,4 @@
-"""Information summed as Tribuo sums it, to the last bit: over the cells of a HashMap of (X, S, Y), in its order."""
+"""This module sums information as Tribuo does, to the last bit: over a HashMap of (X, S, Y), in the map's order."""
 
 from functools import cached_property
 from hashlib import blake2b
@@ -23,15 +23,15 @@ class ExactInformation:
         self._contents: dict[int, bytes] = {}
 
     def joint(self, columns: Indices, selected: Indices) -> Floats:
-        """I(X, S; Y) of each pair."""
+        """Return I(X, S; Y) for each pair."""
         return self._of_pairs(columns, selected, is_conditional=False)
 
     def conditional(self, columns: Indices, selected: Indices) -> Floats:
-        """I(X; Y | S) of each pair."""
+        """Return I(X; Y | S) for each pair."""
         return self._of_pairs(columns, selected, is_conditional=True)
 
     def distinct(self, columns: Indices) -> Indices:
-        """Without the copies of earlier ones, which can never beat them."""
+        """Return the columns without those that copy an earlier one, since a copy can never beat it."""
         if len(columns) == 1:
             return columns
         for column in {*columns.tolist()} - self._contents.keys():

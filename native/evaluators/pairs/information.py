@@ -1,4 +1,4 @@
-"""What a feature X tells of the class Y beside another, S, in bits. Both measures follow from the entropy left:
+"""Two measures say in bits what a feature X tells of the class Y beside a feature S. Both use the entropy left:
 
 joint information        I(X, S; Y) = H(Y) - H(Y | X, S)
 conditional information  I(X; Y | S) = H(Y | S) - H(Y | X, S)
@@ -25,16 +25,16 @@ DOUBT = 1e-11  # an estimate is right to about 1e-14
 
 
 class EntropyLeft(Protocol):
-    """Of the class, as a sum over the rows, in nats."""
+    """An `EntropyLeft` measures the entropy that remains in the class, in nats, summed over the rows."""
 
     codes: CodeTable
 
     def given(self, selected: int, columns: Indices) -> Floats:
-        """When each column is known together with `selected`, which may be `ALONE`."""
+        """Return the entropy left once each column is known together with `selected`, which may be `ALONE`."""
 
 
 class PairInformation:
-    """Of a table whose values are states. It gives estimates, and `exact` the original's sums, to settle near ties."""
+    """This class estimates information in a table of states. Its `exact` gives the original's sums, for near ties."""
 
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         xlogx, self.to_bits = xlogx_table(table.n_samples), 1 / (table.n_samples * LN2)
@@ -62,7 +62,7 @@ class PairInformation:
 
 
 def reported(estimates: Floats) -> Floats:
-    """Without the digits in which the two paths may differ."""
+    """Round away the digits in which the compiled and the NumPy path may differ."""
     return np.asarray(np.abs(estimates).round(12))
 
 
@@ -72,7 +72,7 @@ def entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
 
 
 class ListedEntropyLeft:
-    """Its time follows the cells that are not 0."""
+    """This version takes time in proportion to the number of non-zero cells."""
 
     def __init__(self, table: Table, xlogx: Floats, workers: Workers) -> None:
         self._lists, self._n_states = listed_states(table)
@@ -86,7 +86,7 @@ class ListedEntropyLeft:
         return self._sums(states, columns) - self._sums(states * self._n_classes + self._labels, columns)
 
     def _sums(self, groups: Indices, columns: Indices) -> Floats:
-        """Of x ln x, over the counts of each column's states within each group of rows."""
+        """Sum x ln x over the counts of each column's states within each group of rows."""
         distinct, groups = np.unique(groups, return_inverse=True)
         counter = joint_counter(self._lists, self._n_states, groups, len(distinct), self._workers)
         return counter.joint_sums(CLASS, columns, self._xlogx)

@@ -1,4 +1,4 @@
-"""The rows of pairs of columns as Tribuo sees them: states counted from 1, and the classes that occur from 0."""
+"""Pairs of columns are coded here as Tribuo sees them: states count from 1, and the classes that occur from 0."""
 
 from typing import NamedTuple
 
@@ -9,11 +9,11 @@ from fsparity.native.counting.stored import owners_of, starts_of
 from fsparity.plumbing.arrays import Array, Indices
 
 ALONE = -1
-"""In place of a selected column: a constant, 0."""
+"""This takes the place of a selected column, and acts as a column that is always 0."""
 
 
 class PairRows(NamedTuple):
-    """By pair, and then by row. A row may stand for later ones that are like it."""
+    """Entries are sorted by pair and then by row. A row may stand for later rows that are like it."""
 
     pairs: Indices
     rows: Indices
@@ -23,7 +23,7 @@ class PairRows(NamedTuple):
 
 
 class DenseRows:
-    """Every row, from codes as columns by rows."""
+    """This class lists every row, from codes that are columns by rows."""
 
     def __init__(self, codes: Array, labels: Indices) -> None:
         self._codes, self.labels = codes, labels
@@ -44,7 +44,7 @@ class DenseRows:
 
 
 class ListedRows:
-    """The rows that either column lists, and the first other one of each class, so that time follows the non-zeros."""
+    """This class takes the rows that either column lists and each class's first other row, so time follows non-zeros."""
 
     def __init__(self, lists: CodeLists, labels: Indices) -> None:
         owners, is_full = owners_of(lists.starts), np.diff(lists.starts) == lists.n_samples
@@ -78,7 +78,10 @@ class ListedRows:
         return PairRows(pairs, rows, own, other, weights)
 
     def _first_unlisted(self, listed: Indices, n_pairs: int) -> tuple[Indices, Indices]:
-        """For each pair and class, and how many there are. Rows are given as pair x n_samples + row, ascending."""
+        """Return the first unlisted row of each pair and class, and the number of unlisted rows that it stands for.
+
+        Rows are coded as pair * n_samples + row, and `listed` is ascending.
+        """
         n_samples, n_classes = len(self.labels), len(self._class_sizes)
         pairs, rows = np.divmod(listed, n_samples)
         order = (groups := pairs * n_classes + self.labels[rows]).argsort(kind="stable")

@@ -1,1 +1,1 @@
-"""ReliefF. Start at `weights`."""
+"""This package implements ReliefF. Start reading at `weights`."""

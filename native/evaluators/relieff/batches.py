@@ -1,4 +1,4 @@
-"""The queries of ReliefF and RReliefF with their neighbours, a batch at a time."""
+"""This module yields the queries of ReliefF and RReliefF with their neighbours, a batch at a time."""
 
 import math
 from collections.abc import Iterator
@@ -24,11 +24,11 @@ _FEWEST_COLUMNS_PER_CHUNK = 64
 class Batch(NamedTuple):
     queries: Indices
     labels: Indices
-    """Each query's class."""
+    """Each query has its class here."""
     neighbours: Array
-    """Queries by slots."""
+    """The shape is queries by slots."""
     shares: Floats
-    """Queries by slots: each neighbour's share of its class's weight. Without rows, all weigh the same."""
+    """Each neighbour has its share of its class's weight here, as queries by slots. If empty, all weigh the same."""
 
 
 def layout_of(rows: Indices, class_starts: Indices, params: Params) -> Layout:
@@ -50,7 +50,7 @@ def column_chunks(scaling: Scaling, layout: Layout) -> list[Indices]:
 def neighbour_batches(
     scaling: Scaling, layout: Layout, rows: Indices, params: Params, workers: Workers
 ) -> Iterator[Batch]:
-    """`rows` are the table's rows that take a turn, in order."""
+    """Yield batches of queries with their neighbours. `rows` are the table's rows that act as queries, in order."""
     places = np.empty(len(scaling.values), np.int64)
     places[layout.rows] = np.arange(len(layout.rows))
     queries, n_slots = places[rows], int(layout.slot_starts[-1])
@@ -63,13 +63,13 @@ def neighbour_batches(
 
 
 def filled_slots(layout: Layout, own_labels: Indices) -> Indices:
-    """Queries by classes: how many slots are filled. A row is not its own neighbour."""
+    """Return the number of filled slots, as queries by classes. A row is not its own neighbour."""
     is_own = own_labels[:, None] == np.arange(len(layout.class_starts) - 1)
     return np.asarray(np.minimum(np.diff(layout.slot_starts), np.diff(layout.class_starts) - is_own))
 
 
 def _by_distance(batch: Batch, scaling: Scaling, layout: Layout, sigma: int) -> Batch:
-    """With each class's neighbours sorted by distance, and weighed by their rank."""
+    """Return the batch with each class's neighbours sorted by distance and weighted by rank."""
     distances = np.zeros(batch.neighbours.shape)
     for columns in column_chunks(scaling, layout):
         add_distances(scaling.scaled(layout.rows, columns), scaling.missing_cost[columns], batch, distances)

@@ -1,4 +1,4 @@
-"""Weka's neighbour slots. With ties they are not simply the k nearest rows, and their order shows in the weights.
+"""Weka keeps neighbours in slots. With ties they are not simply the k nearest, and their order affects the weights.
 
 A query has k slots for each class. The class's rows are offered in order: the first fill the slots, and then one that
 is strictly closer than the farthest held takes the first slot at that distance.
@@ -19,11 +19,11 @@ _DISTANCES_AT_ONCE = 1 << 16
 
 class Layout(NamedTuple):
     rows: Indices
-    """The table's rows, grouped by class. Neighbours and queries are places in this order."""
+    """The table's rows are grouped by class here. Neighbours and queries are places in this order."""
     class_starts: Indices
-    """Where each class starts in `rows`, with the end last."""
+    """Each class starts at its entry here in `rows`, and the last entry marks the end."""
     slot_starts: Indices
-    """Where each class starts among a query's slots, with the end last."""
+    """Each class starts at its entry here among a query's slots, and the last entry marks the end."""
 
 
 class Finder(Protocol):
@@ -37,7 +37,7 @@ def finder_for(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
 
 
 class _SideBySide:
-    """Offers each row to all queries at once."""
+    """This finder offers each row to all queries at once."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         self._scaling, self._layout = scaling, layout
@@ -62,7 +62,7 @@ class _SideBySide:
                 progress.advance("Finding neighbours", done + len(queries) * rows[-1] / class_starts[-1], total)
 
     def _distances(self, rows: Indices, of_queries: Floats, workers: Workers) -> Floats:
-        """Rows by queries, each summed in the order of the columns."""
+        """Return the distances as rows by queries, each summed in the order of the columns."""
         distances, gaps = np.zeros((2, len(rows), of_queries.shape[1]))
         for column, of_rows, own in zip(self._scaling.varying, self._columns[:, rows], of_queries, strict=True):
             if self._scaling.plain[column]:

@@ -1,4 +1,4 @@
-"""RReliefF (Robnik-Šikonja and Kononenko 1997): ReliefF for a numeric target.
+"""RReliefF (Robnik-Šikonja and Kononenko 1997) is ReliefF for a numeric target.
 
 Over each query's nearest rows, add up the target's differences (Nc), each feature's differences (Na), and their
 products (Nb). With M turns, a feature scores Nb / Nc - (Na - Nb) / (M - Nc). A constant target gives NaN.
@@ -45,7 +45,7 @@ def rrelieff(table: Table, params: Params, workers: Workers) -> Floats:
 
 
 def _scaled_target(table: Table, workers: Workers) -> Floats:
-    """As one column, scaled like a feature."""
+    """Return the target as one column, scaled like a feature."""
     dates = frozenset([0] if table.arff is not None and table.arff.target_kind == "date" else [])
     alone = with_constant_dates(Table(table.labels[:, None], table.labels, (), dates=dates, arff=table.arff))
     return survey(alone, workers).scaled(np.arange(table.n_samples), np.array([0]))
@@ -61,7 +61,7 @@ def update(
     of_features: Floats,
     of_both: Floats,
 ) -> None:
-    """Add each query's neighbours, in slot order. The last two have a place for each column of `scaled`."""
+    """Add each query's neighbours, in slot order, to `of_features` and `of_both`, which are by column of `scaled`."""
     queries, neighbours = batch.queries.repeat(n_filled), batch.neighbours[:, :n_filled].ravel()
     shares = batch.shares[:, :n_filled].ravel() if len(batch.shares) else np.ones(len(queries)) / n_filled
     in_target = differences(target[queries], target[neighbours], np.array(NUMERIC))

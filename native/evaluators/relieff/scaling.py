@@ -1,4 +1,4 @@
-"""What ReliefF knows of each column, and the difference between two of its values."""
+"""This module surveys each column for ReliefF, and defines the difference between two of its values."""
 
 from dataclasses import dataclass
 
@@ -12,14 +12,14 @@ from fsparity.plumbing.errors import InputError
 from fsparity.tabular.table import Table
 
 NUMERIC = -1.0
-"""Stands in for the cost of a missing value, which in a numeric column depends on the other value."""
+"""This marks a numeric column in `missing_cost`, as there the cost of a missing value depends on the other value."""
 
 _NARROWEST_RANGE = 1e-6
 _CELLS_PER_PIECE = 1 << 22
 
 
 def differences(a: Floats, b: Floats, missing_cost: Floats) -> Floats:
-    """Between scaled values. A missing number is as far from a known one as any could be."""
+    """Return the differences between scaled values. A missing number is as far from a known one as any could be."""
     gaps, is_nominal = np.abs(a - b), missing_cost != NUMERIC
     if is_nominal.any():
         gaps = np.where(is_nominal, np.sign(gaps), gaps)
@@ -32,7 +32,7 @@ def differences(a: Floats, b: Floats, missing_cost: Floats) -> Floats:
 
 @with_twin
 def survey_columns(values: Array, start: int, low: Floats, high: Floats, gaps: Indices, between: Indices) -> None:
-    """For the columns from `start`: find the range, and count the missing values and those strictly inside it."""
+    """Find the range of each column from `start`, and count its missing values and those strictly inside the range."""
     block = values[:, start : start + len(low)]
     low[:], high[:] = np.fmin.reduce(block, initial=np.inf), np.fmax.reduce(block, initial=-np.inf)
     gaps[:], between[:] = np.isnan(block).sum(axis=0), ((block > low) & (block < high)).sum(axis=0)
@@ -45,26 +45,26 @@ def scale(values: Array, rows: Indices, columns: Indices, low: Floats, span: Flo
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """All but `values` and `varying` have a place for each column."""
+    """A `Scaling` describes the columns. Its arrays have a place for each, except `values` and `varying`."""
 
     values: Array
-    """The table's."""
+    """These are the table's unscaled values."""
     low: Floats
     span: Floats
-    """Infinite for a column too narrow to scale, whose values all become 0."""
+    """The span is infinite for a column too narrow to scale, whose values all become 0."""
     missing_cost: Floats
-    """A nominal column's difference where a value is missing; else `NUMERIC`."""
+    """A nominal column has here its difference where a value is missing. Other columns have `NUMERIC`."""
     plain: Mask
-    """Whether the difference is simply the absolute one."""
+    """A column is plain if its difference is simply the absolute difference."""
     two_valued: Mask
-    """Whether every scaled value is 0 or 1."""
+    """A column is two-valued if every scaled value is 0 or 1."""
     varying: Indices
-    """The columns with any difference other than 0."""
+    """These are the columns that have any difference other than 0."""
     bounded: bool
-    """Whether scaled numbers lie in 0..1. Those of sparse rows need not."""
+    """This is True if all scaled numbers lie in 0..1, which those of sparse rows need not."""
 
     def scaled(self, rows: Indices, columns: Indices) -> Floats:
-        """Rows by ascending columns; numbers are scaled to their ranges, and nominal values stay distinct."""
+        """Return `rows` by ascending `columns`, with numbers scaled to their ranges and nominal values kept distinct."""
         scaled = np.empty((len(rows), len(columns)))
         if len(columns):
             scale(self.values, rows, columns, self.low[columns], self.span[columns], scaled)
@@ -72,7 +72,7 @@ class Scaling:
 
 
 def survey(table: Table, workers: Workers) -> Scaling:
-    """Weka takes a range from the stored values, which in a sparse row leave out the zeros."""
+    """Survey the columns. Weka takes a range from the stored values, which in a sparse row leave out the zeros."""
     values, n_features = read_only(table.values), table.n_features
     low, high = np.full(n_features, np.inf), np.full(n_features, -np.inf)
     gaps, between = np.zeros(n_features, np.int64), np.zeros(n_features, np.int64)

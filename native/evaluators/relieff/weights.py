@@ -1,4 +1,4 @@
-"""ReliefF (Kononenko 1994): a feature gains where near rows of other classes differ, and loses where its own do.
+"""ReliefF (Kononenko 1994) rewards a feature that differs between near rows of different classes, but not of one.
 
 For each row in turn, the query, find the k nearest rows of every class by the sum of the features' differences.
 Subtract from each weight the feature's mean difference to those of the query's class, and add its mean difference to
@@ -35,7 +35,7 @@ _TERMS_AT_ONCE = 1 << 16
 
 
 def relieff(table: Table, params: Params, workers: Workers) -> Floats:
-    """Unlabelled rows are no query and no neighbour, but count in the ranges, the classes' shares and the divisor."""
+    """Return the weights. Unlabelled rows are never queries or neighbours, but count in ranges, priors and divisor."""
     rows, class_starts = rows_by_class(table)
     layout, scaling = layout_of(rows, class_starts, params), survey(with_constant_dates(table), workers)
     turns, weights = sampled_rows(table.n_samples, params), np.zeros(table.n_features)
@@ -53,7 +53,7 @@ def relieff(table: Table, params: Params, workers: Workers) -> Floats:
 def updated(
     weights: Floats, scaling: Scaling, columns: Indices, batch: Batch, layout: Layout, workers: Workers
 ) -> Floats:
-    """The `weights` of these columns, after each query's neighbours: its own class first, then the others in order."""
+    """Return the columns' `weights` after adding each query's neighbours: its own class, then the others in order."""
     priors, label_of_slot = np.diff(layout.class_starts) / len(scaling.values), owners_of(layout.slot_starts)
     slots = np.argsort(label_of_slot != batch.labels[:, None], axis=1, kind="stable").ravel()
     places, labels = np.arange(len(batch.queries)).repeat(len(label_of_slot)), label_of_slot[slots]

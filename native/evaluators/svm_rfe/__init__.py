@@ -1,1 +1,1 @@
-"""SVM-RFE. Start at `elimination`."""
+"""This package implements SVM-RFE. Start reading at `elimination`."""

@@ -1,4 +1,4 @@
-"""The fast solver of SVM-RFE: dual coordinate descent (Hsieh et al., 2008), warm-started from round to round.
+"""The fast solver of SVM-RFE is dual coordinate descent (Hsieh et al., 2008), warm-started from round to round.
 
 Values and multipliers lie on binary grids coarse enough that no dot product rounds. Sums can then run in any order,
 and every machine gets the same ranking.
@@ -26,21 +26,21 @@ _CELLS_A_CALL = 2**26
 
 class _Machine(NamedTuple):
     rows: Array
-    """Rows by columns, each times its target. Column 0 stands for the bias; the remaining features follow it."""
+    """Each row is multiplied by its target. Column 0 stands for the bias, and the remaining features follow it."""
     features: Indices
-    """The feature in each column."""
+    """Entry i is the feature in column i."""
     weights: Floats
-    """For each column."""
+    """There is one weight for each column."""
     alphas: Floats
-    """Each row's multiplier, from 0 to 1."""
+    """Each row has a multiplier from 0 to 1."""
     norms: Floats
-    """Each row's squared length."""
+    """A row's norm here is its squared length."""
     rests: Indices
-    """Passes that each row sits out, as it lay well inside its bound."""
+    """Each row sits out this many passes, because it lay well inside its bound."""
 
 
 def on_grid(rows: Floats) -> Array:
-    """Centred, which speeds up the descent, and with a first column of ones."""
+    """Round the rows to the grid, centre them to speed up the descent, and put a column of ones first."""
     gridded = np.ones((len(rows), rows.shape[1] + 1), np.float32)
     steps = np.rint(rows * _VALUE_GRID)
     steps -= np.rint(steps.mean(axis=0))
@@ -67,7 +67,7 @@ def eliminate(rows: Array, targets: Floats, ranking: Indices, params: Params) ->
 
 @step
 def _run_pass(machine: _Machine, weights: Floats) -> float:
-    """Return the largest violation of the conditions for an optimum."""
+    """Make one pass over the rows, and return the largest violation of the conditions for an optimum."""
     worst = 0.0
     for row in range(len(machine.rows)):
         if machine.rests[row] > 0:

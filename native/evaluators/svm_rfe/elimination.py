@@ -1,4 +1,4 @@
-"""SVM-RFE: drops the feature with the smallest weight in a linear SVM, again and again (Guyon et al., 2002).
+"""SVM-RFE repeatedly drops the feature with the smallest weight in a linear SVM (Guyon et al., 2002).
 
 A feature's score is its place, counted from the first one dropped. With more than two classes, Weka ranks for each
 class against the rest and interleaves the rankings.
@@ -49,6 +49,6 @@ def _training_order(positive: Mask) -> Indices:
 
 
 def _interleave(rankings: list[Indices]) -> Indices:
-    """Each class's best feature, then each one's second, and so on, without repeats."""
+    """Return each class's best feature, then each one's second best, and so on, without repeats."""
     merged = np.array(rankings).T.ravel()
     return merged[np.sort(np.unique(merged, return_index=True)[1])]

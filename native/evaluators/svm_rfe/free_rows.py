@@ -1,4 +1,4 @@
-"""The rows whose multipliers lie strictly between their bounds, packed so that SMO's inner loops vectorise."""
+"""Free rows have multipliers strictly between their bounds. They are packed so that SMO's inner loops vectorise."""
 
 from typing import NamedTuple
 
@@ -18,23 +18,23 @@ class FreeRows(NamedTuple):
     """Each free row has a seat, and the seats in use come first."""
 
     taken: Indices
-    """The number of seats in use, as an array so that kernels can change it."""
+    """The number of seats in use is held in an array, so that kernels can change it."""
     seats: Indices
-    """The seat of each row."""
+    """Each row has its seat here, or `NO_SEAT`."""
     seated: Array
-    """A bit for each row that has a seat, and one more for the end."""
+    """A bit is set for each row that has a seat, and one more marks the end."""
     rows: Indices
-    """The row in each seat."""
+    """Entry i is the row in seat i."""
     arrivals: Indices
-    """When each seat's row became free, in the high bits, and the row in the low ones."""
+    """The high bits say when each seat's row became free, and the low bits hold the row."""
     errors: Floats
-    """For each seat, w.x - t."""
+    """Each seat's error is w.x - t."""
     error_bits: Indices
-    """The same memory, as integers."""
+    """This views the memory of `errors` as integers."""
     values: Floats
-    """Features by seats."""
+    """The shape is features by seats."""
     products: Floats
-    """Lines by seats: a line of dot products for each of the first seats, and two spare ones for any other."""
+    """Each of the first seats has a line of dot products with all seats, and two spare lines serve the other seats."""
 
 
 def no_free_rows(n_samples: int, n_features: int) -> FreeRows:
@@ -60,7 +60,7 @@ def vacate(free: FreeRows) -> None:
 
 @step
 def next_seated(free: FreeRows, row: int) -> int:
-    """The first row from this one that has a seat, or else the number of rows."""
+    """Return the first row from `row` onwards that has a seat, or else the number of rows."""
     index = row >> 6
     word = free.seated[np.uint64(index)] >> np.uint64(row & 63) << np.uint64(row & 63)
     while not word:
@@ -81,7 +81,7 @@ def n_free(free: FreeRows) -> int:
 
 @step
 def _multiply(free: FreeRows, seat: int, line: int, n_features: int) -> None:
-    """Dot products of one seat with all, each summed in feature order."""
+    """Write one seat's dot products with all seats into `line`, each summed in feature order."""
     products = free.products[line, : n_free(free)]
     products[:] = 0.0
     for feature in range(n_features):
@@ -94,7 +94,7 @@ def _multiply(free: FreeRows, seat: int, line: int, n_features: int) -> None:
 
 @step
 def line_of(free: FreeRows, seat: int, spare: int, n_features: int) -> int:
-    """The line with a seat's dot products. If they are not cached, they are made in spare line 0 or 1."""
+    """Return the line with a seat's dot products. If they are not cached, compute them in spare line 0 or 1."""
     line, cached = seat, len(free.products) - SPARE_LINES
     if seat >= cached:
         line = cached + spare
@@ -117,7 +117,7 @@ def take_seat(free: FreeRows, row: int, values: Floats, error: float) -> None:
 
 @step
 def leave_seat(free: FreeRows, row: int, n_features: int) -> None:
-    """The row in the last seat moves into the gap."""
+    """Free the row's seat, and move the row in the last seat into the gap."""
     seat, last, cached = free.seats[row], n_free(free) - 1, len(free.products) - SPARE_LINES
     if seat != last:
         free.rows[seat], free.arrivals[seat], free.errors[seat] = (

@@ -1,4 +1,4 @@
-"""The exact solver of SVM-RFE: Platt's SMO (1998) with the two thresholds of Keerthi et al. (2001).
+"""The exact solver of SVM-RFE is Platt's SMO (1998) with the two thresholds of Keerthi et al. (2001).
 
 It takes Weka's steps one for one, because on discrete data weights tie and the rounding left by the path ranks them.
 """
@@ -42,21 +42,21 @@ _POSITION, _FULL_SWEEP, _MOVED, _CLOCK = range(4)
 
 class _Machine(NamedTuple):
     rows: Floats
-    """Rows by remaining features."""
+    """The shape is rows by remaining features."""
     targets: Floats
-    """For each row, +1 or -1."""
+    """Each row's target is +1 or -1."""
     alphas: Floats
-    """Each row's multiplier, from 0 to the cost."""
+    """Each row has a multiplier from 0 to the cost."""
     weights: Floats
-    """For each remaining feature."""
+    """There is one weight for each remaining feature."""
     errors: Floats
-    """For each row that is not free, its last known w.x - t."""
+    """Each row that is not free has its last known w.x - t here."""
     thresholds: Floats
-    """At `_UP` and `_LOW`."""
+    """The two thresholds are at `_UP` and `_LOW`."""
     extremes: Indices
-    """The rows that set those two."""
+    """These are the rows that set the two thresholds."""
     cursor: Indices
-    """The next row; whether this sweep is over all rows; whether it has moved any; and how many have become free."""
+    """The cursor holds the next row, whether this sweep is full, whether it moved any row, and how many became free."""
     cost: float
 
 
@@ -81,7 +81,7 @@ def eliminate(rows: Floats, targets: Floats, ranking: Indices, params: Params) -
 
 
 def dropped_each_round(n_features: int, params: Params) -> Iterator[int]:
-    """Weka takes the percentage of the features and the class together."""
+    """Yield how many features each round drops. Weka takes the percentage of the features and the class together."""
     left, until = n_features, min(params["percent_until"], n_features)
     while params["step_percent"] and left > until:
         count = min(max(1, int((left + 1) * (params["step_percent"] / 100))), left - until)
@@ -129,13 +129,13 @@ def _thresholds_of_free_rows(machine: _Machine, free: FreeRows) -> None:
 
 @step
 def _sortable(bits: int) -> int:
-    """Turns a float's bits into an integer that sorts as the float does, and back."""
+    """Turn a float's bits into an integer that sorts as the float does, or turn such an integer back."""
     return bits ^ (bits >> 63 & _MAGNITUDE)
 
 
 @step
 def _better_end(machine: _Machine, i: int, j: int, ends: tuple[float, float], k: tuple[float, float, float]) -> float:
-    """Along a flat direction, as between duplicate rows, the end with the higher objective."""
+    """Return the end with the higher objective along a flat direction, such as that between duplicate rows."""
     k_ii, k_ij, k_jj = k
     t_i, t_j, alpha_i, alpha_j = machine.targets[i], machine.targets[j], machine.alphas[i], machine.alphas[j]
     sign = t_i * t_j
@@ -234,7 +234,7 @@ def _visit(machine: _Machine, free: FreeRows, row: int) -> bool:
 
 @kernel
 def _sweep(machine: _Machine, free: FreeRows, effort: int) -> bool:
-    """Train on for about `effort` operations. Return True once training is over."""
+    """Train for about `effort` more operations. Return True once training is over."""
     cursor, n_samples = machine.cursor, len(machine.rows)
     while True:
         full_sweep, row = cursor[_FULL_SWEEP], cursor[_POSITION] - 1

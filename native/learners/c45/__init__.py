@@ -1,1 +1,1 @@
-"""C4.5. Start at `learner`."""
+"""This package implements C4.5. Start reading at `learner`."""

@@ -1,4 +1,4 @@
-"""Grows a tree from the rows at its root."""
+"""This module grows a tree from the rows at its root."""
 
 import math
 
@@ -46,7 +46,7 @@ from fsparity.plumbing.arrays import Floats, Indices
 
 @step
 def _cut_between(values: Floats, trained: Indices, below: int, above: int) -> int:
-    """The entry of the largest training value that is not above the midpoint of two entries."""
+    """Return the entry of the largest training value that is not above the midpoint of two entries."""
     middle = (values[below] + values[above]) / 2
     if middle == values[above]:
         return below
@@ -68,7 +68,7 @@ def _set_test(columns: Columns, column: int, place: int, scores: Scores, trained
 
 @routine
 def _sort_rows(values: Floats, entries: Indices, place: int, items: Indices, weights: Floats) -> None:
-    """Sort `items` and their `weights` by the value of one member, missing last, as Weka's sort leaves ties."""
+    """Sort `items` and their `weights` by one member's value, with missing last and ties as Weka's sort leaves them."""
     keys, old_weights = np.empty(len(weights)), np.empty(len(weights))
     order, old_items = np.empty(len(weights), np.int64), np.empty((len(weights), 2), np.int64)
     for item in range(len(weights)):
@@ -93,7 +93,7 @@ def _first_missing(values: Floats, entries: Indices, place: int, items: Indices)
 def _fill_tangled_histogram(
     columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores
 ) -> None:
-    """Weka weighs a numeric member's rows only up to the first missing value in its sort."""
+    """Fill the histogram as Weka does, which weighs a numeric member's rows only up to the first missing value."""
     own = slice(tree.nodes[node, START], tree.nodes[node, STOP])
     items, weights = tree.items[own].copy(), tree.weights[own].copy()
     for place in range(len(members)):
@@ -107,7 +107,7 @@ def _fill_tangled_histogram(
 
 @step
 def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, in_order: bool) -> None:
-    """Weka sorts a node's rows by each numeric member in turn, and tallies a test in the order of that moment."""
+    """Tally the node's test in the row order that Weka has then, as it sorts by each numeric member in turn."""
     fields = tree.nodes[node]
     start, stop = fields[START], fields[STOP]
     for place in range(len(members)):
@@ -146,9 +146,10 @@ def grow(
     n_training: int,
     in_order: bool,
 ) -> bool:
-    """Return False if there is no room, or on a halt. `trained` is not 0 at the entries that training rows have.
+    """Grow the tree, and return False if there is no room or on a halt.
 
-    Unlabelled training rows count in that, and in `n_training`.
+    `trained` is non-zero at the entries that training rows have. Unlabelled training rows count there, and in
+    `n_training`.
     """
     tree.used[NODES_USED] = 1
     node = at_run_time(ROOT)

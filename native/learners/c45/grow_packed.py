@@ -1,4 +1,4 @@
-"""Grows the same tree as `grow`, several times faster, from packed patterns of two classes.
+"""This module grows the same tree as `grow`, several times faster, from packed patterns of two classes.
 
 `ones`, nodes by members, holds the weight of the rows in which a member's bit is set: the first class's in the low
 half of an integer and the second's in the high half. A node's are its parent's less its sibling's.
@@ -29,7 +29,7 @@ from fsparity.native.runtime.jit import at_run_time, step
 from fsparity.plumbing.arrays import Floats, Indices
 
 FEWEST_ROWS = 14
-"""With fewer, a training fold may be so small that two levels count as many."""
+"""With fewer rows, a training fold may be so small that a column of two levels counts as many-valued."""
 
 _FIRST, _SECOND, _TOTAL = range(3)  # the places of the two classes' weights, and of their sum
 _HALF = 32
@@ -46,7 +46,7 @@ def _splittable(tree: Tree, node: int) -> bool:
 
 @step
 def _count_ones(tree: Tree, words: Indices, node: int, ones: Indices) -> None:
-    """For each member, the weights of the node's rows in which its bit is set."""
+    """Add up, for each member, the weights of the node's rows in which the member's bit is set."""
     counts = ones[node]
     counts[:] = 0
     for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
@@ -62,7 +62,7 @@ def _terms(xlogx: Floats, first: int, second: int) -> float:
 
 @step
 def _choose(columns: Columns, members: Indices, weights: Floats, ones: Indices, scores: Scores) -> int:
-    """The place of the member to test, or `NO_SPLIT`, from one node's class `weights` and its row of `ones`."""
+    """Return the place of the member to test, or `NO_SPLIT`, from one node's class `weights` and its row of `ones`."""
     first, second, total, xlogx = int(weights[_FIRST]), int(weights[_SECOND]), int(weights[_TOTAL]), scores.xlogx
     before, scale = xlogx[total] - _terms(xlogx, first, second), 1 / (LN2 * total)
     least_numeric, gains, usable = least_side(weights[_TOTAL], 2, scores.least_leaf), 0.0, 0
@@ -108,7 +108,7 @@ def _divide(tree: Tree, words: Indices, node: int, place: int, left: int) -> Non
 
 @step
 def grow_packed(columns: Columns, members: Indices, words: Indices, tree: Tree, scores: Scores, ones: Indices) -> bool:
-    """Return False if there is no room."""
+    """Grow the tree, and return False if there is no room."""
     tree.used[NODES_USED], node = 1, at_run_time(0)
     tally(tree, node)
     _count_ones(tree, words, node, ones)

@@ -1,8 +1,8 @@
-"""C4.5 (Quinlan 1993), as Weka's J48: grow a tree by gain ratio, then prune it by pessimistic estimates of error.
+"""C4.5 (Quinlan 1993), as in Weka's J48, grows a tree by gain ratio and prunes it by pessimistic error estimates.
 
-A tree is first built from merged rows. Their weights are exact unless values are missing; if they are, and rounding
-could decide a prediction or probabilities are wanted, the tree is built from single rows
-in Weka's order.
+A tree is first built from merged rows, whose weights are exact unless values are missing. If values are missing, and
+either rounding could decide a prediction or probabilities are wanted, the tree is built from single rows in Weka's
+order.
 """
 
 import math
@@ -34,13 +34,13 @@ class _Memory(NamedTuple):
     tree: Tree
     scores: Scores
     trained: Indices
-    """For each entry of the members' columns, 1 if a training row has it."""
+    """An entry of the members' columns has 1 here if a training row has that entry."""
     ones: Indices
-    """Nodes by members, for `grow_packed`."""
+    """`grow_packed` uses this array of nodes by members."""
     sums: Floats
-    """Depths by classes, for `class_scores`."""
+    """`class_scores` uses this array of depths by classes."""
     predictions: Indices
-    """For each pattern, in this trial."""
+    """Each pattern's prediction is kept here during one trial."""
 
 
 class C45(CompiledLearner[_Memory]):
@@ -109,7 +109,7 @@ def _mark_trained(columns: Columns, members: Indices, entries: Indices, tree: Tr
 
 @routine
 def _mark_all_training_rows(folds: Folds, trial: int, patterns: Patterns, trained: Indices) -> None:
-    """Weka lowers a cut to a value of any training row, labelled or not."""
+    """Mark the entries of all training rows, since Weka lowers a cut to the value of any row, labelled or not."""
     for row in list_training_rows(folds, trial):
         for entry in patterns.entries[patterns.of_row[row]]:
             trained[entry] = 1
@@ -117,7 +117,7 @@ def _mark_all_training_rows(folds: Folds, trial: int, patterns: Patterns, traine
 
 @step
 def _winner(scores: Floats, rounded: bool) -> int:
-    """The first class with the top score, or `_IN_DOUBT` if the scores are `rounded` and another is too close."""
+    """Return the first class with the top score, or `_IN_DOUBT` if scores are `rounded` and another is too close."""
     best, top, runner_up = NO_CLASS, 0.0, 0.0
     for label in range(len(scores)):
         runner_up = max(runner_up, min(top, scores[label]))
@@ -128,7 +128,7 @@ def _winner(scores: Floats, rounded: bool) -> int:
 
 @step
 def _predict(held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memory, rounded: bool) -> bool:
-    """Write the held-out rows' outputs into the batch. Returns False if rounding leaves one in doubt."""
+    """Write the held-out rows' outputs into the batch. Return False if rounding leaves one in doubt."""
     with_probabilities = len(batch.probabilities) > 0
     for row in held_out:
         pattern = patterns.of_row[row]
@@ -145,7 +145,7 @@ def _predict(held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memor
 
 @step
 def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
-    """Returns False if the tree needs more room."""
+    """Grow, prune and test one trial's tree. Return False if the tree needs more room, or on a halt."""
     members, trial, n_patterns = batch.members, batch.cursor[TRIAL], batch.cursor[N_PATTERNS]
     tree, incomplete = memory.tree, False
     for column in members:
@@ -182,7 +182,7 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
 
 @kernel
 def _run_trials(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
-    """Returns False if the tree needs more room."""
+    """Run trials until the slice is over. Return False if a tree needs more room, or on a halt."""
     while begin_trial(columns, folds, batch, patterns):
         if not _run_trial(columns, folds, batch, patterns, memory):
             return False

@@ -1,4 +1,4 @@
-"""A tree in flat arrays, and how weighted rows pass through its nodes.
+"""This module holds a tree in flat arrays, and passes weighted rows through its nodes.
 
 Every sum here runs in the order of the rows. With missing values the weights are fractions, and their rounding
 settles ties between classes.
@@ -12,14 +12,15 @@ from fsparity.native.runtime.jit import step
 from fsparity.plumbing.arrays import Floats, Indices
 
 EPSILON = 1e-6
-"""Weka's tolerance: closer numbers count as equal."""
+"""Weka counts numbers that are closer than this as equal."""
 
 BRANCHES, FIRST_CHILD, PLACE, FIRST_ENTRY, MISSING_ENTRY, CUT, START, STOP, EMPTY, REACHED = range(10)
-"""A node's fields. A leaf has no BRANCHES. PLACE is the tested column's place in the subset, and FIRST_ENTRY and
-MISSING_ENTRY are that column's. Entries up to CUT take branch 0. The node's items lie from START to before STOP.
-EMPTY marks a leaf without weight, and REACHED one that pruning has sent further rows to."""
+"""These are a node's fields. A leaf has 0 BRANCHES. PLACE is the tested column's place in the subset, and FIRST_ENTRY
+and MISSING_ENTRY are entries of that column. Entries up to CUT take branch 0. The node's items lie from START to before
+STOP. EMPTY marks a leaf without weight, and REACHED a leaf to which pruning has sent further rows.
+"""
 NO_CUT = -1
-"""The cut of a nominal test."""
+"""A nominal test has this as its cut."""
 ROOT = 0
 
 PATTERN, LABEL = range(2)
@@ -32,35 +33,35 @@ class Options(NamedTuple):
     pruned: bool
     confidence: float
     normal_score: float
-    """That leaves the share `confidence` above it."""
+    """This standard score has the share `confidence` of the normal distribution above it."""
 
 
 class Tree(NamedTuple):
-    """An item is some weight of training rows of one pattern and class.
+    """A tree holds nodes and items. An item is some weight of training rows of one pattern and class.
 
     The second halves of `nodes`, `classes`, `inflow` and `shares` are a shadow, in which pruning tries out a subtree.
     """
 
     nodes: Indices
-    """Nodes by fields."""
+    """The shape is nodes by fields."""
     classes: Floats
-    """Nodes by classes: the weight of each, and then their total."""
+    """Each node has a row with the weight of each class, and then their total."""
     inflow: Floats
-    """The same for the branch that leads to each node, as its parent tallied it."""
+    """This is like `classes`, but for the branch that leads to each node, as the parent tallied it."""
     errors: Floats
-    """For each node, the errors of its subtree."""
+    """Each node has the errors of its subtree here."""
     estimates: Floats
-    """The estimated errors of small leaves, by whole total and whole errors; 0 until needed."""
+    """Small leaves' estimated errors are cached here, by whole total and whole errors. An entry is 0 until needed."""
     shares: Floats
-    """Each node's share of its parent's weight."""
+    """Each node has its share of its parent's weight here."""
     stacks: Indices
-    """Two stacks of nodes: the OUTER one for a walk through the tree, and the INNER one for a walk within that."""
+    """The OUTER stack of nodes serves a walk through the tree, and the INNER one a walk within that walk."""
     items: Indices
-    """Items by PATTERN and LABEL."""
+    """Each item has a PATTERN and a LABEL."""
     weights: Floats
-    """Of each item."""
+    """There is one weight for each item."""
     used: Indices
-    """At NODES_USED and ITEMS_USED."""
+    """The numbers of nodes and items in use are at NODES_USED and ITEMS_USED."""
     options: Options
 
 
@@ -118,7 +119,7 @@ def child_for(tree: Tree, node: int, entry: int) -> int:
 
 @step
 def descend(tree: Tree, entries: Indices, node: int) -> int:
-    """The leaf that a complete pattern reaches. Unsigned indices spare the check for negative ones."""
+    """Return the leaf that a complete pattern reaches. Unsigned indices spare the check for negative ones."""
     while tree.nodes[np.uint64(node), BRANCHES]:
         node = child_for(tree, node, entries[np.uint64(tree.nodes[np.uint64(node), PLACE])])
     return node

@@ -1,4 +1,4 @@
-"""The class scores that a tree gives a pattern."""
+"""This module computes the class scores that a tree gives a pattern."""
 
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
@@ -46,7 +46,7 @@ def _follow(tree: Tree, entries: Indices, node: int, weight: float, scores: Floa
 
 @step
 def class_scores(tree: Tree, entries: Indices, sums: Floats) -> None:
-    """Leave the scores in `sums[ANSWER]`.
+    """Compute the pattern's class scores, and leave them in `sums[ANSWER]`.
 
     At a missing value the walk forks into every branch. `sums`, depths by classes, has a row for each open fork.
     """

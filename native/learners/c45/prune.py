@@ -1,4 +1,4 @@
-"""Collapses and prunes a grown tree, with subtree raising."""
+"""This module collapses and prunes a grown tree, with subtree raising."""
 
 import math
 
@@ -53,7 +53,7 @@ def _collapse(tree: Tree) -> None:
 
 @step
 def _allowance(total: float, errors: float, z: float) -> float:
-    """How far the upper confidence limit lies above `errors`, which is at least 1."""
+    """Return how far the upper confidence limit lies above `errors`, which must be at least 1."""
     if errors + 0.5 >= total:
         return max(total - errors, 0.0)
     rate = (errors + 0.5) / total
@@ -131,7 +131,7 @@ def _send_down(tree: Tree, entries: Indices, top: int, shift: int, enough: float
 
 @step
 def _estimate_if_raised(tree: Tree, entries: Indices, node: int, child: int, enough: float) -> float:
-    """The estimated errors if all of the node's rows went through the subtree of `child`."""
+    """Return the estimated errors if all of the node's rows went through the subtree of `child`."""
     shift, items_used = len(tree.errors), tree.used[ITEMS_USED]
     tree.nodes[child + shift, START] = tree.nodes[node, START]
     tree.nodes[child + shift, STOP] = tree.nodes[node, STOP]
@@ -143,7 +143,7 @@ def _estimate_if_raised(tree: Tree, entries: Indices, node: int, child: int, eno
 
 @step
 def _estimate_with_siblings(tree: Tree, entries: Indices, node: int, child: int) -> float:
-    """`_estimate_if_raised` where no value is missing: the child's own rows then stay in their leaves."""
+    """Compute `_estimate_if_raised` where no value is missing, so that the child's own rows stay in their leaves."""
     shift, last, reached, n_reached = len(tree.errors), tree.classes.shape[1] - 1, tree.stacks[INNER], 0
     for sibling in range(tree.nodes[node, FIRST_CHILD], tree.nodes[node, FIRST_CHILD] + tree.nodes[node, BRANCHES]):
         if sibling == child:

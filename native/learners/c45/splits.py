@@ -1,4 +1,4 @@
-"""Chooses a node's test by gain ratio, from one histogram of its rows over the subset's entries."""
+"""This module chooses a node's test by gain ratio, from one histogram of its rows over the subset's entries."""
 
 import math
 from typing import NamedTuple
@@ -21,19 +21,19 @@ _KNOWN, _LEFT = range(2)
 
 class Scores(NamedTuple):
     histogram: Floats
-    """Entries by classes: the node's weights; all 0 between nodes."""
+    """The node's weights are held as entries by classes. They are all 0 between nodes."""
     marks: Array
-    """A bit for each of a column's entries; all 0 between uses."""
+    """There is a bit for each of a column's entries. All are 0 between uses."""
     occupied: Indices
-    """The entries of one column that the node's rows have, ascending, missing aside."""
+    """This lists in ascending order the entries of one column that the node's rows have, except that for missing."""
     sides: Floats
-    """By classes: the weights of the `_KNOWN` rows, and of those `_LEFT` of a cut."""
+    """The two rows hold the class weights of the `_KNOWN` rows, and of those `_LEFT` of a cut."""
     whole_sides: Indices
     gains: Floats
-    """For each member, as are `ratios`; `UNUSABLE` if it allows no test."""
+    """This and `ratios` have a place for each member. The gain is `UNUSABLE` if the member allows no test."""
     ratios: Floats
     around_cut: Indices
-    """For each numeric member, the occupied entries just BELOW and ABOVE its best cut."""
+    """Each numeric member has here the occupied entries just BELOW and ABOVE its best cut."""
     xlogx: Floats
     least_leaf: float
 
@@ -98,7 +98,7 @@ def _is_empty(weights: Floats) -> bool:
 
 @step
 def _weigh_known(scores: Scores, count: int) -> tuple[float, float]:
-    """The weight of the rows whose value is known, and their entropy times that weight."""
+    """Return the weight of the rows whose value is known, and their entropy times that weight."""
     known = terms = 0.0
     for label in range(scores.sides.shape[1]):
         weight = 0.0
@@ -111,7 +111,7 @@ def _weigh_known(scores: Scores, count: int) -> tuple[float, float]:
 
 @step
 def _gain(before: float, terms: float, known: float, total: float) -> float:
-    """The gain in bits a known row. `terms` is minus the entropy after the test, in nats times weight."""
+    """Return the gain in bits per known row. `terms` is minus the entropy after the test, in nats times weight."""
     gain = before + terms / LN2
     if known != total:
         gain *= 1 - (total - known) / total
@@ -156,7 +156,7 @@ def _cut_terms(scores: Scores, left: float, right: float) -> float:
 
 @step
 def _chord(scores: Scores, weight: float) -> float:
-    """x ln x interpolated between whole numbers: never too low, and too high by at most 1 / (8 (x - 1))."""
+    """Interpolate x ln x between whole numbers. This is never too low, and too high by at most 1 / (8 (x - 1))."""
     whole = int(weight)
     below = scores.xlogx[np.uint64(whole)]
     return float(below + (weight - whole) * (scores.xlogx[np.uint64(whole + 1)] - below))
@@ -164,7 +164,7 @@ def _chord(scores: Scores, weight: float) -> float:
 
 @step
 def _cut_terms_at_most(scores: Scores, left: float, right: float) -> float:
-    """A bound on `_cut_terms` that takes no logarithm, which rules out most cuts."""
+    """Return an upper bound on `_cut_terms` that needs no logarithm and rules out most cuts."""
     terms = 0.25 / (min(left, right) - 1) - _chord(scores, left) - _chord(scores, right)
     for label in range(scores.sides.shape[1]):
         terms += _chord(scores, scores.sides[_LEFT, label]) + _chord(
@@ -175,7 +175,7 @@ def _cut_terms_at_most(scores: Scores, left: float, right: float) -> float:
 
 @step
 def least_side(known: float, n_classes: int, least_leaf: float) -> float:
-    """The least weight that a numeric cut may leave on either side."""
+    """Return the least weight that a numeric cut may leave on either side."""
     least = 0.1 * known / n_classes
     return least_leaf if least - least_leaf < EPSILON else 25.0 if least - 25 > EPSILON else least
 
@@ -209,7 +209,7 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
 
 @step
 def _score_whole(scores: Scores, count: int, weights: Floats, values: Floats, place: int) -> tuple[float, float]:
-    """The same where no member misses a value: every row is known, and every weight is a whole number."""
+    """Compute `_score_numeric` where no member misses a value, so that every weight is a whole number."""
     xlogx, sides, n_classes = scores.xlogx, scores.whole_sides, len(weights) - 1
     total, terms = int(weights[n_classes]), 0.0
     for label in range(n_classes):
@@ -258,7 +258,7 @@ def fill_histogram(entries: Indices, tree: Tree, node: int, scores: Scores) -> N
 
 @step
 def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
-    """Fill in each member's gain and gain ratio at this node from the histogram, and empty that."""
+    """Fill in each member's gain and gain ratio at this node from the histogram, and clear the histogram."""
     total, is_whole = total_of(tree.classes, node), True
     for column in members:
         is_whole &= not columns.incomplete[column]
@@ -293,7 +293,7 @@ def _many_valued(columns: Columns, column: int, n_training: int) -> bool:
 
 @step
 def best_place(columns: Columns, members: Indices, scores: Scores, n_training: int) -> int:
-    """The member with the best ratio among those of at least average gain, or `NO_SPLIT`."""
+    """Return the place of the member with the best ratio among those of at least average gain, or `NO_SPLIT`."""
     all_many_valued = True
     for column in members:
         all_many_valued &= _many_valued(columns, column, n_training)

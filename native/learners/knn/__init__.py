@@ -1,1 +1,1 @@
-"""Nearest neighbours. Start at `learner`."""
+"""This package implements k nearest neighbours. Start reading at `learner`."""

@@ -1,4 +1,4 @@
-"""Nearest neighbours (Aha, Kibler and Albert 1991), as Weka's IBk.
+"""This is the nearest-neighbour learner (Aha, Kibler and Albert 1991), as in Weka's IBk.
 
 Every training row that is no farther than the k-th nearest has a vote. The distance is Euclidean, over numeric columns
 that are scaled to their ranges.
@@ -37,12 +37,13 @@ _DONE, _N_TRAINING = range(2)
 
 class _Memory(NamedTuple):
     separated: Mask
-    """For each column, whether different values always lie a positive distance apart."""
+    """A column is separated if its different values always lie a positive distance apart."""
     predictions: Indices
-    """For each pattern, valid while the ranges stay as they are."""
+    """Each pattern's prediction is kept here for as long as the ranges stay as they are."""
     progress: Indices
-    """At `_DONE`, how many held-out rows have been predicted, as a trial may span slices; at `_N_TRAINING`, how
-    many labelled rows it trains on."""
+    """`_DONE` counts the held-out rows predicted so far, since a trial may span slices. `_N_TRAINING` counts the
+    labelled rows that the trial trains on.
+    """
     ballot: Ballot
     words: packed.Words
 
@@ -116,7 +117,7 @@ def _classify_packed(held_out: Indices, batch: Batch, patterns: Patterns, memory
 def _classify_scaled(
     columns: Columns, held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memory, space: scaled.Space
 ) -> None:
-    """The same for any members."""
+    """Predict the held-out rows that are left, or as many as the slice allows, for members of any kind."""
     ballot, members, n_patterns = memory.ballot, batch.members, batch.cursor[N_PATTERNS]
     separated, laid_out = all_of(memory.separated, members), False
     count = list_neighbours(ballot, patterns.counts, n_patterns)
@@ -147,7 +148,7 @@ def _classify_scaled(
 
 @step
 def _record(batch: Batch, memory: _Memory, pattern: int, predicted: int, row: int) -> None:
-    """Probabilities need the votes themselves, so with those a pattern's prediction is not kept for its next row."""
+    """Record a row's outputs. Keep the pattern's prediction unless probabilities, which need the votes, are wanted."""
     batch.predictions[np.uint64(row)] = predicted
     memory.progress[_DONE] += 1
     if len(batch.probabilities):

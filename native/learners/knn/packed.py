@@ -1,4 +1,4 @@
-"""Distances where every member is complete and has two values: a pattern is a word, and differences are bits."""
+"""Where every member is complete and has two values, a pattern is one word and a distance counts differing bits."""
 
 from typing import NamedTuple
 
@@ -13,9 +13,9 @@ from fsparity.plumbing.arrays import Indices
 
 class Words(NamedTuple):
     of_neighbour: Indices
-    """The word of each of the ballot's neighbours."""
+    """Each of the ballot's neighbours has its word here."""
     directory: Indices
-    """The pattern of each word, if there are few enough. Entries from earlier subsets are not cleared."""
+    """This maps each word to its pattern, if there are few enough words. Earlier subsets' entries are not cleared."""
 
 
 def empty_words(n_samples: int) -> Words:

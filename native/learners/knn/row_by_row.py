@@ -1,4 +1,4 @@
-"""Nearest neighbours found row by row, where the order of the training rows matters and they cannot be merged.
+"""Nearest neighbours are found row by row where the order of the training rows matters, so they cannot be merged.
 
 For a numeric target, the prediction is the neighbours' mean. The order of that sum shows in the last bit: Weka's is
 that of a heap of the k nearest, followed by the rows as far as the k-th.
@@ -29,15 +29,15 @@ _CELLS_A_CALL = 2**27
 
 
 class _Task(NamedTuple):
-    """What stays the same through one subset's cross-validation."""
+    """A `_Task` holds what stays the same through one subset's cross-validation."""
 
     members: Indices
     entries: Indices
-    """Rows by members."""
+    """The shape is rows by members."""
     in_training: Indices
-    """For each row, how many of its first members widen the ranges when it is trained on."""
+    """When a row is trained on, this many of its first members widen the ranges."""
     held_out: Indices
-    """And when it is held out."""
+    """When a row is held out, this many of its first members widen the ranges."""
     targets: Floats
     k: int
 
@@ -63,9 +63,11 @@ class RowByRow(Learner):
             yield Outputs(predictions.astype(np.int64) if columns.n_classes else predictions, probabilities)
 
     def _members_counted(self, members: Indices) -> tuple[Indices, Indices]:
-        """Weka's wrapper puts the target last, unless every feature is a member.
+        """Return how many members widen the ranges in each row, when it is trained on and when it is held out.
 
-        It is stored too unless it is 0, and always in a held-out row, where it is missing.
+        A sparse row counts up to its last stored value, which may be the target. Weka's wrapper puts the target last,
+        unless every feature is a member. The target is stored unless it is 0, and always in a held-out row, where it is
+        missing.
         """
         table, every = self._table, np.full(self._table.n_samples, len(members))
         if table.arff is None or table.arff.sparse_rows is None:
@@ -124,7 +126,7 @@ def _predict(
 def _spoil_by_empty_ranges(
     columns: Columns, members: Indices, entries: Indices, space: scaled.Space, distances: Floats
 ) -> None:
-    """A zero that no range has counted scales to NaN, which shows where it meets a missing value."""
+    """Make a distance NaN where a missing value meets a zero that no range has counted, as that scales to NaN."""
     for place in range(len(members)):
         if space.low[place] > space.high[place] and not columns.nominal[members[place]]:
             is_missing = math.isnan(columns.values[entries[place]])
@@ -175,7 +177,7 @@ def _push(heap: Indices, size: int, place: int, distances: Floats) -> int:
 
 @step
 def _pop(heap: Indices, size: int, distances: Floats) -> int:
-    """Remove the top. Of two equal children, the second moves up."""
+    """Remove the top of the heap. Of two equal children, the second moves up."""
     moved, at, size = heap[size], 1, size - 1
     while 2 * at <= size:
         left, right = distances[heap[2 * at]], distances[heap[min(2 * at + 1, size)]]

@@ -1,4 +1,4 @@
-"""Weka's Euclidean distance over columns scaled to their ranges, for any subset."""
+"""This module computes Weka's Euclidean distance for any subset, over columns scaled to their ranges."""
 
 import math
 from typing import NamedTuple
@@ -13,9 +13,9 @@ from fsparity.plumbing.arrays import Floats, Indices
 class Space(NamedTuple):
     low: Floats
     high: Floats
-    """Each member's range."""
+    """`low` and `high` hold each member's range."""
     scaled: Floats
-    """Members by neighbours, so that distances to all neighbours are vector operations."""
+    """The shape is members by neighbours, so that distances to all neighbours are vector operations."""
 
 
 def empty_space(n_members: int, n_samples: int) -> Space:
@@ -57,7 +57,7 @@ def _scale(value: float, low: float, high: float) -> float:
 
 @step
 def lay_out(columns: Columns, members: Indices, entries: Indices, neighbours: Indices, space: Space) -> None:
-    """Fill in `space.scaled` for these patterns, by the ranges as they are now."""
+    """Fill in `space.scaled` for the patterns in `neighbours`, using the current ranges."""
     for place in range(len(members)):
         scaled, low, high = space.scaled[place], space.low[place], space.high[place]
         for neighbour in range(len(neighbours)):
@@ -69,13 +69,13 @@ def lay_out(columns: Columns, members: Indices, entries: Indices, neighbours: In
 
 @step
 def _farthest(scaled: float) -> float:
-    """The difference between a value, which may be missing too, and a missing one."""
+    """Return the difference between a missing value and `scaled`, which may be missing too."""
     return 1.0 if math.isnan(scaled) else 1 - scaled if scaled < 0.5 else scaled
 
 
 @step
 def measure(columns: Columns, members: Indices, entries: Indices, space: Space, distances: Floats) -> None:
-    """Squared distances from one pattern to the neighbours, each summed in column order."""
+    """Fill in the squared distances from one pattern to the neighbours, each summed in column order."""
     distances[:] = 0.0
     for place in range(len(members)):
         value, scaled = columns.values[entries[place]], space.scaled[place]

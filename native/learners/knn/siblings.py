@@ -1,4 +1,4 @@
-"""The nearest neighbour for all children of a subset at once, where every column is complete and has two values.
+"""Where all columns are complete and two-valued, this finds the nearest neighbour for all children of a subset.
 
 One more column adds 0 or 1 to a distance. So a child's nearest rows are the parent's nearest that agree in that column;
 or, if none does, all of those, and the rows that were one bit farther and agree.
@@ -68,7 +68,7 @@ def _add_mistakes(
     held_out: Indices,
     mistakes: Indices,
 ) -> None:
-    """`words` has each row's bits in the parent, and `bits` is rows by the children's own columns."""
+    """Add each child's mistakes. `words` has each row's bits in the parent, and `bits` is rows by added columns."""
     trained, distances = np.empty(len(training), np.int64), np.full(len(training) + 64, 255, np.uint8)
     for place in range(len(training)):
         trained[place] = words[training[place]]

@@ -16,11 +16,12 @@ _BEYOND_ALL = 2**63 - 1
 
 class Ballot(NamedTuple):
     neighbours: Indices
-    """The patterns that occur in training."""
+    """The neighbours are the patterns that occur in training."""
     ranks: Indices
-    """Their distances from one pattern, as integers that sort alike, whose minimum vectorises."""
+    """The neighbours' distances from one pattern are held as integers that sort alike, so that the minimum vectorises.
+    """
     votes: Indices
-    """For each class."""
+    """There is one count for each class."""
     k: int
 
 
@@ -30,7 +31,7 @@ def empty_ballot(n_samples: int, n_classes: int, k: int) -> Ballot:
 
 @step
 def winner(ballot: Ballot, fewest: int) -> int:
-    """The first class with the most votes, or `UNKNOWN` if there are not `fewest` in all."""
+    """Return the first class with the most votes, or `UNKNOWN` if there are fewer than `fewest` votes in all."""
     best, most, total = UNKNOWN, 0, 0
     for label in range(len(ballot.votes)):
         total += ballot.votes[label]
@@ -81,7 +82,7 @@ def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
 
 @step
 def vote_of_twins(ballot: Ballot, counts: Indices, pattern: int) -> int:
-    """The vote of the training rows that have this very pattern."""
+    """Return the vote of the training rows that have exactly this pattern."""
     for label in range(len(ballot.votes)):
         ballot.votes[label] = counts[np.uint64(pattern), label]
     return winner(ballot, ballot.k)
@@ -89,7 +90,7 @@ def vote_of_twins(ballot: Ballot, counts: Indices, pattern: int) -> int:
 
 @step
 def write_probabilities(votes: Indices, n_training: int, probabilities: Floats) -> None:
-    """Weka starts each class at 1 / `n_training`, and adds the votes one by one."""
+    """Fill in `probabilities` as Weka does: start each class at 1 / `n_training`, and add the votes one by one."""
     total = len(votes) / n_training
     for label in range(len(votes)):
         probabilities[label] = 1 / n_training

@@ -1,1 +1,1 @@
-"""Naive Bayes. Start at `learner`."""
+"""This package implements naive Bayes. Start reading at `learner`."""

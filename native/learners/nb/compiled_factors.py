@@ -1,4 +1,4 @@
-"""The factors of `factors.py`, for one column in one trial.
+"""These kernels compute the factors of `factors.py`, for one column in one trial.
 
 Here `values` is one column's run of entries, missing last; `counts` and the factors are those entries by classes.
 """
@@ -18,7 +18,7 @@ from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 @step
 def _precision(values: Floats, counts: Floats) -> float:
-    """The mean gap between the distinct training values."""
+    """Return the mean gap between the distinct training values."""
     total, gaps, previous = 0.0, -1, 0.0
     for code in range(len(values) - 1):
         rows = 0.0
@@ -49,7 +49,7 @@ def _limits(value: float, precision: float, mean: float, deviation: float) -> tu
 
 @step
 def _moments(values: Floats, counts: Floats, label: int, precision: float) -> tuple[float, float, float]:
-    """A class's mean and deviation, and a bound on how far another order of summing moves a standard score.
+    """Return a class's mean and deviation, and a bound on how far another order of summing moves a standard score.
 
     The bound is relative to 1 + |score|. It is 0 where no sum rounds, and infinite where none is known.
     """
@@ -77,7 +77,7 @@ def _moments(values: Floats, counts: Floats, label: int, precision: float) -> tu
 
 @step
 def _mass_bounds(lower: float, upper: float, drift: float) -> tuple[float, float]:
-    """Bounds on the normal mass between two standard scores, as computed, rounding and cancellation included."""
+    """Return bounds on the computed normal mass between two standard scores, allowing for rounding and cancellation."""
     if drift == math.inf:
         return 0.0, math.inf
     if drift > 0 and (lower > RIGHT_EDGE or upper < LEFT_EDGE):
@@ -142,9 +142,9 @@ def bound_factors(columns: Columns, column: int, held_out: Indices, least: Float
 
 @routine
 def sort_as_weka(columns: Columns, members: Indices, training: Indices) -> Mask:
-    """Weka sorts the training rows by each numeric column in turn, and keeps the last order.
+    """Sort the training rows by each numeric column in turn and keep the last order, as Weka does.
 
-    Returns for each member whether it is tangled, and a missing value came before the largest float.
+    Return for each member whether it is tangled and has a missing value sorted before the largest float.
     """
     keys, overlooks = np.empty(len(training)), np.zeros(len(members), np.bool_)
     for place in range(len(members)):

@@ -1,4 +1,4 @@
-"""Naive Bayes as a kernel that runs through the trials."""
+"""This version of naive Bayes runs through the trials in a kernel."""
 
 import math
 from typing import NamedTuple
@@ -25,24 +25,24 @@ _FIRST, _SECOND = range(2)
 
 class _Memory(NamedTuple):
     least: Floats
-    """Lower bounds of the factors, by page, entry and class. Trials share pages if there are too few."""
+    """The factors' lower bounds are held by page, entry and class. Trials share pages if there are too few pages."""
     most: Floats
-    """Their upper bounds."""
+    """The factors' upper bounds are laid out like `least`."""
     owners: Indices
-    """Pages by columns: the trial whose factors are there."""
+    """For each page and column, this names the trial whose factors are stored there."""
     exact: Mask
-    """Pages by columns: whether the two bounds are equal."""
+    """For each page and column, this says whether the two bounds are equal."""
     replayed: Floats
-    """Entries by classes: the factors as Weka rounds them for the subset in hand."""
+    """These are the factors as Weka rounds them for the current subset, as entries by classes."""
     priors: Floats
-    """By trial and class."""
+    """The shape is trials by classes."""
     low_products: Floats
-    """For each class, from the lower bounds."""
+    """Each class has here its product of the lower bounds."""
     high_products: Floats
     predictions: Indices
-    """For each pattern, in this trial."""
+    """Each pattern's prediction is kept here during one trial."""
     undefined: Mask
-    """One place: whether a product has been NaN, at which Weka stops."""
+    """This single flag is set once a product has been NaN, which makes Weka stop."""
 
 
 @learner.naive_bayes.twin
@@ -77,7 +77,7 @@ class NaiveBayes(CompiledLearner[_Memory]):
 
 @step
 def _multiply(priors: Floats, factors: Floats, entries: Indices, values: Floats, products: Floats) -> int:
-    """Each class's product, kept from underflow as in Weka. Return how often it was scaled up."""
+    """Fill in each class's product, kept from underflow as in Weka. Return how often the products were scaled up."""
     if len(priors) == 2:  # in registers, which is several times faster
         first, second, scalings = priors[_FIRST], priors[_SECOND], 0
         for entry in entries:
@@ -111,7 +111,7 @@ def _total(products: Floats) -> float:
 
 @step
 def _likeliest(products: Floats) -> int:
-    """The first maximum after normalising, whose rounding can make a tie. If the products overflow, there is none."""
+    """Return the first maximum after normalising, whose rounding can make a tie, or `NO_CLASS` on overflow."""
     total, best, best_share = _total(products), NO_CLASS, 0.0
     for label in range(len(products)):
         share = products[label] / total
@@ -138,7 +138,7 @@ def _predict(
     bounds: tuple[Floats, Floats],
     exact: bool,
 ) -> bool:
-    """Write the held-out rows' outputs into the batch. Returns False if the factors' `bounds` leave one in doubt."""
+    """Write the held-out rows' outputs into the batch. Return False if the factors' `bounds` leave one in doubt."""
     with_probabilities = len(batch.probabilities) > 0
     if with_probabilities and not exact:
         return False
@@ -169,7 +169,7 @@ def _predict(
 
 @step
 def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, memory: _Memory) -> bool:
-    """See that the trial's page holds the members' bounds, and say whether they are exact."""
+    """Make sure that the trial's page holds the members' bounds, and return whether they are exact."""
     page, exact = trial % len(memory.owners), True
     for column in members:
         if memory.owners[page, column] != trial and not columns.halt[0]:

@@ -1,4 +1,4 @@
-"""The factor by which a row's value in a column multiplies each class.
+"""This module computes the factor by which a row's value in a column multiplies each class's probability.
 
 Weka sums a numeric column in an order that depends on the whole subset. `normal_factors` follows a given order, and
 `bounds_of_factors` gives bounds that hold for any, and so serve every subset.
@@ -23,7 +23,7 @@ LEFT_EDGE = -38.0  # beyond it the integral is exactly 0
 
 
 def nominal_factors(trained: Floats, labels: Indices, tested: Floats, n_levels: int, n_classes: int) -> Floats:
-    """Smoothed frequencies, as tested rows by classes."""
+    """Return the smoothed frequencies, as tested rows by classes."""
     codes, wanted = (np.where(np.isnan(own), n_levels, own).astype(np.int64) for own in (trained, tested))
     counts = np.bincount(codes * n_classes + labels, minlength=(n_levels + 1) * n_classes).reshape(-1, n_classes)
     factors = (counts + 1) / (counts[:-1].sum(axis=0) + n_levels)
@@ -32,25 +32,25 @@ def nominal_factors(trained: Floats, labels: Indices, tested: Floats, n_levels: 
 
 
 def precisions_of(trained: Floats) -> Floats:
-    """For each column, the mean gap between its distinct values. Values are rounded to multiples of it."""
+    """Return each column's precision, the mean gap between its distinct values. Values are rounded to its multiples."""
     gaps = np.diff(np.sort(trained, axis=0), axis=0)
     n_gaps = (gaps > 0).sum(axis=0)
     return np.where(n_gaps > 0, ordered_sums(np.where(gaps > 0, gaps, 0.0)) / n_gaps, 0.01)
 
 
 class Normals(NamedTuple):
-    """One for each class and column."""
+    """`Normals` holds a normal distribution for each class and column."""
 
     precisions: Floats
-    """For each column."""
+    """There is one precision for each column."""
     means: Floats
     deviations: Floats
     values: Floats
-    """Rounded, as each class's rows by classes by columns. NaN fills up."""
+    """The rounded values are laid out as each class's rows by classes by columns, and padded with NaN."""
 
     @classmethod
     def fitted(cls, trained: Floats, labels: Indices, n_classes: int, precisions: Floats) -> "Normals":
-        """Weka updates the deviation after each row, unless it is next to 0."""
+        """Fit the distributions as Weka does, which updates the deviation after each row unless it is nearly 0."""
         sizes = np.bincount(labels, minlength=n_classes)
         classes, ranks = ranges(np.zeros_like(sizes), sizes)
         values = np.full((sizes.max() + 1, n_classes, trained.shape[1]), np.nan)
@@ -64,19 +64,19 @@ class Normals(NamedTuple):
         return cls(precisions, totals[-1] / np.maximum(counts[-1], 1), np.maximum(precisions / 6, latest), values)
 
     def limits(self, tested: Floats) -> tuple[Floats, Floats]:
-        """The standard scores half a step below and above each value, as rows by classes by columns."""
+        """Return the standard scores half a step below and above each value, as rows by classes by columns."""
         offsets = (np.rint(tested / self.precisions) * self.precisions)[:, None] - self.means
         return (offsets - self.precisions / 2) / self.deviations, (offsets + self.precisions / 2) / self.deviations
 
 
 def normal_factors(normals: Normals, tested: Floats) -> Floats:
-    """Rows by classes by columns."""
+    """Return the factors of the tested values, as rows by classes by columns."""
     below, above = normal_integrals(np.array(normals.limits(tested)))
     return _floored(above - below, normals, tested)
 
 
 def bounds_of_factors(normals: Normals, tested: Floats) -> Floats:
-    """The least and the most that those could be, rounding and cancellation included."""
+    """Return the least and most that `normal_factors` could give, allowing for rounding and cancellation."""
     (lower, upper), drift = (limits := normals.limits(tested)), _drift(normals)
     below, above = normal_integrals(np.array(limits))
     mass, reach = above - below, 1 + np.maximum(np.abs(lower), np.abs(upper))
@@ -92,7 +92,7 @@ def _floored(mass: Floats, normals: Normals, tested: Floats) -> Floats:
 
 
 def _drift(normals: Normals) -> Array:
-    """How far another order of summing moves a standard score, relative to 1 + its size; infinite if unknown."""
+    """Return how far another order of summing moves a standard score, relative to 1 + its size, or inf if unknown."""
     precision, values = normals.precisions, np.where(np.isnan(normals.values), 0.0, normals.values)
     rows, largest, squares = (
         (~np.isnan(normals.values)).sum(axis=0),

@@ -1,4 +1,4 @@
-"""Naive Bayes (John and Langley 1995), as Weka's NaiveBayes.
+"""This is naive Bayes (John and Langley 1995), as in Weka's NaiveBayes.
 
 A class's probability is its prior times a factor for each known value: a smoothed frequency for a nominal one, and the
 mass of a normal distribution round a numeric one. Bounds on the factors settle most rows of all folds at once. A fold
@@ -74,12 +74,12 @@ class _AllRowsAtOnce(Learner):
         return range(repeat * self._folds.n_folds, (repeat + 1) * self._folds.n_folds)
 
     def _new_split(self, trial: int) -> tuple[Indices, Indices]:
-        """The labelled training rows, and the held-out ones."""
+        """Return the trial's labelled training rows and its held-out rows."""
         training = training_rows(self._folds, trial)
         return training[self._table.labels[training] >= 0], self._folds.rows[fold_of(self._folds, trial)]
 
     def _new_priors(self, repeat: int) -> Floats:
-        """Classes by rows, each row as when it is held out."""
+        """Return the priors as classes by rows, each row's from the trial that holds it out."""
         priors = np.ones((self._table.n_classes, self._table.n_samples))
         for training, held_out in map(self._split, self._trials(repeat)):
             smoothed = np.bincount(self._table.labels[training], minlength=len(priors)) + 1
@@ -87,7 +87,7 @@ class _AllRowsAtOnce(Learner):
         return priors
 
     def _new_bounds(self, column: int, repeat: int) -> Floats:
-        """The least and the most factors, in the same form."""
+        """Return the column's least and greatest factors, each as classes by rows like the priors."""
         table, values = self._table, self._values[:, column, None]
         bounds = np.ones((2, table.n_classes, table.n_samples))
         for training, held_out in map(self._split, self._trials(repeat)):
@@ -107,7 +107,7 @@ class _AllRowsAtOnce(Learner):
         return nominal_factors(values[training], table.labels[training], values[held_out], *sizes).T
 
     def _in_order(self, members: Indices, trial: int) -> Floats:
-        """Members by classes by held-out rows. Weka sorts the training rows by each numeric member in turn."""
+        """Return the factors as members by classes by held-out rows, sorting by each numeric member as Weka does."""
         (training, held_out), table = self._split(trial), self._table
         is_numeric, factors = table.n_levels[members] == 0, np.empty((len(members), table.n_classes, len(held_out)))
         for place in np.flatnonzero(~is_numeric).tolist():
@@ -124,7 +124,7 @@ class _AllRowsAtOnce(Learner):
 
 
 def _products(priors: Floats, factors: Iterable[Floats], are_known: Mask) -> tuple[Floats, Array]:
-    """Classes by rows, kept from underflow as in Weka; and how often each row was scaled up."""
+    """Return the products, classes by rows, kept from underflow as in Weka, and how often each row was scaled up."""
     products, scalings = priors.copy(), np.zeros_like(priors[..., 0, :])
     for own, is_known in zip(factors, are_known, strict=True):
         products *= own
@@ -135,6 +135,6 @@ def _products(priors: Floats, factors: Iterable[Floats], are_known: Mask) -> tup
 
 
 def _likeliest(products: Floats) -> Indices:
-    """The first maximum after normalising, whose rounding can make a tie. If the products overflow, there is none."""
+    """Return each row's first maximum after normalising, whose rounding can make a tie, or `NO_CLASS` on overflow."""
     shares = np.fmax(products / ordered_sums(products), 0)
     return np.where(shares.any(axis=0), shares.argmax(axis=0), NO_CLASS)

@@ -1,4 +1,4 @@
-"""The normal integral, by the rational approximations that Weka and SciPy share (Moshier, 1989).
+"""The normal integral is computed by the rational approximations that Weka and SciPy share (Moshier, 1989).
 
 The C library's erfc differs from them in the last bits, and those settle ties between classes.
 """
@@ -41,7 +41,7 @@ _FAR_TAIL = np.array([
 
 @step
 def _scaled_ratio(scale: Any, x: Any, coefficients: Floats) -> Any:
-    """Of numbers or arrays."""
+    """Return `scale` times the ratio of two polynomials in `x`. Both arguments may be numbers or arrays."""
     numerator = denominator = 0.0
     for power in range(coefficients.shape[1]):
         numerator = numerator * x + coefficients[_NUMERATOR, power]
@@ -65,7 +65,7 @@ def normal_integrals(z: Floats) -> Floats:
 
 @routine
 def normal_integral(z: float) -> float:
-    """The same for kernels."""
+    """Compute `normal_integrals` for one number, from within a kernel."""
     x = z * _ROOT_HALF
     size = abs(x)
     if size < _ROOT_HALF:

@@ -1,1 +1,1 @@
-"""Kernels for the other preparations."""
+"""These kernels serve the preparations other than MDL."""

@@ -1,4 +1,4 @@
-"""Counts zeros and gaps in one pass along the rows."""
+"""This kernel counts zeros and missing values in one pass along the rows."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def count_pieces(table: Table, labels: Indices) -> Iterator[ClassCounts]:
 
 @kernel
 def _count(values: Array, n_levels: Indices, labels: Indices, n_classes: int) -> ClassCounts:
-    """`values` is rows by columns, and the label of an unlabelled row is `n_classes`."""
+    """Count each column against the class. `values` is rows by columns, and an unlabelled row has label `n_classes`."""
     width, sizes = len(n_levels), np.zeros(n_classes + 1, np.int64)
     zeros, gaps = np.zeros((n_classes + 1, width), np.int64), np.zeros((n_classes + 1, width), np.int64)
     for row in range(len(values)):

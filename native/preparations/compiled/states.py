@@ -1,4 +1,4 @@
-"""mRMR's states, a block of dense columns at a time."""
+"""These kernels compute mRMR's states, a block of dense columns at a time."""
 
 import math
 
@@ -22,7 +22,7 @@ _MOST_CELLS_AT_ONCE = 1 << 28
 
 @step
 def _whole_range(values: Floats) -> tuple[float, float]:
-    """The least and greatest of whole numbers; NaN if any value has a fraction."""
+    """Return the least and the greatest value if all are whole numbers, and otherwise NaN for both."""
     low, high = np.inf, -np.inf
     for value in values:
         if np.floor(value) < value:
@@ -70,7 +70,7 @@ def _encode(block: Floats, cut_anyway: Mask, states: Array, fractional: Mask, wi
 
 @kernel
 def _copy_codes(values: Array, states: Array) -> bool:
-    """The same for a row-major table of small whole numbers, read in its own order. False at the first other value."""
+    """Fill in `states` from a row-major table of small whole numbers, row by row. Return False at any other value."""
     (n_samples, n_features), strip = values.shape, np.empty((_ROWS_AT_ONCE, values.shape[1] + _PADDING), np.uint8)
     lows = np.full(n_features, LARGEST_BYTE, np.uint8)
     for top in range(0, n_samples, _ROWS_AT_ONCE):

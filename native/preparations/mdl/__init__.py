@@ -1,1 +1,1 @@
-"""Supervised discretisation by minimum description length."""
+"""This package implements supervised discretisation by minimum description length (MDL)."""

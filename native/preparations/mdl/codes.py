@@ -1,4 +1,4 @@
-"""A table as small integers: nominal columns as they are, numeric ones in their MDL bins."""
+"""This module codes a table as small integers: nominal columns as they are, and numeric ones by their MDL bins."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,33 +23,33 @@ _FEW_CONSTANTS = 5000
 
 @dataclass(frozen=True, eq=False)
 class Codes:
-    """The columns that may vary, which are called variables and numbered from 0. MDL makes most noise constant."""
+    """`Codes` holds the columns that may vary, called variables and numbered from 0. MDL makes most noise constant."""
 
     values: CodeTable
-    """Missing is the code after a variable's last level."""
+    """A missing value has the code after its variable's last level."""
     columns: Indices
-    """Each variable's column, ascending."""
+    """Entry i is the column of variable i, and the columns ascend."""
     n_levels: Indices
-    """Of each variable."""
+    """Each variable has its number of levels here."""
     has_missing: Mask
-    """For each variable."""
+    """The mask flags the variables that have missing values."""
     rows: Indices
-    """The table's rows in the order used here. Dense codes have them grouped by class."""
+    """These are the table's rows in the order used here. Dense codes have them grouped by class."""
     labels: Indices
-    """Each row's class, in that order."""
+    """Each row has its class here, in the order of `rows`."""
     n_classes: int
     n_features: int
     xlogx: Floats
-    """x ln x for every count that can occur."""
+    """This table holds x ln x for every count that can occur."""
 
     @cached_property
     def n_states(self) -> Indices:
-        """Each variable's levels, and one more if it has missing values."""
+        """Return each variable's number of levels, plus one if it has missing values."""
         return self.n_levels + self.has_missing
 
     @cached_property
     def variable_of(self) -> Indices:
-        """Each column's variable, or -1 for a constant one."""
+        """Return each column's variable, or -1 for a constant column."""
         variables = np.full(self.n_features, -1, np.int64)
         variables[self.columns] = np.arange(len(self.columns))
         return variables
@@ -59,7 +59,10 @@ class Codes:
         return (self.variable_of < 0).nonzero()[0]
 
     def distinct_additions(self, members: Indices, count: int) -> Indices:
-        """The columns outside `members`; but of the constant ones between two, only the first `count` and the last."""
+        """Return the columns outside `members`, thinning out the constant ones if there are many.
+
+        Of the constant columns between two members, only the first `count` and the last are then kept.
+        """
         if len(self._constants) <= _FEW_CONSTANTS + 4 * count * len(members):
             return absent_from(members, self.n_features)
         firsts = np.append(0, self._constants.searchsorted(members, "right"))
@@ -74,7 +77,7 @@ class Codes:
             yield count_by_class(self.values, start, self.n_levels[start:stop], self.labels, self.n_classes)
 
     def by_column(self, of_variables: Array) -> Floats:
-        """Spread one number a variable over all the columns, with 0 for the constant ones."""
+        """Expand one number for each variable into one for every column, with 0 for the constant columns."""
         spread = np.zeros(self.n_features)
         spread[self.columns] = of_variables
         return spread
@@ -108,7 +111,7 @@ def listed_codes(table: Table, workers: Workers) -> Codes:
 
 
 def cut_points(table: Table, better_encoding: bool) -> list[Floats]:
-    """Each column's cuts, ascending. A nominal column has none."""
+    """Return each column's cuts in ascending order. A nominal column has none."""
     finder, found = CutFinder(table, Workers(), better_encoding), []
     for start, stop in finder.pieces():
         cuts = finder.find(start, stored_cells(table, start, stop))

@@ -1,4 +1,4 @@
-"""Fayyad and Irani's MDL cut points (1993).
+"""This module finds Fayyad and Irani's MDL cut points (1993).
 
 Sort a column, and find the cut between two values that leaves the least class entropy. Keep it if the information
 gained exceeds the cost of describing it, and cut each side again. Here all parts of all columns are cut side by side.
@@ -20,23 +20,23 @@ from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 from fsparity.tabular.table import Table
 
 MOST_CLASSES = 646
-"""3 to a higher power overflows, and Weka then accepts no cut."""
+"""With more classes, 3 to the power of their number overflows, and Weka then accepts no cut."""
 
 
 class Cuts(NamedTuple):
-    """Column after column, and ascending."""
+    """The cuts are listed column after column, and ascend within each column."""
 
     columns: Indices
     points: Floats
 
     def bins(self, columns: Indices, values: Floats) -> Indices:
-        """How many of its column's cuts lie below each value."""
+        """Return for each value how many of its column's cuts lie below it."""
         pairs = _pairs(self.columns, np.where(np.isnan(self.points), np.inf, self.points))
         return np.asarray(pairs.searchsorted(_pairs(columns, values)) - self.columns.searchsorted(columns))
 
 
 def _pairs(first: Array, second: Array) -> Array:
-    """Complex numbers, which NumPy orders by their first part and then by their second."""
+    """Pack the pairs into complex numbers, which NumPy orders by their first part and then by their second."""
     return np.column_stack((first, second)).astype(np.float64).view(np.complex128)[:, 0]
 
 
@@ -52,7 +52,7 @@ class CutFinder:
         return stored_pieces(self._table, 1 + len(self._class_sizes) // 4)
 
     def find(self, start: int, stored: Stored) -> Cuts:
-        """For the columns from `start`."""
+        """Find the cuts of the `stored` columns, the first of which is column `start` of the table."""
         columns, values, below = self._count_below(start, stored)
         firsts = np.flatnonzero(opens_run(columns))
         stops, found = np.append(firsts[1:], len(columns))[: len(firsts)], [np.empty(0, np.int64)]
@@ -67,7 +67,7 @@ class CutFinder:
             return Cuts(columns[places], (values[places - 1] + values[places]) / 2)
 
     def _count_below(self, start: int, stored: Stored) -> tuple[Indices, Floats, Indices]:
-        """The column of each distinct number; that number; and classes by numbers, how many rows come before it."""
+        """Return each distinct number's column, the number itself, and the rows before it, as classes by numbers."""
         n_classes, is_cut = len(self._class_sizes), self._table.n_levels[start : start + stored.width] == 0
         labels, is_known = self._labels[stored.rows], ~np.isnan(self._values_seen(start, stored))
         zeros = self._class_sizes[:, None] - _counts(labels, stored.columns, n_classes, stored.width)
@@ -82,7 +82,7 @@ class CutFinder:
         return distinct.columns, distinct.values, counts.cumsum(axis=1, out=counts)
 
     def _values_seen(self, start: int, stored: Stored) -> Floats:
-        """With those that Weka overlooks as missing."""
+        """Return the stored values, with NaN in place of those that Weka overlooks."""
         values = stored.values.copy()
         are_tangled = stored.where(values >= LARGEST).counts() * stored.where(np.isnan(values)).counts()
         for column in np.flatnonzero(are_tangled).tolist():
@@ -92,7 +92,7 @@ class CutFinder:
         return values
 
     def _best_cuts(self, below: Indices, firsts: Indices, stops: Indices) -> tuple[Indices, Mask]:
-        """For each part, the place of the first number above its best cut, and whether that cut is accepted."""
+        """Return for each part the place of the first number above its best cut, and whether that cut is accepted."""
         xlogx, n_gaps = self.xlogx, stops - firsts - 1
         parts, places = ranges(firsts + 1, n_gaps)
         totals, left = below[:, stops] - below[:, firsts], below.take(places, axis=1)
@@ -120,6 +120,6 @@ def _counts(labels: Indices, places: Indices, n_classes: int, n_places: int) -> 
 
 
 def _entropy(counts: Indices, xlogx: Floats) -> tuple[Floats, Indices]:
-    """For each column of class counts, the entropy in bits and how many classes occur."""
+    """Return for each column of class counts the entropy in bits, and how many classes occur."""
     sizes = counts.sum(axis=0)
     return (xlogx[sizes] - ordered_sums(xlogx[counts])) / (sizes * LN2), (counts > 0).sum(axis=0)

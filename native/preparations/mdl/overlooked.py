@@ -1,4 +1,4 @@
-"""The rows that Weka overlooks when it cuts a tangled column (`numerics/tangles.py`). They still get their bins."""
+"""Weka overlooks some rows when it cuts a tangled column (`numerics/tangles.py`), although they still get bins."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ class Overlooked:
         self._beyond_missing: dict[int, Mask] | None = None
 
     def blanked(self, columns: Indices, block: Floats, n_missing: Indices) -> Floats | None:
-        """A copy of `block`, which is `columns` by the rows, with such values missing; None if it has none."""
+        """Return a copy of `block` (`columns` by rows) with overlooked values as NaN, or None if no column is tangled."""
         if not (n_missing.any() and (tangled := are_tangled(block)).any()):
             return None
         blanked = block.copy()
@@ -25,7 +25,10 @@ class Overlooked:
         return blanked
 
     def _by_sorting(self, column: int) -> Mask:
-        """The order of ties is that left by the sorts before: Weka sorts by each numeric column, from the last."""
+        """Flag the rows that Weka's sort leaves at or after the column's first missing value.
+
+        Ties keep the order left by earlier sorts, as Weka sorts by each numeric column, starting from the last.
+        """
         if self._beyond_missing is None:
             table, order, found = self._table, np.sort(self._rows), {}
             for each in np.flatnonzero(table.n_levels == 0)[::-1]:

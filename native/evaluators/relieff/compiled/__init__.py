@@ -1,1 +1,1 @@
-"""Kernels that find the same neighbours and weights. Start at `neighbours`."""
+"""These kernels find the same neighbours and weights as the NumPy code. Start reading at `neighbours`."""

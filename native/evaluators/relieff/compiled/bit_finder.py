@@ -1,4 +1,4 @@
-"""Finds neighbours in tables whose columns are all or mostly two-valued, by counting differing bits."""
+"""In tables whose columns are all or mostly two-valued, neighbours are found by counting differing bits."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ _QUERIES = 4
 
 @kernel
 def _pack_bits(scaled: Floats, words: Array) -> None:
-    """Write columns of 0 and 1 as words by rows."""
+    """Pack columns of 0 and 1 into `words`, which is words by rows."""
     for row in range(len(scaled)):
         for word in range(len(words)):
             bits = np.uint64(0)
@@ -75,7 +75,7 @@ def _find(
 
 
 class BitFinder:
-    """Takes two-valued columns 64 at a time, and adds any other columns afterwards."""
+    """This finder takes two-valued columns 64 at a time, and adds any other columns afterwards."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         self._layout, rows = layout, layout.rows

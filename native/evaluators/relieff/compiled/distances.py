@@ -1,4 +1,4 @@
-"""Manhattan distances from a few rows to all. Vectorised across the rows, so each sum keeps its order of columns."""
+"""Manhattan distances from a few rows to all are vectorised across rows, so each sum keeps its order of columns."""
 
 from typing import NamedTuple
 
@@ -22,9 +22,9 @@ LANES = 32
 
 class Panel(NamedTuple):
     values: Floats
-    """Scaled, as columns by padded rows."""
+    """The scaled values are laid out as columns by padded rows."""
     plain: Mask
-    """For each column, as in `Scaling`; so is `missing_cost`."""
+    """This and `missing_cost` have a place for each column, and mean the same as in `Scaling`."""
     missing_cost: Floats
 
 
@@ -38,7 +38,7 @@ def query_pieces(n_queries: int, steps_per_query: int, workers: Workers) -> list
 
 
 def aligned_zeros(n_rows: int, n_columns: int) -> Floats:
-    """Zeros that start on a cache line, as a vector load that straddles two cache lines costs double."""
+    """Return zeros that start on a cache line, as a vector load that straddles two cache lines costs double."""
     memory = np.zeros(n_rows * n_columns + 8)
     skip = -memory.ctypes.data % 64 // 8
     return memory[skip : skip + n_rows * n_columns].reshape(n_rows, n_columns)
@@ -89,7 +89,7 @@ def _add_column(values: Floats, own: float, plain: bool, missing_cost: float, su
 
 @kernel
 def add_distances(panel: Panel, queries: Indices, distances: Floats, first_row: int, last_row: int) -> None:
-    """Add the panel's differences to `distances`, queries by rows, for the rows from the first to before the last."""
+    """Add the panel's differences to `distances`, queries by rows, for rows from `first_row` to before `last_row`."""
     values, plain, missing_cost = panel
     for start in range(first_row, last_row, _ROWS_PER_TILE):
         stop, column = min(start + _ROWS_PER_TILE, last_row), 0

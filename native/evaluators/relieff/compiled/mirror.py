@@ -1,4 +1,4 @@
-"""Finds every row's neighbours from half the distances: each is measured once and offered to both its rows.
+"""This module finds all neighbours from half the distances: each is measured once and offered to both its rows.
 
 Strips of rows go in order, each measured against itself and the rows after it. So a row is offered the earlier strips
 first and the rest in its own turn, which is Weka's order.
@@ -23,16 +23,16 @@ _STEPS_PER_PIECE = 1 << 29
 
 
 class _Held(NamedTuple):
-    """The neighbours so far. An empty slot is infinitely far, so slots fill in order."""
+    """`_Held` keeps the neighbours found so far. An empty slot is infinitely far, so slots fill in order."""
 
     distances: Floats
-    """Queries by slots."""
+    """The shape is queries by slots."""
     neighbours: Array
-    """Queries by slots."""
+    """The shape is queries by slots."""
     farthest: Floats
-    """Classes by queries: the greatest distance held."""
+    """This is the greatest distance held, as classes by queries."""
     farthest_slot: Indices
-    """Classes by queries: the first of the class's slots that holds it."""
+    """This is the first of the class's slots that holds `farthest`, as classes by queries."""
     slot_starts: Indices
 
 
@@ -65,7 +65,7 @@ def _offer_strip_to(distances: Floats, strip: Indices, labels: Indices, state: _
 
 @kernel
 def _offer_to_strip(distances: Floats, strip: Indices, class_starts: Indices, state: _Held, first: int) -> None:
-    """Offer the rows from `first` on to the queries of `strip`."""
+    """Offer every row from `first` onwards to the queries of `strip`."""
     for place in range(len(strip)):
         query, offered, farthest = strip[place], distances[place], state.farthest
         for label in range(len(class_starts) - 1):
@@ -89,7 +89,7 @@ def _measure(panel: Panel, strip: Indices, distances: Floats, first: int, last: 
 
 
 class MirrorFinder:
-    """Finds all rows' neighbours when first asked for any."""
+    """This finder finds the neighbours of all rows when it is first asked for any."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         self._layout, self._panel = layout, make_panel(scaling, layout.rows, scaling.varying)

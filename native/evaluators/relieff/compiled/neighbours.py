@@ -1,4 +1,4 @@
-"""Finds each query row's neighbours, by whichever way of measuring distance suits the table.
+"""This module finds each query row's neighbours, by whichever way of measuring distance suits the table.
 
 No way holds more than a bounded strip of the distance matrix.
 """
@@ -66,14 +66,14 @@ def _rounding_pays(scaling: Scaling, layout: Layout, n_queries: int) -> bool:
 
 @kernel
 def _fill_strip(distances: Floats, queries: Indices, layout: Layout, neighbours: Array) -> None:
-    """Fill in `neighbours`, queries by slots, from a strip: `distances` as a few queries by all rows."""
+    """Fill in `neighbours`, queries by slots, from `distances`, which is a few queries by all rows."""
     no_recheck = Recheck(np.empty((0, 0)), np.empty(0))
     for place in range(len(queries)):
         fill_slots(distances[place], queries[place], layout, no_recheck, neighbours[place])
 
 
 class _PanelFinder:
-    """Keeps all scaled columns, and takes a few queries at a time."""
+    """This finder keeps all the scaled columns, and takes a few queries at a time."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         self._layout, self._panel = layout, make_panel(scaling, layout.rows, scaling.varying)
@@ -94,7 +94,7 @@ class _PanelFinder:
 
 
 class _WideFinder:
-    """For few rows: scales a chunk of columns at a time, as all of them could take twice the table's memory."""
+    """This finder, for few rows, scales a chunk of columns at a time, as all could take twice the table's memory."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         self._scaling, self._layout = scaling, layout

@@ -1,4 +1,4 @@
-"""Finds neighbours among continuous columns from values rounded to integers, which add up several times as fast."""
+"""With continuous columns, neighbours are found from values rounded to integers, which add up several times as fast."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _MOST_ROWS_TO_MIRROR = 2048  # whose distances take 32 MB
 
 
 def distances_seldom_tie(scaling: Scaling, rows: Indices) -> bool:
-    """Judged on a corner of the table. Each tie costs an exact distance, so this only decides the speed."""
+    """Judge from a sample of the table whether ties are rare. A tie costs an exact distance, so only speed is at stake."""
     corner = scaling.scaled(rows[:: -(-len(rows) // _PROBED)], scaling.varying[:_PROBED])
     return bool((np.diff(np.sort(np.abs(corner - corner[0]).sum(axis=1))) < 1e-9).mean() < 0.05)
 
@@ -38,7 +38,7 @@ def _round_into(scaled: Floats, tile: Array, first_column: int, totals: Floats) 
 
 @step
 def _group_at(cells: Array, at: int) -> tuple[int, int, int, int, int, int, int, int]:
-    """One row's values in the eight columns from `at`. Unsigned indices spare the check for negative ones."""
+    """Return one row's values in the eight columns from `at`. Unsigned indices spare the check for negative ones."""
     c0, c1, c2, c3 = np.uint64(at), np.uint64(at + _TILE), np.uint64(at + 2 * _TILE), np.uint64(at + 3 * _TILE)
     half = np.uint64(4 * _TILE)
     return (
@@ -79,7 +79,7 @@ def _add_maxima(
 
 @kernel
 def _measure(tiles: Array, totals: Floats, queries: Indices, first_row: int, sums: Array, strip: Floats) -> None:
-    """Fill in `strip`, queries by rows, with the distances to the rows from the first.
+    """Fill in `strip`, queries by rows, with the distances to the rows from `first_row` onwards.
 
     `tiles` is tiles by columns by rows, and `totals` sums each row.
     |a - b| is 2 max(a, b) - a - b, which leaves two operations for each pair of values.
@@ -101,7 +101,7 @@ def _measure(tiles: Array, totals: Floats, queries: Indices, first_row: int, sum
 
 
 class RoundedFinder:
-    """For tables whose varying columns are all plain."""
+    """This finder serves tables whose varying columns are all plain, as `Scaling` defines it."""
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         rows, columns = layout.rows, scaling.varying
@@ -132,7 +132,7 @@ class RoundedFinder:
         workers.map(work, query_pieces(len(queries), self._tiles.size + len(self._totals), workers))
 
     def _find_by_halves(self, queries: Indices, neighbours: Array, workers: Workers) -> None:
-        """Measures each pair of rows once, for both."""
+        """Measure each pair of rows once, and use the distance for both rows."""
         n_rows = len(queries)
         distances = aligned_zeros(n_rows, len(self._totals))
 

@@ -1,4 +1,4 @@
-"""Fills the slots from distances of rounded values, and measures exactly where two lie too close to call."""
+"""These kernels fill the slots from rounded distances, and measure exactly where two are too close to call."""
 
 from typing import NamedTuple
 
@@ -14,27 +14,27 @@ _UNMEASURED = -1.0
 
 
 class Source(NamedTuple):
-    """What it takes to measure a distance exactly."""
+    """A `Source` holds what is needed to measure a distance exactly."""
 
     values: Array
-    """The table's."""
+    """These are the table's unscaled values."""
     rows: Indices
-    """As in the layout."""
+    """The rows are in the layout's order."""
     columns: Indices
-    """Those that vary."""
+    """Only the columns that vary are listed."""
     low: Floats
-    """For every column of the table, as is `span`."""
+    """This and `span` have a place for every column of the table."""
     span: Floats
 
 
 class _Held(NamedTuple):
-    """For each of one query's slots for one class."""
+    """Each array has a place for each slot that one query has for one class."""
 
     rows: Array
     rounded: Floats
-    """The distance from rounded values."""
+    """These distances come from rounded values."""
     exact: Floats
-    """The exact one, or `_UNMEASURED`."""
+    """Each entry is the exact distance, or `_UNMEASURED`."""
 
 
 @routine
@@ -49,9 +49,9 @@ def _exact_distance(source: Source, a: int, b: int) -> float:
 
 @routine
 def _slot_to_evict(source: Source, query: int, slots: _Held, cutoff: float) -> int:
-    """The first slot at the greatest exact distance.
+    """Return the first slot at the greatest exact distance.
 
-    Only those whose rounded distance is at least `cutoff` can be that one, so only they are measured, each once.
+    Only a slot whose rounded distance is at least `cutoff` can qualify, so only those are measured, each once.
     """
     rows, held, exact = slots
     first, farthest = 0, -np.inf
@@ -66,7 +66,7 @@ def _slot_to_evict(source: Source, query: int, slots: _Held, cutoff: float) -> i
 
 @routine
 def _fill_class(distances: Floats, doubt: float, source: Source, query: int, row: int, stop: int, slots: _Held) -> None:
-    """Offer the rows from `row` to before `stop`, which are one class."""
+    """Offer the query the rows from `row` to before `stop`, which make up one class."""
     rows, held, exact = slots
     n_slots, filled = len(rows), 0
     while row < stop and filled < n_slots:

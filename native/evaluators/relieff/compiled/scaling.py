@@ -1,4 +1,4 @@
-"""Surveys and scales columns in one pass along the rows."""
+"""These kernels survey and scale columns, reading the table row by row."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from fsparity.plumbing.arrays import Array, Floats, Indices
 
 @step
 def difference(a: float, b: float, missing_cost: float) -> float:
-    """Between two scaled values, either of which may be missing."""
+    """Return the difference between two scaled values, either of which may be missing."""
     gap = abs(a - b)
     if missing_cost != NUMERIC:
         return missing_cost if gap != gap else 1.0 if gap > 0 else 0.0

@@ -1,4 +1,4 @@
-"""Fills the slots of one query at a time."""
+"""These kernels fill the slots of one query at a time."""
 
 from typing import NamedTuple
 
@@ -14,12 +14,12 @@ _ROUNDING = 2.0**-51
 
 
 class Recheck(NamedTuple):
-    """What it takes to measure a distance again, in Weka's order of columns."""
+    """A `Recheck` holds what is needed to measure a distance again, in Weka's order of columns."""
 
     scaled: Floats
-    """Rows by varying columns. Without rows, nothing is measured again."""
+    """The shape is rows by varying columns. If there are no rows, nothing is measured again."""
     missing_cost: Floats
-    """For each of those columns; empty if all are plain."""
+    """Each varying column has its cost here. The array is empty if all are plain."""
 
 
 NO_RECHECK = Recheck(np.empty((0, 0)), np.empty(0))
@@ -38,7 +38,7 @@ def _ordered_distance(scaled: Floats, missing_cost: Floats, a: int, b: int) -> f
 
 @step
 def first_farthest(held: Floats, n_slots: int) -> tuple[int, float]:
-    """The first slot that holds the greatest distance, and that distance."""
+    """Return the first slot that holds the greatest distance, and that distance."""
     slot, farthest = 0, held[0]
     for other in range(1, n_slots):
         slot = other if held[other] > farthest else slot
@@ -48,7 +48,7 @@ def first_farthest(held: Floats, n_slots: int) -> tuple[int, float]:
 
 @step
 def closer_than(limit: float, distances: Array, start: int, stop: int) -> np.uint64:
-    """A word whose bit i is set if row `start` + i lies before `stop` and closer than `limit`."""
+    """Return a word whose bit i is set if row `start` + i lies before `stop` and is closer than `limit`."""
     if stop - start >= 64:
         return bits_below(distances, start, limit)
     bits = np.uint64(0)

@@ -1,4 +1,4 @@
-"""Adds the neighbours' differences to the weights, one query at a time."""
+"""These kernels add the neighbours' differences to the weights, one query at a time."""
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def updated(
 
 @step
 def _filled_slots(layout: Layout, label: int, own_label: int) -> int:
-    """How many of a class's slots are filled, for a query of the class `own_label`."""
+    """Return how many of a class's slots are filled for a query of the class `own_label`."""
     size = layout.class_starts[label + 1] - layout.class_starts[label]
     return int(min(layout.slot_starts[label + 1] - layout.slot_starts[label], size - int(label == own_label)))
 
@@ -54,7 +54,7 @@ def _add_neighbour(
 
 @step
 def _add_five_two_valued(own: Array, scaled: Array, rows: Array, change: float, weights: Floats) -> None:
-    """The same sums in the same order as one neighbour at a time, with a fifth of the stores."""
+    """Add five neighbours at once, in the same order as one at a time but with a fifth of the stores."""
     a, b, c, d, e = scaled[rows[0]], scaled[rows[1]], scaled[rows[2]], scaled[rows[3]], scaled[rows[4]]
     for at in range(len(weights)):
         total = weights[at] + change * (own[at] != a[at]) + change * (own[at] != b[at]) + change * (own[at] != c[at])

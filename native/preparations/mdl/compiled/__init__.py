@@ -1,1 +1,1 @@
-"""Kernels that find the same cuts and codes. Start at `encoding`."""
+"""These kernels find the same cuts and codes as the NumPy code. Start reading at `encoding`."""

@@ -1,4 +1,4 @@
-"""Fayyad and Irani's test of a cut: the information that it gains must exceed the cost of describing it."""
+"""Fayyad and Irani's test accepts a cut if the information that it gains exceeds the cost of describing it."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from fsparity.plumbing.arrays import Floats, Indices
 
 @step
 def _entropy(counts: Indices, xlogx: Floats) -> tuple[float, int]:
-    """The entropy in bits, and how many classes occur."""
+    """Return the entropy in bits, and how many classes occur."""
     total, present, summed = 0, 0, 0.0
     for count in counts:
         total += count
@@ -35,7 +35,7 @@ def split_entropy(left: Indices, totals: Indices, xlogx: Floats) -> float:
 
 @routine
 def accepts_cut(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats) -> bool:
-    """The MDL test for a cut with these class counts on its left and in all."""
+    """Return whether MDL accepts a cut that leaves the class counts `left` on its left, out of `totals`."""
     right = np.empty(len(left), np.int64)
     size = 0
     for label in range(len(left)):
@@ -54,7 +54,7 @@ def accepts_cut(left: Indices, totals: Indices, n_candidates: int, xlogx: Floats
 
 @step
 def is_hopeless(gain: float, n_gaps: int, size: int, totals: Indices, xlogx: Floats) -> bool:
-    """Whether a gain of at most `gain` falls clearly short of a lower bound on the price of any cut.
+    """Return whether a gain of at most `gain` falls clearly short of a lower bound on the price of any cut.
 
     The parts' entropies add at least twice the split's to the price, as an impure part has two classes or more.
     """

@@ -1,4 +1,4 @@
-"""Finds the cuts of one column after another. Running sums estimate every cut, and only the best are computed exactly.
+"""These kernels cut one column after another. Running sums estimate every cut, and only the best are computed exactly.
 
 A `block` is columns by rows, with the rows grouped by class, and `xlogx` holds x ln x for every count.
 """
@@ -17,17 +17,17 @@ _TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)
 
 
 class CutFinder:
-    """Holds the buffers that the blocks of one thread share."""
+    """A `CutFinder` holds the buffers that one thread reuses for all its blocks."""
 
     def __init__(self, labels: Indices, class_starts: Indices, xlogx: Floats, width: int) -> None:
         self._labels, self._class_starts, self._xlogx = labels, class_starts, xlogx
         self._row_mask = (1 << len(labels).bit_length()) - 1
         self._keys = np.empty((width, len(labels)), np.int64)
         self.cuts = np.empty((width, len(labels)))
-        """Each column's cuts in the latest block, ascending; as many count as `find` returned."""
+        """Each column of the latest block has its ascending cuts here. `find` returns how many of them are valid."""
 
     def find(self, block: Floats, numeric: Mask) -> tuple[Indices, Indices]:
-        """The number of cuts and the number of missing values of each numeric column."""
+        """Find the cuts. Return the number of cuts and the number of missing values of each numeric column."""
         n_cuts, n_missing = np.zeros(len(block), np.int64), np.zeros(len(block), np.int64)
         pending = _cut_two_valued(block, numeric, self._class_starts, self._xlogx, self.cuts, n_cuts, n_missing)
         if len(pending):
@@ -60,7 +60,7 @@ class CutFinder:
 
 @step
 def _first_two_values(column: Floats) -> tuple[float, float]:
-    """The first two distinct values, the lower first; NaN stands in for any that is lacking."""
+    """Return the first two distinct values, the lower first, with NaN for any that is lacking."""
     first = np.nan
     for value in column:
         if first != first:
@@ -135,7 +135,7 @@ def _estimate_splits(
 ) -> tuple[float, int]:
     """Fill in `estimates` with the gain, in nats times rows, of a cut after each of the sorted rows.
 
-    Each follows from the one before, so rounding builds up. Returns the best, and how many cuts are possible.
+    Each follows from the one before, so rounding builds up. Return the best, and how many cuts are possible.
     """
     size = len(values)
     for label in range(len(totals)):
@@ -160,10 +160,10 @@ def _estimate_splits(
 
 @routine
 def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats) -> int:
-    """How many of these sorted rows lie left of the accepted cut; 0 if there is none.
+    """Return how many of these sorted rows lie left of the accepted cut, or 0 if there is none.
 
-    `counts` has a row of class counts for each of the four names above; only `_WHOLE_TABLE` comes filled in.
-    `estimates` is working memory, with a place for each row of the table.
+    `counts` has a row of class counts at each of `_TOTALS`, `_LEFT`, `_BEST_LEFT` and `_WHOLE_TABLE`, and only the last
+    comes filled in. `estimates` is working memory, with a place for each row of the table.
     """
     totals, left, best_left = counts[_TOTALS], counts[_LEFT], counts[_BEST_LEFT]
     size = len(values)

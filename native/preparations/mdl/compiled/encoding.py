@@ -1,4 +1,4 @@
-"""Discretises a block of columns at a time, into dense codes whose rows are grouped by class."""
+"""This module discretises a block of columns at a time, into dense codes whose rows are grouped by class."""
 
 import numpy as np
 

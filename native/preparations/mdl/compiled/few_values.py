@@ -1,4 +1,4 @@
-"""Cuts a column of few distinct values from their class counts. A hash table gathers those, and no row is sorted."""
+"""A column of few distinct values is cut from their class counts, which a hash table gathers without sorting rows."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def cut_few_valued(
     n_cuts: Indices,
     n_missing: Indices,
 ) -> Indices:
-    """Settle those of the `columns` that it can, and return the others. `bits` views `block`."""
+    """Cut those of the `columns` that have few values, and return the others. `bits` views `block` as integers."""
     n_classes, n_samples = len(class_starts) - 1, block.shape[1]
     most = min(_MOST_VALUES, n_samples // 3, 2 * n_samples // n_classes)  # with more, sorting is faster
     buckets, homes = np.full(1 << _BUCKET_BITS, -1, np.int64), np.empty(most + 1, np.int64)
@@ -56,7 +56,7 @@ def _gather(
     values: Floats,
     counts: Indices,
 ) -> tuple[int, bool]:
-    """Fill in the distinct `values`, their buckets and their `counts` by class. Returns how many, and if all."""
+    """Fill in the distinct `values`, their buckets and their class `counts`. Return how many, and whether that is all."""
     found = 0
     for label in range(len(class_starts) - 1):
         for row in range(np.uint64(class_starts[label]), np.uint64(class_starts[label + 1])):
@@ -79,7 +79,7 @@ def _gather(
 
 @routine
 def _cut(values: Floats, counts: Indices, xlogx: Floats, cuts: Floats) -> tuple[int, int]:
-    """Fill in `cuts`. Returns how many there are, and the number of rows."""
+    """Fill in `cuts`. Return the number of cuts and the number of rows with a known value."""
     n_classes, order, n_cuts, n_known = counts.shape[1], np.empty(len(values), np.int64), 0, 0
     for place in range(len(values)):
         order[place] = place

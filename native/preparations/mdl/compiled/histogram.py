@@ -1,4 +1,4 @@
-"""Rules out continuous noise columns from a histogram, before they are sorted. It serves long columns of few classes.
+"""A histogram rules out continuous noise columns before they are sorted. This suits long columns and few classes.
 
 A cut inside a bucket has, for each class, between none and all of the bucket's rows on its left. A split's entropy is
 concave in those counts, so it is least at a corner of that box. If the best corner of any bucket is hopeless, so is
@@ -24,7 +24,7 @@ def is_worth_bounding(class_starts: Indices) -> bool:
 
 @kernel
 def may_be_cut(block: Floats, columns: Indices, class_starts: Indices, xlogx: Floats, n_missing: Indices) -> Indices:
-    """Those of the `columns` that are not ruled out. Fills in `n_missing` for them all."""
+    """Return those of the `columns` that are not ruled out, and fill in `n_missing` for all of them."""
     n_classes, n_buckets = len(class_starts) - 1, _BUCKETS_PER_ROOT * int(math.sqrt(block.shape[1]))
     buckets, counts = np.empty(block.shape[1], np.uint32), np.empty((n_classes, n_buckets + 1), np.int64)
     totals, left = np.empty(n_classes, np.int64), np.empty(n_classes, np.int64)
@@ -48,7 +48,7 @@ def may_be_cut(block: Floats, columns: Indices, class_starts: Indices, xlogx: Fl
 
 @step
 def _find_buckets(values: Floats, n_buckets: int, buckets: Array) -> None:
-    """Of equal width over the range of a sample, with the rest at the ends. A missing value gets `n_buckets`."""
+    """Put the values in equal buckets over a sample's range, with outliers at the ends and missing at `n_buckets`."""
     low, high = np.inf, -np.inf
     for row in range(0, len(values), len(values) // _ROWS_SPANNED):
         low, high = values[row] if values[row] < low else low, values[row] if values[row] > high else high
@@ -62,7 +62,10 @@ def _find_buckets(values: Floats, n_buckets: int, buckets: Array) -> None:
 
 @step
 def _best_corner(counts: Indices, totals: Indices, size: int, xlogx: Floats, left: Indices) -> tuple[float, int]:
-    """The most that a cut could gain, in nats times rows, and how many buckets hold rows. `left` is working memory."""
+    """Return a cut's greatest possible gain, in nats times rows, and how many buckets hold rows.
+
+    `left` is working memory.
+    """
     n_classes, best, n_filled, before = len(totals), -np.inf, 0, xlogx[size]
     for label in range(n_classes):
         left[label] = 0

@@ -1,4 +1,4 @@
-"""Sorts each row of a block of 64-bit keys.
+"""This module sorts each row of a block of 64-bit keys.
 
 NumPy sorts short rows with vector networks, which nothing here could beat. Its partitioning of longer ones is several
 times slower than it should be on AMD's Zen 4, so those take a radix sort.
@@ -31,7 +31,10 @@ def _digit(key: int, shift: int) -> np.uint64:
 
 @step
 def _scatter(source: Indices, target: Indices, shift: int, places: Array) -> None:
-    """`places` comes as the count of each digit. The highest digit holds the sign, so it starts from its middle."""
+    """Distribute the keys by one digit, whose counts come in `places`.
+
+    The highest digit holds the sign, so its order starts from the middle.
+    """
     before, flip = 0, _RADIX // 2 if shift == _HIGH else 0
     for digit in range(_RADIX):
         at = np.uint64(digit ^ flip)
@@ -44,7 +47,7 @@ def _scatter(source: Indices, target: Indices, shift: int, places: Array) -> Non
 
 @step
 def _insert_all(source: Indices, target: Indices) -> bool:
-    """An insertion sort that soon gives up, and then copies the rest. Returns whether it did give up."""
+    """Sort by insertion, but give up after a few moves per key and copy the rest. Return True if the sort gave up."""
     moves_left = _MOVES_PER_KEY * len(source)
     for size in range(len(source)):
         key, place = source[size], size
@@ -58,7 +61,7 @@ def _insert_all(source: Indices, target: Indices) -> bool:
 
 @kernel
 def _radix_sort(keys: Indices) -> Mask:
-    """By the upper 33 bits, and then by insertion. Returns the rows in which that left too much to do."""
+    """Sort each row by the upper 33 bits and then by insertion. Flag the rows in which the insertion gave up."""
     spare, counts = np.empty(keys.shape[1], np.int64), np.empty((3, _RADIX), np.uint32)
     unsorted = np.empty(len(keys), np.bool_)
     low, middle, high = counts[0], counts[1], counts[2]  # of each value of the three digits

@@ -1,4 +1,4 @@
-"""Rules out two-valued noise columns of a tall table in one pass along its rows, before any is copied."""
+"""One pass along a tall table's rows rules out its two-valued noise columns, before any column is copied."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _ROWS_GLANCED_AT = 32
 def _collapsing(
     values: Array, start: int, low: Floats, high: Floats, labels: Indices, class_starts: Indices, xlogx: Floats
 ) -> Mask:
-    """Which columns hold nothing but their `low` and `high`, and get no cut between them."""
+    """Flag the columns that hold nothing but their `low` and `high`, and get no cut between the two."""
     n_classes, width = len(class_starts) - 1, len(low)
     lows, strays = np.zeros((n_classes, width), np.int64), np.zeros(width, np.int64)
     for row in range(len(values)):
@@ -36,7 +36,7 @@ def _collapsing(
 
 
 def columns_worth_cutting(table: Table, piece: tuple[int, int], class_starts: Indices, xlogx: Floats) -> Indices:
-    """The piece's columns, without some that MDL would certainly leave constant."""
+    """Return the piece's columns, without some that MDL would certainly leave constant."""
     columns = np.arange(*piece)
     by_rows = not table.is_sparse and table.values.flags.c_contiguous
     if not by_rows or table.n_samples < _FEWEST_ROWS or len(columns) < _FEWEST_COLUMNS:
