@@ -84,7 +84,7 @@ def _probe(backend: Implementation, method: Method, install: bool) -> BackendSta
 
 def _require_build() -> None:
     cache = java_settings("weka39").cache
-    bundled_jars()  # names a missing extra, which building would not cure
+    bundled_jars()  # raises if python-weka-wrapper3 is missing, which building would not cure
     if not is_intact(build_folder(cache)):
         raise BackendUnavailableError(
             f"Weka's add-ons and Tribuo are not in {str(cache)!r} yet. Run `fsparity doctor --install`, "

@@ -104,7 +104,7 @@ def timed(
         if is_free:
             workers.gives_up = partial(paths.has_paid_for_kernels, table, method)
         try:
-            with workers, compiling(path == "compiled"), np.errstate(all="ignore"):  # as in a kernel, and in Java
+            with workers, compiling(path == "compiled"), np.errstate(all="ignore"):  # as kernels and Java never warn
                 result = work(table, workers)
         except GivenUpError:
             paths.record(method, path, seconds := workers.seconds, is_whole_fit=False)

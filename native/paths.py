@@ -32,7 +32,7 @@ class _Price(NamedTuple):
 
 
 _OF_LOADING = _Price(0.5, 12)
-_OF_COMPILING = _Price(2.5, 30)  # less than it takes, as the cache then serves every later run
+_OF_COMPILING = _Price(2.5, 30)  # less than compiling takes, as the cache serves every later run
 _IF_THIN = 8  # kernels speed up only a part of the work on such a table
 
 _demanded: ContextVar[Path | None] = ContextVar("demanded", default=None)

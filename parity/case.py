@@ -38,7 +38,7 @@ class Case:
 
 
 def fitted_to(table: Table, method: Method, params: Params, typing: Typing | None = None) -> Case:
-    """Return a case in which the table and the parameters are adjusted to fit, as they may not be meant for each other."""
+    """Return a case that adapts the parameters, which may be meant for another table, and trims the table to suit."""
     widest = method.search(params).drawn_up_to_columns
     if widest is not None and table.n_features > widest:
         table = table.take_columns(range(widest))

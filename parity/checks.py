@@ -104,14 +104,14 @@ def check_generated(
     ----------
     method : str
     examples : int, optional
-        Distinct inputs. By default 200 for a filter, and otherwise 30.
+        How many distinct inputs to compare: by default 200 for a filter, and otherwise 30.
     backend : str
-        The other side.
+        The backend to compare native with.
     params : dict, optional
-        Fixes the parameters, which are otherwise drawn too.
+        Fixed values for the parameters, which are otherwise drawn too.
     seed : int
     deep : bool
-        Adds a few inputs of up to 16,384 rows or 2,000 columns.
+        Whether to add a few inputs of up to 16,384 rows or 2,000 columns.
     save_to : path, optional
         A folder for mismatches, once they are shrunk.
     vary : bool
@@ -140,7 +140,7 @@ def check_generated(
     reach = dispatch.implementation(found, backend, found.resolve(given)).reach(found)
     inputs = Wanted(reach.fixed | given, vary, checked_target_type(target_type), weka_strings, reach.most_features)
     both_doors = not as_original and door_for(found, params or {}) is PLAIN
-    if deep:  # a stage of their own, or their pace would put the time left at days
+    if deep:  # large inputs get their own stage, or their pace would put the estimated time left at days
         n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))
         large = islice(distinct_cases(found, seed, n_deep, replace(inputs, deep=True)), n_deep)
         compare_cases(result, large, n_deep, save_to, " on large inputs", both_doors)
@@ -169,7 +169,7 @@ def check_table(
     X, y, method, categorical, target_type, use, as_original, **params
         As for `select`.
     backend : str
-        The other side.
+        The backend to compare native with.
     save_to : path, optional
         A folder for a mismatch, once it is shrunk.
 

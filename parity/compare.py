@@ -31,7 +31,7 @@ def ties_are_portable() -> bool:
 
 
 class Answer(NamedTuple):
-    """An `Answer` is one implementation's result. It has some subsets' merits too, so that a mismatch shows its cause."""
+    """An `Answer` is one implementation's result, with some subsets' merits that point at a mismatch's cause."""
 
     selection: Selection
     subsets: Sequence[Indices]

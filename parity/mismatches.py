@@ -37,7 +37,7 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
             case, detail = smaller, verdict.detail
         return verdict.outcome == "mismatch"
 
-    # Option strings may name columns, which could then not go. So try first without them and the traits of a file.
+    # Columns that option strings name cannot be deleted, so first try without the strings and the file's traits.
     keep_if_failing(replace(case.table, target_position=None, arff=None, dates=frozenset()), is_typed=False)
     keep_if_failing(case.table, is_typed=False, params=case.method.defaults)
     delete_columns_and_rows(case.table, keep_if_failing, deadline)

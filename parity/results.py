@@ -50,11 +50,11 @@ class MethodParity:
     mode : str
         Whether the tool ran ("live"), its recorded outputs were "replayed", or the setting is "unverified".
     params : dict
-        Those that differ from the defaults; None where they varied from example to example.
+        The parameters that differ from the defaults, or None if they varied from example to example.
     examples, refusals : int
-        Distinct inputs that were compared, and those that the tool refused.
+        How many distinct inputs were compared, and how many the tool refused.
     rounding_ties : int
-        Differences among tied scores, on other processors than x86-64.
+        How many comparisons differed only among tied scores, on a processor other than x86-64.
     mismatches : list
         Each has a `detail`, and may have the input's `file` and the `command` that repeats it.
     note : str

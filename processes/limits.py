@@ -54,7 +54,7 @@ class Watch:
         return _SECONDS_BETWEEN_LOOKS if self.limits.seconds or self.limits.memory else math.inf
 
     def pause(self) -> None:
-        """Suspend the limits for a while, since compiling a kernel in the middle of a fit should not count against it."""
+        """Suspend the limits for a while, as compiling a kernel during a fit should not count against the fit."""
         self.paused_until = time.monotonic() + _COMPILING_SECONDS
 
     def breach(self, process: psutil.Process) -> BackendError | None:

@@ -81,7 +81,7 @@ def _serve(service: str) -> None:
 
 
 def _leave(scratch: str) -> NoReturn:
-    """End the children, remove the scratch folder and exit. Skip Python's orderly exit, which would wait for the fit."""
+    """Kill the children, remove the scratch folder and exit at once, as an orderly exit would wait for the fit."""
     family.kill(family.descendants(psutil.Process()))
     # Becoming another program ends the other threads first. Java's would write to the folder while it is removed.
     os.execv(sys.executable, [sys.executable, "-P", "-S", "-c", _REMOVE_FOLDER, scratch])

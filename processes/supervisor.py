@@ -21,7 +21,10 @@ class Supervisor:
 
     @contextmanager
     def worker(self, role: Role) -> Iterator[Worker]:
-        """Lend a worker. Any error in the block but a refusal kills it, as it might go on to answer the wrong request."""
+        """Lend a worker for the block.
+
+        Any error in the block but a refusal kills the worker, which might otherwise answer the wrong request.
+        """
         began = time.perf_counter()
         with self._lock:
             worker = self._idle.pop() if self._idle else None

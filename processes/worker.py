@@ -73,7 +73,7 @@ class Worker:
         self._started = True
 
     def responds(self) -> bool:
-        self._log.truncate(0)  # it is only for the worker's last words
+        self._log.truncate(0)  # the log is needed only for the worker's last words
         try:
             self._ask(f"Waiting for {self.role.title}", ("ping",), pass_on_notes)
         except BackendError:

@@ -16,7 +16,7 @@ class MatlabService(MService):
     def _start(self) -> None:
         try:
             import matlab.engine
-        except (ImportError, OSError, RuntimeError):  # the last two where the package has lost its MATLAB
+        except (ImportError, OSError, RuntimeError):  # the last two arise if the package cannot find MATLAB
             raise BackendUnavailableError(
                 "Backend 'matlab' needs MATLAB and the matlabengine release that matches it. "
                 "Install both (pip install matlabengine), or use backend 'octave' or 'native'."

@@ -19,7 +19,7 @@ from fsparity.processes.wire import Send
 _OUR_FOLDER = Path(__file__).parent / "functions"
 _TINY_VALUES, _TINY_LABELS = np.array([[0, 0], [0, 1], [1, 1], [1, 0]]), np.array([0, 0, 1, 1])
 _UNDEFINED = re.compile("undefined|unrecognized function|attempt to execute script", re.IGNORECASE)
-# The first is what fsparity_timed says, going by the error's identifier. The others can come from a transfer.
+# fsparity_timed says the first phrase, going by the error's identifier. The others can come from a transfer.
 _OUT_OF_MEMORY = re.compile("out of memory|maximum (array|variable) size", re.IGNORECASE)
 
 

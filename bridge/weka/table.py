@@ -23,8 +23,7 @@ class CodedTable:
     target_attribute: int
     sparse_rows: Mask
     value_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    """Names are keyed by attribute. Some of Weka's learners, such as RandomForest, seed themselves from a row's text.
-    """
+    """Names are keyed by attribute. Some Weka learners, such as RandomForest, seed themselves from a row's text."""
 
     @classmethod
     def of(cls, table: Table, with_dates: bool = True, with_names: bool = False) -> "CodedTable":

@@ -18,7 +18,10 @@ class Elimination(Protocol):
     """This many rows lie outside their group's majority class, when grouped by the variables not yet dropped."""
 
     def inconsistent_without(self, place: int) -> int:
-        """Return `n_inconsistent` without the variable at `place`, which must be the next. Then call `drop` or `keep`."""
+        """Return what `n_inconsistent` would be without the variable at `place`.
+
+        That variable must be the next in order, and a call of `drop` or `keep` must follow.
+        """
 
     def drop(self, place: int) -> None: ...
 
@@ -49,7 +52,7 @@ class _HashedElimination:
         self._listed = [codes.values.of_one(variable) for variable in variables]
         self._kept, later, self._later_tags = _Tags(len(codes.labels)), _Tags(len(codes.labels)), []
         for rows, listed in reversed(self._listed):
-            self._later_tags.append(later.of_row[rows])  # to be taken from the end, at that variable's turn
+            self._later_tags.append(later.of_row[rows])  # popped at that variable's turn
             later.add(rows, listed)
             workers.checkpoint()
         keys, self._group_of_row = np.unique(later.of_row, return_inverse=True)

@@ -1,4 +1,4 @@
-"""This module handles a table's non-zero cells, at a cost in time and memory that follows their number, dense or not."""
+"""This module works on a table's non-zero cells. Time and memory follow their number, for a dense table too."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ def stored_cells(table: Table, start: int, stop: int) -> Stored:
     if not table.is_sparse:
         columns, rows = (block.T != 0).nonzero()
         return Stored(columns, rows, block[rows, columns].astype(np.float64, copy=False), stop - start)
-    block.sum_duplicates()  # of a copy
+    block.sum_duplicates()  # the slice is a copy, so the table is unchanged
     stored = Stored(owners_of(block.indptr), block.indices.astype(np.int64), block.data.astype(float), stop - start)
     return stored.where(stored.values != 0)
 

@@ -1,8 +1,8 @@
 """Each feature is scored by Pearson's correlation with the target.
 
-Between two numbers it is signed, so a strong negative one ranks last. A nominal feature or target is taken as one 0/1
-indicator for each level, and the sizes of their correlations are averaged, each by how often its level occurs.
-Missing values first become their column's mean, or its first mode.
+Between two numeric columns the correlation is signed, so a strong negative one ranks last. A nominal feature or target
+is taken as one 0/1 indicator for each level, and the sizes of their correlations are averaged, weighted by how often
+each level occurs. Missing values first become their column's mean, or its first mode.
 
 Weka's correlation is 1 where either side is constant. It then makes that 0 for a constant feature, but not for a
 constant target.

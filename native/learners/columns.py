@@ -15,7 +15,7 @@ _CELLS_A_CALL = 2**21
 
 
 class Columns(NamedTuple):
-    """`values` lists the values of all columns, and a place in it is called an entry.
+    """`Columns` lists the values of all columns in `values`. A place in that list is called an entry.
 
     Each column has a run of entries: its declared or distinct values, ascending, and then one for missing.
     """

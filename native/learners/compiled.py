@@ -52,7 +52,10 @@ class CompiledLearner(Learner, Generic[Memory]):
             yield Outputs(batch.predictions, batch.probabilities)
 
     def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
-        """Return the mean error rates. The kernel counts mistakes and decides on repeats, so it runs on across subsets."""
+        """Return the mean error rate of `parent` with each of `flips` added or removed.
+
+        The kernel counts the mistakes and applies the rule for repeats, so it need not return between subsets.
+        """
 
         def run(span: tuple[int, int]) -> Floats:
             batch = new_batch(

@@ -27,5 +27,8 @@ class Learner(ABC):
         """Yield the outputs on these columns for each repeat. The next repeat may overwrite them."""
 
     def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats | None:
-        """Return the mean error rate of `parent` with each of `flips` added or removed, or None if no fast way exists."""
+        """Return the mean error rate of `parent` with each of `flips` added or removed.
+
+        A learner returns None if it has no faster way to these than `cross_validate`.
+        """
         return None

@@ -1,7 +1,7 @@
 """These metrics measure how well one class is told from the rest.
 
-Without a positive class, each class that occurs counts by its rows that got a class. NaN is a merit too: it beats
-nothing, and nothing beats it.
+If no positive class is named, the classes that occur are averaged, each weighted by how many of its rows got a
+prediction. NaN is a merit too: it beats nothing, and nothing beats it.
 
 In Weka's curves, an unlabelled row is a negative one, and a NaN probability ties with the highest.
 """
@@ -91,7 +91,10 @@ def _f_measures(predictions: Indices, rows: Indices, labels: Indices, n_classes:
 
 @kernel
 def _areas(probabilities: Floats, orders: Indices, labels: Indices, classes: Indices) -> Floats:
-    """Return both areas for each of `classes`. `probabilities` is classes by rows, and `orders` sorts each ascending."""
+    """Return the areas under the ROC and the precision-recall curve for each of `classes`.
+
+    `probabilities` is those classes by rows, and `orders` sorts each class's probabilities in ascending order.
+    """
     areas = np.full((2, len(classes)), np.nan)
     for place in range(len(classes)):
         own, order, n_positive = probabilities[place], orders[place], 0

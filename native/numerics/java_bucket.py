@@ -62,8 +62,9 @@ class Bucket:
         self.keys.insert(0, self._root.key)
 
     def _insert(self, key: int) -> int:
-        """Insert the key and return its parent's. Java orders equal hashes by chance, but here and in our JVM they go
-        left.
+        """Insert the key, and return the key of the node that it was hung from.
+
+        Java orders equal hashes by chance. Here, as in the JVM that we start, they go to the left.
         """
         below = self._root
         assert below is not None

@@ -27,7 +27,10 @@ def known_means(values: Floats) -> tuple[Floats, Mask]:
 
 @with_twin
 def products_alone(values: Floats, means: Floats, others: Floats) -> Floats:
-    """Sum the products of `values - means` with each column of `others`, as columns of `others` by those of `values`."""
+    """Return the sums of the products of `values - means` with each column of `others`.
+
+    The result is the columns of `others` by the columns of `values`.
+    """
     deviations = values - means
     return np.array([ordered_sums(deviations * other[:, None]) for other in others.T]).reshape(-1, len(means))
 

@@ -28,7 +28,7 @@ def n_bins(table: Table) -> int:
 
 
 def are_quantities(table: Table) -> Mask:
-    """Flag the numeric columns that hold no codes. Codes are whole numbers that are few, or that each fill many rows."""
+    """Flag the numeric columns that hold no codes. Codes are whole numbers that are few or each fill many rows."""
     most = max(MOST_CODES, math.isqrt(table.n_samples) // 2)
     is_quantity, is_open = np.zeros(table.n_features, bool), table.n_levels == 0
     if not table.is_sparse:  # the first rows and the range settle nearly every column

@@ -35,7 +35,7 @@ def dispatcher_of(mark: Marked) -> Any:
             )(mark.source)
             if is_kernel:
                 cache_on_disk(dispatcher)
-            # By this a compiled caller finds the compiled function under the plain one's name.
+            # This lets a compiled caller find the compiled function under the plain function's name.
             mark.visible._numba_type_ = numba.typeof(dispatcher)  # type: ignore[attr-defined]
         return _dispatchers[mark]
 

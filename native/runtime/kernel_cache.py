@@ -37,7 +37,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
         super().__init__(function)
-        stamp = digest_of_module(function.__module__)  # with no time in it, a cache survives a fresh checkout
+        stamp = digest_of_module(function.__module__)  # it holds no time, so the cache survives a fresh checkout
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:

@@ -40,7 +40,7 @@ class GivenUpError(Exception):
 
 
 def _threads(count: int) -> "ThreadPoolExecutor":
-    from concurrent.futures import ThreadPoolExecutor  # which takes longer to import than a small fit takes
+    from concurrent.futures import ThreadPoolExecutor  # this import takes longer than a small fit
 
     return ThreadPoolExecutor(count, "fsparity")
 
@@ -101,7 +101,10 @@ class Workers:
         return work(pieces[0])
 
     def map(self, work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str | None = None) -> list[Result]:
-        """Return the result of `work` on each piece, in order. Report progress if `stage` is given. Do not nest calls."""
+        """Return the result of `work` on each piece, in order.
+
+        Progress is reported if `stage` is given. Do not nest calls.
+        """
         if self._pool is None or len(pieces) == 1:
             pending: Iterable[Result] = map(work, pieces)
         else:

@@ -46,7 +46,7 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
 @with_twin
 def last_improvement(merits: Floats, best: float, adding: bool, smaller_than_best: bool) -> int:
     """Go through the children's `merits`, each of which may replace the best. Return the last that did, or -1."""
-    records = np.flatnonzero(opens_run(np.fmax.accumulate(merits)))  # no other can
+    records = np.flatnonzero(opens_run(np.fmax.accumulate(merits)))  # only a running maximum can improve
     found = _last_improvement(merits[records], best, adding, smaller_than_best)
     return int(records[found]) if found >= 0 else -1
 

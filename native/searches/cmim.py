@@ -71,7 +71,10 @@ class _ExactWorth:
         self._worth, self._n_terms = np.full(len(estimates.worth), np.inf), np.zeros(len(estimates.worth), np.int64)
 
     def best(self, contenders: Indices, selected: Indices) -> int | None:
-        """Return the best contender, or None if none is worth anything. One term usually shows that, so it goes first."""
+        """Return the best contender, or None if none is worth anything.
+
+        One exact term usually shows that a column is worth nothing, so that term is computed first.
+        """
         if len(contenders) == 1 and self._estimates.worth[contenders[0]] > DOUBT:
             return int(contenders[0])
         given, (worth, _, first_least, last_least) = np.append(ALONE, selected), self._estimates

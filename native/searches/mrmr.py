@@ -19,7 +19,7 @@ from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
 
 _QUOTIENT_OFFSET = 0.01
-_DIGITS = 12  # of an estimate that are right
+_DIGITS = 12  # an estimate is right to this many decimal places
 DOUBT = 1e-9  # far more than estimating moves a mean redundancy
 
 
@@ -43,7 +43,7 @@ def mrmr(information: MutualInformation, table: Table, params: Params, workers: 
         places = estimates.contenders(candidates, ranking[:count])
         best = places[0]
         if len(places) > 1:
-            places = places[np.lexsort((candidates[places], -relevance[candidates[places]]))]  # as equals are ranked
+            places = places[np.lexsort((candidates[places], -relevance[candidates[places]]))]  # the order of ties
             columns = candidates[places]
             best = places[score(relevance[columns], exact.of(columns, ranking[:count]) / count, is_quotient).argmax()]
         ranking[count], candidates[best:-1] = candidates[best], candidates[best + 1 :]
@@ -72,7 +72,7 @@ class EveryEstimate:
     def __init__(self, information: MutualInformation, relevance: Floats, is_quotient: bool, pool: Indices) -> None:
         self._information, self._relevance, self._is_quotient = information, relevance, is_quotient
         self.sums = np.zeros(len(relevance))
-        pool.sort()  # which reads memory in order
+        pool.sort()  # so that memory is read in order
 
     def contenders(self, candidates: Indices, selected: Indices) -> Indices:
         latest = self._information.estimated(selected[-1], candidates)

@@ -9,7 +9,10 @@ from fsparity.plumbing.arrays import Floats, Indices
 
 
 class OpenList:
-    """The best few subsets are kept by descending merit, the earlier first in a tie. As in Weka, one can occur twice."""
+    """An `OpenList` keeps the best few subsets by descending merit, with the earlier first in a tie.
+
+    As in Weka, a subset can be in the list twice.
+    """
 
     def __init__(self, limit: int, start: Indices, merit: float) -> None:
         self.entries, self._limit = [(merit, start)], limit
@@ -23,7 +26,7 @@ class OpenList:
                 self._insert(merit, flipped(parent, columns[child]))
 
     def _insert(self, merit: float, subset: Indices) -> None:
-        """Insert the subset. A NaN is never turned away, and a list that has outgrown its limit is no longer trimmed."""
+        """Insert the subset. A NaN is never turned away, and a list past its limit is no longer trimmed."""
         entries, is_full = self.entries, len(self.entries) == self._limit
         place = next((place for place, (other, _) in enumerate(entries) if merit > other), len(entries))
         if is_full and place < len(entries):
@@ -33,7 +36,10 @@ class OpenList:
 
 @with_twin
 def _leaders(merits: Floats, count: int) -> Indices:
-    """Return the places of the `count` largest merits, descending, the earlier first in a tie, or none if any is NaN."""
+    """Return the places of the `count` largest merits, best first and the earlier first in a tie.
+
+    The result is empty if any merit is NaN.
+    """
     return np.argsort(-merits, kind="stable")[: 0 if np.isnan(merits).any() else count]
 
 

@@ -18,7 +18,7 @@ from fsparity.processes.supervisor import Supervisor
 from fsparity.selections.selection import Selection
 
 _SERVICE = "fsparity.parity.foreign.service:ForeignService"
-_PATIENCE_AFTER_A_HANG = 50  # times its slowest answer
+_PATIENCE_AFTER_A_HANG = 50  # after a hang, wait this many times the code's slowest answer
 _LEAST_LIMIT = 1.0
 _HANGS_TO_GIVE_UP = 3
 
@@ -43,7 +43,7 @@ class Caller:
 
     def answer(self, X: Array, y: Indices) -> Selection | Fault:
         limit = self._time_limit
-        if self._n_hangs and self._slowest is not None:  # or a few more would take most of the run
+        if self._n_hangs and self._slowest is not None:  # or more hangs would take most of the run
             limit = min(limit, max(_LEAST_LIMIT, _PATIENCE_AFTER_A_HANG * self._slowest))
         try:
             with self._supervisor.worker(self._role) as worker:

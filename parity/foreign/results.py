@@ -67,7 +67,7 @@ class ImplementationParity(MethodParity):
         For each outcome that occurred and is not allowed, its smallest input: `outcome`, `detail`, `X`, `y`, the
         implementation's `answer`, the `expected` one, and the text of a `test`.
     implementation : str
-        Its name.
+        The implementation's name.
     inputs, allowed : tuple of str
         The kinds of input that it was given, and the outcomes that pass besides "identical".
     backend, version : str

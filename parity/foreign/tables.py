@@ -55,7 +55,7 @@ def given(example: Any, method: Method, params: Params, inputs: Collection[str])
 
 
 def as_case(table: Table, method: Method, params: Params) -> Case | None:
-    """Make a case that declares only the levels and classes that occur. Return None if too little is left to compare."""
+    """Make a case that declares only the levels and classes that occur, or return None if too little is left."""
     table = table.take_columns(np.flatnonzero((table.n_levels == 0) | ~np.isnan(table.values).all(axis=0)))
     classes, labels = np.unique(table.labels, return_inverse=True)
     if len(classes) < 2 or table.n_features < 2 or table.n_samples < params.get("folds", 1):

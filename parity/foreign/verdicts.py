@@ -10,7 +10,7 @@ from fsparity.parity.compare import TOLERANCE
 from fsparity.plumbing.arrays import Floats, Indices
 from fsparity.selections.selection import Selection
 
-_ROUNDING = 1e-5  # that of float32
+_ROUNDING = 1e-5  # enough for the rounding of float32
 _KNOWN_SCALES = {math.log(2): "nats for bits", math.log10(2): "base 10 for bits", 0.01: "a share for a percentage"}
 
 

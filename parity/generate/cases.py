@@ -121,7 +121,7 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
     table = draw(_tables(method, wanted, fewest_rows, "many levels" not in refused))
     table = table.take_columns(range(min(table.n_features, wanted.most_features))) if wanted.most_features else table
     fixed, as_typed = wanted.fixed, wanted.strings is not None
-    if wanted.vary:  # a gate has no use for compiling the kernels for other arrays than its own
+    if wanted.vary:  # a gate keeps one array type, so that it compiles no kernels that it does not need
         fixed = draw(searches(method).filter(lambda search: not method.broken_rules(search | fixed))) | fixed
         as_typed = method.original == "weka" and not wanted.deep and draw(sometimes(3))
         changed = method.changed(fixed)
@@ -131,7 +131,7 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
         table = replace(table, values=np.array(table.values, dtype, order=order))  # type: ignore[call-overload]
     table = fitted_to(table, method, (method.defaults | fixed)).table
     if wanted.vary or as_typed:
-        # Given a table, Weka is spared what it refuses, unless the evaluator needs it. Reading a file, it is not.
+        # A table handed to Weka loses what Weka refuses, unless the evaluator needs it. A file keeps all of it.
         meets_them = as_typed or method.evaluator.accepts.unlabelled_rows
         avoided = method.refused_by_weka(fixed) if meets_them else set()
         table = draw(with_file_traits(table, fewest_rows, as_typed or draw(sometimes(4)), avoided))

@@ -15,7 +15,7 @@ from fsparity.native.searches.subsets import flipped
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 EXACT_RANGE = 2.0**29  # a float64 has 29 more bits than a float32
-EXACT_RELEVANCE = 1024.0  # the same for class correlations, which are 0 or at least 1e-6
+EXACT_RELEVANCE = 1024.0  # sums of class correlations, which are 0 or at least 1e-6, are exact below this
 
 
 class Correlations(NamedTuple):

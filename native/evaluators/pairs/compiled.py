@@ -42,7 +42,7 @@ def entropy_left(table: Table, xlogx: Floats, workers: Workers) -> EntropyLeft:
         return ListedEntropyLeft(table, xlogx, workers)
     counter = DenseCounter(codes, n_states, table.labels, table.n_classes, workers)
     planes, starts, sizes = counter.packed
-    if not sizes.all():  # as between the codes -2, 0 and 2
+    if not sizes.all():  # drop unused states, such as those between the codes -2, 0 and 2
         planes, starts = planes.compress(sizes > 0, axis=0), np.append(0, (sizes > 0).cumsum())[starts]
     columns = counter.codes, n_states, planes, starts
     return DenseEntropyLeft(Counted(*columns, *counter.target, xlogx), n_counts, workers)

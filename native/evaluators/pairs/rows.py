@@ -44,7 +44,10 @@ class DenseRows:
 
 
 class ListedRows:
-    """This class takes the rows that either column lists and each class's first other row, so time follows non-zeros."""
+    """This class takes only the rows that either column lists, and the first other row of each class.
+
+    Its time is therefore in proportion to the number of non-zero cells.
+    """
 
     def __init__(self, lists: CodeLists, labels: Indices) -> None:
         owners, is_full = owners_of(lists.starts), np.diff(lists.starts) == lists.n_samples

@@ -64,7 +64,7 @@ class Scaling:
     """This is True if all scaled numbers lie in 0..1, which those of sparse rows need not."""
 
     def scaled(self, rows: Indices, columns: Indices) -> Floats:
-        """Return `rows` by ascending `columns`, with numbers scaled to their ranges and nominal values kept distinct."""
+        """Return `rows` by ascending `columns`. Numbers are scaled to their ranges; nominal values stay distinct."""
         scaled = np.empty((len(rows), len(columns)))
         if len(columns):
             scale(self.values, rows, columns, self.low[columns], self.span[columns], scaled)
@@ -91,7 +91,7 @@ def survey(table: Table, workers: Workers) -> Scaling:
         (low, high), two_valued, bounded = ranges, two_valued & unchanged, bool(unchanged.all())
     with np.errstate(over="ignore"):
         span = high - low
-    if (span == np.inf).any():  # a feature's has been checked before
+    if (span == np.inf).any():  # the features' ranges were checked earlier, so this is the target's
         raise InputError("The range of the target is too large for a float. Rescale it.")
     flat, nominal, complete = span < _NARROWEST_RANGE, table.n_levels > 0, gaps == 0
     return Scaling(

@@ -1,4 +1,4 @@
-"""ReliefF (Kononenko 1994) rewards a feature that differs between near rows of different classes, but not of one.
+"""ReliefF (Kononenko 1994) rewards a feature for differing between near rows only when their classes differ.
 
 For each row in turn, the query, find the k nearest rows of every class by the sum of the features' differences.
 Subtract from each weight the feature's mean difference to those of the query's class, and add its mean difference to

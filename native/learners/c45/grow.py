@@ -117,7 +117,7 @@ def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree
             if columns.tangled[members[place]]:
                 fields[STOP] = start + _first_missing(columns.values, entries, place, tree.items[start:stop])
             tally_branches(tree, entries, node)
-            for item in range(fields[STOP], stop):  # those overlooked are still handed down
+            for item in range(fields[STOP], stop):  # rows that the tally overlooked are still handed down
                 tree.nodes[fields[FIRST_CHILD] + 1, STOP] += (
                     entries[tree.items[item, PATTERN], place] != fields[MISSING_ENTRY]
                 )

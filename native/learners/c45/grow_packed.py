@@ -1,7 +1,7 @@
 """This module grows the same tree as `grow`, several times faster, from packed patterns of two classes.
 
 `ones`, nodes by members, holds the weight of the rows in which a member's bit is set: the first class's in the low
-half of an integer and the second's in the high half. A node's are its parent's less its sibling's.
+half of an integer and the second's in the high half. A node's weights are its parent's less its sibling's.
 """
 
 import numpy as np

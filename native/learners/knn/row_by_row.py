@@ -46,7 +46,7 @@ class RowByRow(Learner):
     def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
         self._table, self._columns = table, encode(with_constant_dates(table), workers)
         self._folds, self._k, self._workers = folds, params["n_neighbors"], workers
-        predicts_dates = table.arff is not None and table.arff.target_kind == "date"  # for which Weka predicts 0
+        predicts_dates = table.arff is not None and table.arff.target_kind == "date"  # Weka then predicts 0
         self._targets = table.labels.astype(np.float64) * (not predicts_dates)
 
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:

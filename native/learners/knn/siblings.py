@@ -1,4 +1,4 @@
-"""Where all columns are complete and two-valued, this finds the nearest neighbour for all children of a subset.
+"""With complete, two-valued columns, the nearest neighbour is found for all children of a subset at once.
 
 One more column adds 0 or 1 to a distance. So a child's nearest rows are the parent's nearest that agree in that column;
 or, if none does, all of those, and the rows that were one bit farther and agree.

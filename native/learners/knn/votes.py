@@ -18,8 +18,7 @@ class Ballot(NamedTuple):
     neighbours: Indices
     """The neighbours are the patterns that occur in training."""
     ranks: Indices
-    """The neighbours' distances from one pattern are held as integers that sort alike, so that the minimum vectorises.
-    """
+    """The neighbours' distances from one pattern are held as integers that sort alike, whose minimum vectorises."""
     votes: Indices
     """There is one count for each class."""
     k: int

@@ -56,7 +56,7 @@ def normal_integrals(z: Floats) -> Floats:
         ((size >= 1) & (size < 8), _TAIL),
         ((size >= 8) & (x * x <= _LARGEST_EXPONENT), _FAR_TAIL),
     ):
-        exponentials = np.fromiter(map(math.exp, (-size[own] * size[own]).tolist()), np.float64)  # NumPy's own differs
+        exponentials = np.fromiter(map(math.exp, (-size[own] * size[own]).tolist()), np.float64)  # np.exp would differ
         tail[own] = _scaled_ratio(exponentials, size[own], coefficients)
     central = _scaled_ratio(x, x * x, _CENTRE)
     tail = np.where(size >= 1, tail, 1 - np.abs(central))

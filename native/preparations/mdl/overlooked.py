@@ -15,7 +15,10 @@ class Overlooked:
         self._beyond_missing: dict[int, Mask] | None = None
 
     def blanked(self, columns: Indices, block: Floats, n_missing: Indices) -> Floats | None:
-        """Return a copy of `block` (`columns` by rows) with overlooked values as NaN, or None if no column is tangled."""
+        """Return a copy of `block` with NaN for the overlooked values, or None if no column is tangled.
+
+        `block` is `columns` by rows.
+        """
         if not (n_missing.any() and (tangled := are_tangled(block)).any()):
             return None
         blanked = block.copy()

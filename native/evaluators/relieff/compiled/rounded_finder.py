@@ -15,11 +15,14 @@ _UNITS = 2.0**23
 _COLUMNS_PER_SUM = 128  # so many values of up to _UNITS fit 32 bits
 _TILE, _GROUP, _QUERIES_PER_STRIP = 256, 8, 16
 _PROBED = 128
-_MOST_ROWS_TO_MIRROR = 2048  # whose distances take 32 MB
+_MOST_ROWS_TO_MIRROR = 2048  # the distances between this many rows take 32 MB
 
 
 def distances_seldom_tie(scaling: Scaling, rows: Indices) -> bool:
-    """Judge from a sample of the table whether ties are rare. A tie costs an exact distance, so only speed is at stake."""
+    """Judge from a sample of the table whether distances seldom tie.
+
+    Each tie costs an exact distance, so the answer affects only the speed.
+    """
     corner = scaling.scaled(rows[:: -(-len(rows) // _PROBED)], scaling.varying[:_PROBED])
     return bool((np.diff(np.sort(np.abs(corner - corner[0]).sum(axis=1))) < 1e-9).mean() < 0.05)
 

@@ -56,7 +56,10 @@ def _gather(
     values: Floats,
     counts: Indices,
 ) -> tuple[int, bool]:
-    """Fill in the distinct `values`, their buckets and their class `counts`. Return how many, and whether that is all."""
+    """Fill in the distinct `values`, their buckets and their `counts` by class.
+
+    Return how many values were found, and whether those are all of the column's values.
+    """
     found = 0
     for label in range(len(class_starts) - 1):
         for row in range(np.uint64(class_starts[label]), np.uint64(class_starts[label + 1])):

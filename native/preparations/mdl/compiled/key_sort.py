@@ -64,7 +64,7 @@ def _radix_sort(keys: Indices) -> Mask:
     """Sort each row by the upper 33 bits and then by insertion. Flag the rows in which the insertion gave up."""
     spare, counts = np.empty(keys.shape[1], np.int64), np.empty((3, _RADIX), np.uint32)
     unsorted = np.empty(len(keys), np.bool_)
-    low, middle, high = counts[0], counts[1], counts[2]  # of each value of the three digits
+    low, middle, high = counts[0], counts[1], counts[2]  # the counts of each value of the three digits
     for row in range(len(keys)):
         own = keys[row]
         counts[:] = 0
