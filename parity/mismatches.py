@@ -1,4 +1,4 @@
-"""Shrinks an input on which the backends differ, and saves it with the command that repeats the comparison."""
+"""An input on which the backends differ is shrunk, and saved with the command that repeats the comparison."""
 
 import shlex
 import time
@@ -22,7 +22,7 @@ _SHRINKING_SECONDS = 60.0
 
 
 def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
-    """Delete columns and rows while the mismatch stays. Works on any table, not only on generated ones."""
+    """Delete columns and rows for as long as the mismatch stays. This works on any table, generated or not."""
     deadline = time.monotonic() + _SHRINKING_SECONDS
 
     def keep_if_failing(table: Table, is_typed: bool = True, params: Params | None = None) -> bool:
@@ -37,7 +37,7 @@ def shrink(case: Case, backend: str, detail: str) -> tuple[Case, str]:
             case, detail = smaller, verdict.detail
         return verdict.outcome == "mismatch"
 
-    # Option strings may name columns, which could then not go. So try first without them and the traits of a file.
+    # Columns that option strings name cannot be deleted, so first try without the strings and the file's traits.
     keep_if_failing(replace(case.table, target_position=None, arff=None, dates=frozenset()), is_typed=False)
     keep_if_failing(case.table, is_typed=False, params=case.method.defaults)
     delete_columns_and_rows(case.table, keep_if_failing, deadline)

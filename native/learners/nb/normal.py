@@ -1,4 +1,4 @@
-"""The normal integral, by the rational approximations that Weka and SciPy share (Moshier, 1989).
+"""The normal integral is computed by the rational approximations that Weka and SciPy share (Moshier, 1989).
 
 The C library's erfc differs from them in the last bits, and those settle ties between classes.
 """
@@ -41,7 +41,7 @@ _FAR_TAIL = np.array([
 
 @step
 def _scaled_ratio(scale: Any, x: Any, coefficients: Floats) -> Any:
-    """Of numbers or arrays."""
+    """Return `scale` times the ratio of two polynomials in `x`. Both arguments may be numbers or arrays."""
     numerator = denominator = 0.0
     for power in range(coefficients.shape[1]):
         numerator = numerator * x + coefficients[_NUMERATOR, power]
@@ -56,7 +56,7 @@ def normal_integrals(z: Floats) -> Floats:
         ((size >= 1) & (size < 8), _TAIL),
         ((size >= 8) & (x * x <= _LARGEST_EXPONENT), _FAR_TAIL),
     ):
-        exponentials = np.fromiter(map(math.exp, (-size[own] * size[own]).tolist()), np.float64)  # NumPy's own differs
+        exponentials = np.fromiter(map(math.exp, (-size[own] * size[own]).tolist()), np.float64)  # np.exp would differ
         tail[own] = _scaled_ratio(exponentials, size[own], coefficients)
     central = _scaled_ratio(x, x * x, _CENTRE)
     tail = np.where(size >= 1, tail, 1 - np.abs(central))
@@ -65,7 +65,7 @@ def normal_integrals(z: Floats) -> Floats:
 
 @routine
 def normal_integral(z: float) -> float:
-    """The same for kernels."""
+    """Compute `normal_integrals` for one number, from within a kernel."""
     x = z * _ROOT_HALF
     size = abs(x)
     if size < _ROOT_HALF:
