@@ -1,1 +1,1 @@
-"""The choice of an implementation, `select`, and the selectors."""
+"""This package holds `select` and the selectors, and chooses the implementation that runs them."""

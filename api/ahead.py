@@ -1,4 +1,4 @@
-"""Compiles every kernel ahead of its first use, by fitting each method to tables of every kind that has its own."""
+"""This module compiles every kernel ahead of use, by fitting each method to each kind of table with its own kernels."""
 
 import multiprocessing
 import os
@@ -23,7 +23,11 @@ _EVERYTHING = "everything"
 
 
 def compile_everything() -> None:
-    """Filters and learners share few kernels, so two processes start on them. This one adds what their race lost."""
+    """Compile every kernel.
+
+    Filters and learners share few kernels, so two processes compile them side by side. This process then adds any that
+    were lost when the two raced to write the cache.
+    """
     if not is_stamped(_EVERYTHING) and (os.cpu_count() or 1) > 1:
         progress.note("Compiling every kernel, which takes a few minutes.")
         with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:

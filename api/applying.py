@@ -1,4 +1,4 @@
-"""`apply`: reduces another table by a selection."""
+"""`apply` reduces another table to the features of a selection."""
 
 import os
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Tells the user, in one line, when a result holds less than they asked for."""
+"""This module warns the user, in one line, when a result holds less than they asked for."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The one way to a fit. An implementation that was named runs or raises; none stands in for another."""
+"""Every fit goes through this module. An implementation that was named runs or raises; none stands in for another."""
 
 import os
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
 
 Backend = str | Implementation
-"""An implementation, or one of the names in `BACKENDS`."""
+"""A backend is an implementation, or one of the names in `BACKENDS`."""
 
 _HOMES = {
     "native": "fsparity.native.implementation:NATIVE",
@@ -41,7 +41,7 @@ def _named(name: str) -> Implementation:
 
 
 def implementation(method: Method, backend: Backend, params: Params) -> Implementation:
-    """The implementation that `backend` stands for, if it can run this setting. Starts nothing."""
+    """Return the implementation that `backend` stands for, or raise if it cannot run this setting. Start no tool."""
     if not hasattr(backend, "objection"):
         if not isinstance(backend, str) or backend not in BACKENDS:
             raise InputError(f"Unknown backend {quoted(backend)}. {choose_from(backend, BACKENDS)}")
@@ -64,7 +64,7 @@ def run(
     n_jobs: int | None = 1,
     time_limit: float | None = None,
 ) -> Selection:
-    """Fit once. `params` come from `method.resolve`. The limit is in seconds of fitting."""
+    """Fit once. `params` come from `method.resolve`, and `time_limit` is in seconds of fitting."""
     chosen = implementation(method, backend, params)
     n_jobs, time_limit = n_threads(n_jobs), _TIME_LIMIT.check(time_limit)
     if time_limit is not None and time_limit <= 0:
@@ -85,19 +85,19 @@ def run(
 
 
 def merits(table: Table, method: Method, backend: Backend, params: Params, subsets: Sequence[Indices]) -> Floats:
-    """The merit of each ascending subset, for a method whose evaluator gives merits."""
+    """Return the merit of each subset, whose columns must be ascending. The method's evaluator must give merits."""
     chosen = implementation(method, backend, params)
     table, params = admitted(table, method, params, chosen.reads_sparse)
     return chosen.merits(_prepared(table, method, params, 1).result, method, params, subsets)
 
 
 def provenance(method: Method, backend: Backend, params: Params) -> Provenance:
-    """What runs for this setting. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
+    """Return what runs for this setting. Start the tool, and raise `BackendUnavailableError` if it is missing."""
     return implementation(method, backend, params).provenance(method, params)
 
 
 def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Timed[Table]:
-    """A preparation that the original expects is made here, so every backend gets the same and is charged its time."""
+    """Make any preparation that the original expects, so that every backend gets the same table and the same delay."""
     preparation = method.evaluator.preparation
     if preparation is None or not preparation.for_every_backend:
         return Timed(table, 0.0, 0.0)
@@ -105,7 +105,7 @@ def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Time
 
 
 def n_threads(n_jobs: int | None) -> int:
-    """As in scikit-learn: None is 1, -1 is every core, and -2 all but one."""
+    """Return the number of threads. As in scikit-learn, None is 1, -1 is every core, and -2 is all but one."""
     asked: int | None = _N_JOBS.check(n_jobs)
     if asked == 0:
         raise InputError("n_jobs=0 is not valid. Give a number of threads, or -1 for every core.")

@@ -1,4 +1,4 @@
-"""Weka's cross-validation mode: the whole selection is made again on the training rows of each fold."""
+"""As in Weka's cross-validation mode, this module repeats the whole selection on the training rows of each fold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _SEED = Parameter("cv_seed", int, 1, "Seed of the folds", minimum=-LARGEST_INT -
 
 @dataclass(frozen=True, eq=False)
 class FoldSelections:
-    """What a method chose in each fold. The arrays are in column order, and None where the method has no such thing.
+    """This result holds what a method chose in each fold. Its arrays are in column order, or None if not given.
 
     Attributes
     ----------
@@ -31,9 +31,9 @@ class FoldSelections:
     counts : int array
         How many folds chose each feature, for a subset method.
     mean_rank, sd_rank : float array
-        From 1, in the whole ranking; NaN for a feature that is never ranked.
+        The place in the whole ranking, counted from 1. It is NaN for a feature that is never ranked.
     mean_score, sd_score : float array
-        For a ranker that gives scores.
+        The mean and standard deviation of the scores, for a ranker that gives them.
     """
 
     selections: tuple[Selection, ...]
@@ -85,7 +85,7 @@ def in_folds(
 
 
 def with_mean_ranks(selections: Sequence[Selection], n_features: int) -> FoldSelections:
-    """As in Weka, a fold that leaves a feature out of its ranking adds 0 to both of its sums."""
+    """Average the ranks and scores over the folds. As in Weka, a fold that does not rank a feature adds 0 to both."""
     ranks, scores = np.zeros((2, len(selections), n_features))
     for fold, selection in enumerate(selections):
         ranking = selection.columns if selection.order is None else selection.order

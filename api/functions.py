@@ -1,4 +1,4 @@
-"""`select`, `select_in_folds`, and the rankers' scores as functions for scikit-learn's `SelectKBest`."""
+"""This module holds `select`, `select_in_folds`, and score functions for scikit-learn's `SelectKBest`."""
 
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from fsparity.tabular.table import Table
 
 
 class Reading(NamedTuple):
-    """The arguments of `select` that say how to take the table."""
+    """A `Reading` holds the arguments of `select` that say how to take the table."""
 
     categorical: Columns
     target_type: str
@@ -120,7 +120,7 @@ def select_in_folds(
     cv : int
         The number of folds.
     cv_seed : int
-        Their seed.
+        The seed of the folds.
     time_limit : float, optional
         Seconds for each fold.
 
@@ -180,7 +180,7 @@ def _scores(X: Any, y: Any, method: str, options: dict[str, Any]) -> Floats:
 
 
 def chi2_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's chi-squared statistic after MDL discretisation.
+    """Return each column's chi-squared statistic after MDL discretisation.
 
     Parameters
     ----------
@@ -195,7 +195,7 @@ def chi2_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 
 def infogain_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's information gain in bits.
+    """Return each column's information gain in bits.
 
     Parameters
     ----------
@@ -210,7 +210,7 @@ def infogain_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 
 def relieff_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's ReliefF weight, from -1 to 1.
+    """Return each column's ReliefF weight, from -1 to 1.
 
     Parameters
     ----------
@@ -225,7 +225,7 @@ def relieff_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 
 def mrmr_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's place in mRMR's ranking, counted from the worst.
+    """Return each column's place in mRMR's ranking, counted from the worst.
 
     Parameters
     ----------
@@ -242,7 +242,7 @@ def mrmr_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 
 def svm_rfe_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """Each column's place in SVM-RFE's ranking, counted from the worst.
+    """Return each column's place in SVM-RFE's ranking, counted from the worst.
 
     Parameters
     ----------
@@ -257,7 +257,7 @@ def svm_rfe_scores(X: Any, y: Any, **options: Any) -> Floats:
 
 
 def fsp_scores(X: Any, y: Any, **options: Any) -> Floats:
-    """The size of each column's perceptron weight.
+    """Return the size of each column's perceptron weight.
 
     Parameters
     ----------

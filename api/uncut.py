@@ -1,4 +1,4 @@
-"""Finds what a user may not expect of a fit."""
+"""This module finds the columns that MDL leaves in one bin, which a user may not expect."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _ROWS_GLANCED_AT = 32
 
 
 def collapsed_columns(table: Table, method: Method) -> Indices:
-    """Numeric columns of a few repeated values that MDL leaves in one bin. As nominal ones they might interact."""
+    """Return the numeric columns of a few repeated values that MDL leaves in one bin. As codes they might interact."""
     glance = _n_distinct(table.values[:_ROWS_GLANCED_AT])
     columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
     n_distinct = _n_distinct(table.values[:, columns])

@@ -1,4 +1,4 @@
-"""Weka's printed report. The results, and the line with the best merit, are the same character for character."""
+"""This module writes Weka's report. The results and the line with the best merit match character for character."""
 
 import math
 import re
@@ -24,14 +24,14 @@ _MERIT_LINE = re.compile(r"^\tMerit of best subset found.*", re.MULTILINE)
 
 
 def result_lines(report: str) -> list[str]:
-    """The lines of a report, ours or Weka's, that must be the same."""
+    """Return the lines of a report that must be the same in ours and in Weka's."""
     return [*_MERIT_LINE.findall(report), *"".join(_RESULTS.findall(report)).rstrip("\n").split("\n")]
 
 
 def report(
     table: Table, method: Method, params: Params, n_folds: int | None = None, seed: int = 1, n_jobs: int = 1
 ) -> str:
-    """Select natively, in `n_folds` folds too if given, and say it as Weka's command line does."""
+    """Select natively, also in `n_folds` folds if given, and return the text that Weka's command line would print."""
     table = with_target_as_taken(table, method, params)
     writer = _Writer(table, method, params)
     if n_folds is not None:
@@ -45,7 +45,7 @@ def report(
 @dataclass(frozen=True)
 class _Writer:
     table: Table
-    """With its target as the method takes it."""
+    """The table's target has the type that the method takes."""
     method: Method
     params: Params
 

@@ -1,4 +1,4 @@
-"""The preparations, and the parameters that several evaluators share."""
+"""This module declares the preparations and parameters that several evaluators share."""
 
 from dataclasses import replace
 
@@ -30,7 +30,7 @@ BINARIZE = Parameter(
 
 
 def discretising(name: str) -> WekaClass:
-    """An evaluator of Weka's that starts with its Discretize filter."""
+    """Declare an evaluator of Weka's that starts with Weka's Discretize filter."""
     return WekaClass(f"weka.attributeSelection.{name}", refuses=("unlabelled rows",))
 
 

@@ -1,4 +1,4 @@
-"""The methods that rank features by a model's weights."""
+"""These methods rank features by a model's weights."""
 
 from fsparity.catalogue.searches import RANKER, STABLE_RANKER
 from fsparity.model.cost import Cost, Law

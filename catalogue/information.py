@@ -1,4 +1,4 @@
-"""The rankers that add one feature at a time, by information over ready-made states."""
+"""These rankers add one feature at a time, by information measures on columns that are already discrete."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A parameter whose value is another method, as the rank search takes one."""
+"""This module defines a parameter whose value is another method, which the rank search needs."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from fsparity.plumbing.messages import quoted
 
 @dataclass(frozen=True)
 class MethodSetting(Parameter):
-    """A method's id, and any of its parameters, as in "relieff n_neighbors=5"."""
+    """The value is a method's id with any of its parameters, as in "relieff n_neighbors=5"."""
 
     @property
     def expectation(self) -> str:
@@ -29,7 +29,7 @@ class MethodSetting(Parameter):
 
 
 def ranking_setting(text: str) -> tuple[Method, Params]:
-    """The method that a `MethodSetting` names, with the resolved parameters that make it rank every feature."""
+    """Return the method that a `MethodSetting` names, and the resolved parameters that make it rank every feature."""
     method_id, *assignments = text.split()
     method = find_method(method_id)
     ranks_greedily = {"search": "greedy", "full_ranking": True} if "full_ranking" in method.defaults else {}

@@ -1,4 +1,4 @@
-"""What a wrapper can measure: Weka's measures, by Weka's names, and any scorer of scikit-learn."""
+"""A wrapper can use Weka's measures, under Weka's names, or any scorer of scikit-learn."""
 
 from fsparity.model.parameters import AnyClass, Rule
 from fsparity.model.parts import Metric, Variant

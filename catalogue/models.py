@@ -1,11 +1,11 @@
-"""The scikit-learn models that `evaluate` knows by name."""
+"""`evaluate` knows these scikit-learn models by name."""
 
 from typing import Any, NamedTuple
 
 
 class Named(NamedTuple):
     classifier: str | None
-    """Below `sklearn`."""
+    """This is the class's path below `sklearn`."""
     regressor: str | None
     arguments: dict[str, Any] | None = None
     for_two_classes: dict[str, Any] | None = None

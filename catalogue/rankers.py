@@ -1,4 +1,4 @@
-"""The filters that rank features."""
+"""These filters rank features."""
 
 from fsparity.catalogue.common import (
     BINARIZE,

@@ -1,4 +1,4 @@
-"""Finds a method by its id. It lies below the declarations, because a search may itself name a method."""
+"""This module finds a method by its id. It lies below the declarations, because a search may itself name a method."""
 
 from collections.abc import Collection
 
@@ -23,9 +23,9 @@ def find_method(method_id: str) -> Method:
 
 
 def choose_method(name: object, others: Collection[str] = ()) -> str:
-    """The remedy for an unknown method, among ours and `others`."""
+    """Return the remedy for an unknown method, which suggests one of ours or of `others`."""
     synonyms: dict[str, str] = {}
-    for method in reversed(METHODS.values()):  # of those that share a class, the first
+    for method in reversed(METHODS.values()):  # so the first of the methods that share a class wins
         parts = (method.evaluator, method.learner, method.searches[0])
         classes = [part.weka.name.rpartition(".")[2] for part in parts if part and part.weka]
         synonyms |= dict.fromkeys([*classes, method.title, *method.also_called], method.id)

@@ -1,4 +1,4 @@
-"""The searches that need scores or pairs. Each goes with every evaluator that gives what it needs."""
+"""These searches need scores or pairs. Each goes with every evaluator that gives what it needs."""
 
 from dataclasses import replace
 

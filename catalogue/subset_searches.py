@@ -1,4 +1,4 @@
-"""The searches through subsets. Each goes with every evaluator that gives merits."""
+"""These searches move through subsets. Each goes with every evaluator that gives merits."""
 
 from dataclasses import replace
 from fractions import Fraction

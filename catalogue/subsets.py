@@ -1,4 +1,4 @@
-"""The filters that choose a subset."""
+"""These filters choose a subset."""
 
 from dataclasses import replace
 
@@ -29,7 +29,7 @@ _CFS_IN_WEKA = WekaClass(
     (
         Idle("-Z"),
         Idle("-D"),
-        Idle("-P", takes_value=True, sent="1"),  # threads, as is -E
+        Idle("-P", takes_value=True, sent="1"),  # -P and -E both count threads
         Idle("-E", takes_value=True, sent="1"),
     ),
 )

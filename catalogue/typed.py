@@ -1,4 +1,4 @@
-"""Any scheme of Weka's, handed over as the user typed it. It has no native twin."""
+"""This method hands any scheme to Weka as the user typed it. It has no native twin."""
 
 from fsparity.model.method import Method
 from fsparity.model.parts import Accepts, Evaluator, Search, Variant
@@ -15,7 +15,7 @@ AS_TYPED = Method(
         id="typed-evaluator",
         citation="Witten and Frank (2005)",
         gives="merits",
-        family="wrapper",  # it may be as slow as one
+        family="wrapper",  # it may be as slow as a wrapper
         targets=("classes", "numeric"),
         accepts=Accepts(unlabelled_rows=True),
         native="",

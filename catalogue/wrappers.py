@@ -1,4 +1,4 @@
-"""The wrapper, with its learners."""
+"""This module declares the wrapper and its learners."""
 
 from fsparity.catalogue.common import seed
 from fsparity.catalogue.metrics import METRICS, POSITIVE_CLASS, POSITIVE_CLASS_RULE, SCORING
@@ -60,7 +60,7 @@ _WRAPPER = Evaluator(
 )
 
 # Accuracy rewards ignoring a rare class. Where a learner gives graded probabilities, the area under the ROC curve mends
-# that. A tree does not even split for such a class, and another's learner may give no probabilities.
+# that. A tree does not even split for such a class, and a user's learner may give no probabilities.
 _AUC_IF_RARE = PlainDefault("scoring", "auc", if_rare_class=True)
 _BALANCED_IF_RARE = Variant({"scoring": "auto"}, balanced_samples=1)
 
@@ -199,4 +199,4 @@ METHODS = (
 )
 
 CUSTOM_WRAPPER = _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost())
-"""Reached through the selector `Wrapper` alone, as its learner is an object."""
+"""Only the selector `Wrapper` reaches this method, as its learner is an object."""

@@ -1,1 +1,1 @@
-"""What every backend shares: its interface, the checks on its table, and the record of what ran."""
+"""This package holds what every backend shares: the interface, the checks on a table, and the record of what ran."""

@@ -1,4 +1,4 @@
-"""Holds a table to what a method's parts are declared to accept, and binds the parameters to it."""
+"""This module checks a table against what a method's parts accept, and binds the parameters to that table."""
 
 import math
 from typing import NamedTuple
@@ -23,11 +23,11 @@ _CELLS_PER_CHECK = 1 << 18
 class Admitted(NamedTuple):
     table: Table
     params: Params
-    """Bound to the table, and with its `target_type` and whether it has `sparse_rows`."""
+    """The parameters are bound to the table, and include its `target_type` and whether it has `sparse_rows`."""
 
 
 def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool) -> Admitted:
-    """The table in a form that the method takes. Raises `InputError` if it has none."""
+    """Return the table in a form that the method takes, with bound parameters. Raise `InputError` if there is none."""
     table = with_target_as_taken(table, method, params)
     params = {each.name: each.bound(params[each.name], table) for each in method.parameters}
     params["target_type"] = table.target_type
@@ -65,7 +65,7 @@ def refuse_other_numbers(table: Table, taken: Numbers, user: str, others: str = 
 
 
 def are_too_large(values: Floats, taken: Numbers) -> Mask:
-    """For each column of finite `values`. A mean is needed only to fill gaps."""
+    """Return whether each column of finite `values` is too large. Its mean matters only if there are gaps to fill."""
     with np.errstate(over="ignore", invalid="ignore"):
         too_wide = np.fmax.reduce(values) - np.fmin.reduce(values) == np.inf
         too_heavy = np.isnan(values).any(axis=0) & ~np.isfinite(np.nancumsum(values, axis=0)[-1])
@@ -85,7 +85,10 @@ def _may_overflow(cells: Array) -> bool:
 
 
 def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:
-    """With all its rows. Codes that the file declares numeric are numbers, as in Weka, if the method takes numbers."""
+    """Return the table with all its rows, and with its target in a type that the method takes.
+
+    As in Weka, codes that the file declares numeric are numbers, if the method takes numbers.
+    """
     table, taken = table.with_unlabelled or table, method.targets(params)
     if is_declared_numeric(table) and "numeric" in taken:
         return with_target_type(table, "numeric")

@@ -1,4 +1,4 @@
-"""What native code, Weka, Octave and MATLAB have in common."""
+"""Native code, Weka, Octave and MATLAB all run methods through this interface."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,31 +14,31 @@ from fsparity.tabular.table import Table
 
 @dataclass(frozen=True)
 class Reach:
-    """How far an implementation covers a method. Parity and studies ask no more of it."""
+    """A `Reach` says how far an implementation covers a method. Parity and studies ask for nothing beyond it."""
 
     fixed: Params = field(default_factory=dict)
-    """Parameters that it cannot vary."""
+    """The implementation cannot vary these parameters."""
     most_features: int | None = None
 
 
 class Implementation(Protocol):
-    """Anything that can run a method, or say why not. A fit gets the table and parameters that `admitted` gives."""
+    """An implementation runs a method, or says why it cannot. A fit gets the table and parameters from `admitted`."""
 
     name: str
     reads_sparse: bool
-    """Whether it can take a table in sparse form, for an evaluator that can."""
+    """This is true if the implementation can take a sparse table, where the evaluator can."""
 
     def objection(self, method: Method, params: Params) -> str | None:
-        """Why it could never run this setting. Starts nothing."""
+        """Return why this setting could never run here, or None if it could. Start no tool."""
 
     def reach(self, method: Method) -> Reach:
-        """Starts nothing."""
+        """Return how far this implementation covers the method. Start no tool."""
 
     def provenance(self, method: Method, params: Params) -> Provenance:
-        """What would run. Starts the tool, and raises `BackendUnavailableError` if it is missing."""
+        """Return what would run. Start the tool, and raise `BackendUnavailableError` if it is missing."""
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
         """Select once. The limit is in seconds of fitting; starting and compiling do not count."""
 
     def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
-        """The merit of each ascending subset, for an evaluator that gives merits."""
+        """Return the merit of each subset, whose columns must be ascending. The evaluator must give merits."""

@@ -1,4 +1,4 @@
-"""What ran on the other side of a comparison or a timing."""
+"""A `Provenance` records what ran on the other side of a comparison or a timing."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -19,5 +19,5 @@ EVIDENCE_MEANING: dict[Evidence, str] = {
 class Provenance:
     backend: str
     version: str
-    """The tool and its version, such as "Weka 3.9.7"."""
+    """This names the tool and its version, such as "Weka 3.9.7"."""
     evidence: Evidence

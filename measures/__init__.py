@@ -1,1 +1,1 @@
-"""The measures of error, distance, stability and time. `fsparity.study.measures` lists the public ones."""
+"""This package measures error, distance, stability and time. `fsparity.study.measures` lists the public names."""

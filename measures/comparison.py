@@ -1,4 +1,4 @@
-"""Compares methods over data sets. Scores have a row for each data set and a column for each method; low is good."""
+"""This module compares methods. Scores have a row for each data set and a column for each method; lower is better."""
 
 import math
 from collections.abc import Sequence
@@ -19,14 +19,14 @@ _TIE_DIGITS = 12
 
 @dataclass(frozen=True, eq=False)
 class Friedman:
-    """Friedman's test, with Nemenyi's follow-up.
+    """This is the result of Friedman's test, with Nemenyi's follow-up.
 
     Attributes
     ----------
     statistic, p_value : float
     mean_ranks : float array
     critical_difference : float
-        Nemenyi's.
+        The gap in mean rank beyond which Nemenyi's test tells two methods apart.
     rejects : bool
         Whether the methods differ at all.
     """
@@ -38,12 +38,12 @@ class Friedman:
     rejects: bool
 
     def differ(self, first: int, second: int) -> bool:
-        """Whether two methods, by column, differ significantly."""
+        """Return whether two methods, given by their columns, differ significantly."""
         return self.rejects and bool(abs(self.mean_ranks[first] - self.mean_ranks[second]) > self.critical_difference)
 
 
 def mean_ranks(scores: ArrayLike) -> Floats:
-    """Each method's rank, from 1 for the best and with ties averaged, as a mean over the data sets.
+    """Return each method's mean rank over the data sets. The best has rank 1, and ties are averaged.
 
     Parameters
     ----------
@@ -58,7 +58,7 @@ def mean_ranks(scores: ArrayLike) -> Floats:
 
 
 def friedman(scores: ArrayLike, alpha: float = ALPHA) -> Friedman:
-    """Friedman's test with the correction for ties. Methods that tie everywhere give p = 1.
+    """Run Friedman's test with the correction for ties. Methods that tie everywhere give p = 1.
 
     Parameters
     ----------
@@ -82,7 +82,7 @@ def friedman(scores: ArrayLike, alpha: float = ALPHA) -> Friedman:
 
 @cache
 def nemenyi_difference(n_methods: int, n_datasets: int, alpha: float = ALPHA) -> float:
-    """How far apart two mean ranks must be for Nemenyi's test to tell the methods apart.
+    """Return how far apart two mean ranks must be for Nemenyi's test to tell the methods apart.
 
     Parameters
     ----------
@@ -100,7 +100,7 @@ def nemenyi_difference(n_methods: int, n_datasets: int, alpha: float = ALPHA) ->
 
 
 def dots(*scalars: ArrayLike) -> list[int]:
-    """Each method's rating from 1 to 5 dots, given the scores of a group of scalars such as MinEr, Er5 and VuEr.
+    """Rate each method from 1 to 5 dots, given the scores of a group of scalars such as MinEr, Er5 and VuEr.
 
     A value earns 5 dots in the lowest fifth of the range from 0 to that scalar's largest value, and 1 in the highest.
 
@@ -122,7 +122,7 @@ def dots(*scalars: ArrayLike) -> list[int]:
 
 
 def fused_scores(criteria: Sequence[ArrayLike], weights: Sequence[float]) -> Floats:
-    """Each method's weighted mean of its mean ranks under several criteria. The lowest is the best.
+    """Return each method's weighted mean of its mean ranks under several criteria. The lowest is the best.
 
     Parameters
     ----------
@@ -142,7 +142,7 @@ def fused_scores(criteria: Sequence[ArrayLike], weights: Sequence[float]) -> Flo
 
 
 def pareto_front(criteria: ArrayLike) -> Mask:
-    """Whether each method is unbeaten: no other is as good on every criterion and better on one.
+    """Return whether each method is unbeaten: no other is as good on every criterion and better on one.
 
     Parameters
     ----------

@@ -1,4 +1,4 @@
-"""How far two selections are apart. The plural forms give the matrix of all pairs at once, unchecked."""
+"""These distances say how far apart two selections are. The plural forms give all pairs at once, without checks."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _MOST_UNCOMPILED = 1000
 
 
 def spearman_distance(first: Features, second: Features) -> float:
-    """(1 - rho) / 2 between the features' places: 0 for equal rankings, 0.5 for unrelated and 1 for reversed ones.
+    """Return (1 - rho) / 2 of the features' places: 0 for equal rankings, 0.5 for unrelated and 1 for reversed ones.
 
     Parameters
     ----------
@@ -32,7 +32,7 @@ def spearman_distance(first: Features, second: Features) -> float:
 
 
 def kendall_distance(first: Features, second: Features) -> float:
-    """The share of pairs of features that two rankings put in opposite order.
+    """Return the share of pairs of features that two rankings put in opposite order.
 
     Parameters
     ----------
@@ -47,7 +47,7 @@ def kendall_distance(first: Features, second: Features) -> float:
 
 
 def jaccard_distance(first: Features, second: Features) -> float:
-    """1 - intersection / union of two subsets; 0 for two empty ones.
+    """Return 1 - intersection / union of two subsets, or 0 if both are empty.
 
     Parameters
     ----------
@@ -62,7 +62,7 @@ def jaccard_distance(first: Features, second: Features) -> float:
 
 
 tanimoto_distance = jaccard_distance
-"""The 2018 paper lists both, but on sets they are one formula."""
+"""The 2018 paper lists both distances, but on sets they are one formula."""
 
 
 def spearman_distances(permutations: Indices) -> Floats:
@@ -87,7 +87,7 @@ def jaccard_distances(chosen: Mask, both_empty: float = 0.0) -> Floats:
 
 @kernel
 def _discordant_pairs(permutations: Indices, inverses: Indices) -> Indices:
-    """Inversions of each permutation taken in the order of each other one, counted with a Fenwick tree."""
+    """Count the inversions of each permutation when taken in the order of each other one, with a Fenwick tree."""
     count, length = permutations.shape
     discordant = np.zeros((count, count), np.int64)
     for first in range(count):

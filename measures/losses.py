@@ -1,4 +1,4 @@
-"""How far a selection is from the relevant features. The plural forms score many selections at once, unchecked."""
+"""A loss says how far a selection is from the relevant features. The plural forms score many at once, unchecked."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from fsparity.plumbing.arrays import Floats, Indices, Mask
 
 
 def ranking_loss(ranking: Features, relevant: Relevant) -> float:
-    """The share of irrelevant features that come before the last relevant one.
+    """Return the share of irrelevant features that come before the last relevant one.
 
     Parameters
     ----------
@@ -41,7 +41,7 @@ def ranking_loss(ranking: Features, relevant: Relevant) -> float:
 
 
 def average_error(ranking: Features, relevant: Relevant) -> float:
-    """The share of (relevant, irrelevant) pairs in the wrong order, which is 1 - AUC.
+    """Return the share of (relevant, irrelevant) pairs in the wrong order, which is 1 - AUC.
 
     Parameters
     ----------
@@ -64,7 +64,7 @@ def average_error(ranking: Features, relevant: Relevant) -> float:
 
 
 def hamming_loss(subset: Features, relevant: Relevant, n_features: int) -> float:
-    """Wrongly kept plus wrongly dropped features, as a share of all features.
+    """Return the wrongly kept plus the wrongly dropped features, as a share of all features.
 
     Parameters
     ----------
@@ -87,7 +87,7 @@ def hamming_loss(subset: Features, relevant: Relevant, n_features: int) -> float
 
 
 def f1_loss(subset: Features, relevant: Relevant) -> float:
-    """One minus the harmonic mean of precision and recall; 1 for an empty subset.
+    """Return one minus the harmonic mean of precision and recall, which is 1 for an empty subset.
 
     Parameters
     ----------
@@ -103,7 +103,7 @@ def f1_loss(subset: Features, relevant: Relevant) -> float:
 
 
 def overlap_score(subset: Features, relevant: Relevant) -> float:
-    """The lower of precision and recall, which the 2012 paper's table seems to hold as F-score. Higher is better.
+    """Return the lower of precision and recall, which the 2012 paper's table seems to call F-score. Higher is better.
 
     Parameters
     ----------
@@ -120,7 +120,7 @@ def overlap_score(subset: Features, relevant: Relevant) -> float:
 
 
 def ranking_losses(rankings: Indices, groups: Sequence[Indices]) -> tuple[Floats, Floats]:
-    """Ranking loss and average error. A group's best-placed feature is relevant, and its others are not."""
+    """Return the ranking losses and the average errors. Only the best-placed feature of a group counts as relevant."""
     n_relevant = len(groups)
     n_irrelevant = max(rankings.shape[1] - n_relevant, 1)
     all_places = positions(rankings)

@@ -1,4 +1,7 @@
-"""Sums a surface up in a few numbers. A surface has a row for each m, a column for each n, and NaN for a hole."""
+"""This module sums up a surface in a few numbers.
+
+A surface has a row for each number of features m, a column for each number of rows n, and NaN for a hole.
+"""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +21,7 @@ _ROUNDING = 1e-12
 
 
 class Estimate(NamedTuple):
-    """A value with its 95% interval.
+    """An estimate is a value with its 95% interval.
 
     Attributes
     ----------
@@ -31,7 +34,7 @@ class Estimate(NamedTuple):
 
 
 def volume(surface: ArrayLike) -> float:
-    """The trapezoid rule with unit steps between grid points; NaN if there is a hole.
+    """Return the volume by the trapezoid rule, with unit steps between grid points, or NaN if there is a hole.
 
     An axis with a single point counts as one step wide, so that the volume is then the area under the curve.
 
@@ -49,14 +52,14 @@ def volume(surface: ArrayLike) -> float:
 
 
 def volume_interval(surface: ArrayLike, standard_errors: ArrayLike, repetitions: int) -> Estimate:
-    """The volume with its Welch interval, given the standard error of each cell. Cells are independent.
+    """Return the volume with its Welch interval, given the standard error of each cell. Cells are independent.
 
     Parameters
     ----------
     surface, standard_errors : array
         A row for each number of features and a column for each number of rows. NaN is a hole.
     repetitions : int
-        Behind each cell.
+        The number of repetitions behind each cell.
 
     Returns
     -------
@@ -75,7 +78,7 @@ def volume_interval(surface: ArrayLike, standard_errors: ArrayLike, repetitions:
 def five_percent_amount(
     surface: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int], *, higher_is_better: bool = False
 ) -> float:
-    """The least data, m x n, among the cells within 5% of the best cell.
+    """Return the least amount of data, m x n, among the cells within 5% of the best cell.
 
     Parameters
     ----------
@@ -100,7 +103,7 @@ def five_percent_amount(
 def scalars_2018(
     error: ArrayLike, distance: ArrayLike, time: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int]
 ) -> dict[str, float]:
-    """MinEr, Er5, VuEr, MinDi, Di5, VuDi, MaxTt and VuTt. Lower is better.
+    """Return MinEr, Er5, VuEr, MinDi, Di5, VuDi, MaxTt and VuTt. Lower is better.
 
     Parameters
     ----------
@@ -122,7 +125,7 @@ def scalars_2018(
 def scalars_2012(
     fscore: ArrayLike, jaccard: ArrayLike, time: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int]
 ) -> dict[str, float]:
-    """Fscore, Fs95, VuFs, Jaccard, Ji95, VuJi, Time and VuTt, from surfaces of F-score and of the Jaccard index.
+    """Return Fscore, Fs95, VuFs, Jaccard, Ji95, VuJi, Time and VuTt, from surfaces of F-score and Jaccard index.
 
     Parameters
     ----------
@@ -143,7 +146,7 @@ def scalars_2012(
 
 
 def time_exponents(time: ArrayLike, n_features: Sequence[int], n_samples: Sequence[int]) -> tuple[float, float]:
-    """The a and b of time = c * n^a * m^b, by least squares on logarithms; NaN for an axis that does not vary.
+    """Fit a and b in time = c * n^a * m^b by least squares on logarithms. An axis that does not vary gives NaN.
 
     Only the upper half of each axis's measured sizes is used, since fixed costs hide the growth in small cells.
 
@@ -157,7 +160,7 @@ def time_exponents(time: ArrayLike, n_features: Sequence[int], n_samples: Sequen
     Returns
     -------
     a, b : float
-        In the number of rows, and in that of features.
+        The exponents of the number of rows and of the number of features.
     """
     seconds = _on_grid(time, n_features, n_samples)
     timed = seconds > 0

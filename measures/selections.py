@@ -1,4 +1,4 @@
-"""Checks rankings and subsets, and stacks them into the matrices that the measures work on."""
+"""This module checks rankings and subsets, and stacks them into the matrices that the measures work on."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -9,11 +9,11 @@ from fsparity.plumbing.errors import InputError
 
 Features = Collection[int] | Indices
 Relevant = Iterable[int | Features]
-"""Relevant features, or groups of interchangeable ones."""
+"""Each entry is a relevant feature, or a group of interchangeable ones."""
 
 
 def as_features(features: Features, n_features: int | None = None) -> Indices:
-    """Distinct column numbers as an array, or an error."""
+    """Return the features as an array, or raise unless they are distinct column numbers."""
     columns = np.asarray(features if isinstance(features, np.ndarray) else list(features))
     if columns.ndim != 1 or (columns.size and (columns.dtype.kind not in "iu" or columns.min() < 0)):
         raise InputError("Features must be a flat list of column numbers from 0. For a mask, use numpy.flatnonzero.")
@@ -33,21 +33,21 @@ def as_groups(relevant: Relevant, n_features: int | None = None) -> list[Indices
 
 
 def as_rankings(*rankings: Features) -> Indices:
-    """Whole rankings of the same features, one a row."""
+    """Stack whole rankings of the same features, one in each row."""
     if len({len(ranking) for ranking in rankings}) > 1:
         raise InputError("The rankings differ in length. Give whole rankings of the same features.")
     return np.array([as_features(ranking, len(ranking)) for ranking in rankings])
 
 
 def positions(rankings: Indices) -> Indices:
-    """Each feature's 0-based place in each ranking."""
+    """Return each feature's place, from 0, in each ranking."""
     places = np.empty_like(rankings)
     np.put_along_axis(places, rankings, np.arange(rankings.shape[1]), axis=1)
     return places
 
 
 def membership(subsets: Sequence[Indices], n_features: int) -> Mask:
-    """Whether each subset (a row) holds each feature (a column)."""
+    """Return whether each subset (a row) holds each feature (a column)."""
     chosen = np.zeros((len(subsets), n_features), bool)
     for row, subset in zip(chosen, subsets, strict=True):
         row[subset] = True
@@ -55,5 +55,5 @@ def membership(subsets: Sequence[Indices], n_features: int) -> Mask:
 
 
 def features_spanned(*columns: Indices) -> int:
-    """The fewest features that a table with all these columns has."""
+    """Return the fewest features that a table with all these columns can have."""
     return int(np.concatenate(columns).max(initial=0)) + 1

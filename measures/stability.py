@@ -1,4 +1,4 @@
-"""Stability indices that correct for chance, which the papers' distances do not. Higher is better."""
+"""These stability indices correct for chance, which the papers' distances do not. Higher is better."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from fsparity.plumbing.errors import InputError
 
 
 def empty_share(subsets: Sequence[Features]) -> float:
-    """The share of subsets that hold nothing. Selecting nothing is perfectly stable, so read distances beside this.
+    """Return the share of empty subsets. Selecting nothing is perfectly stable, so read distances beside this share.
 
     Parameters
     ----------
@@ -27,7 +27,7 @@ def empty_share(subsets: Sequence[Features]) -> float:
 
 
 def nogueira_index(subsets: Sequence[Features], n_features: int) -> Estimate:
-    """The stability of Nogueira, Sechidis and Brown (2018): 1 for equal subsets, 0 for random ones.
+    """Return the stability of Nogueira, Sechidis and Brown (2018): 1 for equal subsets, and 0 for random ones.
 
     Parameters
     ----------
@@ -55,7 +55,7 @@ def nogueira_index(subsets: Sequence[Features], n_features: int) -> Estimate:
 
 
 def kuncheva_index(subsets: Sequence[Features], n_features: int) -> float:
-    """Kuncheva's (2007) index, the mean over all pairs.
+    """Return Kuncheva's (2007) index, averaged over all pairs of subsets.
 
     Parameters
     ----------

@@ -1,4 +1,4 @@
-"""The error of a selection where the relevant features are unknown: a linear SVM's, cross-validated."""
+"""Where the relevant features are unknown, a selection's error is that of a cross-validated linear SVM."""
 
 import math
 import warnings
@@ -20,7 +20,7 @@ _STEPS_A_ROW = 100
 
 
 def kept_by_ranker(n_features: int) -> int:
-    """How many features a ranker keeps: a tenth, and at least two.
+    """Return how many features a ranker keeps: a tenth, and at least two.
 
     Parameters
     ----------
@@ -34,7 +34,7 @@ def kept_by_ranker(n_features: int) -> int:
 
 
 def svm_error(table: Table, select: Callable[[Table], Indices], seed: int, *, select_first: bool = False) -> float:
-    """The share of rows that a linear SVM (C = 1) misclassifies in stratified 5-fold cross-validation.
+    """Return the share of rows that a linear SVM (C = 1) misclassifies in stratified 5-fold cross-validation.
 
     Columns are scaled to the training fold's range, a missing number becomes its mean, and a nominal column becomes
     indicators of its 100 commonest values. An empty subset, or a fold with one class, predicts the majority.
@@ -45,7 +45,7 @@ def svm_error(table: Table, select: Callable[[Table], Indices], seed: int, *, se
     select : callable
         Gets each training fold as a `Table`, and returns the columns to keep.
     seed : int
-        Of the folds.
+        The seed of the folds.
     select_first : bool
         Select once on all rows instead, which can find a perfect classifier in pure noise.
 
@@ -68,7 +68,7 @@ def svm_error(table: Table, select: Callable[[Table], Indices], seed: int, *, se
 
 
 def stratified_folds(labels: Indices, seed: int) -> list[Mask]:
-    """The held-out rows of each fold. Each class is dealt round the folds, so classes of any size are welcome."""
+    """Return the held-out rows of each fold. Each class is dealt round the folds, so a class may have any size."""
     shuffled = np.random.default_rng(seed).permutation(len(labels))
     fold = np.empty(len(labels), np.int64)
     fold[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % FOLDS
@@ -76,7 +76,7 @@ def stratified_folds(labels: Indices, seed: int) -> list[Mask]:
 
 
 def count_mistakes(table: Table, columns: Indices, held_out: Mask) -> int:
-    """How many held-out rows an SVM trained on the others gets wrong. With nothing to go by, the majority wins."""
+    """Count the held-out rows that an SVM trained on the others gets wrong. With no inputs, predict the majority."""
     train_labels = table.labels[~held_out]
     inputs = _encode(table, columns, ~held_out)
     if inputs.shape[1] == 0 or np.all(train_labels == train_labels[0]):
@@ -87,7 +87,11 @@ def count_mistakes(table: Table, columns: Indices, held_out: Mask) -> int:
 
 
 def _encode(table: Table, columns: Indices, train: Mask) -> Floats:
-    """Indicators for nominal columns, means for missing values, the training range as [0, 1], and no constants."""
+    """Encode the columns for the SVM.
+
+    Nominal columns become indicators, missing values become means, the training range becomes [0, 1], and constant
+    columns are dropped.
+    """
     nominal = table.n_levels[columns] > 2
     parts = [table.values[:, columns[~nominal]], *(indicators(table.values[:, c], train) for c in columns[nominal])]
     inputs = np.hstack(parts, dtype=np.float64)
@@ -101,13 +105,13 @@ def _encode(table: Table, columns: Indices, train: Mask) -> Floats:
 
 
 def indicators(codes: Floats, train: Mask | Indices) -> Mask:
-    """For the commonest levels of the training rows."""
+    """Return an indicator column for each of the commonest levels in the training rows."""
     levels, counts = np.unique(codes[train], return_counts=True)
     return np.asarray(codes[:, None] == levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
 
 
 def _merge_duplicates(inputs: Floats, labels: Indices) -> tuple[Floats, Indices, Floats]:
-    """Distinct rows, with their counts as weights: the same SVM from far fewer rows."""
+    """Return the distinct rows with their counts as weights, which give the same SVM from far fewer rows."""
     rows = np.ascontiguousarray(np.column_stack([inputs, labels]))
     keys = rows.view(np.dtype((np.void, rows.strides[0]))).ravel()
     _, first, counts = np.unique(keys, return_index=True, return_counts=True)
@@ -115,7 +119,7 @@ def _merge_duplicates(inputs: Floats, labels: Indices) -> tuple[Floats, Indices,
 
 
 def _trained(inputs: Floats, labels: Indices) -> Any:
-    """With large weights libsvm can go round in circles, so it gets a limit, and then the rows as they were."""
+    """Train on the merged rows. Large weights can make libsvm cycle, so after a limit, train on the unmerged rows."""
     most_steps = _STEPS_A_ROW * max(1000, len(labels))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         merged = SVC(kernel="linear", random_state=0, max_iter=most_steps).fit(*_merge_duplicates(inputs, labels))

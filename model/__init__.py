@@ -1,1 +1,1 @@
-"""The kinds of part that a method is made of. All are plain data, and load no NumPy."""
+"""This package defines the kinds of part that a method is made of. All are plain data, and load no NumPy."""

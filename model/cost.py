@@ -1,4 +1,4 @@
-"""What a method's fit is expected to cost."""
+"""This module describes what a method's fit is expected to cost."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 
 class Law(NamedTuple):
-    """Seconds = fixed + unit x (n / 1000)^rows x (m / 100)^columns, for n rows and m features."""
+    """A fit of n rows and m features takes fixed + unit x (n / 1000)^rows x (m / 100)^columns seconds."""
 
     fixed: float
     unit: float
@@ -22,16 +22,19 @@ _UNKNOWN = Law(5e-3, 0.05)
 
 @dataclass(frozen=True)
 class Cost:
-    """The laws are rough: one AMD EPYC core over the presets' grids, transfer included. They size batches of work."""
+    """A `Cost` holds the laws by which batches of work are sized.
+
+    The laws are rough. They were measured on one AMD EPYC core over the presets' grids, with transfer included.
+    """
 
     stated: str = "not stated"
-    """As in Bolon-Canedo et al. (2018), in n rows and m features."""
+    """This is the complexity that Bolon-Canedo et al. (2018) state, for n rows and m features."""
     native: Law = _UNKNOWN
     original: Law = _UNKNOWN
     numpy: Law | None = None
-    """Of the native fit without kernels; None if it has no vectorised form."""
+    """The native fit follows this law without kernels. It is None if the fit has no vectorised form."""
     native_with: tuple[tuple[Mapping[str, Any], Law], ...] = ()
-    """Settings that follow another law."""
+    """Each pair is a setting and the law that replaces `native` for it."""
 
     def native_law(self, params: Mapping[str, Any]) -> Law:
         return next((law for setting, law in self.native_with if setting.items() <= params.items()), self.native)
@@ -42,5 +45,5 @@ class Cost:
 
     @property
     def original_is_slow(self) -> bool:
-        """Whether the original needs over ten seconds for 1,000 rows of 100 features."""
+        """Return whether the original needs over ten seconds for 1,000 rows of 100 features."""
         return self.original.unit > 10

@@ -1,4 +1,4 @@
-"""A method: a named evaluator with the searches that it may be paired with."""
+"""A method is a named evaluator, with the searches that it may be paired with."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -14,36 +14,36 @@ from fsparity.plumbing.suggest import choose_from
 from fsparity.tabular.kinds import TargetType
 
 AS_ORIGINAL = Parameter("as_original", bool, False, "Mend nothing, and give the original tool's very answer")
-"""It chooses the door. It may stand among any method's parameters, as in those that `from_weka` gives."""
+"""This parameter chooses the door. It may appear among any method's parameters, as in those that `from_weka` gives."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Method:
-    """Its parameters are those of its parts, side by side under their own names."""
+    """A method's parameters are those of its parts, side by side under their own names."""
 
     id: str
     title: str
     also_called: tuple[str, ...] = ()
-    """Its usual names elsewhere, from which a mistaken id is guessed. Its title and Weka's classes count too."""
+    """A mistaken id is matched against these usual names, as well as against the title and Weka's classes."""
     evaluator: Evaluator
     searches: tuple[Search, ...]
-    """The default first. If there are several, the parameter `search` chooses."""
+    """The default search comes first. If there are several, the parameter `search` chooses one."""
     learner: Learner | None = None
     metrics: tuple[Metric, ...] = ()
-    """The parameter `scoring` chooses. The last serves any value that names none of them."""
+    """The parameter `scoring` chooses one of these. The last serves any value that names none of them."""
     without: tuple[str, ...] = ()
-    """Parameters of its parts that make no sense in this pair."""
+    """These parameters of its parts make no sense in this method, and are left out."""
     m_code: str | None = None
-    """For an original in MATLAB: the module below `fsparity.bridge.mcode.calls` that calls it."""
+    """If the original is in MATLAB, this names the module below `fsparity.bridge.mcode.calls` that calls it."""
     tribuo: str | None = None
-    """Tribuo's class for it, which is its original unless it has `m_code`."""
+    """This names Tribuo's class for the method. That class is the original unless `m_code` is set."""
     cost: Cost = field(default_factory=Cost)
     parity_sizes: Family | None = None
-    """Parity draws tables of this family's sizes, if not of its own."""
+    """If this is set, parity draws tables of this family's sizes and not those of the method's own family."""
     recorded: tuple[Mapping[str, Any], ...] = ()
-    """The settings whose outputs are recorded, besides the defaults."""
+    """Outputs are recorded for these settings, besides the defaults."""
     recorded_apart: tuple[Mapping[str, Any], ...] = ()
-    """More such settings, each recorded on a few tables of its own. They may name a `target_type`."""
+    """These settings are recorded too, each on a few tables of its own. They may name a `target_type`."""
 
     def __post_init__(self) -> None:
         for search in self.searches:
@@ -56,7 +56,7 @@ class Method:
         return f"<Method {self.id}>"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """IPython and Hypothesis would otherwise spell out every part."""
+        """Print the short repr, as IPython and Hypothesis would otherwise spell out every part."""
         printer.text(repr(self))
 
     @property
@@ -68,12 +68,12 @@ class Method:
 
     @property
     def is_typed(self) -> bool:
-        """Whether it hands Weka a scheme as the user typed it, and so has no native twin."""
+        """Return whether the method hands Weka a scheme as the user typed it, and so has no native twin."""
         return self.evaluator.weka is not None and self.evaluator.weka.typed_in is not None
 
     @property
     def original(self) -> Literal["weka", "octave", "tribuo"] | None:
-        """The backend that `original` stands for."""
+        """Return the backend that the name "original" stands for, or None if there is none."""
         if self.m_code is not None:
             return "octave"
         if self.tribuo is not None:
@@ -102,7 +102,7 @@ class Method:
         return None
 
     def chosen_parts(self, params: Mapping[str, Any]) -> tuple[Part, ...]:
-        """Those that run for this setting."""
+        """Return the parts that run for this setting."""
         parts = self.evaluator.under(params), self.learner and self.learner.under(params), self.metric(params)
         return (*filter(None, parts), self.search(params))
 
@@ -121,7 +121,7 @@ class Method:
 
     @cached_property
     def _by_name(self) -> dict[str, Parameter]:
-        """Where parts share a parameter, the first declares its range and each its own flag."""
+        """Map names to parameters. Where parts share one, the first declares its range, and each part its own flag."""
         found = {}
         if len(ids := tuple(search.id for search in self.searches)) > 1:
             found["search"] = Parameter("search", str, ids[0], "The search", choices=ids)
@@ -146,7 +146,7 @@ class Method:
 
     @cached_property
     def _rules(self) -> list[Rule]:
-        """The parts' own, and that a search's parameter needs that search."""
+        """Return the parts' own rules, and the rules that a search's parameters need that search to be chosen."""
         owners: dict[str, list[str]] = {}
         for search in self.searches if len(self.searches) > 1 else ():
             for parameter in search.parameters:
@@ -159,7 +159,7 @@ class Method:
         ]
 
     def resolve(self, given: Mapping[str, Any]) -> Params:
-        """Every parameter's checked value, with defaults for those not given."""
+        """Return every parameter's checked value, with defaults for those not given."""
         checked = {name: self.parameter(name).check(value) for name, value in given.items() if name != AS_ORIGINAL.name}
         for name, value in list(checked.items()):
             for other, implied in self.parameter(name).stands_for(value).items():
@@ -170,14 +170,14 @@ class Method:
         return {**self.defaults, **checked}
 
     def changed(self, params: Mapping[str, Any]) -> Params:
-        """The parameters that differ from their defaults."""
+        """Return the parameters that differ from their defaults."""
         return {name: value for name, value in params.items() if value != self.parameter(name).default}
 
     def cuts_ranking(self, params: Mapping[str, Any]) -> bool:
         return any(each.cuts_ranking and params[each.name] is not None for each in self.parameters)
 
     def with_groups(self, params: Params) -> Params:
-        """For a table whose rows have groups, which Weka's folds would split: a wrapper gets folds that do not."""
+        """Return the parameters for a table with groups. A wrapper gets `cv`, as Weka's folds would split a group."""
         if "cv" not in params or params["cv"] is not None:
             return params
         return self.resolve(self.changed(params | {"cv": params["folds"], "folds": self.defaults["folds"]}))
@@ -194,7 +194,7 @@ class Method:
         return params
 
     def native_only(self, params: Mapping[str, Any]) -> str | None:
-        """Why no original tool can run this setting, which then has no parity claim."""
+        """Return why no original tool can run this setting, which then has no parity claim, or None if one can."""
         settings = [
             f"{name}={quoted(params[name])}"
             for name, parameter in self._by_name.items()
@@ -206,10 +206,10 @@ class Method:
         return f"{self.id} with {setting} is native only, with no parity claim."
 
     def objection_to(self, backend: str, original: str, params: Mapping[str, Any]) -> str | None:
-        """Why `backend`, which runs the methods of that `original`, cannot run this setting."""
+        """Return why `backend`, which runs the methods of `original`, cannot run this setting, or None if it can."""
         other = None if self.original == original else f"{self.id} does not run on {backend}."
         return self.native_only(params) or other
 
     def has_counterpart(self, params: Mapping[str, Any]) -> bool:
-        """Whether two implementations run this setting."""
+        """Return whether both the native code and an original can run this setting."""
         return not self.is_typed and self.native_only(params) is None

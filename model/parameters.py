@@ -1,4 +1,4 @@
-"""A part's named parameter: its default, its limits, its Weka flag and the values that parity tries."""
+"""A parameter of a part declares its default, its limits, its Weka flag and the values that parity tries."""
 
 import math
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ LARGEST_INT = 2**31 - 1  # Java's
 
 @dataclass(frozen=True)
 class Wholes:
-    """Whole numbers for parity to draw, from `least` to `most`, and at most a side of the table plus `beyond`."""
+    """Parity draws whole numbers from `least` to `most`, and no larger than the table's `side` plus `beyond`."""
 
     least: int
     most: int = LARGEST_INT
@@ -36,17 +36,17 @@ class Wholes:
 
 @dataclass(frozen=True)
 class TypicalScores:
-    """Tells parity to draw from the evaluator's `typical_scores`."""
+    """This marker tells parity to draw from the evaluator's `typical_scores`."""
 
 
 @dataclass(frozen=True)
 class SomeColumns:
-    """Tells parity to draw a few of the table's columns."""
+    """This marker tells parity to draw a few of the table's columns."""
 
 
 @dataclass(frozen=True)
 class AnyClass:
-    """Tells parity to draw one of the table's classes."""
+    """This marker tells parity to draw one of the table's classes."""
 
 
 @dataclass(frozen=True)
@@ -60,21 +60,21 @@ class Parameter:
     minimum: float = -math.inf
     maximum: float = LARGEST_INT
     exclusive: bool = False
-    """Whether a fraction may not equal its bounds."""
+    """If this is true, a float may not equal its bounds."""
     even: bool = False
     optional: bool = False
-    """Whether None is allowed."""
+    """If this is true, None is allowed."""
     flag: Flag | Switch | None = None
     native_only: tuple[Any, ...] = ()
-    """Values that no original tool can run, and that so have no parity claim."""
+    """No original tool can run these values, so they have no parity claim."""
     is_ours: bool = False
-    """Whether the originals lack it, so that every value but the default is native only."""
+    """If this is true, the originals lack the parameter, so every value but the default is native only."""
     draws: tuple[Any, ...] = ()
-    """What parity tries besides the default: plain values, or the markers above."""
+    """Parity tries these besides the default. Each is a plain value, or one of the markers above."""
     drawn_up_to_columns: float = math.inf
-    """On a wider table the original could not finish with these values."""
+    """Parity tries `draws` on no wider table, as the original could not finish there."""
     cuts_ranking: bool = False
-    """Whether it only shortens a ranking. Studies and cross-validation need the whole one."""
+    """This is true if the parameter only shortens a ranking. Studies and cross-validation need the whole ranking."""
 
     def check(self, value: Any) -> Any:
         """Return `value` as a plain Python value, or raise."""
@@ -102,26 +102,26 @@ class Parameter:
         return not self.choices or (value in self.choices and value not in self.native_only)
 
     def stands_for(self, value: Any) -> Params:
-        """If the value is another name for a setting, that setting. It overrides no other parameter that is given."""
+        """Return the setting that `value` is an alias for, if any. It overrides no other parameter that is given."""
         return {}
 
     def bound(self, value: Any, table: "Table") -> Any:
-        """The checked value in the form that the part's code takes, where that depends on the table."""
+        """Return the checked value in the form that the part's code takes, where that depends on the table."""
         return value
 
     def nearest_for(self, value: Any, table: "Table") -> Any:
-        """The value, or one like it that suits a table other than the one it was meant for."""
+        """Return the value, or a similar one if it was meant for another table and does not suit this one."""
         limits = [table.n_features + one.beyond for one in self.draws if isinstance(one, Wholes) and one.within_columns]
         return min(value, *limits) if limits and value is not None else value
 
     def from_weka(self, text: str) -> Any:
-        """The value that follows the flag. Raises `ValueError` or `KeyError`."""
+        """Read the value that follows the flag. Raise `ValueError` or `KeyError` if it is not valid."""
         assert isinstance(self.flag, Flag)
         value = self.flag.codes[text] if self.flag.codes else self.kind(text)
         return None if self.optional and self.flag.is_unset(value) else value
 
     def to_weka(self, value: Any, table: "Table | None") -> Any:
-        """The value, bound or not, as its flag should write it."""
+        """Return the value, whether bound or not, as its flag should write it."""
         return value
 
     def _accepts(self, value: Any) -> bool:
@@ -153,14 +153,14 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Rule:
-    """A parameter that is changed, to `value` if one is named, needs others to have certain values."""
+    """A rule says that changing a parameter (to `value`, if one is named) needs others to have certain values."""
 
     parameter: str
     needs: Mapping[str, Any]
     message: str
     value: Any = None
     ignored_by_weka: bool = False
-    """Whether Weka, given the combination, goes on as if the parameter had not been set."""
+    """This is true if Weka, given the broken combination, goes on as if the parameter had not been set."""
 
     def is_broken_by(self, params: Mapping[str, Any], defaults: Mapping[str, Any]) -> bool:
         given = params.get(self.parameter)
@@ -169,7 +169,7 @@ class Rule:
 
 
 def matches(conditions: Mapping[str, Any], params: Mapping[str, Any]) -> bool:
-    """A condition is a value, a set of values, or a function that tests the value."""
+    """Return whether `params` meet all conditions. Each is a value, a set of values, or a function that tests one."""
     for name, wanted in conditions.items():
         value = params.get(name)
         if not (wanted(value) if callable(wanted) else value in wanted if isinstance(wanted, set) else value == wanted):

@@ -1,4 +1,4 @@
-"""Preparations, evaluators, searches, learners and metrics: what is declared about each."""
+"""This module says what is declared about preparations, evaluators, searches, learners and metrics."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -11,27 +11,30 @@ from fsparity.tabular.kinds import FEATURE_KINDS, FeatureKind, TargetType
 
 Family = Literal["filter", "embedded", "wrapper"]
 Evaluation = Literal["scores", "merits", "uncertainty", "information", "pair information"]
-"""What an evaluator hands a search: a score for each feature, a merit for any subset, the symmetrical uncertainty or
-mutual information of any pair, or what any pair tells of the class."""
+"""An evaluator hands a search one of these: a score for each feature, a merit for any subset, the symmetrical
+uncertainty or mutual information of any pair, or what any pair tells of the class.
+"""
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
 Numbers = Literal["any", "finite", "of finite range", "of finite range and mean", "below 1e150"]
-"""From the most to the fewest. A range is not finite if a column's largest less its smallest value overflows."""
+"""These run from the widest set of numbers to the narrowest. A range is not finite if a column's largest value minus
+its smallest overflows.
+"""
 
 
 class Variant:
-    """Fields of a part that differ under conditions on parameters, `target_type`, `sparse_rows` or `weka_line`."""
+    """A variant replaces a part's fields when parameters, `target_type`, `sparse_rows` or `weka_line` match `when`."""
 
     def __init__(self, when: Mapping[str, Any], **fields: Any) -> None:
         self.when, self.fields = when, fields
 
 
 class PlainDefault(NamedTuple):
-    """The value that the plain door gives a parameter that is left at the original's default, which would mislead."""
+    """The plain door gives a parameter this value if it is left at the original's default, which would mislead."""
 
     parameter: str
     value: Any
     if_rare_class: bool = False
-    """Whether it holds only where one class has nearly all the rows."""
+    """If this is true, the value applies only where one class has nearly all the rows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,22 +42,23 @@ class Part:
     id: str
     citation: str
     native: str
-    """Its code, as `module:name` below `fsparity.native`. That is imported, and so compiled, on first use."""
+    """This names the part's code as `module:name` below `fsparity.native`. It is imported and compiled on first use."""
     weka: WekaClass | None = None
     parameters: tuple[Parameter, ...] = ()
     rules: tuple[Rule, ...] = ()
     targets: tuple[TargetType, ...] = ("classes", "numeric")
     numbers: Numbers = "any"
-    """Those that the original can work with. From others it makes only NaN, so they are refused."""
+    """The original can work with these numbers. From others it makes only NaN, so they are refused."""
     measures_distances: bool = False
-    """Whether it uses Weka's distances between rows, which misread ARFF's dates and sparse rows."""
+    """This is true if the part uses Weka's distances between rows, which misread ARFF's dates and sparse rows."""
     plain_defaults: tuple[PlainDefault, ...] = ()
     balanced_samples: int = 0
-    """If it would ignore a rare class, the most samples with balanced classes that the plain door runs it on."""
+    """If the part would ignore a rare class, the plain door runs it on up to this many samples with balanced classes.
+    """
     variants: tuple[Variant, ...] = ()
 
     def under(self, conditions: Mapping[str, Any]) -> Self:
-        """The part with the fields of each variant that applies."""
+        """Return the part with the fields of each variant that applies."""
         if not self.variants:
             return self
         applying = tuple([one for one in self.variants if matches(one.when, conditions)])
@@ -71,31 +75,31 @@ class Part:
 
 @dataclass(frozen=True, kw_only=True)
 class Preparation(Part):
-    """Recodes a table for an evaluator. Its code is `(table, params, workers) -> the evaluator's input`."""
+    """A preparation recodes a table. Its code is `(table, params, workers) -> the evaluator's input`."""
 
     for_every_backend: bool = False
-    """Whether the original expects its input prepared. The code then gives a `Table`, and every backend gets it."""
+    """This is true if the original expects its input prepared. The code then gives a `Table` to every backend."""
     may_collapse: bool = False
-    """Whether it can make a numeric column constant."""
+    """This is true if the preparation can make a numeric column constant."""
     ranks_constants_last: bool = False
-    """Whether the plain door keeps the columns that come out constant from competing."""
+    """If this is true, the plain door ranks the columns that come out constant after all others."""
 
 
 @dataclass(frozen=True)
 class Accepts:
-    """The features and rows that an evaluator takes."""
+    """`Accepts` describes the features and rows that an evaluator takes."""
 
     features: tuple[FeatureKind, ...] = FEATURE_KINDS
     missing_values: bool = True
     unlabelled_rows: bool = False
-    """If not, they are dropped."""
+    """If this is false, rows without a label are dropped."""
     sparse: bool = False
-    """If not, a sparse table is copied."""
+    """If this is false, the evaluator gets a dense copy of a sparse table."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluator(Part):
-    """Gives features or subsets their worth. Its code is `(input, params, workers) -> what it gives`.
+    """An evaluator rates features or subsets. Its code is `(input, params, workers) -> what it gives`.
 
     One that cross-validates is also passed the code of its `learner` and its `metric`, by those names.
     """
@@ -106,32 +110,37 @@ class Evaluator(Part):
     accepts: Accepts = Accepts()
     preparation: Preparation | None = None
     baseline: Literal["zero", "guessing"] | None = "zero"
-    """What a feature or subset is worth that says nothing about the target. None if its scores are only places."""
+    """A feature or subset that says nothing about the target is worth this. It is None if the scores are only places.
+    """
     is_signed: bool = False
-    """Whether a strong feature may score far below 0. The plain door then takes the size of each score."""
+    """This is true if a strong feature may score far below 0. The plain door then takes each score's absolute value."""
     typical_scores: tuple[float, ...] = ()
-    """Thresholds for parity to try."""
+    """Parity tries these as thresholds."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Search(Part):
-    """Chooses features. Its code is `(what the evaluator gives, table, params, workers) -> Selection`."""
+    """A search chooses features. Its code is `(what the evaluator gives, table, params, workers) -> Selection`."""
 
     needs: Evaluation
     fills: tuple[SelectionField, ...]
     authors_variable: str | None = None
-    """The environment variable in which a user can name the authors' own code, which we may not distribute."""
+    """In this environment variable a user can name the authors' own code, which we may not distribute."""
     n_subsets: Callable[[int, Mapping[str, Any]], float] | None = None
-    """How many subsets of so many features it must try, if that is known beforehand."""
+    """Given the number of features and the parameters, this counts the subsets to try. It is None if that is unknown.
+    """
     drawn_up_to_columns: int | None = None
-    """Parity gives it no wider table."""
+    """Parity gives the search no table with more columns than this."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Learner(Part):
-    """Predicts held-out rows. Its code is `(table, folds, params, workers) -> native.learners.learner.Learner`."""
+    """A learner predicts held-out rows.
+
+    Its code is `(table, folds, params, workers) -> native.learners.learner.Learner`.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
 class Metric(Part):
-    """Reduces predictions to a number. Its code is `(table, params) -> native.metrics.metric.Metric`."""
+    """A metric reduces predictions to a number. Its code is `(table, params) -> native.metrics.metric.Metric`."""

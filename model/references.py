@@ -1,4 +1,4 @@
-"""Parameters that refer to something: columns, a class, a metric, or splits of the rows."""
+"""These parameters refer to something: columns, a class, a metric, or splits of the rows."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,7 @@ _RANGE = re.compile(r"(first|last|[0-9]+)(?:-(first|last|[0-9]+))?", re.IGNORECA
 
 @dataclass(frozen=True)
 class ColumnList(Parameter):
-    """Features by position or name, or Weka's own words, such as "-P 1,3-last", which count the class too."""
+    """The value lists features by position or name, or in Weka's words, like "-P 1,3-last", which count the class."""
 
     @property
     def expectation(self) -> str:
@@ -40,7 +40,7 @@ class ColumnList(Parameter):
         return tuple(int(word) if word.isdecimal() else word for word in words)
 
     def bound(self, value: Any, table: "Table") -> tuple[int, ...] | None:
-        """Ascending positions."""
+        """Return the columns' positions in ascending order."""
         if value is None:
             return None
         columns = (
@@ -89,7 +89,7 @@ class ColumnList(Parameter):
 
 @dataclass(frozen=True)
 class ClassLabel(Parameter):
-    """A class by its label, or Weka's own words, such as "-IRClass 2", in which a number counts from 1."""
+    """The value names a class by its label, or in Weka's words, such as "-IRClass 2", which count from 1."""
 
     @property
     def expectation(self) -> str:
@@ -103,7 +103,7 @@ class ClassLabel(Parameter):
         return None if text == "None" else text
 
     def bound(self, value: Any, table: "Table") -> int | None:
-        """The class's position."""
+        """Return the class's position."""
         if value is None:
             return None
         label = value.removeprefix("-IRClass ")
@@ -133,7 +133,7 @@ class ClassLabel(Parameter):
 
 @dataclass(frozen=True)
 class Scoring(Parameter):
-    """One of `choices`, another name for one of them, or else the name of a scikit-learn scorer, or a scorer."""
+    """The value is one of `choices`, an alias for one of them, a scikit-learn scorer, or such a scorer's name."""
 
     aliases: Mapping[str, Params] = field(default_factory=dict, kw_only=True)
 
@@ -162,7 +162,7 @@ class Scoring(Parameter):
 
 @dataclass(frozen=True)
 class Splits(Parameter):
-    """scikit-learn's `cv`: a number of folds, a splitter, or pairs of training rows and held-out rows."""
+    """The value is scikit-learn's `cv`: a number of folds, a splitter, or pairs of training rows and held-out rows."""
 
     @property
     def expectation(self) -> str:

@@ -1,4 +1,4 @@
-"""What can be told of a Weka scheme from its text alone."""
+"""This module works out what it can about a Weka scheme from its text alone."""
 
 import re
 import shlex
@@ -21,7 +21,7 @@ ONLY_IN_WEKA = {
         "RaceSearch",
     ),
 }
-"""The evaluators and searches in Weka's jars that have no native twin, by the Weka that runs them."""
+"""These evaluators and searches in Weka's jars have no native twin. They are listed by the Weka that runs them."""
 
 _BUILDS_FEATURES = "builds new features, where fsparity selects among those of the table"
 _LOADS_CODE = "loads a serialised model, which could run any code"
@@ -38,7 +38,7 @@ _CLASS_NAME = re.compile(r"(?<![\w./\\-])((?:[A-Za-z_]\w*\.)*)([A-Z][\w$]*)")
 
 @dataclass(frozen=True)
 class TypedScheme(Parameter):
-    """A class of Weka's with its options."""
+    """The value is one of Weka's classes, followed by its options."""
 
     @property
     def expectation(self) -> str:
@@ -57,7 +57,7 @@ class TypedScheme(Parameter):
 
 
 def split(text: str, role: str) -> tuple[str, list[str]]:
-    """The class as it is written, and the words after it."""
+    """Return the class as it is written, and the words after it."""
     try:
         class_name, *words = shlex.split(text)
     except ValueError as error:
@@ -96,5 +96,5 @@ def usual_search(evaluator: str) -> str:
 
 
 def with_package(text: str) -> str:
-    """The scheme as it was typed, but with the package of its class if that was left out."""
+    """Return the scheme as it was typed, with the package of its class added if that was left out."""
     return text.strip() if "." in split(text, "scheme")[0] else f"{PACKAGE}.{text.strip()}"

@@ -1,4 +1,4 @@
-"""A part as Weka knows it: its class, and its options. Each option can be read from text and written back."""
+"""This module describes a part as Weka knows it: a class, and options that can be read from text and written back."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,22 +11,22 @@ NO_THRESHOLD = -1.7976931348623157e308
 
 @dataclass(frozen=True)
 class Flag:
-    """An option that is followed by a parameter's value."""
+    """A `Flag` is an option that is followed by a parameter's value."""
 
     takes_value: ClassVar[bool] = True
     name: str
     codes: Mapping[str, Any] = field(default_factory=dict)
-    """Weka's word for each value, where it has its own."""
+    """Where Weka has its own words for the values, this maps each word to its value."""
     unset_up_to: float | None = None
     """Weka takes values up to this one to mean that the option was not given."""
     setter: str | None = None
-    """The Java method that takes the value, where versions of the class do not share the option."""
+    """This names the Java method that takes the value, where versions of the class do not share the option."""
     only_if_changed: bool = False
-    """Whether Weka may object to being given the default."""
+    """If this is true, the default is not sent, as Weka may object to it."""
     implies: Mapping[str, Any] = field(default_factory=dict)
-    """Other parameters that giving it sets."""
+    """Giving the flag also sets these other parameters."""
     names_scheme: bool = False
-    """Whether the value is a class, whose own options follow a double dash."""
+    """If this is true, the value is a class, whose own options follow a double dash."""
 
     @property
     def expected(self) -> str:
@@ -37,20 +37,20 @@ class Flag:
         return value is None or (self.unset_up_to is not None and value <= self.unset_up_to)
 
     def words(self, value: Any) -> list[str]:
-        """Python prints a float without loss."""
+        """Return the flag and its value, or nothing if the value is unset. Python prints a float without loss."""
         spelled = next((word for word, meant in self.codes.items() if meant == value), str(value))
         return [] if self.is_unset(value) else [self.name, spelled]
 
 
 @dataclass(frozen=True)
 class Switch:
-    """An option that stands alone, and gives a parameter this value."""
+    """A `Switch` is an option that stands alone, and sets a parameter to `value`."""
 
     takes_value: ClassVar[bool] = False
     name: str
     value: Any = True
     otherwise: Any = None
-    """The value that its absence gives, if that is not the default."""
+    """The parameter takes this value when the switch is absent. None stands for its default."""
 
     def words(self, value: Any) -> list[str]:
         return [self.name] if value == self.value else []
@@ -58,13 +58,13 @@ class Switch:
 
 @dataclass(frozen=True)
 class Idle:
-    """An option that cannot change a selection. It is accepted, and ignored."""
+    """An `Idle` option cannot change a selection, so it is accepted and ignored."""
 
     expected: ClassVar[str] = "a number"
     name: str
     takes_value: bool = False
     sent: str | None = None
-    """The value that Weka is always given, if any."""
+    """Weka is always given this value, unless it is None."""
 
     def accepts(self, text: str) -> bool:
         return not self.takes_value or isinstance(_normalised(text), float)
@@ -72,7 +72,7 @@ class Idle:
 
 @dataclass(frozen=True)
 class Fixed:
-    """An option that is supported at Weka's default alone, which may have several spellings."""
+    """A `Fixed` option is supported only at Weka's default, which may have several spellings."""
 
     takes_value: ClassVar[bool] = True
     sent: ClassVar[None] = None
@@ -90,27 +90,28 @@ class Fixed:
 @dataclass(frozen=True)
 class WekaClass:
     name: str
-    """With its package."""
+    """The name includes the package."""
     other_options: tuple[Idle | Fixed, ...] = ()
-    """Those that are no parameter's flag."""
+    """These options are not the flag of any parameter."""
     line: Line = "weka39"
-    """The Weka that runs it."""
+    """This version of Weka runs the class."""
     refuses: tuple[Literal["many levels", "dates", "unlabelled rows", "nearly empty columns"], ...] = ()
-    """Inputs that fsparity takes all the same. Many levels are more than two."""
+    """The class refuses these inputs, though fsparity takes them. "many levels" means more than two."""
     never_ends: tuple[Mapping[str, Any], ...] = ()
-    """Conditions on the parameters under which it can run for ever, and which parity therefore does not draw."""
+    """The class can run for ever under these conditions on the parameters, so parity does not draw them."""
     learner_flag: str | None = None
-    """Names an evaluator's learner, whose own options follow a double dash."""
+    """This flag names an evaluator's learner, whose own options follow a double dash."""
     ignores_evaluator: bool = False
-    """Whether a search does its own evaluating, whichever evaluator it is given."""
+    """This is true for a search that does its own evaluating, whichever evaluator it is given."""
     heading: str = ""
-    """Its name in Weka's printed report."""
+    """Weka's printed report calls the class by this name."""
     merit_line: Literal["fixed", "fitted"] | None = None
-    """Whether a search prints its best merit, with a fixed number of decimals or one that fits the value."""
+    """A search prints its best merit with fixed decimals, or with decimals fitted to the value. None prints no merit.
+    """
     typed_in: str | None = None
-    """The parameter that holds the class and its options, as the user typed them."""
+    """This names the parameter that holds the class and its options, as the user typed them."""
     stand_in: str | None = None
-    """Our own Java class, which runs unless the user supplies the authors'."""
+    """This names our own Java class, which runs unless the user supplies the authors' class."""
 
     @property
     def short_name(self) -> str:
@@ -126,7 +127,7 @@ OPTIONS_OF_EVERY_CLASS = (
 
 
 def _normalised(text: str) -> object:
-    """A number, or words without their packages, case and quotes."""
+    """Return the text as a number, or else as lower-case words without their packages and quotes."""
     try:
         return float(text)
     except ValueError:

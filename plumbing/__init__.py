@@ -1,1 +1,1 @@
-"""Errors, messages, progress and safe writing, which every other folder uses."""
+"""Every other folder uses this one for errors, messages, progress and safe writing."""

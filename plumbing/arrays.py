@@ -1,4 +1,4 @@
-"""Names for the array types used throughout."""
+"""This module names the array types that are used throughout."""
 
 from typing import Any
 

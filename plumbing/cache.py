@@ -1,4 +1,4 @@
-"""Where fsparity keeps what it builds and downloads."""
+"""This module finds the folder in which fsparity keeps what it builds and downloads."""
 
 import os
 from pathlib import Path

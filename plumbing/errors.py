@@ -1,20 +1,20 @@
-"""The errors and the warning that fsparity raises on purpose. Each message is one line: the cause, then the remedy."""
+"""fsparity raises these errors and this warning on purpose. Each message is one line: the cause, then the remedy."""
 
 
 class FsparityError(Exception):
-    """Base of every error whose message is meant for the user."""
+    """This is the base of every error whose message is meant for the user."""
 
 
 class InputError(FsparityError, ValueError):
-    """A table, file, name or parameter that cannot be used."""
+    """A table, file, name or parameter cannot be used."""
 
 
 class UnsupportedError(InputError):
-    """A class or option of Weka's that has no native twin."""
+    """A class or option of Weka's has no native twin."""
 
 
 class CellTypeError(InputError, TypeError):
-    """A cell that is neither a number nor a label, such as a list."""
+    """A cell holds something that is neither a number nor a label, such as a list."""
 
 
 class BackendError(FsparityError, RuntimeError):
@@ -38,4 +38,4 @@ class MemoryLimitError(BackendError):
 
 
 class InputWarning(UserWarning):
-    """A table, or a result, that is probably not what was meant. The work goes on."""
+    """A table or a result is probably not what was meant. The work goes on."""

@@ -1,4 +1,4 @@
-"""Users' names and values in messages, which stay one short line."""
+"""This module fits users' names and values into messages, which must stay one short line."""
 
 import inspect
 import reprlib
@@ -27,23 +27,23 @@ def some_of(names: Sequence[str], most: int = _MOST_NAMED) -> str:
 
 
 def warn(message: str) -> None:
-    """Points at the caller's own line."""
+    """Issue an `InputWarning` that points at the user's own line, outside fsparity and scikit-learn."""
     modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe()))
     depth = sum(1 for _ in takewhile(lambda module: module.startswith(("fsparity.", "sklearn.")), modules))
     warnings.warn(message, InputWarning, stacklevel=depth + 1)
 
 
 def first_line(error: BaseException) -> str:
-    """Of another library's error, to stand inside one of ours."""
+    """Return the first line of another library's error, to quote inside one of ours."""
     return str(error).strip().partition("\n")[0].rstrip(".")
 
 
 def printable(text: object) -> str:
-    """The text with control characters spelled out, so that a name cannot break a line or drive the terminal."""
+    """Return the text with control characters spelled out, so that a name cannot break a line or drive the terminal."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text))
 
 
 def label(text: str, longest: int = _LONGEST_LABEL) -> str:
-    """A user's text on one line of bounded length. The middle goes, as similar names tend to differ at an end."""
+    """Fit a user's text on one line of bounded length. The middle is cut, as similar names tend to differ at an end."""
     line = "".join(letter if letter.isprintable() else " " for letter in text)
     return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"

@@ -1,4 +1,4 @@
-"""A channel through which long work tells whoever listens how far it has come."""
+"""Long work uses this module to tell whoever listens how far it has come."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 
 class Listener(Protocol):
     def advance(self, stage: str, done: float, total: float | None) -> None:
-        """`total` is None where the end cannot be known. To stop the work, raise."""
+        """Take a report of progress. `total` is None where the end cannot be known. To stop the work, raise."""
 
     def note(self, message: str) -> None: ...
 
@@ -39,7 +39,7 @@ def note(message: str) -> None:
 
 
 def counting(stage: str, items: Iterable[Item], total: int) -> Iterator[Item]:
-    """The items, with a report as each arrives."""
+    """Yield the items, and report progress as each arrives."""
     advance(stage, 0, total)
     for done, item in enumerate(items, start=1):
         advance(stage, done, total)

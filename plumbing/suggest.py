@@ -1,4 +1,4 @@
-"""The remedy for a mistyped name."""
+"""This module words the remedy for a mistyped name."""
 
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
@@ -8,9 +8,9 @@ _MOST_LISTED = 20
 
 
 def choose_from(name: object, known: Collection[str], synonyms: Mapping[str, str] | None = None) -> str:
-    """A sentence that offers the nearest known name, if one is near, and lists the choices.
+    """Return a sentence that offers the nearest known name, if one is near, and lists the choices.
 
-    `synonyms` lead from other names to known ones. Among those, case and punctuation do not count.
+    `synonyms` maps other names to known ones. If it is given, case and punctuation do not count.
     """
     if synonyms is None:
         near = get_close_matches(str(name), list(islice(known, 10_000)), n=1)

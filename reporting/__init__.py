@@ -1,1 +1,1 @@
-"""A report as plain blocks, and how these become a page, figures and tables."""
+"""This package describes a report as plain blocks, and turns those into a page, figures and tables."""

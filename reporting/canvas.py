@@ -1,4 +1,4 @@
-"""The common look, the layout in inches, and rendering. No pyplot and no layout engine: both are slow."""
+"""This module styles figures, lays them out in inches and renders them. pyplot and layout engines are too slow."""
 
 import io
 import warnings
@@ -40,7 +40,7 @@ _STYLE = {
 
 
 class Margins(NamedTuple):
-    """In inches, round a grid of panels and between them."""
+    """Margins are in inches, round a grid of panels and between the panels."""
 
     left: float = 0.8
     right: float = 0.2
@@ -51,7 +51,7 @@ class Margins(NamedTuple):
 
 
 def render(draw: Callable[[], Figure]) -> dict[str, bytes]:
-    """The figure as PNG and as PDF, whatever the user's own Matplotlib settings are."""
+    """Render the figure as PNG and as PDF, whatever the user's own Matplotlib settings are."""
     png, pdf = io.BytesIO(), io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -64,7 +64,7 @@ def render(draw: Callable[[], Figure]) -> dict[str, bytes]:
 def panels(
     rows: int, columns: int, size: tuple[float, float], margins: Margins, **options: Any
 ) -> tuple[Figure, list[Any]]:
-    """A figure with a grid of panels of `size` inches each, and those panels row by row."""
+    """Return a figure with a grid of panels of `size` inches each, and those panels row by row."""
     width = margins.left + columns * (size[0] + margins.across) - margins.across + margins.right
     height = margins.top + rows * (size[1] + margins.down) - margins.down + margins.bottom
     figure = Figure((width, height))
@@ -78,23 +78,23 @@ def panels(
 
 
 def room_for(labels: Sequence[str]) -> float:
-    """Inches enough for the longest label."""
+    """Return the inches that the longest label needs."""
     return _INCHES_PER_LETTER * max((len(label(text)) for text in labels), default=0)
 
 
 def line_style(index: int) -> dict[str, Any]:
-    """Colour and marker both vary, so no line depends on colour alone."""
+    """Return a line's colour and marker. Both vary, so that no line depends on colour alone."""
     return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
 
 
 def legend_beside(axes: Axes, names: Sequence[str]) -> None:
-    """Names the lines in the order in which they were drawn."""
+    """Add a legend that names the lines in the order in which they were drawn."""
     texts = [f" {label(name)}" for name in names]  # Matplotlib hides a label that starts with an underscore
     axes.legend(axes.lines, texts, loc="upper left", bbox_to_anchor=(1.02, 1.03), labelspacing=0.35, handletextpad=0.3)
 
 
 def decade_ticks(axis: Axis, text: Callable[[float], str]) -> None:
-    """Ticks at powers of ten in plain words, on a logarithmic axis widened to hold at least two."""
+    """Put plainly written ticks at powers of ten, and widen the logarithmic axis to hold at least two."""
     low, high = axis.get_view_interval()
     if high / low < 100:
         stretch = (100 * low / high) ** 0.5
@@ -109,13 +109,13 @@ def size_label(size: float) -> str:
 
 
 def thinned(count: int, most: int) -> range:
-    """At most `most` evenly spaced positions out of `count`, the last among them."""
+    """Return at most `most` evenly spaced positions out of `count`, including the last."""
     step = -(-count // most)
     return range((count - 1) % step, count, step)
 
 
 def size_axis(axes: Axes, sizes: Sequence[int], title: str) -> None:
-    """A logarithmic horizontal axis, with ticks at the grid's own sizes."""
+    """Make the horizontal axis logarithmic, with ticks at the grid's own sizes."""
     ticks = [sizes[position] for position in thinned(len(sizes), 6)]
     axes.set_xscale("log")
     axes.set_xticks(ticks, map(size_label, ticks))

@@ -1,4 +1,4 @@
-"""The report's content as plain blocks, apart from how HTML, LaTeX or CSV shows it. All text here is unescaped."""
+"""These blocks hold a report's content, apart from how HTML, LaTeX or CSV shows it. All text here is unescaped."""
 
 import hashlib
 import re
@@ -19,7 +19,7 @@ _LONGEST_NAME = 40
 class Cell:
     text: str
     value: float | None = None
-    """The unrounded number, for CSV; NaN where there is none. None marks a cell of words."""
+    """CSV gets this unrounded number, which is NaN where there is none. None marks a cell of words."""
     tone: Tone = ""
 
 
@@ -51,12 +51,12 @@ class Findings:
 @dataclass(frozen=True)
 class Sheet:
     name: str | None
-    """The name of its files; None if it is only shown."""
+    """The sheet's files take this name. It is None if the sheet is only shown on the page."""
     caption: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell | str]]
     most_shown: int | None = None
-    """On the page. The files have every row."""
+    """The page shows at most this many rows. The files have every row."""
 
     @property
     def cells(self) -> list[list[Cell]]:
@@ -64,7 +64,7 @@ class Sheet:
 
     @property
     def numeric(self) -> list[bool]:
-        """Whether each column holds numbers."""
+        """Return whether each column holds numbers."""
         cells = self.cells
         return [any(row[column].value is not None for row in cells) for column in range(len(self.headers))]
 
@@ -78,14 +78,14 @@ class Picture:
 
 @dataclass(frozen=True)
 class Tabs:
-    """Panes of which the page shows one at a time."""
+    """The page shows one of these panes at a time."""
 
     panes: dict[str, list["Block"]]
 
 
 @dataclass(frozen=True)
 class Disclosure:
-    """Blocks that are folded away behind a summary line."""
+    """A disclosure folds blocks away behind a summary line."""
 
     badge: Cell
     summary: str
@@ -114,7 +114,7 @@ def leaves(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def file_name(*parts: str) -> str:
-    """A name that is safe on every file system and in a link. Parts that differ give names that differ."""
+    """Return a name that is safe on every file system and in a link. Parts that differ give names that differ."""
     return "_".join(map(_safe_part, parts))
 
 

@@ -1,4 +1,4 @@
-"""Makes the files that lie beside a report's page: its figures, and its tables as CSV and LaTeX."""
+"""This module makes the files that lie beside a report's page: its figures, and its tables as CSV and LaTeX."""
 
 from collections.abc import Sequence
 

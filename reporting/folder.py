@@ -1,4 +1,4 @@
-"""Puts a report's files in place, and removes those of an earlier report that no longer belong."""
+"""This module puts a report's files in place, and removes those of an earlier report that no longer belong."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ _OURS = re.compile(r"(figures|tables)/[a-z0-9][a-z0-9._-]*\.(png|pdf|csv|tex)")
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Only files that the manifest lists are ever deleted, so whatever else users keep in these folders is safe."""
+    """Write the files. Only old files that the manifest lists are deleted, so users' own files are safe."""
     earlier = _listed(folder)
     for subfolder in (folder / "figures", folder / "tables"):
         if subfolder.exists() and not subfolder.is_dir():

@@ -1,1 +1,1 @@
-"""Adapters to scikit-learn's splitters, scorers and fitted models."""
+"""This package adapts scikit-learn's splitters, scorers and fitted models."""

@@ -1,4 +1,4 @@
-"""Reads what a fitted selector or model from elsewhere chose."""
+"""This module reads what a fitted selector or model from another library chose."""
 
 from typing import Any
 
@@ -9,7 +9,11 @@ from fsparity.plumbing.errors import InputError
 
 
 def ranking_of(selector: Any, n_features: int) -> Indices:
-    """By score, highest first and NaN last; or else by `ranking_`, which lists either columns or each column's rank."""
+    """Return a fitted selector's columns, best first.
+
+    A `ranking_` that lists columns is taken as it is. Otherwise the order comes from `scores_` (NaN last), from a
+    `ranking_` that gives each column's rank, or from the model's weights.
+    """
     scores, ranking = (per_column(selector, name, n_features) for name in ("scores_", "ranking_"))
     if ranking is not None and _lists_columns(selector, ranking, scores):
         return ranking.astype(np.int64)
@@ -26,7 +30,7 @@ def ranking_of(selector: Any, n_features: int) -> Indices:
 
 
 def weights_of(model: Any, n_features: int) -> Floats | None:
-    """Its importances, or else the sizes of its coefficients, summed over the classes, as SelectFromModel takes."""
+    """Return the importances, or else the absolute coefficients summed over the classes, as SelectFromModel does."""
     if (importances := per_column(model, "feature_importances_", n_features)) is not None:
         return importances
     coefficients = np.atleast_2d(getattr(model, "coef_", ()))
@@ -39,7 +43,11 @@ def per_column(selector: Any, name: str, n_features: int) -> Floats | None:
 
 
 def _lists_columns(selector: Any, ranking: Floats, scores: Floats | None) -> bool:
-    """scikit-learn's ranks start at 1. Ranks from 0 show only in that the scores or the support then disagree."""
+    """Return whether `ranking` lists columns, and not each column's rank.
+
+    scikit-learn's ranks start at 1. Ranks that start at 0 are recognised only because, read as columns, they disagree
+    with the scores or the support.
+    """
     if not np.array_equal(np.sort(ranking), np.arange(len(ranking))):
         return False
     columns = ranking.astype(np.int64)

@@ -1,4 +1,4 @@
-"""Lets a scikit-learn scorer, which wants a fitted model, judge predictions that have already been made."""
+"""This module lets a scikit-learn scorer, which wants a fitted model, judge predictions that are already made."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from fsparity.plumbing.arrays import Array, Indices
 
 Responses = Mapping[str, Array]
-"""What a model's `predict`, `predict_proba` or `decision_function` gave for each row, by that method's name."""
+"""This maps `predict`, `predict_proba` or `decision_function` to what that method of a model gave for each row."""
 
 
 class _Predicted(BaseEstimator):  # type: ignore[misc]
@@ -33,10 +33,10 @@ def _method(name: str, values: Array) -> Callable[[Indices], Array]:
     def respond(rows: Indices) -> Array:
         return values[rows]
 
-    respond.__name__ = name  # scikit-learn goes by it
+    respond.__name__ = name  # scikit-learn tells the methods apart by name
     return respond
 
 
 def as_model(responses: Responses, n_classes: int) -> Any:
-    """It is asked about rows by their numbers. For a numeric target there are 0 classes."""
+    """Return a model that looks up the responses by row number. `n_classes` is 0 for a numeric target."""
     return (_Classes if n_classes else _Numbers)(responses, n_classes)

@@ -1,4 +1,4 @@
-"""The two things that we need of scikit-learn and that it has no public name for. A test watches each."""
+"""This module wraps the two things that we need of scikit-learn and that have no public name. A test watches each."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from sklearn import get_config
 
 
 def transform_output(estimator: Any) -> str:
-    """The container that `set_output` or the global configuration asks for, or "default"."""
+    """Return the container that `set_output` or the global configuration asks for, or "default"."""
     return str(getattr(estimator, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"]))
 
 

@@ -1,4 +1,4 @@
-"""Splits a table's rows into training and held-out ones, by scikit-learn's splitters."""
+"""This module splits a table's rows into training and held-out ones, with scikit-learn's splitters."""
 
 import warnings
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ def most_folds(table: Table) -> int:
 
 
 def folds_of(table: Table, n_folds: int, seed: int | None) -> list[Split]:
-    """Folds that keep each group whole, and spread each class if one is large enough. A seed shuffles the rows."""
+    """Return folds that keep each group whole, stratified if any class is large enough. A seed shuffles the rows."""
     if n_folds > (most := most_folds(table)):
         unit = "rows" if table.groups is None else "groups"
         raise InputError(f"{n_folds} folds need as many {unit}, and there are {most}. Ask for fewer folds.")
@@ -33,7 +33,7 @@ def folds_of(table: Table, n_folds: int, seed: int | None) -> list[Split]:
 
 
 def splits_of(table: Table, cv: Any, seed: int | None = None) -> list[Split]:
-    """For a value that `Splits` has checked."""
+    """Return the splits that `cv` asks for. `Splits` must already have checked the value."""
     if isinstance(cv, int):
         return folds_of(table, cv, seed)
     splits = _made_by(cv, table)
@@ -49,7 +49,7 @@ def splits_of(table: Table, cv: Any, seed: int | None = None) -> list[Split]:
 def _made_by(cv: Any, table: Table) -> list[Split]:
     rows = np.arange(table.n_samples)
     try:
-        with warnings.catch_warnings(action="ignore"):  # of classes with fewer rows than there are folds
+        with warnings.catch_warnings(action="ignore"):  # it warns of classes with fewer rows than there are folds
             pairs = list(cv.split(rows[:, None], table.labels, table.groups) if hasattr(cv, "split") else cv)
         return [Split(rows[np.asarray(train)], rows[np.asarray(test)]) for train, test in pairs]
     except (ValueError, TypeError, IndexError) as error:

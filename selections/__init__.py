@@ -1,1 +1,1 @@
-"""The result of a fit, and how it is listed, drawn and saved."""
+"""This package holds the result of a fit, and lists, draws and saves it."""

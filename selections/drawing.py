@@ -1,4 +1,4 @@
-"""A selection as a picture."""
+"""This module draws a selection."""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from fsparity.selections.listing import path_fields, title_of
 _BLUE, _PALE_BLUE, _RED, _GREEN, _GREY = "#0072b2", "#a6cee9", "#d55e00", "#009e73", "#b0b0b0"
 
 _Rows = Callable[[Sequence[str]], Any]
-"""Gives axes with a row for each label, from the top."""
+"""Such a function returns axes with a row for each label, from the top down."""
 
 
 def draw(selection: SelectionFields, top: int, ax: Any = None, new_figure: Callable[..., Figure] | None = None) -> Any:

@@ -1,4 +1,4 @@
-"""What a fit found, as plain data. `Selection` adds the ways to show and save it."""
+"""This module holds what a fit found, as plain data. `Selection` adds the ways to show and save it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from fsparity.tabular.table import Header
 
 
 class Step(NamedTuple):
-    """A change of the best subset that a search has found. The first step adds the subset that it starts from.
+    """A step is one change in the best subset that a search has found. The first step adds the starting subset.
 
     Attributes
     ----------
@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SelectionFields:
-    """The fields of a `Selection`, whose docstring describes each."""
+    """This class holds the fields of a `Selection`, whose docstring describes each."""
 
     subset: Indices | None = None
     ranking: Indices | None = None
@@ -57,22 +57,22 @@ class SelectionFields:
 
     @property
     def columns(self) -> Indices:
-        """The subset or the ranking, whichever the method gives."""
+        """Return the subset or the ranking, whichever the method gives."""
         columns = self.ranking if self.subset is None else self.subset
         assert columns is not None
         return columns
 
     @property
     def names(self) -> list[str]:
-        """The chosen features, in the order of `columns`. Those of an array are called x0, x1 and so on."""
+        """Return the chosen features' names, in the order of `columns`. An array's are x0, x1 and so on."""
         return self.names_of(self.columns.tolist())
 
     def names_of(self, columns: Iterable[int]) -> list[str]:
-        """The names of any columns, such as those of a `Step`."""
+        """Return the names of any columns, such as those of a `Step`."""
         return (self.header or Header(0, None, {}, "", ())).names_of(columns)
 
     def places(self, n_features: int) -> Floats:
-        """A ranking as scores: `n_features` for the best, one less for each next, and 0 for columns beyond its end."""
+        """Return a ranking as scores: `n_features` for the best, one less for each next, and 0 for unranked columns."""
         places = np.zeros(n_features)
         places[self.columns] = n_features - np.arange(len(self.columns))
         return places

@@ -1,4 +1,4 @@
-"""A selection in words and as a table."""
+"""This module describes a selection in words and as a table."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
@@ -9,7 +9,7 @@ from fsparity.plumbing.messages import printable, quoted, some_of
 from fsparity.selections.fields import SelectionFields
 
 Fields = Mapping[str, Sequence[Any]]
-"""A table, column by column."""
+"""`Fields` holds a table column by column."""
 
 _ROWS_IN_A_REPR = 10
 _ROWS_IN_A_NOTEBOOK = 30
@@ -94,7 +94,7 @@ def aligned(lines: Iterable[Sequence[str]]) -> list[str]:
 
 
 def html_table(fields: Fields, digits: int = 6) -> str:
-    """MathJax is told to leave it alone, as a name may hold dollar signs."""
+    """Return the fields as an HTML table. MathJax is told to leave it alone, as a name may hold dollar signs."""
     head = "".join(f"<th>{escape(name)}</th>" for name in fields)
     rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in cells_of(fields, digits))
     body = "".join(f"<tr>{row}</tr>" for row in rows)

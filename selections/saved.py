@@ -1,4 +1,4 @@
-"""Writes a selection as JSON, and reads it back."""
+"""This module writes a selection as JSON, and reads it back."""
 
 import json
 import math
@@ -24,22 +24,22 @@ _REMEDY = "Save one with: fsparity select FILE --method ID --json > selection.js
 
 
 class Saved(NamedTuple):
-    """What it takes to reduce another table alike. None is unknown."""
+    """`Saved` holds what is needed to reduce another table in the same way. A field is None if it is unknown."""
 
     selected: list[str]
     features: list[str]
     target: str | None = None
     classes: list[str] | None = None
-    """Empty for a numeric target."""
+    """The list is empty for a numeric target."""
     levels: dict[str, list[str]] | None = None
-    """Of the selected features that are nominal."""
+    """This gives the levels of each selected feature that is nominal."""
     missing: Sequence[str] = ()
     dates: Sequence[str] = ()
-    """The selected features that are dates."""
+    """These selected features are dates."""
     day_first: bool | None = None
 
     def positions_in(self, names: Sequence[str]) -> list[int]:
-        """Where the selected features are among another table's columns."""
+        """Return the positions of the selected features among another table's columns."""
         positions = {name: position for position, name in enumerate(names)}
         if lacking := [name for name in self.selected if name not in positions]:
             strangers = {name.casefold(): name for name in sorted(positions.keys() - {*self.features, self.target})}
@@ -83,7 +83,7 @@ def report_keys(selection: SelectionFields) -> dict[str, Any]:
 
 
 def plain(value: Any) -> Any:
-    """As JSON can hold it: a number that is not finite becomes None, and an object its description."""
+    """Return the value as JSON can hold it. A number that is not finite becomes None, and an object its repr."""
     if isinstance(value, np.ndarray):
         return np.where(np.isfinite(value), value, np.array(None)).tolist()
     if isinstance(value, Mapping):

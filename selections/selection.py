@@ -1,4 +1,4 @@
-"""The result of one fit."""
+"""`Selection` is the result of one fit."""
 
 import os
 from typing import Any
@@ -9,7 +9,7 @@ from fsparity.selections.saved import as_json, write_json
 
 
 class Selection(SelectionFields):
-    """What a method chose. Columns count from 0, and a field that the method does not give is None.
+    """A selection holds what a method chose. Columns count from 0, and a field that the method does not give is None.
 
     Attributes
     ----------
@@ -33,13 +33,13 @@ class Selection(SelectionFields):
         and its mean information with those before it, in bits. The first and last are NaN beyond the pool. JMI and CMIM
         give the first two.
     seconds : float
-        The fit alone.
+        The time of the fit alone.
     startup_seconds, transfer_seconds : float
-        Starting a tool or compiling kernels, if this fit had to; moving the table to a tool and the result back.
+        The time to start a tool or compile kernels, if this fit had to, and the time to move data to and from a tool.
     dropped_rows : int
         Rows left out for lack of a label.
     method, backend : str
-        What ran.
+        The method's id and the backend's name.
     params : dict
         Every parameter of the method, defaults included.
     mended : tuple of Mend
@@ -57,7 +57,7 @@ class Selection(SelectionFields):
     """
 
     def to_frame(self) -> Any:
-        """The chosen features as a table, in the order of `columns`.
+        """Return the chosen features as a table, in the order of `columns`.
 
         Returns
         -------
@@ -77,7 +77,7 @@ class Selection(SelectionFields):
         top : int
             The most features to show.
         ax : matplotlib.axes.Axes, optional
-            By default, those of a new figure.
+            The axes to draw on. By default, a new figure is made.
 
         Returns
         -------

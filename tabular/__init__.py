@@ -1,1 +1,1 @@
-"""The table of numbers that a method sees, and what can be told of its target and its columns."""
+"""This package holds the table of numbers that a method sees, and works out the kinds of its target and columns."""

@@ -1,4 +1,4 @@
-"""Tells a table of counts or measurements in whole numbers from a table of codes."""
+"""This module tells whole numbers that are counts or measurements from whole numbers that are codes."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def holds_counts(table: Table) -> bool:
 
 
 def _holds_sparse_counts(matrix: Any, is_numeric: Mask) -> bool:
-    """`matrix` is a copy."""
+    """Answer `holds_counts` for a sparse table. `matrix` is changed in place, so pass a copy."""
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     sizes = np.diff(matrix.indptr)

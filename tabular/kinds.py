@@ -1,4 +1,4 @@
-"""The kinds of column and of target. Declarations name them too, so this module loads no NumPy."""
+"""This module names the kinds of column and of target. Declarations use them too, so it loads no NumPy."""
 
 from typing import Literal, get_args
 

@@ -1,4 +1,4 @@
-"""One entry in the report of what the plain door changed."""
+"""A `Mend` is one entry in the report of what the plain door changed."""
 
 from collections.abc import Iterable, Set
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from fsparity.plumbing.messages import some_of
 
 
 class Mend(NamedTuple):
-    """One change that was made to a table before any method saw it.
+    """A mend is one change that was made to a table before any method saw it.
 
     Attributes
     ----------

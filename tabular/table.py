@@ -1,4 +1,4 @@
-"""The table that every implementation receives."""
+"""Every implementation receives its data as a `Table`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,7 @@ _COPIES_IN_A_FIT = 2
 
 
 def _free_bytes() -> int:
-    """The limit for a table from ARFF, whose user cannot make the copy beforehand."""
+    """Return the free memory. It limits the dense copy of an ARFF table, which the user cannot make beforehand."""
     import psutil
 
     return int(psutil.virtual_memory().available)
@@ -25,15 +25,15 @@ def _free_bytes() -> int:
 
 @dataclass(frozen=True, eq=False)
 class ArffTraits:
-    """What Weka would know of a table from its ARFF file, and could not from the values."""
+    """`ArffTraits` holds what Weka would learn of a table from its ARFF file, and could not learn from the values."""
 
     target_kind: FeatureKind = "nominal"
     sparse_rows: Mask | None = None
-    """Which rows are written in sparse form, if any are."""
+    """This marks the rows that are written in sparse form. It is None if there are none."""
 
 
 class Header(NamedTuple):
-    """A table without its rows: what another one must agree with. The fields are those of `Table`."""
+    """A header is a table without its rows, which another table must agree with. The fields are those of `Table`."""
 
     n_features: int
     names: tuple[str, ...] | None
@@ -49,21 +49,21 @@ class Header(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """Where a table that was read from a file came from. The literal door and the writers go back to it."""
+    """An origin says where a table came from in a file. The literal door and the writers go back to it."""
 
     source: Any
-    """The `fsparity.source.model.Source`."""
+    """This is a `fsparity.source.model.Source`."""
     columns: Sequence[int]
-    """The position of each of the table's features among those of the source."""
+    """These are the positions of the table's features among those of the source."""
     is_data: Mask
-    """False for a row that belongs to the header, such as a row of units."""
+    """This is false for a row that belongs to the header, such as a row of units."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Features and a target, already checked, as `read_table` gives them.
+    """A table holds features and a target that are already checked, as `read_table` gives them.
 
-    `X` and `y` are the same as pandas objects. `values` may be the caller's own array: never write to it.
+    `X` and `y` give them as pandas objects. `values` may be the caller's own array: never write to it.
 
     Attributes
     ----------
@@ -72,7 +72,7 @@ class Table:
     target : str
         The target's name.
     classes : tuple of str
-        As declared. A numeric target has none.
+        The classes as declared. A numeric target has none.
     dropped_rows : int
         Rows that were left out for lack of a label.
     mended : tuple of Mend
@@ -80,38 +80,39 @@ class Table:
     """
 
     values: Array
-    """Rows by columns, float64 or float32: an array in either memory order, or a SciPy matrix in column form.
-    Nominal columns hold codes; NaN is missing."""
+    """The values are rows by columns, in float64 or float32: an array in either memory order, or a SciPy matrix in
+    column form. Nominal columns hold codes, and NaN is missing.
+    """
     labels: Array
-    """Each row's position in `classes`, or -1 for none. For a numeric target, its number, or NaN for none."""
+    """A label is a position in `classes`, or -1 for none. For a numeric target it is the number, or NaN for none."""
     classes: tuple[str, ...]
-    """The declared classes, at least two, whether or not they occur. A numeric target has none."""
+    """These are the declared classes, at least two, whether or not they occur. A numeric target has none."""
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    """The declared values of each nominal column, in code order."""
+    """This gives the declared values of each nominal column, in code order."""
     names: tuple[str, ...] | None = None
     target: str = "class"
     dropped_rows: int = 0
-    """How many rows were left out for lack of a label."""
+    """This many rows were left out for lack of a label."""
     dates: frozenset[int] = frozenset()
-    """The columns that hold dates, as milliseconds since 1970."""
+    """These columns hold dates, as milliseconds since 1970."""
     target_position: int | None = None
-    """How many features stand before the target in the file; None if it is last."""
+    """This many features stand before the target in the file. It is None if the target is last."""
     arff: ArffTraits | None = None
     groups: Indices | None = None
-    """A number for each row. Those that share one, such as a patient's, must stay on one side of a split."""
+    """Each row has a group number. Rows that share one, such as a patient's, must stay on one side of a split."""
     missing_words: tuple[str, ...] = ()
-    """What marked missing cells in its file, besides the usual words."""
+    """These words marked missing cells in the file, besides the usual ones."""
     day_first: bool | None = None
-    """Whether a date such as 01/02/2024 starts with the day in its file, if the file has shown that."""
+    """This says whether a date such as 01/02/2024 starts with the day. It is None if the file has not shown that."""
     mended: tuple[Mend, ...] | None = None
     left_out: frozenset[int] = frozenset()
-    """The columns, such as ids, that the plain door hands to no method."""
+    """The plain door hands these columns, such as ids, to no method."""
     guessed_classes: bool = False
-    """Whether the target holds numbers that count as classes only because they do not look continuous."""
+    """This is true if the target holds numbers that count as classes only because they do not look continuous."""
     origin: Origin | None = field(default=None, init=False, repr=False)
-    """`dataclasses.replace` forgets it, as the changed table may no longer match its file."""
+    """`dataclasses.replace` forgets the origin, as the changed table may no longer match its file."""
     with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
-    """The table before `labelled` dropped rows, for methods that use them. `dataclasses.replace` forgets it."""
+    """This is the table before `labelled` dropped rows, for methods that use them. `dataclasses.replace` forgets it."""
 
     @property
     def n_samples(self) -> int:
@@ -131,7 +132,7 @@ class Table:
 
     @cached_property
     def features(self) -> tuple[str, ...]:
-        """Column names; x0, x1 and so on where the input had none."""
+        """Return the columns' names, which are x0, x1 and so on where the input had none."""
         return self.names or tuple(f"x{column}" for column in range(self.n_features))
 
     @property
@@ -141,7 +142,7 @@ class Table:
 
     @property
     def usable_columns(self) -> Indices:
-        """The positions of the features that are not left out."""
+        """Return the positions of the features that are not left out."""
         return np.delete(np.arange(self.n_features), list(self.left_out))
 
     def coming_from(self, origin: Origin | None) -> "Table":
@@ -151,7 +152,7 @@ class Table:
 
     @cached_property
     def n_levels(self) -> Indices:
-        """The number of declared values of each column; 0 for numbers and dates."""
+        """Return the number of declared values of each column, which is 0 for numbers and dates."""
         counts = np.zeros(self.n_features, np.int64)
         counts[list(self.levels)] = [len(levels) for levels in self.levels.values()]
         return counts
@@ -161,12 +162,12 @@ class Table:
 
     @property
     def weka_dates(self) -> frozenset[int]:
-        """The columns that Weka would take for dates. Outside ARFF, dates are plain numbers."""
+        """Return the columns that Weka would take for dates. Outside ARFF, dates are plain numbers."""
         return self.dates if self.arff is not None else frozenset()
 
     @property
     def target_attribute(self) -> int:
-        """The target's place among Weka's attributes, which are the features and the target, from 0."""
+        """Return the target's place, from 0, among Weka's attributes, which are the features and the target."""
         return self.n_features if self.target_position is None else self.target_position
 
     def attribute_of(self, column: int) -> int:
@@ -178,7 +179,7 @@ class Table:
 
     @property
     def target_values(self) -> Floats:
-        """The target in the form of a feature: codes or numbers, with NaN for none."""
+        """Return the target in the form of a feature: codes or numbers, with NaN for none."""
         return np.where(self.is_labelled, self.labels, np.nan)
 
     @property
@@ -187,16 +188,16 @@ class Table:
 
     @property
     def stored_values(self) -> Array:
-        """Every cell that takes memory, flat."""
+        """Return every cell that takes memory, as a flat array."""
         return np.asarray(self.values.data) if self.is_sparse else self.values.ravel(order="K")
 
     def column_block(self, start: int, stop: int) -> Array:
-        """These columns as a dense array, even of a sparse table."""
+        """Return the columns from `start` up to `stop` as a dense array, even if the table is sparse."""
         block: Any = self.values[:, start:stop]
         return np.asarray(block.toarray()) if self.is_sparse else np.asarray(block)
 
     def as_float64(self) -> Floats:
-        """The values as a row-major float64 array, copied only if need be."""
+        """Return the values as a row-major float64 array, copied only if need be."""
         return np.ascontiguousarray(self.dense().values, dtype=np.float64)
 
     def dense(self) -> "Table":
@@ -212,7 +213,7 @@ class Table:
         return replace(self, values=self.column_block(0, self.n_features)).coming_from(self.origin)
 
     def labelled(self) -> "Table":
-        """Without the rows that have no label, which are counted in `dropped_rows`."""
+        """Return the table without the rows that have no label, and count those in `dropped_rows`."""
         is_labelled = self.is_labelled
         if is_labelled.all():
             return self
@@ -229,7 +230,7 @@ class Table:
         return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff, groups=groups)
 
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
-        """The same rows and target with only these features.
+        """Return a table with the same rows and target, and only these features.
 
         Parameters
         ----------
@@ -267,7 +268,7 @@ class Table:
 
     @property
     def X(self) -> Any:
-        """The features as a pandas frame, with nominal columns as categoricals in their declared order."""
+        """Return the features as a pandas frame, with nominal columns as categoricals in their declared order."""
         import pandas as pd
 
         values = self.dense().values
@@ -279,7 +280,7 @@ class Table:
 
     @property
     def y(self) -> Any:
-        """The target as a pandas series; classes are categorical."""
+        """Return the target as a pandas series, which is categorical for classes."""
         import pandas as pd
 
         labels = pd.Categorical.from_codes(self.labels, self.classes) if self.classes else self.labels

@@ -1,4 +1,4 @@
-"""Whether a target is classes or numbers. One rule serves files, frames and arrays."""
+"""This module decides whether a target is classes or numbers. One rule serves files, frames and arrays."""
 
 from dataclasses import replace
 from typing import Literal, get_args
@@ -30,7 +30,7 @@ def nearly_all_differ(n_values: int, n_rows: int) -> bool:
 
 
 def looks_continuous(n_values: int, n_rows: int, has_fractions: bool) -> bool:
-    """For a target of so many distinct numbers in so many labelled rows."""
+    """Return whether a target looks continuous, given `n_values` distinct numbers in `n_rows` labelled rows."""
     if has_fractions:
         return n_values > ENOUGH_ROWS or n_values > max(3, n_rows / 2)
     many = min(_MOST_CLASSES, max(MANY_CLASSES, n_rows / _ROWS_PER_CLASS))
@@ -38,7 +38,7 @@ def looks_continuous(n_values: int, n_rows: int, has_fractions: bool) -> bool:
 
 
 def with_target_type(table: Table, wanted: str) -> Table:
-    """The table with all its rows, and with its target read as the caller asks."""
+    """Return the table with all its rows, and with its target read as the caller asks."""
     table = table.with_unlabelled or table
     if checked_target_type(wanted) == "auto":
         return table
@@ -46,12 +46,12 @@ def with_target_type(table: Table, wanted: str) -> Table:
 
 
 def is_declared_numeric(table: Table) -> bool:
-    """Whether the target is held as classes, being a few codes, although its file declares it numeric."""
+    """Return whether the target is held as classes, being a few codes, although its file declares it numeric."""
     return table.target_type == "classes" and table.arff is not None and table.arff.target_kind != "nominal"
 
 
 def for_classifying(table: Table, purpose: str) -> Table:
-    """The labelled rows as plain values and classes, for work that draws its own samples from them."""
+    """Return the labelled rows without their ARFF traits, for work that draws its own samples and needs classes."""
     if table.target_type == "numeric":
         raise needs_classes(table, purpose)
     return replace(table.labelled(), arff=None, target_position=None)

@@ -1,1 +1,1 @@
-"""Weka's option strings, read and written from the declarations."""
+"""This package reads and writes Weka's option strings, going by the declarations."""

@@ -1,4 +1,4 @@
-"""The words that follow `java` on Weka's command line."""
+"""This module reads the words that follow `java` on Weka's command line."""
 
 import shlex
 from collections.abc import Sequence
@@ -14,11 +14,11 @@ _EXAMPLE = "fsparity weka weka.attributeSelection.InfoGainAttributeEval -i data.
 @dataclass(frozen=True)
 class CommandLine:
     evaluator: str
-    """Its class and its own options."""
+    """This holds the evaluator's class and its own options."""
     file: str
     search: str | None
     target: int | None
-    """The class's position among the file's columns, from 0; None for the last."""
+    """This is the class's position among the file's columns, from 0. None stands for the last."""
     folds: int | None
     seed: int
 

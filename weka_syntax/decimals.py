@@ -1,4 +1,4 @@
-"""Numbers as Weka prints them."""
+"""This module prints numbers as Weka does."""
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -9,7 +9,7 @@ _EXACT = Context(prec=1200, rounding=ROUND_HALF_UP)
 
 
 def padded(value: float, width: int, decimals: int, line: Line = "weka39") -> str:
-    """Rounded, without trailing zeros, and placed so that the point stands `decimals` + 1 from the right if it fits."""
+    """Round the value, drop trailing zeros, and pad to put the point `decimals` + 1 from the right, if it fits."""
     text = _rounded(float(value), decimals, line)
     whole = len(text.partition(".")[0])
     before = width - decimals - whole - (decimals > 0)
@@ -19,7 +19,7 @@ def padded(value: float, width: int, decimals: int, line: Line = "weka39") -> st
 def _rounded(value: float, decimals: int, line: Line) -> str:
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "∞" if value > 0 else "-∞"
-    if line == "weka36":  # which scales the value first, and so can round otherwise
+    if line == "weka36":  # Weka 3.6 scales the value first, and so can round differently
         number = Decimal(int(math.copysign(abs(value * 10.0**decimals) + 0.5, value))).scaleb(-decimals, _EXACT)
     elif -int((number := Decimal(repr(value))).as_tuple().exponent) > decimals:
         number = Decimal(value).quantize(Decimal(1).scaleb(-decimals), context=_EXACT)
@@ -27,5 +27,5 @@ def _rounded(value: float, decimals: int, line: Line) -> str:
 
 
 def log10(value: float) -> float:
-    """As Weka takes it, which is not always exact at a power of ten."""
+    """Return the logarithm as Weka computes it, which is not always exact at a power of ten."""
     return math.log(value) / math.log(10)

@@ -1,4 +1,4 @@
-"""From the option strings that Weka's Explorer copies to a method and its parameters."""
+"""This module turns the option strings that Weka's Explorer copies into a method and its parameters."""
 
 import shlex
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ _IN_WEKA = [method for method in METHODS.values() if method.original == "weka"]
 
 
 class _Typed(NamedTuple):
-    """A part, and the options that followed its class."""
+    """A `_Typed` is a part with the options that followed its class."""
 
     part: Any
     words: list[str]
@@ -37,14 +37,14 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Pa
     evaluator : str
         The class, with or without its package, and its options.
     search : str, optional
-        Likewise. By default the usual one for the evaluator.
+        The search's class and options. By default, the usual search for the evaluator.
 
     Returns
     -------
     method : str
-        The id.
+        The method's id.
     params : dict
-        Those that the strings change, and `as_original=True`, with which they give Weka's very answer.
+        The parameters that the strings change, and `as_original=True`, with which they give Weka's very answer.
 
     Raises
     ------
@@ -66,7 +66,7 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Pa
 
 
 def for_weka_itself(evaluator: str | None, search: str | None) -> tuple[str, Params]:
-    """As `from_weka`, but a scheme without a native twin is kept as it was typed."""
+    """Translate as `from_weka` does, but keep a scheme without a native twin as it was typed."""
     try:
         return from_weka(evaluator, search)
     except UnsupportedError:
@@ -102,14 +102,17 @@ def _weka(part: Part) -> WekaClass:
 
 
 def _as_variant(method: Method, evaluator: str | None) -> list[_Typed]:
-    """A search that ignores its evaluator may still be followed by that one's last step."""
+    """Return the variant that `evaluator` names, if any.
+
+    Even a search that ignores its evaluator may be followed by that evaluator's last step.
+    """
     class_name, words = split(evaluator, "evaluator") if evaluator else ("", [])
     variants = (method.evaluator.under(variant.when) for variant in method.evaluator.variants)
     return [_Typed(part, words) for part in variants if _weka(part).short_name == short_name(class_name)]
 
 
 def _with_evaluator(text: str) -> tuple[list[Method], list[_Typed]]:
-    """The methods that have this evaluator, with its learner if it takes one."""
+    """Return the methods that have this evaluator, and the options typed for it and for any learner that it takes."""
     evaluator, words = _split(text, "evaluator", [method.evaluator for method in reversed(_IN_WEKA)])
     methods = [method for method in _IN_WEKA if method.evaluator.id == evaluator.id]
     if (flag := _weka(evaluator).learner_flag) is None:
@@ -120,7 +123,7 @@ def _with_evaluator(text: str) -> tuple[list[Method], list[_Typed]]:
 
 
 def _without_scheme(words: list[str], flag: str, default: str) -> tuple[list[str], str]:
-    """The other words, and the class that follows `flag` with the options that follow a double dash."""
+    """Split off the class after `flag`, with the options after a double dash. Return the other words, then that."""
     dash = words.index("--") if "--" in words else len(words)
     own, named = words[:dash], default
     if flag in own:
@@ -210,6 +213,6 @@ def _unsupported_value(option: Flag | Idle | Fixed, text: str, weka: WekaClass) 
 
 
 def within(table: "Table", params: Params) -> Params:
-    """Weka's Ranker takes a count above the number of features to mean all of them."""
+    """Cap the number to select at the number of features, as Weka's Ranker takes a larger count to mean all."""
     count = params.get("n_features_to_select")
     return params if count is None else params | {"n_features_to_select": min(count, table.n_features)}

@@ -1,4 +1,4 @@
-"""From a method and its parameters to Weka's classes and options."""
+"""This module turns a method and its parameters into Weka's classes and options."""
 
 import shlex
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Setter(NamedTuple):
-    """A value that reaches Weka through a Java method."""
+    """A `Setter` is a value that reaches Weka through a Java method."""
 
     parameter: str
     flag: Flag
@@ -24,7 +24,7 @@ class Setter(NamedTuple):
 
 @dataclass(frozen=True)
 class Scheme:
-    """An evaluator or a search, as Weka's command line would name it."""
+    """A `Scheme` is an evaluator or a search, as Weka's command line would name it."""
 
     class_name: str
     options: tuple[str, ...] = ()
@@ -36,12 +36,16 @@ class Scheme:
 
 
 def to_weka(method: Method, params: Params, table: "Table | None" = None) -> tuple[Scheme, Scheme]:
-    """The evaluator and the search of a method that Weka has. `params` are resolved; the table numbers its columns."""
+    """Return Weka's evaluator and search for a method, given resolved `params`. `table` numbers the columns."""
     return _evaluator(method, params, table), _scheme(method.search(params), params, table)
 
 
 def _evaluator(method: Method, params: Params, table: "Table | None", sends_idle: bool = True) -> Scheme:
-    """Inside a search it may run on another Weka than its own, which need not know its idle options."""
+    """Return the evaluator's scheme.
+
+    An evaluator inside a search may run on another version of Weka, which need not know its idle options. Pass
+    `sends_idle=False` there.
+    """
     evaluator = _scheme(method.evaluator.under(params), params, table, sends_idle)
     if method.learner is not None:
         assert method.evaluator.weka is not None

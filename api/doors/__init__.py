@@ -1,4 +1,4 @@
-"""The two doors to the methods. Both lead to the same arithmetic, on any backend.
+"""A table reaches the methods through one of two doors. Both lead to the same arithmetic, on any backend.
 
 The plain door gives the original's answer on the table that the user meant. The literal door gives its answer on the
 table as the original tool reads it, quirks included.

@@ -1,4 +1,4 @@
-"""The base of what the plain door puts round a backend."""
+"""This module holds the base class of the layers that the plain door puts round a backend."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from fsparity.tabular.table import Table
 
 
 class Around:
-    """An implementation that leaves all arithmetic to another. A subclass adds `fit`."""
+    """An `Around` is an implementation that leaves all arithmetic to an inner one. A subclass adds `fit`."""
 
     def __init__(self, inner: Implementation) -> None:
         self.inner, self.name, self.reads_sparse = inner, inner.name, inner.reads_sparse

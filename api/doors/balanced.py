@@ -1,4 +1,4 @@
-"""Runs a method that counts right predictions on samples in which a rare class is as large as the rest."""
+"""A method that counts right predictions is run here on samples in which a rare class is as large as the rest."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ _TIMES = ("seconds", "startup_seconds", "transfer_seconds")
 
 
 class OnBalancedSamples(Around):
-    """Scores are averaged over the samples, and `ByEvidence` then ranks by them. A search has only one sample."""
+    """This layer averages the scores over the samples, for `ByEvidence` to rank by. A search has only one sample."""
 
     def __init__(self, inner: Implementation, samples: Sequence[Indices]) -> None:
         super().__init__(inner)

@@ -1,4 +1,4 @@
-"""Keeps a backend's answer from presenting as chosen a feature for which the table holds no evidence."""
+"""This module keeps a result from presenting a feature as chosen when the table holds no evidence for it."""
 
 from dataclasses import replace
 from typing import Any
@@ -56,7 +56,10 @@ class ByEvidence(Around):
     def _with_constants_last(
         self, is_constant: Mask, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None
     ) -> Selection:
-        """A constant column repeats nothing, and so would outrank a real feature that is partly redundant."""
+        """Rank the varying columns, and append the constant ones.
+
+        A constant column is never redundant, so it would otherwise outrank a real feature that is partly redundant.
+        """
         varying, wanted = np.flatnonzero(~is_constant), params["n_features_to_select"] or table.n_features
         among_varying = params | {"n_features_to_select": min(wanted, len(varying))}
         selection = self.inner.fit(table.take_columns(varying), method, among_varying, n_jobs, time_limit)

@@ -1,4 +1,4 @@
-"""The literal door: the table as the original tool reads it, and that tool's very answer."""
+"""The literal door reads a table as the original tool does, and gives exactly that tool's answer."""
 
 from collections.abc import Sequence, Set
 
@@ -13,7 +13,7 @@ from fsparity.tabular.table import Table
 
 
 class LiteralDoor:
-    """Every column is a feature here, so `use` changes nothing."""
+    """This door takes every column as a feature, so `use` changes nothing."""
 
     def read(self, source: Source, use: Set[int]) -> Table:
         return literal_table(source)

@@ -1,4 +1,4 @@
-"""The plain door: the table is mended before any backend sees it, and the result says what was done."""
+"""The plain door mends a table before any backend sees it, and says in the result what it did."""
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
@@ -25,13 +25,13 @@ from fsparity.tabular.table import Table
 
 
 class _Setting(NamedTuple):
-    """What a backend is given."""
+    """A `_Setting` holds all that a backend is given."""
 
     table: Table
     backend: Implementation
     params: Params
     columns: Indices | None
-    """The position of each of its features in the user's table, if any was left out."""
+    """These are the positions of `table`'s features in the user's table. The field is None if none was left out."""
     defaults: Params
     mended: tuple[Mend, ...]
 
@@ -73,7 +73,7 @@ class PlainDoor:
     def merits(
         self, table: Table, method: Method, backend: dispatch.Backend, params: Params, subsets: Sequence[Indices]
     ) -> Floats:
-        """A column that is left out adds nothing to a subset."""
+        """Return the merit of each subset. A column that is left out adds nothing to a subset."""
         given = setting_for(table.with_unlabelled or table, method, backend, params)
         if given.columns is not None:
             subsets = [np.flatnonzero(np.isin(given.columns, subset)) for subset in subsets]

@@ -1,1 +1,1 @@
-"""The methods as scikit-learn selectors."""
+"""This package offers the methods as scikit-learn selectors."""

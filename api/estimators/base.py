@@ -1,4 +1,4 @@
-"""What every selector shares. A subclass names its method and writes out a constructor that agrees with it."""
+"""Every selector inherits from `Selector`. A subclass names its method and writes out a constructor to match."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -39,7 +39,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return cls._declared.parameters
 
     def _method(self, params: Params) -> Method:
-        """The method that `params` ask for. Takes out of them what only served to choose it."""
+        """Return the method that `params` ask for, and remove from `params` any entry that only served to choose it."""
         return self._declared
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -71,12 +71,12 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> Any:
-        """Reduce `X` to the selected columns, in their order there.
+        """Reduce `X` to the selected columns, in the order that they have in `X`.
 
         Parameters
         ----------
         X : array, frame or sparse matrix of shape (n_samples, n_features)
-            With the columns that `fit` saw, in the same order. `apply` matches them by name instead.
+            It must have the columns that `fit` saw, in the same order. `apply` matches them by name instead.
 
         Returns
         -------

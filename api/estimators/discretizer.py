@@ -1,4 +1,4 @@
-"""Weka's supervised Discretize filter as a scikit-learn transformer."""
+"""This module offers Weka's supervised Discretize filter as a scikit-learn transformer."""
 
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ _BETTER_ENCODING = Parameter("better_encoding", bool, False, "")
 
 
 class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Cuts numeric columns into bins that predict the class, as Weka's supervised Discretize filter does.
+    """Cut numeric columns into bins that predict the class, as Weka's supervised Discretize filter does.
 
     `transform` gives each number its bin, from 0; a value on a cut goes below it. Missing values stay missing, and
     nominal columns stay as they are.

@@ -1,4 +1,4 @@
-"""Selectors that rank every feature and keep the best `n_features_to_select`, or all by default."""
+"""These selectors rank every feature and keep the best `n_features_to_select`, or all by default."""
 
 from sklearn.utils.validation import check_is_fitted
 
@@ -19,20 +19,20 @@ class Ranker(Selector):
 
     @property
     def ranking_(self) -> Indices:
-        """The kept columns, best first."""
+        """Return the kept columns, best first."""
         check_is_fitted(self)
         return self.selection_.columns
 
     @property
     def scores_(self) -> Floats:
-        """One score a column, higher for better. mRMR has none, so its places stand in."""
+        """Return a score for each column; higher is better. A method without scores, such as mRMR, gives places."""
         check_is_fitted(self)
         scores = self.selection_.scores
         return self.selection_.places(self.n_features_in_) if scores is None else scores
 
 
 class ChiSquared(Ranker, method="chi2"):
-    """Ranks by the chi-squared statistic against the class, as Weka's ChiSquaredAttributeEval does."""
+    """Rank features by the chi-squared statistic against the class, as Weka's ChiSquaredAttributeEval does."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class ChiSquared(Ranker, method="chi2"):
 
 
 class InfoGain(Ranker, method="infogain"):
-    """Ranks by information gain in bits, as Weka's InfoGainAttributeEval does."""
+    """Rank features by information gain in bits, as Weka's InfoGainAttributeEval does."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class InfoGain(Ranker, method="infogain"):
 
 
 class GainRatio(Ranker, method="gainratio"):
-    """Ranks by information gain over the feature's own entropy, as Weka's GainRatioAttributeEval does."""
+    """Rank features by information gain divided by their own entropy, as Weka's GainRatioAttributeEval does."""
 
     def __init__(
         self,
@@ -123,7 +123,7 @@ class GainRatio(Ranker, method="gainratio"):
 
 
 class SymmetricalUncertainty(Ranker, method="symuncert"):
-    """Ranks by symmetrical uncertainty with the class, as Weka's SymmetricalUncertAttributeEval does."""
+    """Rank features by symmetrical uncertainty with the class, as Weka's SymmetricalUncertAttributeEval does."""
 
     def __init__(
         self,
@@ -152,7 +152,7 @@ class SymmetricalUncertainty(Ranker, method="symuncert"):
 
 
 class Correlation(Ranker, method="correlation"):
-    """Ranks by Pearson's correlation with the target, as Weka's CorrelationAttributeEval does."""
+    """Rank features by Pearson's correlation with the target, as Weka's CorrelationAttributeEval does."""
 
     def __init__(
         self,
@@ -179,7 +179,7 @@ class Correlation(Ranker, method="correlation"):
 
 
 class OneR(Ranker, method="oner"):
-    """Ranks by the accuracy of a rule on one feature, as Weka's OneRAttributeEval does."""
+    """Rank each feature by the accuracy of a rule on that feature alone, as Weka's OneRAttributeEval does."""
 
     def __init__(
         self,
@@ -214,7 +214,7 @@ class OneR(Ranker, method="oner"):
 
 
 class ReliefF(Ranker, method="relieff"):
-    """Ranks by how well a feature tells near rows of different classes apart, as Weka's ReliefFAttributeEval does."""
+    """Rank features by how well they separate near rows of different classes, as Weka's ReliefFAttributeEval does."""
 
     def __init__(
         self,
@@ -251,7 +251,7 @@ class ReliefF(Ranker, method="relieff"):
 
 
 class MRMR(Ranker, method="mrmr"):
-    """Ranks by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
+    """Rank features by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
 
     def __init__(
         self,
@@ -280,7 +280,7 @@ class MRMR(Ranker, method="mrmr"):
 
 
 class JMI(Ranker, method="jmi"):
-    """Ranks by what a feature tells of the class together with each earlier one, as Tribuo's JMI does."""
+    """Rank each feature by what it tells of the class when paired with each earlier one, as Tribuo's JMI does."""
 
     def __init__(
         self,
@@ -305,7 +305,7 @@ class JMI(Ranker, method="jmi"):
 
 
 class CMIM(Ranker, method="cmim"):
-    """Ranks by the least information that a feature adds to any earlier one, as Tribuo's CMIM does."""
+    """Rank each feature by the least information that it adds to any earlier one, as Tribuo's CMIM does."""
 
     def __init__(
         self,
@@ -330,7 +330,7 @@ class CMIM(Ranker, method="cmim"):
 
 
 class SVMRFE(Ranker, method="svm-rfe"):
-    """Ranks by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does."""
+    """Rank features by recursive elimination with a linear SVM, as Weka's SVMAttributeEval does."""
 
     def __init__(
         self,
@@ -365,7 +365,7 @@ class SVMRFE(Ranker, method="svm-rfe"):
 
 
 class FSP(Ranker, method="fsp"):
-    """Ranks by the size of a perceptron's weights. No original code is known to compare with."""
+    """Rank features by the size of a perceptron's weights. No original code is known to compare with."""
 
     def __init__(
         self,

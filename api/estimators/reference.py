@@ -1,4 +1,4 @@
-"""Writes the reference part of a selector's docstring from its method's declaration."""
+"""This module writes the reference part of a selector's docstring from its method's declaration."""
 
 import inspect
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ RUNNING = (
     Parameter("use", object, None, 'Columns that are features even if they look like ids: "all", positions or names'),
     AS_ORIGINAL,
 )
-"""The arguments of `fsparity.select` that every selector also takes."""
+"""Every selector also takes these arguments of `fsparity.select`."""
 
 
 def documented(name: str, summary: str, parameters: Sequence[Parameter], attributes: str, method: Method) -> str:

@@ -1,4 +1,4 @@
-"""Selectors that choose a subset, and so its size, by themselves."""
+"""These selectors choose a subset, and decide its size themselves."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Self
@@ -29,13 +29,13 @@ class SubsetSelector(Selector):
 
     @property
     def subset_(self) -> Indices:
-        """The chosen columns, ascending."""
+        """Return the chosen columns in ascending order."""
         check_is_fitted(self)
         return np.sort(self.selection_.columns)
 
 
 class CFS(SubsetSelector, method="cfs"):
-    """Features that correlate with the class and not with each other, as Weka's CfsSubsetEval finds them."""
+    """Select features that correlate with the class and not with each other, as Weka's CfsSubsetEval does."""
 
     def __init__(
         self,
@@ -110,7 +110,7 @@ class CFS(SubsetSelector, method="cfs"):
 
 
 class Consistency(SubsetSelector, method="consistency"):
-    """Features on which equal rows have equal classes, as Weka's ConsistencySubsetEval finds them."""
+    """Select features on which equal rows have equal classes, as Weka's ConsistencySubsetEval does."""
 
     def __init__(
         self,
@@ -175,7 +175,7 @@ class Consistency(SubsetSelector, method="consistency"):
 
 
 class FCBF(SubsetSelector, method="fcbf"):
-    """Features that no more relevant one makes redundant, as Weka's FCBFSearch finds them."""
+    """Select the features that no more relevant feature makes redundant, as Weka's FCBFSearch does."""
 
     def __init__(
         self,
@@ -200,7 +200,7 @@ class FCBF(SubsetSelector, method="fcbf"):
 
 
 class Interact(SubsetSelector, method="interact"):
-    """Features that add at least `threshold` to the consistency of the rest, as Zhao's INTERACT finds them."""
+    """Select features that add at least `threshold` to the consistency of the rest, as Zhao's INTERACT does."""
 
     def __init__(
         self,
@@ -227,7 +227,7 @@ class Interact(SubsetSelector, method="interact"):
 
 
 class Wrapper(SubsetSelector, method="wrapper-c45"):
-    """The features on which `learner` cross-validates best, as Weka's WrapperSubsetEval finds them.
+    """Select the features on which `learner` cross-validates best, as Weka's WrapperSubsetEval does.
 
     A scikit-learn learner runs natively only, with no parity claim.
     """
