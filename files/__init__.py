@@ -1,4 +1,4 @@
-"""Reading and writing tables in the formats that people have."""
+"""This package reads and writes tables in the common file formats."""
 
 from fsparity.files.formulas import spreadsheet_text
 from fsparity.files.read import read_table

@@ -1,4 +1,4 @@
-"""Splits a file's columns into the features and the target of a source."""
+"""This module splits a file's columns into the features and the target of a source."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from fsparity.tabular.table import Table
 
 
 def assemble(contents: Contents, request: Request) -> Source:
-    """A file without a target, to which a selection is applied, gets one that is missing in every row."""
+    """Build a source from a file. A file without a target, given to `apply`, gets one that is missing in every row."""
     contents = _with_declared_nominal(contents)
     names, roles = contents.names, contents.roles
     whole = Table(contents.values, np.empty(0), (), names=tuple(names), target_position=roles.target)

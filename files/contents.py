@@ -1,4 +1,4 @@
-"""What every format's reader hands on: all of the file's columns, the target among them."""
+"""Every format's reader returns a `Contents`, which holds all of the file's columns, including the target."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,18 +12,20 @@ from fsparity.tabular.table import ArffTraits
 
 @dataclass(frozen=True)
 class Contents:
-    """The fields that have no comment are those of `Source`."""
+    """The fields that are not described here mean the same as in `Source`."""
 
     values: Array
-    """Dense or sparse: numbers, or codes into `levels`; NaN is missing. Dropped columns may hold anything."""
+    """The values are numbers or codes into `levels`, dense or sparse, with NaN for missing. Dropped columns may hold
+    anything.
+    """
     names: Sequence[str]
     levels: dict[int, Levels]
     roles: Roles
     text: frozenset[int] = frozenset()
-    """The columns that are nominal only because they hold text."""
+    """These columns are nominal only because they hold text."""
     dates: frozenset[int] = frozenset()
     is_named: bool = True
-    """If not, the names only count the columns."""
+    """If this is false, the file has no names, and `names` only numbers the columns."""
     decimal: str | None = None
     arff: ArffTraits | None = None
     sorts_words: bool = False
@@ -34,7 +36,7 @@ class Contents:
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names, with x and the position for a blank one, and .1, .2 and so on added to repeats."""
+    """Return distinct names. A blank one becomes x and its position, and repeats get .1, .2 and so on."""
     distinct = [name or f"x{position}" for position, name in enumerate(names)]
     taken = set(distinct)
     if len(taken) == len(distinct):

@@ -1,4 +1,4 @@
-"""A table as LaTeX, for `\\input` into a document that loads booktabs and longtable."""
+"""This module writes a table as LaTeX, for `\\input` into a document that loads booktabs and longtable."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The report as one HTML page, with its styles, script and pictures inside it."""
+"""This module writes the report as one HTML page, with its styles, script and pictures inside it."""
 
 import base64
 import struct

@@ -1,4 +1,4 @@
-"""Writes rows as CSV that is safe to open in a spreadsheet. A number that does not exist is an empty field."""
+"""This module writes CSV that is safe to open in a spreadsheet. A number that does not exist is an empty field."""
 
 import csv
 import io

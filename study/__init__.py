@@ -1,4 +1,4 @@
-"""The scalability study. Each name is imported on first use, so that a worker loads only what it needs."""
+"""This package runs the scalability study. Names are imported on first use, so a worker loads only what it needs."""
 
 from fsparity.plumbing.lazy import exports
 

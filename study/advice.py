@@ -1,4 +1,4 @@
-"""Offers `compare` under its second documented name, `fsparity.study.compare`."""
+"""This module offers `compare` under its second documented name, `fsparity.study.compare`."""
 
 from fsparity.advice.comparison import compare
 

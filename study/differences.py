@@ -1,4 +1,4 @@
-"""What changed between two studies: selections, failures, and times beyond the noise."""
+"""This module finds what changed between two studies: selections, failures, and times beyond the noise."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,20 +31,20 @@ class Change:
     backend: str
     kind: Kind
     cell: tuple[int, int] | None
-    """Features and rows; None for the whole series."""
+    """A cell is its numbers of features and rows. None stands for the whole series."""
     detail: str
 
 
 @dataclass(frozen=True)
 class Differences:
     compared: int
-    """Fits that both studies hold."""
+    """Both studies hold this many fits."""
     changes: tuple[Change, ...]
     notes: tuple[str, ...]
 
     @property
     def regressed(self) -> bool:
-        """Whether a selection changed, a fit newly failed, or anything became slower."""
+        """Return whether a selection changed, a fit newly failed, or anything became slower."""
         return any(change.kind in _REGRESSIONS for change in self.changes)
 
 
@@ -54,7 +54,7 @@ def diff(before: str | Path, after: str | Path, *, factor: float | None = 1.5) -
     Parameters
     ----------
     before, after : str or path
-        Their folders.
+        The folders of the two runs.
     factor : float or None
         A time has changed if three quarters of the fits of a series, or of a cell, moved by more than this. None leaves
         times out.
@@ -148,7 +148,7 @@ def _outcome_changes(pairs: Sequence[Pair]) -> Iterator[tuple[Kind, str]]:
 
 
 def _parting(old: list[int], new: list[int], shown: int = 8) -> str:
-    """Both selections, from where they first differ if they are long."""
+    """Describe both selections. Long ones are shown from the place where they first differ."""
     first = next((place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
     start = first if first >= shown else 0
     was, now = (

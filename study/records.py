@@ -1,4 +1,4 @@
-"""A study's results as the store hands them to the analysis and the report."""
+"""The store hands a study's results to the analysis and the report as these records."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,39 +15,44 @@ Scoring = Literal["truth", "svm", "pseudo-truth"]
 
 @dataclass(frozen=True)
 class SettingRecord:
-    """A method with its parameters."""
+    """A setting is a method with its parameters."""
 
     id: str
-    """The method's id, unless the study names the setting."""
+    """This is the method's id, unless the study names the setting."""
     method: str
-    """A catalogue id, or the import path of a scikit-learn selector."""
+    """This is an id in the catalogue, or the import path of a scikit-learn selector."""
     params: Params
-    """Those that differ from the defaults."""
+    """Only parameters that differ from the defaults are listed."""
     family: str
-    """filter, embedded, wrapper or other."""
+    """The family is filter, embedded, wrapper or other."""
     output: Literal["ranking", "subset"]
 
 
 @dataclass(frozen=True)
 class DatasetRecord:
     id: str
-    """Unique within an experiment: corral, redundancy-0.4, colon, colon-pseudo, or the name of a user's table."""
+    """The id is unique within an experiment: corral, redundancy-0.4, colon-pseudo, or the name of a user's table."""
     source: str
-    """The generator or loader (corral, corral-2012, redundancy, colon and so on), or "file"."""
+    """This names the generator or loader (corral, corral-2012, redundancy, colon and so on), or is "file"."""
     scoring: Scoring
-    """Error against known relevant features, as an SVM's cross-validated error, or against the method's own choice."""
+    """Error is measured against known relevant features, by a cross-validated SVM, or against the method's own choice.
+    """
     relevant: tuple[tuple[int, ...], ...] = ()
-    """With "truth": groups of interchangeable relevant features, by identity. Outside sd1-sd3 each holds one."""
+    """With "truth", these are the groups of interchangeable relevant features, by identity. Among the built-in data
+    sets, only sd1 to sd3 have groups of more than one.
+    """
     options: Params = field(default_factory=dict)
-    """The generator's options, such as rho."""
+    """These are the generator's options, such as rho."""
 
 
 @dataclass(frozen=True)
 class SeriesRecord:
-    """One setting on one backend and one data set, with the grid that was planned for it."""
+    """A series is one setting on one backend and one data set, with the grid that was planned for it."""
 
     experiment: str
-    """The part of the study: classic, microarray and so on for the presets; the study's name otherwise."""
+    """This names the part of the study, such as classic or microarray in the presets. By default it is the study's
+    name.
+    """
     setting: SettingRecord
     backend: str
     dataset: DatasetRecord
@@ -55,13 +60,13 @@ class SeriesRecord:
     n_samples: tuple[int, ...]
     repetitions: int
     version: str
-    """What ran, such as "Weka 3.9.7"."""
+    """This says what ran, such as "Weka 3.9.7"."""
     evidence: Evidence
-    """For a tool, whether the original or our second implementation ran; "none" for native."""
+    """For a tool, this says whether the original or our second implementation ran. It is "none" for native."""
     pseudo_relevant: tuple[int, ...] = ()
-    """With "pseudo-truth": the identities that this setting chose on the whole table."""
+    """With "pseudo-truth", these are the identities that this setting chose on the whole table."""
     feature_names: tuple[str, ...] = ()
-    """For a real table: the column's name for each identity."""
+    """For a real table, this gives the column's name for each identity."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +77,12 @@ class FitRecord:
     status: Status
     seconds: float | None
     selection: Indices | None
-    """A ranking or an ascending subset of identities: a feature's place, 0..m-1, in the cell before any shuffle."""
+    """This is a ranking or an ascending subset of identities. An identity is a feature's place in the cell, from 0 to
+    m-1, before any shuffle.
+    """
     svm_error: float | None
     machine: str
-    """A key of `StudyRecord.machines`."""
+    """This is a key of `StudyRecord.machines`."""
     reason: str = ""
 
 
@@ -89,13 +96,13 @@ class MachineRecord:
 
     @property
     def native_path(self) -> Literal["compiled", "numpy"]:
-        """That of every native fit which a study times on it."""
+        """Return the path that every native fit takes when a study times it on this machine."""
         return "compiled" if "numba" in self.versions else "numpy"
 
 
 @dataclass(frozen=True)
 class GridMismatch:
-    """Two backends that chose differently on one table of the grid."""
+    """A `GridMismatch` records that two backends chose differently on one table of the grid."""
 
     setting: str
     dataset: str
@@ -109,7 +116,7 @@ class GridMismatch:
 
 @dataclass(frozen=True)
 class StudyRecord:
-    """All but the fits, which are read one series at a time."""
+    """This record holds all of a study but its fits, which are read one series at a time."""
 
     name: str
     preset: str | None
@@ -122,6 +129,6 @@ class StudyRecord:
     pairs_compared: int = 0
     grid_mismatches: tuple[GridMismatch, ...] = ()
     notes: tuple[str, ...] = ()
-    """What a reader must know, such as that Weka was missing and the study ran natively only."""
+    """The notes say what a reader must know, such as that Weka was missing and the study ran natively only."""
     edition: int = 1
-    """Of the protocol."""
+    """This is the edition of the protocol."""

@@ -1,1 +1,1 @@
-"""The template, styles and script of the page."""
+"""This folder holds the template, styles and script of the page."""

@@ -1,1 +1,1 @@
-"""From stored fits to surfaces, comparisons of methods, and verdicts on the papers."""
+"""This package turns stored fits into surfaces, comparisons of methods, and verdicts on the papers."""

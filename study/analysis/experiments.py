@@ -1,4 +1,4 @@
-"""A whole study, analysed and sorted into the groups whose members may be compared."""
+"""This module analyses a whole study, and sorts the results into groups whose members may be compared."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -19,7 +19,7 @@ _FAMILIES = ("Ranker filters", "Subset filters", "Embedded methods", "Wrappers")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    """Groups in order of first appearance."""
+    """Group the items by key, in order of first appearance."""
     groups: defaultdict[Key, list[Item]] = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -27,7 +27,7 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 def _family(setting: SettingRecord) -> int:
-    """A user's own selector joins the filters with the same output, so that it is tested against them."""
+    """Return the family's index. A user's selector joins the filters with the same output, to compete with them."""
     return {"embedded": 2, "wrapper": 3}.get(setting.family, int(setting.output == "subset"))
 
 
@@ -40,7 +40,10 @@ def by_family(results: Iterable[SeriesResult]) -> dict[str, list[SeriesResult]]:
 
 
 def one_backend_each(results: Iterable[SeriesResult]) -> list[SeriesResult]:
-    """Each setting on the backend that got furthest, native if level. Backends select alike, so one may compete."""
+    """Keep each setting's results from the backend that finished most fits, preferring native in a tie.
+
+    Backends select alike, so only one of them may compete.
+    """
     chosen = []
     for members in grouped(results, lambda result: result.setting).values():
         backends = grouped(members, lambda result: result.series.backend)
@@ -60,7 +63,9 @@ class Experiment:
 
     @cached_property
     def contenders(self) -> list[SeriesResult]:
-        """What may be ranked. A pseudo ground truth measures a method's agreement with itself, so it is left out."""
+        """Return the results that may be ranked. A pseudo ground truth only compares a method with itself, so is left
+        out.
+        """
         return one_backend_each(result for result in self.results if result.series.dataset.scoring != "pseudo-truth")
 
 
@@ -79,14 +84,14 @@ class Analysis:
 
     @property
     def hardware(self) -> set[tuple[str, int, str]]:
-        """The kinds of machine that timed a fit: processor, cores and system."""
+        """Return the processor, cores and system of each kind of machine that timed a fit."""
         used = {key for result in self.results for key in result.machines}
         machines = (machine for key, machine in self.study.machines.items() if key in used)
         return {(machine.processor, machine.cores, machine.system) for machine in machines}
 
 
 def analyse(study: StudyRecord, read_fits: Callable[[SeriesRecord], Sequence[FitRecord]]) -> Analysis:
-    """Reads one series at a time, so memory does not grow with the number of fits."""
+    """Analyse a study one series at a time, so that memory does not grow with the number of fits."""
     results, rules = [], find_protocol(study.protocol, study.edition).scoring
     for done, series in enumerate(study.series):
         progress.advance("Scoring the selections", done, len(study.series))

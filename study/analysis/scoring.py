@@ -1,4 +1,4 @@
-"""Scores the repetitions of one cell: error, distance, time and their parts."""
+"""This module scores the repetitions of one cell for error, distance, time and their parts."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Mean(NamedTuple):
 
 
 class CellScorer:
-    """Scores the cells of one series under one protocol."""
+    """A `CellScorer` scores the cells of one series under one protocol."""
 
     def __init__(self, series: SeriesRecord, rules: ScoringRules) -> None:
         self._series = series
@@ -30,7 +30,7 @@ class CellScorer:
         self._groups = [np.array(group) for group in self._relevant()]
 
     def score(self, fits: Sequence[FitRecord]) -> dict[str, Mean]:
-        """The measures that apply to the series, from the successful fits of one cell."""
+        """Return the measures that apply to the series, given the successful fits of one cell."""
         ranks = self._series.setting.output == "ranking"
         scores = self._score_rankings(fits) if ranks else self._score_subsets(fits)
         if self._series.dataset.scoring == "svm":
@@ -86,7 +86,7 @@ def selection_of(fit: FitRecord) -> Indices:
 
 
 def _whole_ranking(fit: FitRecord) -> Indices:
-    """A ranking that was cut short goes on in random order: identity order would favour the relevant features."""
+    """Complete a ranking that was cut short, in random order. Identity order would favour the relevant features."""
     ranking = selection_of(fit)
     if len(ranking) == fit.n_features:
         return ranking
@@ -101,7 +101,7 @@ def _mean(values: Floats) -> Mean:
 
 
 def _pair_mean(pairs: Floats) -> Mean:
-    """The mean over distinct pairs. Pairs share repetitions, so the standard error is the jackknife's."""
+    """Return the mean over distinct pairs. Pairs share repetitions, so the standard error is the jackknife's."""
     count = len(pairs)
     if count < 2:
         return Mean(math.nan, math.nan)

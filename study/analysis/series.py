@@ -1,4 +1,4 @@
-"""One series, analysed: its surfaces and every number drawn from them."""
+"""This module analyses one series into its surfaces and every number drawn from them."""
 
 import math
 from collections import Counter, defaultdict
@@ -23,15 +23,15 @@ _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 class SeriesResult:
     series: SeriesRecord
     surfaces: dict[str, Floats]
-    """By measure, a row for each m and a column for each n. NaN where a repetition is missing or failed."""
+    """Each measure has a row for each m and a column for each n. A cell is NaN if a repetition is missing or failed."""
     intervals: dict[str, Estimate]
-    """The volume under error, distance and time."""
+    """These are the volumes under error, distance and time, each with its interval."""
     nogueira: Estimate
-    """In the largest cell, as is `kuncheva`; a ranker's subset is its top tenth."""
+    """This and `kuncheva` are measured in the largest cell. A ranker's subset is its top tenth."""
     kuncheva: float
     n_finished: int
     failures: Counter[tuple[str, str]]
-    """How many fits ended with each status and reason."""
+    """This counts the failed fits by status and reason."""
     machines: frozenset[str]
 
     @property
@@ -56,7 +56,7 @@ class SeriesResult:
 
     @cached_property
     def scalars(self) -> dict[str, float]:
-        """The scalars of both papers."""
+        """Return the scalars of both papers."""
         error, distance, fscore, jaccard, time = (
             self.surfaces[name] for name in ("error", "distance", "fscore", "jaccard", "time")
         )
@@ -65,22 +65,22 @@ class SeriesResult:
 
     @cached_property
     def exponents(self) -> tuple[float, float]:
-        """How time grows with n and with m."""
+        """Return the exponents with which time grows with n and with m."""
         return measures.time_exponents(self.surfaces["time"], *self.grid)
 
     @property
     def empty_share(self) -> float:
-        """Over the finished cells; NaN for a ranker."""
+        """Return the share of empty subsets over the finished cells, or NaN for a ranker."""
         shares = self.surfaces["empty"]
         return math.nan if np.isnan(shares).all() else float(np.nanmean(shares))
 
     def on_grid(self, measure: str, n_features: Sequence[int], n_samples: Sequence[int]) -> Floats:
-        """The part of a surface that lies on a smaller grid."""
+        """Return the part of a surface that lies on a smaller grid."""
         return self.surfaces[measure][np.isin(self.grid[0], n_features)][:, np.isin(self.grid[1], n_samples)]
 
 
 def analyse_series(series: SeriesRecord, fits: Sequence[FitRecord], rules: ScoringRules) -> SeriesResult:
-    """`fits` are those of the series' planned grid."""
+    """Analyse one series. `fits` must lie on its planned grid."""
     cells: defaultdict[tuple[int, int], list[FitRecord]] = defaultdict(list)
     for fit in fits:
         if fit.status == "ok":
@@ -103,7 +103,7 @@ def analyse_series(series: SeriesRecord, fits: Sequence[FitRecord], rules: Scori
 def _score_cells(
     series: SeriesRecord, cells: dict[tuple[int, int], list[FitRecord]], rules: ScoringRules
 ) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """The surfaces of means, and those of their standard errors."""
+    """Return the surfaces of means, and the surfaces of their standard errors."""
     shape = (len(series.n_features), len(series.n_samples))
     means, errors = ({name: np.full(shape, np.nan) for name in MEASURES} for _ in range(2))
     scorer = CellScorer(series, rules)

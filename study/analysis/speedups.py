@@ -1,4 +1,4 @@
-"""Native times against those of the tools, on the cells that both finished."""
+"""This module compares native times with those of the tools, on the cells that both finished."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ from fsparity.study.analysis.series import SeriesResult
 class Speedup:
     tool: SeriesResult
     largest_cell: tuple[int, int]
-    """The m and n of the largest cell that both sides finished."""
+    """These are the m and n of the largest cell that both sides finished."""
     native_seconds: float
     tool_seconds: float
     overall: float
-    """The tool's time over the native time, summed over all cells that both finished."""
+    """This is the tool's time divided by the native time, each summed over all cells that both finished."""
 
     @property
     def in_largest_cell(self) -> float:

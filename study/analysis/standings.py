@@ -1,4 +1,4 @@
-"""Sets methods against each other: tests, dots, the fused ranking and the Pareto front."""
+"""This module compares methods by tests, dots, the fused ranking and the Pareto front."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -16,21 +16,21 @@ from fsparity.study.analysis.series import VOLUMES, SeriesResult
 from fsparity.study.records import SeriesRecord
 
 TIE_SECONDS = 1e-3
-"""A smaller difference in the mean time of a fit is fixed costs and noise."""
+"""A smaller difference than this in the mean time of a fit comes from fixed costs and noise."""
 
 SCALAR_GROUPS = {"error": SCALARS_2018[:3], "distance": SCALARS_2018[3:6], "time": SCALARS_2018[6:]}
 
 
 @dataclass(frozen=True)
 class Field:
-    """Settings that all finished the same data sets, scored on the part of each grid that they share."""
+    """A field holds settings that all finished the same data sets. They are scored on the cells that they share."""
 
     settings: list[str]
     datasets: list[str]
     results: list[list[SeriesResult]]
-    """A row for each data set, a column for each setting."""
+    """The results have a row for each data set and a column for each setting."""
     left_out: list[str]
-    """Settings and data sets that had to go to leave no holes."""
+    """These settings and data sets had to be dropped so that no holes remain."""
 
     def _scores(self, score: Callable[[SeriesResult, list[int], list[int]], float]) -> Floats:
         return np.array([[score(result, *_shared_grid(row)) for result in row] for row in self.results])
@@ -43,18 +43,18 @@ class Field:
         return self._scores(score)
 
     def level(self, measure: str) -> Floats:
-        """The volume divided by the grid's area: the surface's mean height, comparable between data sets."""
+        """Return each surface's mean height, its volume over the grid's area, which is comparable between data sets."""
         return self._scores(lambda result, *grid: mean_height(result.on_grid(measure, *grid)))
 
     def tests(self) -> dict[str, measures.Friedman]:
-        """By scalar; none without two settings and two data sets."""
+        """Return Friedman's test for each scalar, or no tests if there are fewer than two settings or two data sets."""
         if min(len(self.settings), len(self.datasets)) < 2:
             return {}
         scores = {name: self.scalar(name) for name in SCALARS_2018}
         return {name: measures.friedman(table) for name, table in scores.items() if np.isfinite(table).all()}
 
     def dots(self) -> dict[str, list[int]]:
-        """By group of scalars, a rating for each setting."""
+        """Return each setting's rating for each group of scalars."""
         groups = {group: [self.scalar(name) for name in names] for group, names in SCALAR_GROUPS.items()}
         return {group: measures.dots(*tables) for group, tables in groups.items() if np.isfinite(tables).all()}
 
@@ -62,13 +62,13 @@ class Field:
 @dataclass(frozen=True)
 class Standing:
     series: SeriesRecord
-    """The setting and backend, on the first of the data sets."""
+    """This series, from the first of the data sets, identifies the setting and the backend."""
     place: int
     score: float
     ranks: dict[str, float]
-    """The mean rank of the volume under each criterion."""
+    """This gives the mean rank of the volume under each criterion."""
     levels: dict[str, float]
-    """The mean height of each criterion's surface."""
+    """This gives the mean height of each criterion's surface."""
     on_front: bool
 
 
@@ -77,14 +77,14 @@ def mean_height(surface: Floats) -> float:
 
 
 def with_ties(seconds: Floats) -> Floats:
-    """Each time takes the value of the next shorter one, if that is within `TIE_SECONDS`."""
+    """Return the times, each replaced by the next shorter one if that is within `TIE_SECONDS`."""
     ascending = np.sort(seconds)
     leaders = ascending[np.diff(ascending, prepend=-np.inf) >= TIE_SECONDS]
     return np.asarray(leaders[leaders.searchsorted(seconds, side="right") - 1])
 
 
 def field_of(results: Sequence[SeriesResult]) -> Field | None:
-    """The largest table of complete surfaces, keeping settings before data sets; None if nothing is complete."""
+    """Return the largest table of complete surfaces, or None if there is none. Drop data sets before settings."""
     done = {(result.dataset, result.setting): result for result in results if result.complete}
     all_settings = list(grouped(results, lambda result: result.setting))
     all_datasets = list(grouped(results, lambda result: result.dataset))
@@ -104,7 +104,7 @@ def _shared_grid(results: Sequence[SeriesResult]) -> list[list[int]]:
 
 
 def checked_weights(weights: Mapping[str, float] | None) -> dict[str, float]:
-    """A weight for each criterion, 1 where none is given."""
+    """Return a checked weight for each criterion, which is 1 where none is given."""
     checked = dict.fromkeys(VOLUMES, 1.0)
     for name, weight in (weights or {}).items():
         if name not in checked:
@@ -118,9 +118,9 @@ def checked_weights(weights: Mapping[str, float] | None) -> dict[str, float]:
 
 
 def standings(field: Field, weights: Mapping[str, float]) -> list[Standing]:
-    """The fused ranking, best first, on the criteria that were measured: one repetition has no distance.
+    """Return the fused ranking, best first, on the criteria that were measured. One repetition gives no distance.
 
-    Empty where there is nothing to rank, or nothing to rank by.
+    The list is empty where there is nothing to rank, or nothing to rank by.
     """
     levels = {name: table for name in VOLUMES if np.isfinite(table := field.level(name)).all()}
     if len(field.settings) < 2 or not any(weights[name] for name in levels):

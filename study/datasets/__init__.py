@@ -1,1 +1,1 @@
-"""Synthetic generators, real data sets, and the tables that a study's cells draw from them."""
+"""This package holds the synthetic generators and real data sets, and draws each cell's tables from them."""

@@ -1,4 +1,4 @@
-"""The table of one repetition in one cell. It follows from the seed, so every worker and method gets the same."""
+"""This module draws the table of one repetition in one cell. The seed fixes it for every worker and method."""
 
 import hashlib
 import json
@@ -27,17 +27,17 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """All that decides a data set's tables, but for the values of a real table."""
+    """A source holds all that decides a data set's tables, except the values of a real table."""
 
     dataset: DatasetRecord
     seed: int
     protocol: Protocol
     table: str | None = None
-    """The key of the real table; None for a generator."""
+    """This is the key of the real table, or None for a generator."""
     kept: tuple[int, ...] = ()
-    """Columns of the real table that every cell holds. They take the first identities."""
+    """Every cell holds these columns of the real table. They take the first identities."""
     only_class: int | None = None
-    """If given, the labels say only whether a row is of this class."""
+    """If this is given, the labels say only whether a row is of this class."""
 
     @property
     def table_keys(self) -> set[str]:
@@ -48,14 +48,14 @@ class Source:
         return int.from_bytes(hashlib.sha256(words.encode()).digest()[:8])
 
     def column_order(self, table: Table) -> Indices:
-        """The real table's column for each identity."""
+        """Return the real table's column for each identity."""
         order = np.arange(table.n_features)
         if not self.protocol.drawing.in_file_order:
             order = _permutation(self.seed_for("columns"), table.n_features)
         return np.concatenate([np.array(self.kept, np.int64), order[~np.isin(order, self.kept)]])
 
     def draw(self, draw: Draw, tables: Tables) -> tuple[Table, Indices]:
-        """The table as the methods get it, and the identity of each of its columns."""
+        """Return the table as the methods get it, and the identity of each of its columns."""
         rng = np.random.default_rng(self.seed_for(*draw))
         shuffled = rng.permutation(draw.n_features)
         identities = shuffled if self.protocol.drawing.shuffles_columns else np.arange(draw.n_features)
@@ -105,7 +105,7 @@ def _any_rows(table: Table, n_samples: int, rng: np.random.Generator) -> Indices
 
 
 def _stratified_rows(table: Table, n_samples: int, rng: np.random.Generator) -> Indices:
-    """Rows without replacement; each class gets its share, and the largest remainders get the rows left over."""
+    """Draw rows without replacement. Each class gets its share, and the largest remainders get the rows left over."""
     classes = _rows_by_class(table)
     shares, remainders = np.divmod(np.array([len(rows) for rows in classes]) * n_samples, table.n_samples)
     shares[np.argsort(-remainders, kind="stable")[: n_samples - shares.sum()]] += 1
@@ -113,7 +113,7 @@ def _stratified_rows(table: Table, n_samples: int, rng: np.random.Generator) -> 
 
 
 def _part(table: Table, rows: Indices, columns: Indices) -> Table:
-    """Rows and columns taken in one step, as either alone could be nearly the whole table."""
+    """Take rows and columns in one step, as taking either alone could copy nearly the whole table."""
     levels = {new: table.levels[old] for new, old in enumerate(columns.tolist()) if old in table.levels}
     return replace(
         table, values=table.values[np.ix_(rows, columns)], labels=table.labels[rows], levels=levels, names=None
@@ -121,7 +121,7 @@ def _part(table: Table, rows: Indices, columns: Indices) -> Table:
 
 
 def table_digest(table: Table) -> str:
-    """Changes whenever anything that a method could see changes."""
+    """Return a digest that changes whenever anything that a method could see changes."""
     digest = hashlib.sha256(repr((table.values.shape, table.classes, sorted(table.levels.items()))).encode())
     digest.update(np.ascontiguousarray(table.values).data)
     digest.update(np.ascontiguousarray(table.labels).data)

@@ -1,4 +1,4 @@
-"""Fetching a file once into the user's cache, checked against a pinned checksum."""
+"""This module downloads a file once into the user's cache, and checks it against a pinned checksum."""
 
 import hashlib
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Remote:
 
 
 def fetch(remote: Remote) -> Path:
-    """The cached file, downloaded first if it is absent or damaged."""
+    """Return the cached file, after downloading it if it is absent or damaged."""
     path = cache_folder() / "data" / remote.name
     if not (path.is_file() and remote.matches(path.read_bytes())):
         content = _download(remote)

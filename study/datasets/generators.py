@@ -1,4 +1,4 @@
-"""The synthetic problems of Bolon-Canedo et al. (2018). A problem's own columns come first; noise fills the rest."""
+"""These are the synthetic problems of Bolon-Canedo et al. (2018). Each has its own columns first, and then noise."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -25,13 +25,15 @@ _REDUNDANT_COLUMNS = 50
 @dataclass(frozen=True)
 class Problem:
     draw: Callable[..., Drawn]
-    """From a generator, n, m and the options, to values and class codes. Small integers stay bytes, for speed."""
+    """Given a generator, n, m and the options, this returns values and class codes. Small integers stay bytes, for
+    speed.
+    """
     own_columns: int
     relevant: Groups
-    """Groups of interchangeable columns."""
+    """The relevant columns come in groups of interchangeable ones."""
     classes: tuple[int, ...] = (0, 1)
     options: dict[str, Any] = field(default_factory=dict)
-    """What a study file may set, with the defaults."""
+    """A study file may set these options. The values are their defaults."""
 
 
 def _coins(rng: Generator, n: int, m: int) -> Array:
@@ -91,7 +93,10 @@ def _correlate(block: Array, means: Array, correlation: float, rng: Generator) -
 
 
 def _mix(block: Array, means: Array, correlation: float, rng: Generator) -> None:
-    """As `_correlate` by mistake: times the correlation matrix itself, not its factor, which is far noisier."""
+    """Correlate as `_correlate` does, but with a mistake that makes the columns far noisier.
+
+    The mistake is to multiply by the correlation matrix itself, and not by its factor.
+    """
     block[:] = means[:, None] + (1 - correlation) * block + correlation * block.sum(axis=1, keepdims=True)
 
 

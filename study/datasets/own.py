@@ -1,4 +1,4 @@
-"""A user's own generator, called as ours and scikit-learn's are."""
+"""This module calls a user's own generator in the way that ours and scikit-learn's are called."""
 
 from collections.abc import Mapping
 from pkgutil import resolve_name
@@ -15,7 +15,7 @@ from fsparity.tabular.table import Table
 def generate(
     path: str, params: Mapping[str, Any], n_samples: int, n_features: int, seed: int
 ) -> tuple[Table, list[Any] | None]:
-    """The table, and the relevant columns if it returns them."""
+    """Return the generator's table, and its relevant columns if it gives them."""
     call = f"{path}(n_samples={n_samples}, n_features={n_features}, random_state={seed})"
     try:
         X, y, *rest = resolve_name(path)(n_samples=n_samples, n_features=n_features, random_state=seed, **params)

@@ -1,4 +1,4 @@
-"""Colon (Alon et al. 1999) and KDD Cup 99 (Stolfo et al.; the UCI KDD Archive's 10% file)."""
+"""This module loads Colon (Alon et al. 1999) and KDD Cup 99 (Stolfo et al.; the UCI KDD Archive's 10% file)."""
 
 import re
 import zlib
@@ -42,7 +42,7 @@ _KDD_NAMES = """
 
 
 def load_colon(data_dir: str | Path | None = None) -> Table:
-    """Colon (Alon et al. 1999): 62 tissues by 2,000 genes.
+    """Load Colon (Alon et al. 1999), which has 62 tissues by 2,000 genes.
 
     Parameters
     ----------
@@ -70,7 +70,7 @@ def load_colon(data_dir: str | Path | None = None) -> Table:
 
 
 def load_kddcup99(data_dir: str | Path | None = None) -> Table:
-    """The 10% file of KDD Cup 99 (UCI KDD Archive): 494,021 connections by 41 features, normal or attack.
+    """Load the 10% file of KDD Cup 99 (UCI KDD Archive): 494,021 connections by 41 features, normal or attack.
 
     Symbolic columns become numbers, in alphabetical order.
 
@@ -134,7 +134,7 @@ def _in_folder(name: str, data_dir: str | Path) -> Path:
 
 
 def _numbers(page: Path) -> Floats:
-    """Every number on the lines of a web page that hold nothing but numbers."""
+    """Return every number on those lines of a web page that hold nothing but numbers."""
     text = re.sub(r"<[^>]*>", "\n", page.read_text("latin-1"))
     lines = [line.split() for line in text.splitlines()]
     number = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")

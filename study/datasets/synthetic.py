@@ -1,4 +1,4 @@
-"""The generators as public functions. Each returns `X` (float64), `y`, and the relevant columns, counting from 0."""
+"""These are the public generators. Each returns `X` (float64), `y`, and the relevant columns, counting from 0."""
 
 from numbers import Integral, Real
 from typing import Any
@@ -155,7 +155,7 @@ def make_parity(n_samples: int = 128, n_features: int = 8, *, random_state: Seed
 
 
 def make_sd1(n_samples: int = 75, n_features: int = 4020, *, random_state: Seed = None) -> Synthetic:
-    """Three classes, and two groups of ten interchangeable genes with correlation 0.9.
+    """Generate three classes, and two groups of ten interchangeable genes with correlation 0.9.
 
     Normal and uniform noise fill the other columns in turn. The papers do not give the class means, so they are ours.
 
@@ -174,7 +174,7 @@ def make_sd1(n_samples: int = 75, n_features: int = 4020, *, random_state: Seed 
 
 
 def make_sd2(n_samples: int = 75, n_features: int = 4040, *, random_state: Seed = None) -> Synthetic:
-    """As `make_sd1`, with four groups: one separates all classes, and three separate one class each.
+    """Generate as `make_sd1` does, with four groups: one separates all classes, and three separate one class each.
 
     Parameters
     ----------
@@ -191,7 +191,7 @@ def make_sd2(n_samples: int = 75, n_features: int = 4040, *, random_state: Seed 
 
 
 def make_sd3(n_samples: int = 75, n_features: int = 4060, *, random_state: Seed = None) -> Synthetic:
-    """As `make_sd1`, with six groups that separate one class each.
+    """Generate as `make_sd1` does, with six groups that separate one class each.
 
     Parameters
     ----------
@@ -210,13 +210,13 @@ def make_sd3(n_samples: int = 75, n_features: int = 4060, *, random_state: Seed 
 def make_redundancy(
     n_samples: int = 2000, n_features: int = 100, *, rho: float = 0.0, random_state: Seed = None
 ) -> Synthetic:
-    """Labels -1 and 1, fifty normal columns about them, and normal noise (Nogueira and Brown 2016).
+    """Generate labels -1 and 1, fifty normal columns centred on them, and normal noise (Nogueira and Brown 2016).
 
     Parameters
     ----------
     n_samples, n_features : int
     rho : float
-        The correlation of the fifty within a class.
+        The correlation of the fifty columns within a class.
     random_state : int or generator, optional
 
     Returns

@@ -1,1 +1,1 @@
-"""Runs a study: the gate, then the timed grid, then the report."""
+"""This package runs a study: first the gate, then the timed grid, then the report."""

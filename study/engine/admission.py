@@ -27,12 +27,12 @@ _GATE_ROWS = {"filter": (16, 64), "embedded": (32,), "wrapper": (32,), "other": 
 
 
 class GateFailed(Exception):
-    """Ends the timing; the study's result says why."""
+    """This exception ends the timing. The study's result says why the gate failed."""
 
 
 class Admission:
     def __init__(self, plan: Plan, pool: Pool, *, skip_parity: bool) -> None:
-        """Surveys the workers. Optional series whose tool is missing leave the plan; other missing tools raise."""
+        """Survey the workers. Optional series whose tool is missing leave the plan; any other missing tool raises."""
         self.parity: dict[GateKey, MethodParity] = {}
         self.skips_parity = skip_parity
         self._plan = plan
@@ -105,7 +105,7 @@ class Admission:
         return environment_key(found.machine), repr(sorted(found.tools.items()))
 
     def _gate(self, store: Store, workers: Sequence[str]) -> bool:
-        """Whether the gate is complete; it is not if a worker left in the middle."""
+        """Gate these workers, and return whether it is complete. It is not if a worker left in the middle."""
         gates = dict(self._gates(self._waiting[workers[0]]))
         self.parity |= {key: result for key in gates if (result := store.passed_gate(key))}
         due = {
@@ -145,7 +145,7 @@ class Admission:
 
 
 def _gate_backend(series: Sequence[Series]) -> str:
-    """The tool that one setting's series use, or else its original; native if there is none."""
+    """Return the tool that one setting's series use, or else the setting's original, or else "native"."""
     tools = [one.backend for one in series if one.backend != "native"]
     return tools[0] if tools else counterpart(series[0].setting) or "native"
 

@@ -1,4 +1,4 @@
-"""What a fit is expected to cost: enough to size batches, weigh progress, and estimate a dry run."""
+"""This module predicts a fit's cost well enough to size batches, weigh progress, and estimate a dry run."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from fsparity.study.plan.planner import Series
 from fsparity.study.store.ledger import Cell
 
 _SVM = Law(8e-3, 7e-3, 1.2, 0.5)
-_FOLD_FITS = 4.0  # five, on four fifths of the rows
+_FOLD_FITS = 4.0  # five fits, each on four fifths of the rows
 _PRIOR_SECONDS = 0.5
 
 
@@ -27,7 +27,7 @@ def total_seconds(series: Series, counts: Mapping[Cell, int]) -> float:
 
 
 class Forecast:
-    """The work that is left, with each setting's expected cost corrected by what its fits have really taken."""
+    """A forecast tracks the work left, and corrects each setting's expected cost by what its fits have really taken."""
 
     def __init__(self) -> None:
         self._left: dict[tuple[str, str, str], float] = defaultdict(float)
@@ -42,7 +42,7 @@ class Forecast:
         self._left[self._kind(series)] += total_seconds(series, counts)
 
     def settle(self, series: Series, cell: Cell, seconds: float | None) -> None:
-        """One fit is over. One that failed has no `seconds`, and teaches nothing."""
+        """Note that one fit is over. A failed fit has no `seconds`, and does not correct the forecast."""
         kind, expected = self._kind(series), expected_seconds(series, cell)
         self._left[kind] -= expected
         if seconds is not None:

@@ -1,4 +1,4 @@
-"""How a planned series appears in the store."""
+"""This module describes a planned series for the store."""
 
 from dataclasses import asdict, replace
 
@@ -25,7 +25,7 @@ def definitions(plan: Plan) -> dict[SeriesName, Definition]:
 
 
 def pseudo_size(series: Series) -> int | None:
-    """How much of a ranking on the whole table counts as relevant."""
+    """Return how many features of a ranking on the whole table count as relevant, or None if that does not apply."""
     if series.source.dataset.scoring != "pseudo-truth" or series.setting.output != "ranking":
         return None
     from fsparity.measures.svm_error import kept_by_ranker
@@ -34,7 +34,7 @@ def pseudo_size(series: Series) -> int | None:
 
 
 def with_pseudo_truth(series: Series, columns: tuple[int, ...]) -> Series:
-    """Every cell keeps these columns, so cells with no room for another drop out."""
+    """Return the series with these columns kept in every cell. Cells with no room for another column drop out."""
     n_features = tuple(m for m in series.n_features if m > len(columns) > 0)
     return replace(series, source=replace(series.source, kept=columns), n_features=n_features)
 

@@ -1,4 +1,4 @@
-"""A dry run: how much a study has left to do. It starts no tool and writes nothing."""
+"""A dry run works out how much a study has left to do. It starts no tool and writes nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,19 +21,19 @@ from fsparity.study.store.ledger import Cell, Ledger
 
 _START_SECONDS = 5.0
 _GATE_SECONDS = 3.0
-"""For each setting."""
+"""The gate takes about this long for each setting."""
 _REPORT_SECONDS = 0.3
-"""For each series."""
+"""The report takes about this long for each series."""
 
 
 @dataclass(frozen=True)
 class Estimate:
     fits: int
     to_run: int
-    """Those that the folder lacks."""
+    """The folder lacks this many of the fits."""
     jobs: int
     seconds: float
-    """On that many cores, gate and report included. From costs measured on another machine, so only a guide."""
+    """This is the time on `jobs` cores, with gate and report. It is only a guide, being based on another machine."""
     caveats: tuple[str, ...]
 
 

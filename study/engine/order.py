@@ -1,4 +1,4 @@
-"""The order of the fits: data set by data set, small cells first, cut into batches of about equal cost."""
+"""Fits run data set by data set, with small cells first, in batches of about equal cost."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ _BATCH_SECONDS = 0.4
 
 
 def pending_batches(series: Mapping[int, Series], ledger: Ledger, forecast: Forecast) -> Iterator[list[Task]]:
-    """Lazy: only one cell is looked at, and only when its turn comes. A batch has one source and one cell."""
+    """Yield batches lazily, looking at a cell only when its turn comes. A batch has one source and one cell."""
     sharing_tables: dict[object, dict[int, Series]] = defaultdict(dict)
     for number, one in series.items():
         sharing_tables[one.experiment, one.source.dataset.id, one.source.kept, one.source.only_class][number] = one

@@ -13,7 +13,9 @@ from fsparity.study.plan.planner import Series
 from fsparity.study.store.writer import Fit, Store
 
 _MOST_SAVED = 5
-"""For each pair of series in one run: a real difference shows in most fits, and each file holds a whole table."""
+"""A run saves at most this many mismatches for each pair of series. A real difference shows in most fits, and each file
+holds a whole table.
+"""
 
 
 class Pairs:
@@ -37,7 +39,9 @@ class Pairs:
                     self._record(series, fit, other, backend)
 
     def _record(self, series: Series, first: Fit, second: Fit, backend: str) -> None:
-        """`backend` is the second's. A fit that ran before it had a partner has no scores."""
+        """Compare two fits and store the verdict. `backend` ran `second`. A fit that ran without a partner has no
+        scores.
+        """
         scored = first.scores is not None and second.scores is not None
         verdict = compare_selections(
             _selection(series, first, "native", scored), _selection(series, second, backend, scored)

@@ -1,4 +1,4 @@
-"""Taking each setting's selection on a whole real table, once, as the truth that its cells are scored against."""
+"""A pseudo ground truth is a setting's one selection on a whole real table. Its cells are scored against that."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ from fsparity.study.workers.pool import Pool
 def find_pseudo_truths(
     plan: Plan, series: Mapping[int, Series], store: Store, pool: Pool
 ) -> dict[int, tuple[int, ...]]:
-    """The truths that the store lacks. They are taken natively, so that every backend gets the same tables."""
+    """Find the truths that the store lacks. They are selected natively, so that every backend gets the same tables."""
     due = {
         number: one
         for number, one in series.items()

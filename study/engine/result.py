@@ -1,4 +1,4 @@
-"""What a call to `run_study` came to."""
+"""`run_study` returns a `StudyResult`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,16 +11,16 @@ from fsparity.study.records import GridMismatch, Status
 class StudyResult:
     folder: Path
     fits: dict[Status, int]
-    """The stored fits of what was asked for, by status, those of earlier runs included."""
+    """This counts by status the stored fits that were asked for, including those of earlier runs."""
     new_fits: int
     parity: tuple[MethodParity, ...]
-    """The gate's result for each setting and worker environment; empty if it was skipped."""
+    """The gate gives a result for each setting and worker environment. There are none if it was skipped."""
     pairs_compared: int
     mismatches: tuple[GridMismatch, ...]
-    """Tables of the grid on which two backends chose differently."""
+    """Two backends chose differently on these tables of the grid."""
     notes: tuple[str, ...]
     report: Path | None = None
-    """None if the gate failed, or no report was asked for."""
+    """This is None if the gate failed, or if no report was asked for."""
 
     @property
     def gate_passed(self) -> bool:
@@ -28,5 +28,5 @@ class StudyResult:
 
     @property
     def passed(self) -> bool:
-        """Whether the gate passed, every fit succeeded and no backends differed."""
+        """Return whether the gate passed, every fit succeeded and no backends differed."""
         return self.gate_passed and not self.mismatches and set(self.fits) <= {"ok"}

@@ -1,4 +1,4 @@
-"""A study from start to end."""
+"""This module runs a study from start to end."""
 
 import sys
 from collections.abc import Sequence
@@ -106,7 +106,7 @@ def begun_under(folder: Path) -> Protocol | None:
 
 
 def local_jobs(plan: Plan, jobs: int | None) -> int:
-    """Fits that shared a core would time each other."""
+    """Return how many jobs to run on this machine. Jobs never share a core, as that would distort their times."""
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs {jobs} is not valid. Give at least 1.")
     if plan.options.threads > usable_cores():

@@ -1,4 +1,4 @@
-"""One run's work on an open store: enter the series, pass the gate, and fit what is missing."""
+"""A session is one run's work on an open store. It enters the series, passes the gate, and fits what is missing."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -41,7 +41,7 @@ class Session:
                 self._adopt(number, truth)
 
     def fit_all(self, *, retry_failed: bool) -> None:
-        """Raises `GateFailed` rather than time anything on a worker that has failed the gate."""
+        """Run every missing fit. Raise `GateFailed` rather than time anything on a worker that has failed the gate."""
         store, skipped = self._store, self._admission.skips_parity
         self._admission.admit(store)
         if retry_failed:

@@ -1,4 +1,4 @@
-"""The timed part of a study: keeps the workers busy, and stores each fit as it arrives."""
+"""This module runs the timed part of a study. It keeps the workers busy, and stores each fit as it arrives."""
 
 import time
 from collections import deque
@@ -59,7 +59,7 @@ class TimedFits:
         self._store.commit()
 
     def _fill(self) -> bool:
-        """Give every free slot a batch. False once nothing is running or left."""
+        """Give every free slot a batch. Return False once nothing is running or left."""
         while self._pool.running < self._pool.capacity:
             tasks = self._returned.popleft() if self._returned else next(self._fresh, None)
             if tasks is None:
@@ -95,7 +95,7 @@ class TimedFits:
                 self._returned.append(list(pending))
 
     def _blame(self, pending: dict[Task, None], ended: Ended) -> None:
-        """A batch runs in order, so the first task without a result is the one that failed."""
+        """Blame the first task without a result, as a batch runs in order. A task that crashed gets one more try."""
         task = next(iter(pending))
         if ended.status == "crashed" and task not in self._crashed_once:  # it may have been killed from outside
             self._crashed_once.add(task)

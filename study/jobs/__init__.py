@@ -1,1 +1,1 @@
-"""The work that a study sends to its worker processes."""
+"""A study sends these jobs to its worker processes."""

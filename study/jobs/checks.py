@@ -1,4 +1,4 @@
-"""The jobs that come before any timing: a survey of a worker, and the parity gate."""
+"""Two jobs come before any timing: the survey of a worker, and the parity gate."""
 
 import tempfile
 from collections.abc import Iterator
@@ -28,9 +28,9 @@ _MOST_GATE_COLUMNS = {"filter": 64, "embedded": 16, "wrapper": 8}
 class Surveyed:
     machine: MachineRecord
     tools: dict[tuple[str, str], Provenance]
-    """By setting id and backend."""
+    """The keys are a setting's id and a backend."""
     missing: dict[tuple[str, str], str]
-    """Why each of the others cannot run."""
+    """This says why each pair that is not in `tools` cannot run."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _provenance(setting: SettingRecord, backend: str) -> Provenance:
 class Gated:
     result: MethodParity
     folder: str = ""
-    """Where the mismatches were saved on the worker, which the driver may not see."""
+    """The worker saved the mismatches in this folder, which the driver may be unable to see."""
     files: tuple[tuple[str, bytes], ...] = ()
 
 

@@ -1,4 +1,4 @@
-"""The jobs that fit: a batch of one cell's timed fits, and a selection on a whole real table."""
+"""These jobs fit: one runs a batch of a cell's timed fits, and the other selects on a whole real table."""
 
 import time
 from collections.abc import Iterator
@@ -29,19 +29,19 @@ class Task(NamedTuple):
 class Finished(NamedTuple):
     fit: Fit
     busy_seconds: float
-    """Making the table, fitting and scoring: what the estimate of the time left learns from."""
+    """This covers making the table, fitting and scoring. The estimate of the time left learns from it."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Tasks of one draw stand together and share its table."""
+    """A batch runs tasks in order. Those of one draw stand together and share its table."""
 
     timed: ClassVar[bool] = True
     source: Source
     tasks: tuple[Task, ...]
     fitters: dict[int, Fitter]
     compared: frozenset[int]
-    """The series whose scores are kept, as another backend's will be compared with them."""
+    """The scores of these series are kept, as another backend's will be compared with them."""
 
     @property
     def table_keys(self) -> set[str]:
@@ -95,13 +95,13 @@ def _by_identity(scores: Floats | None, identities: Indices) -> Floats | None:
 
 @dataclass(frozen=True)
 class WholeTable:
-    """Gives the columns that a setting chooses on all of a real table: its pseudo ground truth."""
+    """This job finds a setting's pseudo ground truth: the columns that it chooses on all of a real table."""
 
     timed: ClassVar[bool] = False
     source: Source
     fitter: Fitter
     keep: int | None
-    """How many of a ranking count as chosen."""
+    """This many features of a ranking count as chosen."""
 
     @property
     def table_keys(self) -> set[str]:

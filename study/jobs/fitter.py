@@ -1,4 +1,4 @@
-"""One timed fit: warmed up first, and held to its limits."""
+"""This module makes one timed fit, after a warm-up and within its limits."""
 
 import gc
 import time
@@ -25,16 +25,16 @@ _WARM_UP_FITS = 2
 _WARM_UP_SHAPES = {"filter": (256, 16), "wrapper": (32, 6), "embedded": (32, 6)}
 _SHORT_FIT_SECONDS = 1.0
 _RESTART_SECONDS = 0.1
-# A backend stops itself at the time limit where it can, which keeps its process warm. This is its chance to.
+# A backend stops itself at the time limit where it can, which keeps its process warm. The grace gives it time to.
 _GRACE_SECONDS = {"native": 1.0}
 _TOOL_GRACE_SECONDS = 30.0
 
 _warm: dict[str, set[str]] = {}
-"""For each backend, the settings that this process has warmed up."""
+"""This lists, for each backend, the settings that this process has warmed up."""
 
 
 def _on_the_named_path() -> AbstractContextManager[None]:
-    """Whatever the table's size, or times would not be comparable."""
+    """Force this machine's native path whatever the table's size, so that times are comparable."""
     path = this_machine().native_path
     if path == "compiled" and not numba_works():
         raise BackendUnavailableError(
@@ -51,7 +51,7 @@ class Fitter:
     threads: int
 
     def timed(self, table: Table, send: Send) -> Selection:
-        """A fit whose time counts. `startup_seconds` is all the time spent on making it so."""
+        """Make a fit whose time counts. Its `startup_seconds` is all the time spent on warming up for it."""
         started = time.perf_counter()
         cold = self._warm_up(table, send)
         startup_seconds = time.perf_counter() - started if cold else 0.0
@@ -77,22 +77,22 @@ class Fitter:
 
     def _run(self, table: Table, time_limit: float | None) -> Selection:
         method, params = resolve(self.setting)
-        fresh = replace(table)  # without what an earlier fit made it cache
+        fresh = replace(table)  # a copy, without anything that an earlier fit cached on it
         selection = dispatch.run(fresh, method, self.backend, params, n_jobs=self.threads, time_limit=time_limit)
         if self._restarted(selection):
             _warm.pop(self.backend, None)
         return selection
 
     def _restarted(self, selection: Selection) -> bool:
-        """Whether the tool had to be started for this fit, and so is cold."""
+        """Return whether the tool had to be started for this fit, and so is cold."""
         return self.backend != "native" and selection.startup_seconds > _RESTART_SECONDS
 
     def _warm_up(self, table: Table, send: Send) -> bool:
-        """Whether it was needed."""
+        """Warm the setting up unless it is warm already, and return whether that was needed."""
         key = repr(self.setting)
         if key in _warm.get(self.backend, ()):
             return False
-        if is_selector(self.setting):  # what else it accepts is unknown, so it gets the very table
+        if is_selector(self.setting):  # it may accept no other table, so it warms up on the real one
             self.fit(table, send)
         else:
             with suppress(RefusedError, InputError):  # the parameters may not suit so small a table

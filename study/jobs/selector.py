@@ -1,4 +1,4 @@
-"""Fitting a scikit-learn selector, and reading what it chose."""
+"""This module fits a scikit-learn selector, and reads what it chose."""
 
 import time
 from typing import Any

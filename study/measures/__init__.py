@@ -1,4 +1,4 @@
-"""The measures of both papers, and those that they lack. Features count from 0."""
+"""This package offers the measures of both papers, and some that they lack. Features count from 0."""
 
 from fsparity.measures.comparison import (
     Friedman,

@@ -1,1 +1,1 @@
-"""Study files: their checked format, the presets, and the series of fits that they ask for."""
+"""This package checks study files and presets, and works out the series of fits that they ask for."""

@@ -1,4 +1,4 @@
-"""Which backends run a setting."""
+"""This module decides which backends run a setting."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -20,13 +20,13 @@ def check_backend(name: str) -> str:
 
 
 def resolve(setting: SettingRecord) -> tuple[Method, Params]:
-    """The catalogue's method, with all its parameters."""
+    """Return the setting's method from the catalogue, with all its parameters."""
     method = find_method(setting.method)
     return method, method.resolve(setting.params)
 
 
 def counterpart(setting: SettingRecord) -> str | None:
-    """The backend that the gate compares the setting with."""
+    """Return the backend that the gate compares the setting with, or None if there is none."""
     if is_selector(setting):
         return None
     method, params = resolve(setting)
@@ -50,7 +50,7 @@ def most_features(setting: SettingRecord, backend: str) -> int | None:
 
 
 def serving(setting: SettingRecord, backends: Iterable[str]) -> list[str]:
-    """Those of the backends that can run the setting."""
+    """Return those of the backends that can run the setting."""
     found = []
     for backend in backends:
         with suppress(InputError):
@@ -59,7 +59,7 @@ def serving(setting: SettingRecord, backends: Iterable[str]) -> list[str]:
 
 
 def parse_backends(words: Iterable[str]) -> Mapping[str, list[str]]:
-    """B and ID=B, by id. The empty id stands for every method."""
+    """Read words of the form B or ID=B into lists of backends by id. The empty id stands for every method."""
     chosen: dict[str, list[str]] = {}
     for word in words:
         name, _, backend = word.rpartition("=")

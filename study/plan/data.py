@@ -1,4 +1,4 @@
-"""From a study file's data set entry to a checked data set."""
+"""This module turns a data set's entry in a study file into a checked data set."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,14 +22,14 @@ SOURCES = (*PROBLEMS, *REAL_DATA)
 class Dataset:
     record: DatasetRecord
     table: str | None = None
-    """The key of its real table."""
+    """This is the key of the real table, or None for a generator."""
     kept: tuple[int, ...] = ()
-    """The real table's relevant columns."""
+    """These columns of the real table are relevant."""
     shape: tuple[int, int] | None = None
     fewest_features: int = 2
 
     def grid(self, block: Block) -> tuple[list[int], list[int]]:
-        """The block's numbers of features and of rows, with "all" as this table has it."""
+        """Return the block's numbers of features and of rows, with "all" replaced by this table's size."""
         name, sizes = self.record.id, {}
         for key, most in zip(("n_samples", "n_features"), self.shape or (ALL, ALL), strict=True):
             sizes[key] = sorted({most if size == ALL else size for size in getattr(block, key)})
@@ -54,7 +54,7 @@ def dataset_id(entry: DatasetEntry) -> str:
 
 @dataclass
 class DatasetMaker:
-    """Reads each of the user's files once."""
+    """A `DatasetMaker` makes data sets, and reads each of the user's files only once."""
 
     folder: Path
     tables: dict[str, Table] = field(default_factory=dict)
@@ -100,7 +100,7 @@ class DatasetMaker:
 
 
 def _as_read_by_the_papers_tools(path: Path, options: dict[str, Any]) -> Table:
-    """A study follows a protocol, and so mends nothing. It says where `select` would read the file otherwise."""
+    """Read a file unmended, as a study follows a protocol. Warn where `select` would read the file differently."""
     from fsparity.api.doors import PLAIN
     from fsparity.files import read_table
 
@@ -124,7 +124,7 @@ def _generated(entry: DatasetEntry, source: str, key: str) -> Dataset:
 
 
 def _own(entry: DatasetEntry, path: str, key: str, block: Block) -> Dataset:
-    """Tried now on its smallest cell, so that a mistake stops nothing half way."""
+    """Make a data set of a user's generator. Try its smallest cell now, so that a mistake stops no study half way."""
     from fsparity.study.datasets.own import generate
 
     _allow_only(entry, key, "source", "params", "relevant")
@@ -157,7 +157,7 @@ def _scoring(entry: DatasetEntry, key: str, *, known_truth: bool) -> Any:
 
 
 def _relevant_columns(relevant: list[Any], table: Table) -> list[list[int]]:
-    """Each item is a column, by name or by position from 0, or a list of interchangeable columns."""
+    """Return groups of columns. Each item is a name, a position from 0, or a list of interchangeable columns."""
     groups = [[_column(name, table) for name in (item if isinstance(item, list) else [item])] for item in relevant]
     columns = [column for group in groups for column in group]
     if not all(groups) or len(set(columns)) < len(columns):

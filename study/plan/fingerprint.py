@@ -1,4 +1,4 @@
-"""Tells one state of a user's own code from another, as its version number does not change with every edit."""
+"""This module tells one state of a user's code from another, as its version does not change with every edit."""
 
 import hashlib
 import sys
@@ -18,7 +18,7 @@ class _Finder(ModuleFinder):
 
 
 def code_fingerprint(modules: Iterable[str]) -> str:
-    """Of these imported modules, the rest of their packages, and what they import from their own folder."""
+    """Hash these imported modules, the rest of their packages, and their imports from their own folder."""
     digests = {hashlib.sha256(file.read_bytes()).digest() for module in modules for file in _source_files(module)}
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:8]
 

@@ -1,4 +1,4 @@
-"""The keys of a study file. A mistake is reported with the key that holds it."""
+"""This module defines the keys of a study file. A mistake is reported with the key that holds it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ from fsparity.study.plan.selectors import by_path, is_code
 from fsparity.study.records import ProtocolName, Scoring
 
 ALL = 2**31 - 1
-"""The size that "all" stands for, until a table's own is known."""
+""""all" stands for this size until the table's own size is known."""
 
 
 def _with_all(sizes: Any) -> Any:
@@ -38,7 +38,7 @@ def _plain(name: str) -> str:
 
 
 def _bytes(size: Any) -> int:
-    """A bare number means megabytes."""
+    """Read a size as bytes. A bare number means megabytes."""
     text = f"{size} MB" if str(size).replace(".", "", 1).isdigit() else str(size)
     try:
         return int(TypeAdapter(ByteSize).validate_python(text))
@@ -61,7 +61,7 @@ Bytes = Annotated[int, Field(gt=0), BeforeValidator(_bytes)]
 class _Section(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
     short_for: ClassVar[str | None] = None
-    """The key that a bare string stands for."""
+    """A bare string in place of the section is taken as the value of this key."""
 
     @model_validator(mode="before")
     @classmethod
@@ -90,7 +90,7 @@ class MethodEntry(_Section):
 
 
 class ReadOptions(_Section):
-    """The arguments of `read_table`."""
+    """These keys are the arguments of `read_table`."""
 
     target: str | int | None = None
     categorical: str | list[str | int] | None = None
@@ -120,7 +120,7 @@ class DatasetEntry(ReadOptions):
 
 
 class Experiment(_Section):
-    """What is left out comes from the top of the file."""
+    """An experiment takes any key that it leaves out from the top of the file."""
 
     name: Name | None = None
     methods: Annotated[list[MethodEntry], Field(min_length=1)] | None = None

@@ -1,4 +1,4 @@
-"""Finding and reading a preset or a user's study file."""
+"""This module finds and reads a preset or a user's study file."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ _REQUIRED = ("methods", "datasets", "n_features", "n_samples")
 
 @dataclass(frozen=True)
 class Block:
-    """An experiment with nothing left out."""
+    """A block is an experiment with every key filled in."""
 
     name: str
     methods: list[MethodEntry]
@@ -28,7 +28,7 @@ class Block:
     n_samples: list[int]
     repetitions: int | None
     keys: dict[str, str]
-    """Where each of the fields above stands in the file."""
+    """This says where each of the fields above stands in the file."""
     is_preset: bool
 
 
@@ -38,9 +38,9 @@ class LoadedStudy:
     name: str
     preset: str | None
     label: str
-    """What error messages call the study."""
+    """Error messages call the study by this label."""
     folder: Path
-    """Where relative paths start."""
+    """Relative paths start in this folder."""
 
     def blocks(self) -> Iterator[Block]:
         for position, preset in enumerate(self.file.include):

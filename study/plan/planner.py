@@ -1,4 +1,4 @@
-"""Turns a study file and the caller's choices into the list of series to run."""
+"""This module turns a study file and the caller's choices into the list of series to run."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,7 +25,7 @@ DEFAULT_REPETITIONS = 10
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One setting on one backend and one data set."""
+    """A series is one setting on one backend and one data set."""
 
     experiment: str
     setting: SettingRecord
@@ -35,7 +35,7 @@ class Series:
     n_samples: tuple[int, ...]
     repetitions: int
     optional: bool = False
-    """Whether it is left out where its tool is missing."""
+    """An optional series is left out where its tool is missing."""
 
     @property
     def name(self) -> tuple[str, str, str, str]:
@@ -51,7 +51,7 @@ class Plan:
     name: str
     preset: str | None
     options: StudyFile
-    """The file's study-wide keys, with the caller's overrides."""
+    """These are the file's study-wide keys, with the caller's overrides."""
     protocol: Protocol
     series: list[Series] = field(default_factory=list)
     tables: dict[str, Table] = field(default_factory=dict)
@@ -70,7 +70,11 @@ def make_plan(
     begun_under: Protocol | None = None,
     **overrides: Any,
 ) -> Plan:
-    """`overrides` are study-wide keys of the file; None leaves a key as it is. `begun_under` is the store's."""
+    """Plan a study.
+
+    `overrides` are study-wide keys of the file, and None leaves a key as it is. `begun_under` is the protocol of an
+    existing store.
+    """
     loaded = load_study(study)
     given = check_study({key: value for key, value in overrides.items() if value is not None})
     options = loaded.file.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
@@ -91,7 +95,7 @@ def make_plan(
 
 
 def _matching(wanted: Sequence[str], known: Mapping[str, str], others: Sequence[str], kind: str) -> dict[str, bool]:
-    """The ids that `wanted` names, itself or by its method or source; for each, whether the study lacks it."""
+    """Map each id that `wanted` names, directly or by its method or source, to whether the study lacks it."""
     found: dict[str, bool] = {}
     for name in wanted:
         ids = [name] if name in known else [own for own, base in known.items() if base == name]
@@ -158,7 +162,10 @@ class _Planner:
             raise InputError(f'{key}: Another entry is also called {name[-1]!r}. Give one of them id = "...".')
 
     def _is_new(self, block: Block, setting: SettingRecord, dataset: Dataset, *, chosen_by_caller: bool) -> bool:
-        """A method or data set that the caller adds reaches every part of an experiment, and runs in the first."""
+        """Return whether this setting and data set are not yet planned in the experiment.
+
+        One that the caller adds reaches every part of an experiment, and runs only in the first. Other repeats raise.
+        """
         name = (block.name, setting.id, dataset.record.id)
         self._planned[name] = self._planned.get(name, 0) + 1
         if self._planned[name] > 1 and not chosen_by_caller:
@@ -192,7 +199,7 @@ class _Planner:
         return tuple(count for count in n_features if count <= most)
 
     def _backends(self, setting: SettingRecord, entry: MethodEntry) -> dict[str, bool]:
-        """Each backend of the setting, and whether it is optional."""
+        """Map each backend of the setting to whether it is optional."""
         own = self.backends.get(setting.id) or self.backends.get(setting.method)
         named = own or self.backends.get("") or entry.backends
         backends = named or self.plan.options.backends

@@ -1,4 +1,4 @@
-"""A user's own selectors, estimators and score functions, named by import path."""
+"""This module loads a user's own selectors, estimators and score functions, which are named by import path."""
 
 import inspect
 import json
@@ -19,7 +19,7 @@ def is_selector(setting: SettingRecord) -> bool:
 
 
 class _Scored:
-    """A score function as an estimator. Like scikit-learn's, it may return its p-values too."""
+    """This class wraps a score function as an estimator. Like scikit-learn's, the function may return p-values too."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -44,7 +44,7 @@ def build_selector(path: str, params: Mapping[str, Any]) -> Any:
 
 
 def _takes_table(found: Any, params: Mapping[str, Any]) -> bool:
-    """A function whose arguments `params` fill makes a selector instead."""
+    """Return whether `found` is a function of X and y. One whose arguments `params` fill makes a selector instead."""
     if isinstance(found, type) or not callable(found):
         return False
     try:
@@ -58,7 +58,7 @@ def _takes_table(found: Any, params: Mapping[str, Any]) -> bool:
 
 
 def by_path(given: Any) -> dict[str, Any]:
-    """A function, class or estimator as a study file would name it, since workers must import it."""
+    """Name a function, class or estimator by its import path, as a study file would, since workers must import it."""
     named = given if hasattr(given, "__qualname__") else type(given)
     path = f"{named.__module__}.{named.__qualname__}"
     if "<" in path or named is partial:
@@ -81,13 +81,13 @@ def is_code(value: Any) -> bool:
 
 
 def look_beside(folder: Path) -> None:
-    """For a module beside the study file. Local workers inherit the path."""
+    """Make modules beside the study file importable. Local workers inherit the path."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
 
 
 def check_params(selector: Any) -> None:
-    """scikit-learn checks values only when it fits, which would be too late."""
+    """Check the selector's parameters now. scikit-learn checks them only when it fits, which would be too late."""
     from fsparity.scikit import private
 
     try:
@@ -97,7 +97,7 @@ def check_params(selector: Any) -> None:
 
 
 def selector_version(path: str, params: Mapping[str, Any]) -> str:
-    """Its package's version, and a fingerprint of any code that is not scikit-learn's or ours."""
+    """Return the package's version, and a fingerprint of any code that is not scikit-learn's or ours."""
     paths = [path, *_imported_by(params)]
     for each in paths:
         import_own(each)
@@ -124,7 +124,7 @@ def import_own(path: str) -> Any:
 
 
 def _construct(path: str, params: Mapping[str, Any]) -> Any:
-    """An instance of a class, or a function as it is."""
+    """Import `path` and call it with `params`. A function that is given no `params` is returned as it is."""
     target = import_own(path)
     if not isinstance(target, type) and not params:
         return target

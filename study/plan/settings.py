@@ -1,4 +1,4 @@
-"""From a study file's method entry to a checked setting."""
+"""This module turns a method's entry in a study file into a checked setting."""
 
 import json
 from collections.abc import Mapping

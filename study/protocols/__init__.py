@@ -1,1 +1,1 @@
-"""What the papers leave unsaid, settled in each of several ways."""
+"""A protocol is one way to settle what the papers leave unsaid."""

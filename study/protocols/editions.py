@@ -1,4 +1,4 @@
-"""Every protocol that a store may hold. docs/reproduction.md gives the evidence for each reading."""
+"""These are all the protocols that a store may hold. docs/reproduction.md gives the evidence for each reading."""
 
 from dataclasses import replace
 
@@ -84,7 +84,7 @@ _NEWEST_FIRST = (_DEFAULT, _SECOND_READINGS, _FIRST_READINGS)
 
 
 def find_protocol(name: str, edition: int | None = None) -> Protocol:
-    """By default the newest edition."""
+    """Return the named protocol, by default in its newest edition."""
     for protocol in _NEWEST_FIRST:
         if protocol.name == name and edition in (None, protocol.edition):
             return protocol

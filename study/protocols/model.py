@@ -1,4 +1,4 @@
-"""A protocol as data. Each default is the sound choice."""
+"""This module describes a protocol as data. Each default is the sound choice."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from fsparity.model.parameters import Params
 from fsparity.study.records import ProtocolName
 
 Grid = tuple[tuple[int, ...], tuple[int, ...]]
-"""The numbers of features, and of rows."""
+"""A grid holds the numbers of features, and the numbers of rows."""
 
 
 def doubling(first: int, last: int) -> tuple[int, ...]:
@@ -17,30 +17,30 @@ def doubling(first: int, last: int) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Drawing:
-    """How the table of a cell comes about."""
+    """A `Drawing` says how the table of a cell is made."""
 
     shuffles_columns: bool = True
     generator_options: Mapping[str, Params] = field(default_factory=dict)
-    """By generator."""
+    """The keys are the generators' names."""
     in_file_order: bool = False
-    """Whether a cell takes a real table's first columns, and not the first of a seeded order."""
+    """If this is true, a cell takes a real table's first columns, and not the first of a seeded order."""
     stratified: bool = True
     coded_by_appearance: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    """By real data set: the columns whose symbols are numbered as they first appear."""
+    """For each real data set, this lists the columns whose symbols are numbered in order of first appearance."""
 
 
 @dataclass(frozen=True)
 class MethodSetup:
-    """How a method is set up."""
+    """A `MethodSetup` says how the methods are set up."""
 
     params: Mapping[str, Params] = field(default_factory=dict)
-    """By method. A study file's own take precedence."""
+    """The keys are the methods' ids. A study file's own parameters take precedence."""
     one_against_rest: Mapping[tuple[str, str], int] = field(default_factory=dict)
-    """By method and generator: the only class that the method can tell from the others."""
+    """For a method and a generator, this gives the only class that the method can tell from the others."""
 
 
 class GridChange(NamedTuple):
-    """Of a preset. An empty axis stays as it is."""
+    """A `GridChange` alters a preset's grid for some methods. An empty axis stays as it is."""
 
     experiment: str
     methods: Collection[str]
@@ -49,7 +49,7 @@ class GridChange(NamedTuple):
 
 
 class SubsetDistance(NamedTuple):
-    """Jaccard's distance, squeezed into the range from `least` to 1."""
+    """The distance between subsets is Jaccard's, squeezed into the range from `least` to 1."""
 
     of_two_empty: float = 0.0
     least: float = 0.0
@@ -58,21 +58,21 @@ class SubsetDistance(NamedTuple):
 @dataclass(frozen=True)
 class ScoringRules:
     relevant: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    """By generator, in place of the columns that decide its class."""
+    """For each generator, these columns count as relevant in place of those that decide its class."""
     outside_hamming_loss: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     correlates_lists: bool = False
-    """Whether rankings are correlated as lists of feature numbers, and not by each feature's position."""
+    """If this is true, rankings are correlated as lists of feature numbers, and not by each feature's position."""
     ignores_sign: bool = False
     subset_distance: SubsetDistance = field(default_factory=SubsetDistance)
     subset_distance_by_family: Mapping[str, SubsetDistance] = field(default_factory=dict)
     fscore_is_overlap: bool = False
     selects_before_folds: bool = False
     kept_by_ranker: int | None = None
-    """For the SVM; if None, a tenth."""
+    """The SVM gets this many of a ranking's features, or a tenth if this is None."""
 
 
 class Notes(NamedTuple):
-    """What the report says of a protocol."""
+    """The report prints these notes about a protocol."""
 
     beside_the_papers: str
     caution: str = ""
@@ -83,7 +83,8 @@ class Notes(NamedTuple):
 class Protocol:
     name: ProtocolName
     edition: int
-    """Raised with any change to a table, a grid or a score. A store keeps the one that it was begun under."""
+    """Raise the edition with any change to a table, a grid or a score. A store keeps the one that it was begun under.
+    """
     notes: Notes
     drawing: Drawing = field(default_factory=Drawing)
     preparation: MethodSetup = field(default_factory=MethodSetup)

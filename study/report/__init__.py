@@ -1,4 +1,4 @@
-"""The page, figures and tables of a study."""
+"""This package writes the page, figures and tables of a study."""
 
 from fsparity.study.report.build import build_report
 

@@ -1,4 +1,4 @@
-"""Builds all of a study's outputs from its store alone."""
+"""This module builds all of a study's outputs from its store alone."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,12 +28,12 @@ def build_report(folder: str | Path, weights: Mapping[str, float] | None = None)
     folder : str or path
         The study may be unfinished, or still running.
     weights : dict, optional
-        The say of "error", "distance" and "time" in the fused ranking. Each defaults to 1.
+        The weights of "error", "distance" and "time" in the fused ranking. Each defaults to 1.
 
     Returns
     -------
     pathlib.Path
-        That of the page.
+        The path of report.html.
     """
     folder, weights = Path(folder), checked_weights(weights)
     with open_results(folder) as store:

@@ -1,4 +1,4 @@
-"""Writes a study's runs.csv, summary.csv and the names of its features."""
+"""This module writes a study's runs.csv, its summary.csv and the names of its features."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -39,7 +39,7 @@ def write_summary(path: Path, results: Sequence[SeriesResult]) -> None:
 
 
 def feature_names_csv(all_series: Sequence[SeriesRecord]) -> str:
-    """The name behind each number in the selections on real data, whose columns a study puts in a seeded order."""
+    """List the name behind each number in selections on real data, whose columns a study puts in a seeded order."""
     names = {(s.experiment, s.dataset.id, s.setting.id): s.feature_names for s in all_series if s.feature_names}
     rows = ([*key, number, name] for key, features in names.items() for number, name in enumerate(features))
     return csv_text(["experiment", "dataset", "setting", "feature", "name"], rows)

@@ -1,4 +1,4 @@
-"""How numbers, settings and backends are written, the same throughout the report."""
+"""This module words numbers, settings and backends in the same way throughout the report."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _TIMES = ("MaxTt", "VuTt", "Time")
 
 
 def significant(value: float) -> str:
-    """Three digits, without an exponent."""
+    """Write the value to three significant digits, without an exponent. A large one keeps all its whole digits."""
     if abs(value) >= 100:
         return f"{value:,.0f}"
     return np.format_float_positional(value, precision=3, fractional=False, trim="-")
@@ -48,7 +48,7 @@ def scalar_cell(name: str, value: float, tone: Tone = "") -> Cell:
 
 
 def estimate_cells(name: str, estimate: Estimate) -> list[Cell]:
-    """The value, and half the width of its interval."""
+    """Return cells for the value and for half the width of its interval."""
     return [scalar_cell(name, estimate.value), scalar_cell(name, estimate.value - estimate.low, "quiet")]
 
 
@@ -65,14 +65,14 @@ def has_parity_claim(setting: SettingRecord) -> bool:
 
 
 def backend_label(series: SeriesRecord) -> str:
-    """What ran. A tool's time never stands without its evidence level."""
+    """Name the backend that ran. A tool always comes with its evidence level, so that no time stands without it."""
     if series.backend != "native":
         return f"{series.backend}, {series.evidence}"
     return "native" if has_parity_claim(series.setting) else f"native, {NO_PARITY_CLAIM}"
 
 
 def contender_label(series: SeriesRecord) -> str:
-    """The setting, with its backend unless that is the plain native one."""
+    """Name the setting, and add its backend unless that is the plain native one."""
     backend = backend_label(series).removeprefix("native").removeprefix(", ")
     return f"{series.setting.id} ({backend})" if backend else series.setting.id
 

@@ -1,4 +1,4 @@
-"""The SQLite file that holds a study's results."""
+"""This package manages the SQLite file that holds a study's results."""
 
 from fsparity.study.store.reader import Results, open_results
 

@@ -1,4 +1,4 @@
-"""Opening the store's file: its format version, its soundness, and the lock that admits one study at a time."""
+"""This module opens the store, checks its version and soundness, and holds the lock that admits one study at a time."""
 
 import re
 import sqlite3
@@ -28,7 +28,7 @@ _LACKS_LOCKS = (
 _NETWORK_FILE_SYSTEMS = re.compile(
     r"nfs|cifs|smb|afp|afs|webdav|lustre|gpfs|beegfs|ceph|gluster|panfs|wekafs|9p|vboxsf|virtiofs|fuse\.", re.IGNORECASE
 )
-# What SQLite's own check cannot see.
+# These conditions find garbled rows, which SQLite's own check cannot see.
 _GARBLED = {
     "study": "NOT json_valid(value)",
     "series": "json_type(record, '$.setting') IS NULL OR json_type(definition, '$.study') IS NULL",
@@ -43,7 +43,7 @@ def damaged(path: Path, detail: object) -> InputError:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent view of a checked store, even while a study writes to it."""
+    """Yield one consistent view of a checked store, even while a study writes to it."""
     path = folder / STUDY_STORE
     if not path.is_file():
         raise InputError(f"{folder} holds no {STUDY_STORE}. Name the folder that `fsparity study --out` wrote.")
@@ -90,7 +90,7 @@ def _columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
 
 
 def check_usable(folder: Path) -> None:
-    """Refuse a folder that a study could not have, before any work is spent on it."""
+    """Refuse a folder that a study cannot use, before any work is spent on it."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder.")
     taken = [name for name in _REPORT_NAMES if (folder / name).exists()]
@@ -103,7 +103,7 @@ def check_usable(folder: Path) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The operating system holds this lock, so it ends with the process, however that ends."""
+    """Lock the folder. The operating system holds the lock, so it is released however the process ends."""
     lock = FileLock(folder / _LOCK_NAME)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -120,7 +120,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """The store, made if need be. The caller holds the lock and has checked the store."""
+    """Open the store for writing, and create it if need be. The caller holds the lock and has checked the store."""
     path = folder / STUDY_STORE
     try:
         if not path.exists():
@@ -152,7 +152,7 @@ def _is_on_network(folder: Path) -> bool:
 
 
 def _create(path: Path) -> None:
-    for ending in ("-wal", "-shm", "-journal"):  # of a store that was deleted; SQLite would apply them to the new one
+    for ending in ("-wal", "-shm", "-journal"):  # SQLite would apply a deleted store's leftovers to the new one
         path.with_name(path.name + ending).unlink(missing_ok=True)
     with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as connection:
         connection.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {_schema()} COMMIT;")

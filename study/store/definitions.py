@@ -1,4 +1,4 @@
-"""What a series' results depend on. Results under different definitions never share a store."""
+"""A definition is all that a series' results depend on. Results under different definitions never share a store."""
 
 import json
 import sqlite3
@@ -34,7 +34,7 @@ def _subjects(name: SeriesName, definition: str) -> Iterator[tuple[str, Facts]]:
 def check_compatible(
     connection: sqlite3.Connection, wanted: Mapping[SeriesName, Definition], folder: Path
 ) -> list[int]:
-    """Refuse if stored fits had another definition. Returns the series that had one but hold no fit."""
+    """Raise if stored fits had another definition. Return the series whose definition changed but that hold no fit."""
     now = {subject: facts for name, one in wanted.items() for subject, facts in _subjects(name, to_json(one))}
     rows = connection.execute(
         "SELECT id, EXISTS (SELECT 1 FROM fits WHERE series = series.id), definition,"

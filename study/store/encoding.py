@@ -1,4 +1,4 @@
-"""How records and arrays are written in the store's columns."""
+"""This module encodes records and arrays for the store's columns."""
 
 import json
 from dataclasses import asdict
@@ -38,5 +38,5 @@ def series_from(text: str) -> SeriesRecord:
 
 
 def setting_key(setting: SettingRecord) -> str:
-    """What the gate checks: settings that differ only in name share it."""
+    """Return the key under which the gate checks a setting. Settings that differ only in name share it."""
     return to_json([setting.method, setting.params])

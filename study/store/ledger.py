@@ -1,4 +1,4 @@
-"""Which fits a store holds. Everything is asked of the file, so the driver's memory does not grow with the study."""
+"""A ledger says which fits a store holds. It always asks the file, so the driver's memory stays constant."""
 
 import json
 import sqlite3
@@ -26,7 +26,7 @@ class Ledger:
         self._connection = connection
 
     def find(self, name: SeriesName) -> int | None:
-        """The number of the series that this version of fsparity last ran under that name."""
+        """Return the number of the series that this version of fsparity last ran under `name`, or None."""
         row = self._connection.execute(
             "SELECT id FROM series WHERE (experiment, setting, dataset, backend, fsparity_version) = (?, ?, ?, ?, ?)"
             " AND is_current",
@@ -44,7 +44,7 @@ class Ledger:
         return (((m, n), status, count) for m, n, status, count in rows.fetchall() if (m, n) in cells)
 
     def missing(self, series: int, grid: Planned, *, failed_too: bool = False) -> Counter[Cell]:
-        """How many fits each cell lacks."""
+        """Return how many fits each cell lacks."""
         lacking = Counter(dict.fromkeys(grid.cells, grid.repetitions))
         for cell, status, count in self.counts(series, grid):
             if status == "ok" or not failed_too:

@@ -1,4 +1,4 @@
-"""Reading a store, whether its study is running, unfinished or done."""
+"""This module reads a store, whether its study is running, unfinished or done."""
 
 import json
 import sqlite3
@@ -26,7 +26,7 @@ def series_name(series: SeriesRecord) -> SeriesName:
 
 
 class Results:
-    """The series of the latest versions that ran, each on the grid that was last planned for it."""
+    """`Results` holds the series of the latest versions that ran, each on the grid that was last planned for it."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -51,7 +51,7 @@ class Results:
         )
 
     def fits(self, series: SeriesRecord) -> list[FitRecord]:
-        """The stored fits of the series' grid, by cell and repetition. Those that have not run are absent."""
+        """Return the stored fits of the series' grid, by cell and repetition. Those that have not run are absent."""
         rows = self._connection.execute(
             "SELECT n_features, n_samples, repetition, status, seconds, selection, svm_error, machine, reason FROM fits"
             " WHERE series = ? AND repetition < ? ORDER BY n_features, n_samples, repetition",

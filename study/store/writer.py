@@ -1,4 +1,4 @@
-"""Writing a store. Only the driver does, under the folder's lock."""
+"""This module writes a store. Only the driver writes, and it holds the folder's lock."""
 
 import json
 import sqlite3
@@ -22,7 +22,7 @@ from fsparity.study.store.reader import SeriesName, series_name
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """A row of the table `fits`."""
+    """A `Fit` is a row of the table `fits`."""
 
     series: int
     draw: Draw
@@ -47,7 +47,7 @@ class GateKey:
 
 
 class Store(Ledger):
-    """Nothing is kept until `commit`."""
+    """A `Store` writes a study's results. Nothing is kept until `commit`."""
 
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         super().__init__(connection)
@@ -62,7 +62,7 @@ class Store(Ledger):
         self._connection.executemany("REPLACE INTO study VALUES (?, ?)", [(k, to_json(v)) for k, v in facts.items()])
 
     def register(self, record: SeriesRecord, definition: Definition) -> int:
-        """The series' number. Its namesakes of other versions keep their fits, but are no longer current."""
+        """Register a series and return its number. Other versions of it keep their fits, but are no longer current."""
         name = series_name(record)
         self._connection.execute(
             "UPDATE series SET is_current = 0 WHERE (experiment, setting, dataset, backend) = (?, ?, ?, ?)", name
@@ -123,7 +123,7 @@ class Store(Ledger):
         )
 
     def other_backends(self, series: int) -> dict[int, str]:
-        """The current series that differ from this one in their backend alone."""
+        """Return the current series that differ from this one in their backend alone."""
         rows = self._connection.execute(
             "SELECT b.id, b.backend FROM series a JOIN series b USING (experiment, setting, dataset)"
             " WHERE a.id = ? AND b.id != a.id AND b.is_current",
@@ -132,7 +132,7 @@ class Store(Ledger):
         return dict(rows.fetchall())
 
     def successful_fit(self, series: int, draw: Draw) -> Fit | None:
-        """What the fit chose, without its times."""
+        """Return what the fit chose, without its times, or None if it has not succeeded."""
         row = self._connection.execute(
             "SELECT machine, selection, scores, merit FROM fits"
             " WHERE (series, n_features, n_samples, repetition, status) = (?, ?, ?, ?, 'ok')",
@@ -154,7 +154,7 @@ class Store(Ledger):
 
 @contextmanager
 def open_store(folder: Path, definitions: Mapping[SeriesName, Definition]) -> Iterator[Store]:
-    """The locked folder's store. One that is newer, damaged or at odds with `definitions` is refused untouched."""
+    """Open the locked folder's store. One that is newer, damaged or at odds with `definitions` is refused untouched."""
     if (folder / STUDY_STORE).exists():
         with database.reading(folder) as connection:
             check_compatible(connection, definitions, folder)

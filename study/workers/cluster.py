@@ -1,4 +1,4 @@
-"""Jobs as tasks of an existing Dask cluster."""
+"""This module runs jobs as tasks of an existing Dask cluster."""
 
 import pickle
 import time
@@ -23,7 +23,7 @@ _ROLL_CALL_SECONDS = 1.0
 
 class ClusterPool(Pool):
     def __init__(self, tables: Tables, threads: int, scheduler: Any) -> None:
-        """`scheduler` is an address, or a client, which is left open."""
+        """Install the study on the cluster. `scheduler` is an address, or a client, which is left open."""
         super().__init__()
         self._study = f"fsparity-{uuid.uuid4().hex}"
         self._futures: dict[int, tuple[Any, str | None]] = {}

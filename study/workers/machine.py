@@ -1,4 +1,4 @@
-"""Describing the machine that a fit runs on."""
+"""This module describes the machine that a fit runs on."""
 
 import hashlib
 import platform
@@ -15,7 +15,7 @@ from fsparity.study.records import MachineRecord
 
 @cache
 def usable_cores() -> int:
-    """Allowing for affinity and for a container's quota."""
+    """Return the number of usable cores, allowing for affinity and for a container's quota."""
     from joblib import cpu_count
 
     return int(cpu_count())
@@ -45,7 +45,7 @@ def _digest(*facts: object) -> str:
 
 
 def environment_key(machine: MachineRecord) -> str:
-    """Equal for machines that should compute alike, and so can share one run of the gate."""
+    """Return a key that is equal for machines that should compute alike, and so can share one run of the gate."""
     return _digest(machine.processor, machine.system, sorted(machine.versions.items()))
 
 

@@ -1,4 +1,4 @@
-"""What passes between the driver and the processes that run its jobs."""
+"""These messages pass between the driver and the processes that run its jobs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,25 +12,25 @@ from fsparity.study.records import Status
 
 class Job(Protocol):
     timed: ClassVar[bool]
-    """Whether only workers that have passed the gate may run it."""
+    """Only workers that have passed the gate may run a timed job."""
 
     @property
     def table_keys(self) -> set[str]:
-        """The real tables that it needs."""
+        """Return the keys of the real tables that the job needs."""
 
     def run(self, tables: Tables, send: Send) -> Iterator[object]:
-        """Runs in a worker process. Each result goes to the driver at once."""
+        """Do the job in a worker process. Each result goes to the driver at once."""
 
 
 @dataclass(frozen=True)
 class Ended:
-    """The last message of every job."""
+    """`Ended` is the last message of every job."""
 
     status: Status = "ok"
     reason: str = ""
     machine: str = ""
     error: FsparityError | None = None
-    """What the job raised on purpose."""
+    """This is the error that the job raised on purpose, if any."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The parts of a study that live on a Dask cluster's workers and on its scheduler."""
+"""These parts of a study live on a Dask cluster's workers and on its scheduler."""
 
 import os
 import pickle
@@ -23,7 +23,7 @@ _CORE_WAIT_SECONDS = 0.02
 
 
 class StudyOnWorker(WorkerPlugin):  # type: ignore[misc]
-    """Dask sends this, and so the real tables, once to each worker, those that join later included."""
+    """Dask sends this plugin, with the real tables, once to each worker, including those that join later."""
 
     def __init__(self, tables: Tables, threads: int) -> None:
         self.tables = tables
@@ -38,7 +38,7 @@ class StudyOnWorker(WorkerPlugin):  # type: ignore[misc]
 
 
 class EndWithClient(SchedulerPlugin):  # type: ignore[misc]
-    """Clears the study from the workers if its driver dies."""
+    """This plugin clears the study from the workers if its driver dies."""
 
     def __init__(self, study: str, client: str) -> None:
         self.study = study
@@ -55,7 +55,7 @@ def admit(study: str, dask_worker: Any) -> None:
 
 
 def run_job(study: str, ticket: int, job: Job) -> list[object]:
-    """The Dask task. Messages go to the driver as they come, and again at the end, as events may be late or lost."""
+    """Run a job as a Dask task. Messages go out as they come and again at the end, as events may be late or lost."""
     worker = get_worker()
     plugin = worker.plugins.get(study)
     if plugin is None:
@@ -75,9 +75,9 @@ def run_job(study: str, ticket: int, job: Job) -> list[object]:
 
 @contextmanager
 def _core(supervisor: Supervisor, threads: int) -> Iterator[None]:
-    """A host's workers may have more threads than it has cores. A lock file for each core makes them take turns.
+    """Wait for a core and hold its lock file, as a host's workers may have more threads than it has cores.
 
-    Hosts may share the folder for temporary files.
+    The locks' folder is named after the host, as hosts may share the folder for temporary files.
     """
     folder = Path(tempfile.gettempdir()) / f"fsparity-cores-{platform.node()}-{os.getuid()}"
     folder.mkdir(mode=0o700, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What the driver needs from its workers, wherever they are."""
+"""A pool gives the driver what it needs from its workers, wherever they are."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _WAIT_SECONDS = 0.2
 
 
 class Pool(ABC):
-    """Messages arrive on any thread, and are handed to the jobs' handlers on the thread that calls `deliver`."""
+    """A pool takes messages on any thread, and hands them to the jobs' handlers on the thread that calls `deliver`."""
 
     def __init__(self) -> None:
         self._inbox: SimpleQueue[tuple[int, object]] = SimpleQueue()
@@ -32,11 +32,11 @@ class Pool(ABC):
     @property
     @abstractmethod
     def capacity(self) -> int:
-        """How many jobs can run at once."""
+        """Return how many jobs can run at once."""
 
     @abstractmethod
     def newcomers(self) -> list[str]:
-        """The workers that have not been admitted."""
+        """Return the workers that have not been admitted."""
 
     @abstractmethod
     def admit(self, workers: Sequence[str]) -> None:
@@ -44,7 +44,7 @@ class Pool(ABC):
 
     @abstractmethod
     def _start(self, ticket: int, job: Job, worker: str | None) -> None:
-        """See to it that the job's messages reach the inbox, `Ended` last. Results may come twice."""
+        """Start the job, and send its messages to the inbox with `Ended` last. Results may come twice."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -72,7 +72,9 @@ class Pool(ABC):
             (self._handlers.pop(ticket) if isinstance(message, Ended) else self._handlers[ticket])(message)
 
     def gather(self, jobs: Sequence[tuple[Job, str | None]], stage: str) -> list[Any]:
-        """Each job's one result, or the `Ended` that says why it has none. A job may name the worker to run on."""
+        """Run the jobs, and return each one's result or the `Ended` that says why it has none. A job may name its
+        worker.
+        """
         results: dict[int, object] = {}
 
         def start(position: int, attempt: int) -> None:

@@ -1,4 +1,4 @@
-"""Gives each job a worker process to itself."""
+"""This module gives each job a worker process to itself."""
 
 import signal
 from dataclasses import replace
@@ -16,7 +16,7 @@ from fsparity.study.workers.serving import failure
 
 
 class JobRunner:
-    """`run` may be called from several threads."""
+    """A `JobRunner` runs jobs in worker processes. `run` may be called from several threads."""
 
     def __init__(self, tables: Tables, threads: int) -> None:
         self.supervisor = Supervisor()

@@ -1,4 +1,4 @@
-"""Runs a study's jobs, inside a worker process."""
+"""This module runs a study's jobs inside a worker process."""
 
 from fsparity.plumbing.errors import (
     BackendError,

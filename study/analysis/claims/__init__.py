@@ -1,1 +1,1 @@
-"""The papers' claims, each with a rule that decides it from a study's results."""
+"""This package lists the papers' claims, each with the rules that decide it from a study's results."""

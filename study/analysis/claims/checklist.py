@@ -1,4 +1,4 @@
-"""The eighteen claims. The papers give no thresholds, so those here are ours. Values are means over a scope."""
+"""These are the eighteen claims. The papers give no thresholds, so those here are ours. Values are a scope's means."""
 
 import math
 import operator
@@ -41,7 +41,7 @@ INDEPENDENT, REDUNDANT = REDUNDANCY.only("rho 0"), REDUNDANCY.only("rho 0.8")
 MIN_ER, VU_ER, VU_DI, MAX_TT, VU_TT = map(scalar, ("MinEr", "VuEr", "VuDi", "MaxTt", "VuTt"))
 ERROR, DISTANCE = level("error"), level("distance")
 STEADY = Quantity("the share of surfaces that reach distance 0", lambda result: result.scalars["MinDi"] < 1e-12)
-# Not the error: Hamming loss is divided by m, so it moves along m even where the selection does not.
+# This uses the F-score, as Hamming loss is divided by m, so it moves along m even where the selection does not.
 FSCORE_RANGE = of_surface("the F-score's range along m at the largest n", "fscore", lambda f: np.ptp(f[:, -1]))
 FSCORE_DROP = of_surface("the F-score's drop along m at the largest n", "fscore", lambda f: f[0, -1] - f[-1, -1])
 STEADIED = of_surface("the distance's fall from 2,000 to 10,000 rows", "distance", lambda d: d[0, 0] - d[0, -1])

@@ -1,4 +1,4 @@
-"""The figures that a claim's rules draw on. Asking for one that the study lacks raises `UntestedError`."""
+"""A claim's rules draw on these figures. Asking for one that the study lacks raises `UntestedError`."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ class UntestedError(Exception):
 
 @dataclass(frozen=True)
 class Scope:
-    """Data sets of one experiment."""
+    """A scope names some data sets of one experiment."""
 
     title: str
     experiment: str
@@ -30,7 +30,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A number read from one result."""
+    """A quantity is a number that is read from one result."""
 
     title: str
     read: Callable[[SeriesResult], float]
@@ -55,7 +55,7 @@ class Evidence:
         return found
 
     def mean(self, quantity: Quantity, methods: Sequence[str], scope: Scope) -> float:
-        """Over the methods and the scope's data sets."""
+        """Return the quantity's mean over the methods and the scope's data sets."""
         value = float(np.mean([quantity.read(result) for method in methods for result in self.results(method, scope)]))
         if math.isnan(value):
             raise UntestedError(f"{quantity.title} was not measured")
@@ -87,7 +87,7 @@ def of_surface(title: str, measure: str, read: Callable[[Floats], float]) -> Qua
 
 
 def spread(measure: str, axis: str) -> Quantity:
-    """How far a surface moves along one axis, from its lowest to its highest cell; time in powers of ten."""
+    """Measure how far a surface moves along one axis, from its lowest cell to its highest. Time is in powers of ten."""
 
     def read(surface: Floats) -> float:
         heights = np.log10(np.maximum(surface, 1e-9)) if measure == "time" else surface

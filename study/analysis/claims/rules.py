@@ -1,4 +1,4 @@
-"""The kinds of rule from which the claims are built. Each words itself, so the text cannot drift from the test."""
+"""Claims are built from these kinds of rule. Each writes its own text, so the text cannot drift from the test."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ Names = Sequence[str]
 class Rule:
     text: str
     test: Callable[[Evidence], tuple[bool, str]]
-    """Whether the rule holds, and the figures that show it."""
+    """The test returns whether the rule holds, and the figures that show it."""
     is_about_time: bool
 
 
@@ -77,7 +77,7 @@ def follows(measure: str, axis: str, methods: Names, scope: Scope) -> Rule:
 def between_methods(
     quantity: Quantity, first: Names, relation: str, holds: Callable[[float, float], bool], second: Names, scope: Scope
 ) -> Rule:
-    """Compares the means of two groups of methods."""
+    """Make a rule that compares the means of two groups of methods."""
 
     def test(evidence: Evidence) -> tuple[bool, str]:
         ours, theirs = (evidence.mean(quantity, group, scope) for group in (first, second))
@@ -102,7 +102,7 @@ def between_scopes(
     second: Scope,
     methods: Names,
 ) -> Rule:
-    """Compares each method with itself on two scopes."""
+    """Make a rule that compares each method with itself on two scopes."""
 
     def test(evidence: Evidence) -> tuple[bool, str]:
         ours, theirs = (evidence.each(quantity, methods, scope) for scope in (first, second))

@@ -1,4 +1,4 @@
-"""Decides every claim from a study's results."""
+"""This module decides every claim from a study's results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class ClaimVerdict:
 
     @property
     def outcome(self) -> Decision:
-        """One failed part fails the claim, and it holds only if every part was tested."""
+        """Return the verdict. One failed part fails the claim, and the claim holds only if every part was tested."""
         outcomes = {check.outcome for check in self.checks}
         return "failed" if "failed" in outcomes else "not tested" if "not tested" in outcomes else "held"
 
@@ -39,7 +39,7 @@ class ClaimVerdict:
 
 
 def judge_claims(analysis: Analysis) -> list[ClaimVerdict]:
-    """The papers timed Weka and MATLAB, so native times decide nothing."""
+    """Decide every claim. The papers timed Weka and MATLAB, so native times decide nothing."""
     results, timed = paper_results(analysis), timed_on_tools(analysis)
     return [
         ClaimVerdict(

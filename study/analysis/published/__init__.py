@@ -1,1 +1,1 @@
-"""The papers' tables, and our results beside them."""
+"""This package holds the papers' tables, and sets our results beside them."""

@@ -1,4 +1,4 @@
-"""The numbers that the two papers print, and which of a study's results answer to them."""
+"""This module reads the numbers that the two papers print, and finds the study's results that match them."""
 
 import csv
 from collections.abc import Callable
@@ -19,7 +19,7 @@ CITATIONS = {
 SCALARS = {2018: SCALARS_2018, 2012: SCALARS_2012}
 TOLERANCE = 0.10
 REDUCED = "-reduced"
-"""Ends the name of an experiment that is timed on a smaller grid than the papers'."""
+"""This suffix marks an experiment that is timed on a smaller grid than the papers'."""
 
 _FREE_PARAMETERS = {"solver", "pool"}
 
@@ -38,7 +38,7 @@ _GRIDS: dict[str, list[Grid]] = {
 
 @dataclass(frozen=True)
 class Reproduction:
-    """One row of a published table, with our result."""
+    """A reproduction pairs one row of a published table with our result."""
 
     year: int
     table: int
@@ -46,17 +46,17 @@ class Reproduction:
     result: SeriesResult
 
     def is_near(self, scalar: str) -> bool:
-        """Whether ours is within 10% of the published value."""
+        """Return whether our value is within 10% of the published one."""
         return abs(self.result.scalars[scalar] - self.published[scalar]) <= TOLERANCE * self.published[scalar] + 5e-5
 
 
 def paper_results(analysis: Analysis) -> list[SeriesResult]:
-    """The results that repeat an experiment of the papers: its name, its grid, and a method with its defaults."""
+    """Return the results that repeat an experiment of the papers, with its name, its grid and a method's defaults."""
     return _one_backend_each(analysis, lambda result: _follows_paper(result, analysis.protocol))
 
 
 def timed_on_tools(analysis: Analysis) -> list[list[SeriesResult]]:
-    """What may decide a claim about time, by grid: the original tools on the papers' own, and on a reduced one."""
+    """Return the tools' results that may decide a claim about time: on the papers' grids, then on reduced ones."""
     protocol = analysis.protocol
 
     def is_reduced(result: SeriesResult) -> bool:
@@ -73,7 +73,7 @@ def _one_backend_each(analysis: Analysis, wanted: Callable[[SeriesResult], bool]
 
 
 def reproductions(analysis: Analysis) -> list[Reproduction]:
-    """In the order of the published tables."""
+    """Pair our results with the published rows, in the order of the published tables."""
     ours = {
         (2012 if result.series.experiment == "2012" else 2018, result.series.setting.method, result.dataset): result
         for result in paper_results(analysis)

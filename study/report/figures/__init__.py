@@ -1,1 +1,1 @@
-"""Draws the figures."""
+"""This package draws the report's figures."""

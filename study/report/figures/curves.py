@@ -1,4 +1,4 @@
-"""Line charts: growth of time, ReliefF's distances, and the sketch that explains the scalars."""
+"""These line charts show the growth of time, ReliefF's distances, and a sketch that explains the scalars."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ _FEWEST_ROWS_SHOWN = 2000
 
 
 def time_growth(results: Sequence[SeriesResult], settings: Sequence[str]) -> Figure:
-    """Time against n and against m, with the other at the largest size that all grids reach.
+    """Plot time against n and against m, holding the other at the largest size that all grids reach.
 
     A line is the geometric mean over the data sets. A setting's place in `settings` gives it its colour.
     """
@@ -53,7 +53,7 @@ def time_growth(results: Sequence[SeriesResult], settings: Sequence[str]) -> Fig
 
 
 def distances_against_rows(results: Sequence[SeriesResult]) -> Figure:
-    """One ranker's two distances on large samples at the largest m, a line for each data set."""
+    """Plot one ranker's two distances on large samples at the largest m, with a line for each data set."""
     names = [result.dataset for result in results]
     size = (3.0, max(2.4, _LEGEND_ROW * len(names)))
     figure, pair = panels(1, 2, size, Margins(right=room_for(names) + 0.75))
@@ -70,7 +70,7 @@ def distances_against_rows(results: Sequence[SeriesResult]) -> Figure:
 
 
 def scalar_sketch() -> Figure:
-    """The minimum, the 5% amount and the area, on an invented error curve."""
+    """Sketch the minimum, the 5% amount and the area on an invented error curve."""
     amounts = np.linspace(0, 10, 200)
     error = 0.2 + 0.6 * np.exp(-0.65 * amounts)
     near = int(np.argmax(error <= 1.05 * error.min()))

@@ -1,4 +1,4 @@
-"""Colour maps of the surfaces: a row for each measure and a column for each method."""
+"""This module draws the surfaces as colour maps, with a row for each measure and a column for each method."""
 
 import math
 import textwrap
@@ -23,7 +23,7 @@ _PANEL = (1.85, 1.15)
 _MARGINS = Margins(left=1.0, right=0.95, top=0.45, bottom=0.55, across=0.22, down=0.26)
 
 Cells = dict[tuple[float, float], float]
-"""A value, or NaN if unfinished, for each planned (up, across) point."""
+"""`Cells` maps each planned (up, across) point to its value, or to NaN if it is unfinished."""
 
 
 class _Panel(NamedTuple):
@@ -39,7 +39,7 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Scales:
-    """The colour scales that all maps of one experiment share."""
+    """All maps of one experiment share these colour scales."""
 
     error: float
     distance: float
@@ -58,7 +58,7 @@ class Scales:
 
 
 def surface_maps(results: Sequence[SeriesResult], scales: Scales) -> Figure:
-    """Error, distance and time over m and n, for the results of one data set. Each backend has its own row of times."""
+    """Map error, distance and time over m and n for one data set. Each backend has its own row of times."""
     columns = one_backend_each(results)
     rows = [
         _Row(measure.capitalize(), Normalize(0, top), [_Panel(_cells(result, measure)) for result in columns])
@@ -72,7 +72,7 @@ def surface_maps(results: Sequence[SeriesResult], scales: Scales) -> Figure:
 
 
 def redundancy_maps(results: Sequence[SeriesResult], scales: Scales) -> Figure:
-    """Each distance over the redundancy rho and n, at the largest m."""
+    """Map each distance over the redundancy rho and n, at the largest m."""
     columns = list(grouped(one_backend_each(results), lambda result: result.setting).values())
     measures = {"spearman": "Spearman", "kendall": "Kendall"}
     if any(result.series.setting.output == "subset" for result in results):

@@ -1,4 +1,4 @@
-"""Friedman's and Nemenyi's tests, as bars and as critical-difference diagrams."""
+"""This module draws Friedman's and Nemenyi's tests as bars and as critical-difference diagrams."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +14,7 @@ _COLUMNS = 4
 
 
 def rank_bars(names: Sequence[str], tests: Mapping[str, Friedman]) -> Figure:
-    """A panel for each scalar and a bar for each method's mean rank."""
+    """Draw a panel for each scalar, with a bar for each method's mean rank."""
     margins = Margins(left=room_for(names) + 0.25, top=0.3, bottom=0.3, across=0.25, down=0.45)
     columns = min(_COLUMNS, len(tests))
     figure, grid = panels(-(-len(tests) // columns), columns, (1.9, 0.24 * len(names)), margins, xticks=[], yticks=[])
@@ -41,7 +41,7 @@ def bar_colour(test: Friedman, method: int) -> str:
 
 
 def critical_differences(names: Sequence[str], tests: Mapping[str, Friedman]) -> Figure:
-    """Demšar's diagrams, one under the other: methods on an axis of mean ranks, joined where they do not differ."""
+    """Stack Demšar's diagrams, which put methods on an axis of mean ranks and join those that do not differ."""
     side = room_for(names) + 0.85
     depth = (len(names) + 1) // 2 + 0.45 * max(len(cliques(test)) for test in tests.values()) + 0.3
     margins = Margins(left=side, right=side, top=0.75, bottom=0.1, down=0.8)
@@ -57,7 +57,7 @@ def critical_differences(names: Sequence[str], tests: Mapping[str, Friedman]) ->
 
 
 def cliques(test: Friedman) -> list[tuple[float, float]]:
-    """The lowest and highest mean rank of each largest run of methods that the test cannot tell apart."""
+    """Return the lowest and highest mean rank of each longest run of methods that the test cannot tell apart."""
     order = np.argsort(test.mean_ranks, kind="stable").tolist()
     runs, reached = [], 0
     for start, method in enumerate(order):

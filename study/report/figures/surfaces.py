@@ -1,4 +1,4 @@
-"""The 2012 paper's figure: F-score, Jaccard index and time as surfaces in three dimensions."""
+"""As in the 2012 paper, this figure shows F-score, Jaccard index and time as surfaces in three dimensions."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _MEASURES = {"fscore": "F-score", "jaccard": "Jaccard index", "time": "time"}
 
 
 def surface_plots(results: Sequence[SeriesResult]) -> Figure:
-    """A row for each data set and a panel for each measure, with every method in each."""
+    """Draw a row for each data set and a panel for each measure, with every method in each panel."""
     datasets = grouped(results, lambda result: result.dataset)
     names = list(grouped(results, lambda result: contender_label(result.series)))
     colours = {name: line_style(index)["color"] for index, name in enumerate(names)}

@@ -1,4 +1,4 @@
-"""Charts that sum up: the Pareto front, and the speed-up over the tools."""
+"""These charts sum up a study by its Pareto front and its speed-up over the tools."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class SpeedupBar(NamedTuple):
 
 
 def pareto_chart(standings: Sequence[Standing], settings: Sequence[str]) -> Figure:
-    """Error against time and against distance. Methods on the front are filled; colours go by `settings`."""
+    """Plot error against time and distance. Methods on the front are filled, and `settings` sets the colours."""
     names = [contender_label(standing.series) for standing in standings]
     margins = Margins(right=room_for(names) + 0.75, top=0.15)
     figure, pair = panels(1, 2, (3.0, max(2.4, 0.185 * len(names))), margins)
@@ -51,7 +51,7 @@ def pareto_chart(standings: Sequence[Standing], settings: Sequence[str]) -> Figu
 
 
 def speedup_chart(bars: Sequence[SpeedupBar]) -> Figure:
-    """Bars from 1 on a logarithmic axis, so that a loss points the other way."""
+    """Draw bars that start at 1 on a logarithmic axis, so that a slowdown points the other way."""
     names, ratios = [label(bar.name) for bar in bars], [bar.ratio for bar in bars]
     margins = Margins(left=room_for(names) + 0.25, top=0.1)
     figure, (axes,) = panels(1, 1, (5.2, 0.3 * len(bars) + 0.1), margins, xscale="log")

@@ -1,1 +1,1 @@
-"""Decides what each part of the report says."""
+"""This package decides what each part of the report says."""

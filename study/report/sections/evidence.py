@@ -1,4 +1,4 @@
-"""What the results rest on: parity, machines and versions, and the fits that failed."""
+"""These sections show what the results rest on: parity, machines and versions, and the fits that failed."""
 
 from collections import Counter
 

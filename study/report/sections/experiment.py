@@ -1,4 +1,4 @@
-"""One experiment: its fused ranking, then the figures and tables of each family of methods."""
+"""An experiment's section shows its fused ranking, then the figures and tables of each family of methods."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""The top of the page: what a reader must be warned of, and what the study found."""
+"""This section opens the page with what a reader must be warned of, and what the study found."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import geometric_mean
@@ -127,7 +127,7 @@ def _leader(experiment: Experiment, weights: Mapping[str, float]) -> Iterator[Fi
 
 
 def _lowest_errors(experiment: Experiment) -> Iterator[str]:
-    """Family by family, since the errors of rankings and of subsets are different measures."""
+    """Name the lowest error in each family, since the errors of rankings and of subsets are different measures."""
     for family, members in by_family(experiment.contenders).items():
         field = field_of(members)
         if field is None or len(field.settings) < 2:

@@ -1,4 +1,4 @@
-"""The methods, the data sets and the measures, for a reader who has not seen the papers."""
+"""This section explains the methods, the data sets and the measures to a reader who has not seen the papers."""
 
 from fsparity.catalogue import METHODS
 from fsparity.reporting.document import Block, Cell, Heading, Picture, Section, Sheet, Text

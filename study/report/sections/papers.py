@@ -1,4 +1,4 @@
-"""Our results against the papers: their tables and their claims."""
+"""These sections compare our results with the papers' tables and claims."""
 
 from collections import Counter
 from collections.abc import Sequence

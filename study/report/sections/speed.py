@@ -1,4 +1,4 @@
-"""Native times against those of Weka, Octave and MATLAB."""
+"""This section compares native times with those of Weka, Octave and MATLAB."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,7 +24,7 @@ def speed_section(analysis: Analysis) -> Section:
 
 
 def _bars(found: Sequence[Speedup]) -> list[SpeedupBar]:
-    """One for each setting and tool, the largest first."""
+    """Return a bar for each setting and tool, with the largest speed-up first."""
     ratios: dict[tuple[str, bool], list[float]] = {}
     for speedup in found:
         series = speedup.tool.series

@@ -1,4 +1,4 @@
-"""The tables of an experiment."""
+"""This module builds the tables of an experiment."""
 
 import math
 from collections.abc import Mapping, Sequence
