@@ -97,7 +97,7 @@ def provenance(method: Method, backend: Backend, params: Params) -> Provenance:
 
 
 def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Timed[Table]:
-    """Make any preparation that the original expects, so that every backend gets the same table and the same delay."""
+    """Prepare the table if the original expects that. Every backend gets the same table and is charged the time."""
     preparation = method.evaluator.preparation
     if preparation is None or not preparation.for_every_backend:
         return Timed(table, 0.0, 0.0)

@@ -13,7 +13,7 @@ _ROWS_GLANCED_AT = 32
 
 
 def collapsed_columns(table: Table, method: Method) -> Indices:
-    """Return the numeric columns of a few repeated values that MDL leaves in one bin. As codes they might interact."""
+    """Return numeric columns of a few repeated values that MDL leaves in one bin. If nominal, they might interact."""
     glance = _n_distinct(table.values[:_ROWS_GLANCED_AT])
     columns = np.flatnonzero((table.n_levels == 0) & (glance <= _FEW_VALUES))
     n_distinct = _n_distinct(table.values[:, columns])

@@ -1,4 +1,4 @@
-"""What is timed, and the least speed-up that each cell must show."""
+"""This module lists the cells that are timed, and the least speed-up that each must show."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -17,11 +17,12 @@ class Cell:
     workload: str
     target: float
     against: str = "original"
-    """Whom the target is set against: the original backend, or a peer."""
+    """The target is set against the original backend, or against the peer that is named here."""
     params: dict[str, Any] = field(default_factory=dict)
     group: Literal["main", "general", "real", "parts", "peers"] = "main"
-    """The papers' methods on the main workloads, on other kinds of data, or on more real tables; another of Weka's
-    parts; or a setting that is timed only against peers."""
+    """"main", "general" and "real" time the papers' methods on the main workloads, on other kinds of data, and on more
+    real tables. "parts" times Weka's other parts, and "peers" the settings that are timed only against peers.
+    """
 
     @property
     def is_on_real_data(self) -> bool:
@@ -69,7 +70,7 @@ _PARTS: dict[tuple[str, str], list[dict[str, Any]]] = {
 
 
 def _small(method: str, name: str) -> str:
-    """Weka's SVM-RFE refuses KDD Cup's nominal columns, so it gets them as numbers."""
+    """Name the small workload for a method. Weka's SVM-RFE refuses KDD Cup's nominal columns, so it gets numbers."""
     return "kdd-numeric" if (method, name) == ("svm-rfe", "kdd") else f"{name}-small"
 
 

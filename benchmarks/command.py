@@ -1,4 +1,4 @@
-"""Times the whole command, from start to exit, against Weka's on its sample files: `make bench-command`."""
+"""Time the whole command, from start to exit, against Weka's on its sample files: `make bench-command`."""
 
 import argparse
 import os
@@ -42,7 +42,7 @@ def _seconds(command: list[str], environment: dict[str, str]) -> float:
 
 
 def measure(method: str, file: Path, jars: str) -> tuple[float, float, float]:
-    """The least seconds of Weka, of a first run and of a later one. They take turns."""
+    """Return the best times of Weka, of our first run and of a later run. The three take turns."""
     evaluator, *options = shlex.split(_WEKAS_WORDS[method])
     weka = ["java", "-cp", jars, f"weka.attributeSelection.{evaluator}", "-i", str(file), *options]
     ours = [str(Path(sys.executable).with_name("fsparity")), "select", str(file), "--method", method]

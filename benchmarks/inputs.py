@@ -1,4 +1,4 @@
-"""Sparse tables and long files."""
+"""These benchmarks time sparse tables and the reading of long files."""
 
 import tempfile
 import time
@@ -20,7 +20,7 @@ _COLUMNS, _NON_ZEROS, _TELLING = 100_000, 2_000_000, 200
 
 
 def word_counts(n_rows: int) -> Workload:
-    """Counts scattered at random, but that a few columns occur mostly in one class."""
+    """Return counts that are scattered at random, except that a few columns occur mostly in one class."""
     rng = np.random.default_rng(0)
     rows, columns = rng.integers(n_rows, size=_NON_ZEROS), rng.integers(_COLUMNS, size=_NON_ZEROS)
     tells = (columns < _TELLING) & (rng.random(_NON_ZEROS) < 0.9)

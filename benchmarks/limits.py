@@ -1,4 +1,4 @@
-"""The native backend at its limits: a million features, all of KDD Cup, threads, growth, large inputs and Ctrl-C."""
+"""Test the native backend's limits: a million features, all of KDD Cup, threads, growth, large inputs and Ctrl-C."""
 
 import argparse
 import math

@@ -1,4 +1,4 @@
-"""Other libraries' methods, each set as near to the original as it allows."""
+"""This module sets up other libraries' methods, each as near to the original as it allows."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 
 class Setting(NamedTuple):
     library: str
-    """Its name on PyPI."""
+    """This is the library's name on PyPI."""
     name: str
     method: str
     inputs: str
@@ -53,7 +53,10 @@ def _fast_cfs(X: Any, y: Any) -> Any:
 
 
 def _whole_ranking(function: Callable[..., Any], **weights: float) -> Callable[[Any, Any], Any]:
-    """Its mrmr and jmi garble the order that lcsi finds, so that is called as they call it."""
+    """Rank all features with a scikit-feature function.
+
+    The library's mrmr and jmi garble the order that lcsi finds, so lcsi is called directly, as they would call it.
+    """
     return lambda X, y: function(X, y, mode="index", n_selected_features=X.shape[1], **weights)
 
 
@@ -63,7 +66,7 @@ def _entropy(codes: Any) -> float:
 
 
 def _bits(X: pd.DataFrame, y: Any) -> pd.Series:
-    """scikit-learn's mutual_info_score would spend minutes on its checks."""
+    """Return each column's mutual information with y. `mutual_info_score` would spend minutes on its checks."""
     y, columns = np.asarray(y), X.to_numpy().T
     return pd.Series([_entropy(x) + _entropy(y) - _entropy(x * (y.max() + 1) + y) for x in columns], X.columns)
 

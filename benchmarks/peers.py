@@ -1,4 +1,4 @@
-"""The Python libraries that offer the same algorithms, each called as its documentation says."""
+"""These Python libraries offer the same algorithms. Each is called as its documentation says."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -21,13 +21,13 @@ from fsparity.tabular.counts import MOST_CODES
 class Peer(NamedTuple):
     name: str
     fit: Callable[[Any, Any, int], Any]
-    """From X, y and a number of threads: the subset or the ranking."""
+    """Given X, y and a number of threads, this returns the subset or the ranking."""
     needs_codes: bool = False
     threaded: bool = False
 
 
 def as_codes(workload: Workload) -> Workload:
-    """For peers that take only discrete data. This is done off their clock, while ours includes it."""
+    """Discretise a workload for peers that need it. Their time leaves this step out, while ours includes it."""
     X = workload.X
     if (X % 1).any() or np.ptp(X) > MOST_CODES:
         mean, deviation = X.mean(axis=0), X.std(axis=0, ddof=1)

@@ -1,4 +1,4 @@
-"""Compares other libraries with the originals, and writes the tables of docs/peers.md: `make peers-parity`."""
+"""Compare other libraries with the originals, and write the tables of docs/peers.md: `make peers-parity`."""
 
 import re
 import sys
@@ -17,7 +17,7 @@ _NEAR = ("ties", "tolerance", "scale")
 
 
 def _plain_tables(inputs: str) -> list[tuple[Any, Any]]:
-    """100 rows, 8 columns of falling relevance, and two equal classes."""
+    """Return tables of 100 rows, with 8 columns of varying relevance and two equal classes."""
     rng, y = np.random.default_rng(0), np.arange(100) % 2
     tables = [rng.normal(size=(100, 8)) + np.outer(y, rng.permutation(8) / 5) for _ in range(_N_PLAIN)]
     return [(np.digitize(X, (0, 1)) if inputs == "nominal" else X, y) for X in tables]
@@ -40,7 +40,7 @@ def _spelled(numbers: list[Any]) -> str:
 
 
 def _smallest(result: ImplementationParity) -> list[str]:
-    """Of a real difference, if there is one."""
+    """Describe the smallest mismatch, preferring a real difference to a near miss."""
     by_outcome = {each.outcome: each for each in result.mismatches}
     found = by_outcome.get("different") or next(iter(by_outcome.values()), None)
     if found is None or not found.answer:

@@ -1,4 +1,4 @@
-"""R's praznik as a peer. It needs `Rscript` with that package, as in conda-forge's r-praznik."""
+"""This module runs R's praznik as a peer. It needs `Rscript` with that package, as in conda-forge's r-praznik."""
 
 import shutil
 import subprocess
@@ -27,13 +27,13 @@ cat(seconds, chosen - 1)
 
 
 def version() -> str | None:
-    """None if it is not installed."""
+    """Return praznik's version, or None if it is not installed."""
     asking = ["Rscript", "-e", 'cat(format(packageVersion("praznik")))']
     return (shutil.which("Rscript") and subprocess.run(asking, capture_output=True, text=True).stdout) or None
 
 
 def run(method: str, codes: Workload, count: int, threads: int) -> Timing:
-    """The fit alone, on factors."""
+    """Time the fit alone, on columns that are already factors."""
     with tempfile.TemporaryDirectory() as folder:
         script, table = Path(folder, "fit.R"), Path(folder, "table")
         script.write_text(_SCRIPT)

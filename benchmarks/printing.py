@@ -1,4 +1,4 @@
-"""Markdown tables and the figures in them."""
+"""This module prints Markdown tables and the figures in them."""
 
 import platform
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ def print_machine(*packages: str) -> None:
 
 
 def figure(value: float) -> str:
-    """Two significant digits or more, and no exponent."""
+    """Write the value with two significant digits or more, and no exponent."""
     return f"{value:,.0f}" if value >= 10 else f"{value:.1f}" if value >= 1 else f"{value:#.2g}"
 
 

@@ -1,4 +1,4 @@
-"""Times today's native fits against those of a released commit, turn by turn in one run: `make bench-release`."""
+"""Time today's native fits against those of a released commit, turn by turn in one run: `make bench-release`."""
 
 import argparse
 import os
@@ -37,7 +37,7 @@ while request := pickle.load(sys.stdin.buffer):
 
 
 class _Timer:
-    """A process that holds one version of fsparity, and fits when asked."""
+    """A timer is a process that holds one version of fsparity, and fits when asked."""
 
     def __init__(self, path: Path | None) -> None:
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | ({"PYTHONPATH": str(path)} if path else {})
@@ -53,7 +53,7 @@ class _Timer:
 
 
 def _installed(commit: str) -> Path:
-    """The release alone, without its dependencies: both sides use the same NumPy and Numba."""
+    """Install the release without its dependencies, so that both sides use the same NumPy and Numba."""
     folder = _ROOT / "build" / f"release-{commit}"
     if not (folder / "fsparity").is_dir():
         uv = [Path(sys.executable).with_name("uv"), "pip", "install", "--quiet", "--python", sys.executable]
@@ -62,7 +62,7 @@ def _installed(commit: str) -> Path:
 
 
 def _best_times(timers: Sequence[_Timer], cell: Cell, data_dir: Path) -> tuple[float, float, bool] | None:
-    """The release's best time, today's, and whether they chose alike. None if the release lacks the setting."""
+    """Return the release's best time, today's, and whether they agree, or None if the release lacks the setting."""
     request = cell.method, cell.params, tuple(WORKLOADS[cell.workload](data_dir))
     first = [timer.ask(request) for timer in timers]
     if first[0] is None:

@@ -1,4 +1,4 @@
-"""Sets finished studies beside the published tables, and writes the results of docs/reproduction.md.
+"""Set finished studies beside the published tables, and write the results of docs/reproduction.md.
 
     python benchmarks/reproduction.py DIR... [--update docs/reproduction.md]
 
@@ -49,7 +49,7 @@ class Volume(NamedTuple):
 
     @property
     def is_fitted(self) -> bool:
-        """Whether the published number, or another of its row, may have helped to choose a reading."""
+        """Return whether the published number, or another in its row, may have helped to choose a reading."""
         is_distance = self.name == "VuDi"
         if self.year == 2012 or self.table in (6, 7) or self.table >= 14:
             return True
@@ -61,11 +61,11 @@ class Volume(NamedTuple):
 
 
 Volumes = dict[Volume, dict[int, Reproduction]]
-"""The inner key is the seed."""
+"""This maps each volume to its reproduction under each seed."""
 
 
 def load(folders: Iterable[Path]) -> dict[int, Analysis]:
-    """All the folders of one seed as one analysis."""
+    """Merge all the folders of each seed into one analysis."""
     merged: dict[int, Analysis] = {}
     for folder in folders:
         with open_results(folder) as store:
@@ -120,7 +120,7 @@ def claims_table(analysis: Analysis) -> str:
 
 
 def exponents_table(analysis: Analysis) -> str:
-    """Each method's exponent in n comes from the grid with the most rows, and that in m from the widest."""
+    """Tabulate each method's exponents: in n from the grid with the most rows, and in m from the widest grid."""
     timed = [result for results in timed_on_tools(analysis) for result in results if result.complete]
     lines = []
     for method in dict.fromkeys(result.series.setting.method for result in timed):

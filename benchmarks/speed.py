@@ -1,4 +1,4 @@
-"""Times native, the original tools and the Python peers in one run: `make bench`, or `make bench-short`."""
+"""Time native, the original tools and the Python peers in one run: `make bench`, or `make bench-short`."""
 
 import argparse
 import pickle
@@ -27,7 +27,7 @@ def _time_peer(peer: Peer, workload: Workload, limit: float, threads: int) -> Ti
 
 
 def _against_praznik(cell: Cell, workload: Workload) -> Row:
-    """Both sides get ready-made codes."""
+    """Time native against praznik, with ready-made codes for both."""
     codes, peers = as_codes(workload), []
     for threads in (1, 2):
         native = run_trial(

@@ -1,4 +1,4 @@
-"""The tables and the chart of a speed run."""
+"""This module writes the tables and the chart of a speed run."""
 
 import csv
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Row:
     original: Timing | None = None
     provenance: Provenance | None = None
     peers: list[tuple[str, int, Timing, Timing]] = field(default_factory=list)
-    """Name, threads, native's trial on as many threads, and the peer's."""
+    """Each entry holds the peer's name, the threads, native's timing on as many threads, and the peer's timing."""
 
     @property
     def name(self) -> str:
@@ -50,7 +50,7 @@ class Row:
 
     @property
     def speed_up(self) -> Ratio:
-        """Over whomever the target names."""
+        """Return the speed-up over the rival that the cell's target is set against."""
         rivals = {name: trial for name, threads, _, trial in self.peers if threads == 1} | {"original": self.original}
         rival = rivals[self.cell.against]
         assert rival is not None
@@ -78,7 +78,7 @@ def _mean(rows: list[Row]) -> Ratio:
 
 
 def _sets_of_cells(rows: list[Row]) -> dict[str, list[Row]]:
-    """Of those in which Weka's own code ran."""
+    """Group the cells in which Weka's own code ran into the sets of `MEAN_TARGETS`."""
     every = [row for row in rows if row.ran_weka]
     sets = (
         every,
@@ -177,7 +177,7 @@ def print_report(rows: list[Row]) -> None:
 
 
 def draw_chart(rows: list[Row], path: Path) -> None:
-    """Every cell against Weka, a line for each method."""
+    """Plot every cell's speed-up over Weka, with a line for each method."""
     methods = _by_method([row for row in rows if row.ran_weka])
     chart = Figure(figsize=(8, 1.3 + 0.3 * len(methods)), layout="constrained")
     axes = chart.subplots()

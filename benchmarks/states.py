@@ -1,4 +1,4 @@
-"""How well the features predict that mRMR, JMI and CMIM choose under each rule for states: `make bench-states`."""
+"""Measure how well the choices of mRMR, JMI and CMIM predict under each rule for states: `make bench-states`."""
 
 import warnings
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""How soon a native fit obeys its time limit, on tables that are hard to interrupt. Ctrl-C acts at the same places."""
+"""This benchmark times how soon a native fit obeys its time limit, on tables that are hard to interrupt.
+
+Ctrl-C acts at the same places as the limit.
+"""
 
 import time
 from collections.abc import Iterator

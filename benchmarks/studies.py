@@ -1,4 +1,4 @@
-"""How well the study runner scales: two workers against one, its cost a fit, its memory, and the 2018 study.
+"""Measure how the study runner scales: two workers against one, its cost per fit, its memory, and the 2018 study.
 
 Run on a quiet machine with at least two cores: python benchmarks/studies.py [--short]
 """
@@ -25,7 +25,7 @@ TINY_FITS = {"methods": ["infogain"], "datasets": ["corral"], "n_features": [8, 
 
 
 def drive(arguments: dict[str, Any]) -> dict[str, float]:
-    """One whole run, workers' start included, without the gate and the report."""
+    """Measure one whole run, including the workers' start, but without the gate and the report."""
     from fsparity.study import open_results, run_study
 
     with tempfile.TemporaryDirectory() as folder:
@@ -41,7 +41,7 @@ def drive(arguments: dict[str, Any]) -> dict[str, float]:
 
 
 def measure(study: object, **arguments: object) -> dict[str, float]:
-    """In a driver of its own, so that the peak memory is that run's."""
+    """Measure a study in a driver process of its own, so that the peak memory is that run's."""
     command = [sys.executable, __file__, "--drive", json.dumps({"study": study, **arguments})]
     figures: dict[str, float] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return figures
@@ -76,7 +76,7 @@ def cost_and_memory(short: bool) -> bool:
 
 
 def whole_study(short: bool) -> bool:
-    """As a user runs it, with the gate and the report."""
+    """Time the 2018 study as a user runs it, with the gate and the report."""
     if short:
         return True
     with tempfile.TemporaryDirectory() as folder:

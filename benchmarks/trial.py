@@ -1,4 +1,4 @@
-"""Times one contestant in a process of its own, which can be stopped and whose memory can be read."""
+"""This module times one contestant in a process of its own, which can be stopped and whose memory can be read."""
 
 import ctypes
 import multiprocessing
@@ -25,7 +25,7 @@ from fsparity.native.paths import taking
 from fsparity.native.runtime.jit import compiler_clock
 
 Fit = Callable[[Workload], tuple[Any, float | None]]
-"""Gives the selection, and the seconds to count if they are not those of the whole call."""
+"""A fit returns the selection, and the seconds to count, or None to count the whole call."""
 
 _MOST_RUNS = 7
 _REPEAT_SECONDS = 2.0
@@ -36,14 +36,17 @@ _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 class Timing:
     seconds: float
     stopped: bool = False
-    """If so, `seconds` is a lower bound."""
+    """If the fit was stopped, `seconds` is a lower bound."""
     columns: list[int] | None = None
     peak_bytes: int | None = None
-    """The growth of the resident set during the fits, plus the whole of a tool's process."""
+    """This is the growth of the resident set during the fits, plus the whole of a tool's process."""
 
 
 def through_select(method: str, backend: str = "native", threads: int = 1, **params: Any) -> Fit:
-    """Native is charged the whole call, input checks included; a tool only its fit, without the transfer."""
+    """Make a fit that calls `select`.
+
+    Native is charged the whole call, with its input checks. A tool is charged only its fit, without the transfer.
+    """
 
     def fit(workload: Workload) -> tuple[Any, float | None]:
         X, y, categorical = workload
@@ -54,14 +57,14 @@ def through_select(method: str, backend: str = "native", threads: int = 1, **par
 
 
 def _forget_peak() -> None:
-    """Hand freed memory back, or the fit would reuse it unseen, and start the peak from what is left."""
+    """Reset the peak memory. Freed memory goes back to the system first, or the fit would reuse it unseen."""
     if sys.platform == "linux":
         getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
         Path("/proc/self/clear_refs").write_text("5")
 
 
 def _peak_bytes(process: psutil.Process) -> int:
-    """Not `getrusage`, which would count the copy of this process that the tool was forked from."""
+    """Return a process's peak memory. `getrusage` would count the copy of this process that a tool was forked from."""
     if sys.platform != "linux":
         return int(process.memory_info().rss)
     peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
@@ -91,7 +94,10 @@ def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: 
 
 
 def run_trial(fit: Fit, workload: Workload, limit: float, threads: int = 1, warm_up: Workload | None = None) -> Timing:
-    """The best of up to seven runs, after one on a corner of the table. Stopped if the first passes `limit` seconds."""
+    """Time the best of up to seven runs, after a warm-up on a corner of the table.
+
+    The trial is stopped if the first run passes `limit` seconds.
+    """
     if warm_up is None:
         width = workload.X.shape[1] if isinstance(workload.categorical, list) else 16
         warm_up = part(workload, min(len(workload.y), 96), slice(width))

@@ -1,4 +1,4 @@
-"""Records what praznik and Tribuo rank on tables without ties, and compares native with both: `make witnesses`."""
+"""Record what praznik and Tribuo rank on tables without ties, and compare native with both: `make witnesses`."""
 
 import json
 import sys
@@ -24,7 +24,7 @@ _select = partial(fsparity.select, as_original=True)
 
 
 def _is_without_ties(X: np.ndarray, y: np.ndarray, method: str) -> bool:
-    """At each step, leaving the winner out must lower the criterion."""
+    """Return whether no step has a tie, so that leaving out its winner always lowers the criterion."""
     whole = _select(X, y, method)
     for step, winner in enumerate(whole.ranking[:-1]):
         if whole.criterion[step] - _select(np.delete(X, winner, 1), y, method).criterion[step] < _LEAST_GAP:

@@ -1,4 +1,4 @@
-"""The tables that are timed."""
+"""The benchmarks are timed on these tables."""
 
 import os
 from collections.abc import Callable
@@ -28,7 +28,7 @@ def generated(make: Callable[..., Any], n_samples: int, n_features: int, categor
 
 
 def dense(n_samples: int, n_features: int, missing: float = 0.0) -> Workload:
-    """Gaussian, two classes, ten columns shifted by 0.8."""
+    """Return a Gaussian table with two classes, in which the class shifts ten columns by 0.8."""
     rng = np.random.default_rng(0)
     y, X = rng.integers(2, size=n_samples), rng.normal(size=(n_samples, n_features))
     X[:, :10] += 0.8 * y[:, None]
@@ -37,13 +37,13 @@ def dense(n_samples: int, n_features: int, missing: float = 0.0) -> Workload:
 
 
 def with_numeric_target(workload: Workload) -> Workload:
-    """The class plus Gaussian noise."""
+    """Return the workload with the class plus Gaussian noise as its target."""
     return workload._replace(y=workload.y + 0.5 * np.random.default_rng(1).normal(size=len(workload.y)))
 
 
 @cache
 def million(n_features: int = 1_000_000) -> Workload:
-    """The generator of `wide`, 200 rows of float32. It wants thirds, so 201 rows are drawn."""
+    """Return 200 rows of float32 from the generator of `wide`. It needs a multiple of three, so 201 rows are drawn."""
     X, y, _ = make_sd3(201, n_features, random_state=0)
     return Workload(X[:200].astype(np.float32), y[:200])
 
@@ -61,7 +61,7 @@ def from_file(name: str, folder: Path) -> Workload:
 
 SAMPLES = ("diabetes", "glass", "ionosphere", "credit-g", "segment-challenge", "soybean", "vote")
 FILES = {"madelon": "madelon.mat", "colon": "colon.csv.gz", "leukemia": "leukemia.mat"}
-"""Those in the folder of data."""
+"""These workloads are read from the folder of data."""
 
 
 def part(workload: Workload, n_samples: int, columns: slice = slice(None)) -> Workload:

@@ -11,7 +11,7 @@ from fsparity.plumbing.suggest import choose_from
 BACKENDS = ("native", "weka", "octave", "matlab", "tribuo", "original")
 
 METHODS: dict[str, Method] = {}
-"""The package fills this as it is imported."""
+"""`fsparity.catalogue` fills this in when it is imported."""
 
 
 def find_method(method_id: str) -> Method:

@@ -1,4 +1,4 @@
-"""What a writer is given: some columns of a table, each cell both as the user wrote it and as a method saw it."""
+"""A writer is given an excerpt: some columns of a table, with each cell as the user wrote it and as a method saw it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from fsparity.tabular.table import Table
 _DAY = 86_400_000
 
 Cell = tuple[Any, float]
-"""The user's own cell, as `Cells.rows` gives it, and its number or code in the table."""
+"""A `Cell` pairs the user's own cell, as `Cells.rows` gives it, with its number or code in the table."""
 
 
 class Heading(NamedTuple):
@@ -26,11 +26,11 @@ class Heading(NamedTuple):
     levels: Levels = ()
     is_time: bool = False
     has_clock: bool = False
-    """Whether any of its times lies off midnight."""
+    """This is true if any time in the column is not at midnight."""
     date_pattern: str | None = None
-    """Its pattern in the ARFF file that it came from."""
+    """This is the column's date pattern, if it came from an ARFF file."""
     holds_numbers: bool = False
-    """Whether its levels are classes that were written as numbers, and that nobody declared nominal."""
+    """This is true if the levels are classes that were written as numbers, and that nobody declared nominal."""
 
     def made_from(self, number: float) -> Any:
         """Return the cell that stands for a number of the table, where the user's own is not at hand."""
@@ -58,12 +58,12 @@ class Heading(NamedTuple):
 class Excerpt:
     headings: list[Heading]
     values: Any
-    """Rows by columns: an array, or a SciPy matrix in row form."""
+    """The values are rows by columns, in an array or in a SciPy matrix in row form."""
     sparse_rows: Mask
-    """Which rows ARFF writes in sparse form."""
+    """ARFF writes these rows in sparse form."""
     own_rows: Callable[[], Iterator[Sequence[Any]]] | None = None
     arrow: Callable[[], Any] | None = None
-    """Gives the columns as an Arrow table, if they came from Parquet."""
+    """This function returns the columns as an Arrow table. It is None unless they came from Parquet."""
 
     @property
     def names(self) -> list[str]:
@@ -79,7 +79,7 @@ class Excerpt:
         return (list(zip(own, row, strict=True)) for own, row in zip(self.own_rows(), numbers, strict=True))
 
     def blocks(self, n_rows: int) -> Iterator[tuple[Sequence[Sequence[Any]] | None, Array]]:
-        """Give so many rows at a time: the user's own cells column by column, if they are at hand, and the numbers."""
+        """Yield `n_rows` rows at a time, as the user's own cells column by column (or None) and as numbers."""
         own_rows = None if self.own_rows is None else self.own_rows()
         for start in range(0, self.values.shape[0], n_rows):
             numbers = self.values[start : start + n_rows]
@@ -87,7 +87,7 @@ class Excerpt:
             yield own, numbers if isinstance(numbers, np.ndarray) else numbers.toarray()
 
     def stored_rows(self) -> Iterator[dict[int, Cell]]:
-        """Give the cells of each row that are not 0, and its last cell in any case, by their columns."""
+        """Yield each row's cells by column, keeping only those that are not 0, and the last cell in any case."""
         last = len(self.headings) - 1
         if isinstance(self.values, np.ndarray):
             yield from ({at: cell for at, cell in enumerate(row) if cell[1] or at == last} for row in self.rows())

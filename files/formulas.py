@@ -1,4 +1,4 @@
-"""Keeps a spreadsheet from running a CSV cell as a formula."""
+"""This module keeps a spreadsheet from running a CSV cell as a formula."""
 
 import re
 
@@ -7,7 +7,7 @@ _FORMULA = re.compile(r"(?![+-][0-9.]*\Z)'*[=+\-@\t\r]")
 
 
 def spreadsheet_text(text: str) -> str:
-    """The text for a CSV cell, with an apostrophe in front if a spreadsheet would take it for a formula."""
+    """Return the text for a CSV cell, with an apostrophe in front if a spreadsheet would take it for a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 

@@ -1,4 +1,4 @@
-"""The largest table that is read."""
+"""This module limits the size of a table that is read."""
 
 from fsparity.plumbing.errors import InputError
 

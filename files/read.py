@@ -1,4 +1,4 @@
-"""The one reader behind every command and study."""
+"""Every command and study reads its files through this module."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +17,7 @@ from fsparity.tabular.table import Table
 
 
 def read_text(path: Path, request: Request) -> Contents:
-    """Formats that have no ending of their own are known by their first lines."""
+    """Read a text file. A format that has no ending of its own is recognised by its first lines."""
     from fsparity.files.formats.delimited import read_delimited
     from fsparity.files.formats.foreign import refuse_foreign_formats
     from fsparity.files.formats.libsvm import is_libsvm, read_libsvm
@@ -37,7 +37,7 @@ def read_text(path: Path, request: Request) -> Contents:
 
 
 _Format = tuple[str, set[str]]
-"""Its reader, which is imported only for such a file, and its options."""
+"""A format names its reader, which is imported only for such a file, and the options that it takes."""
 
 _GRID_OPTIONS = {"transpose", "header", "skip_rows", "decimal", "missing", "not_missing"}
 _FORMAT_OPTIONS = _GRID_OPTIONS | {"delimiter", "encoding", "sheet"}
@@ -99,7 +99,7 @@ def read_table(
     decimal : "." or ",", optional
         The decimal mark.
     missing, not_missing : list of str
-        Words that mark a missing cell besides the usual ones, such as "?" and "NA"; usual ones that are real values.
+        `missing` adds to the usual words for a missing cell, such as "?" and "NA". `not_missing` takes some away.
     encoding : str, optional
         The text encoding, if it is not UTF-8, or UTF-16 with its mark.
     sheet : str, optional
@@ -113,7 +113,7 @@ def read_table(
     day_first : bool, optional
         Whether 01/02/2024 is the first of February. It is needed only if no date in the file shows the order.
     as_original : bool
-        Whether to mend nothing. This is for a file at which mending stops, and that `select` is to take as it is.
+        Whether to mend nothing. Use it where mending refuses a file that `select` is to take as it is.
 
     Returns
     -------
@@ -136,7 +136,7 @@ def read_table(
 
 @contextmanager
 def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]:
-    """An error in the block names the file."""
+    """Yield a file's contents. An error in the block is raised again with the file's name in front."""
     path = Path(path).expanduser()
     reader, options = _FORMATS.get(ending(path), _DELIMITED)
     read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.files.{reader}")

@@ -1,4 +1,4 @@
-"""Takes from a file just the columns of a saved selection, with the types and levels of the table it was made on."""
+"""This module takes a saved selection's columns from a file, with the types and levels of the training table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ _NUMBERS = NumberReader(None, ())
 
 
 def check_positions(contents: Contents, saved: Saved) -> None:
-    """Without names, a column more or less would shift the others."""
+    """Check the width of a file without a header, where one column more or less would shift the others."""
     if contents.is_named:
         return
     if lacking := sorted({*saved.features} - {*contents.names}):
@@ -57,7 +57,11 @@ def reduced(source: Source, saved: Saved) -> Table:
 
 
 def write_reduced(table: Table, saved: Saved, path: Path) -> None:
-    """ARFF gets the header of the reduced training file, or Weka would refuse it. Other formats need no target."""
+    """Write the reduced table.
+
+    ARFF gets the header of the reduced training file, or Weka would refuse it. Other formats, except libsvm's, need no
+    target.
+    """
     has_labels = bool(table.is_labelled.any())
     if ending(path) == ".arff":
         write_excerpt(excerpt_of(_within_declared(table, saved).coming_from(table.origin)), path)
@@ -82,7 +86,10 @@ def _hold_to_type(draft: Draft, column: int, levels: Sequence[str] | None) -> No
 
 
 def _with_levels(column: Column, declared: Sequence[str]) -> Column:
-    """A label matches in any spelling. So does a number, as pandas writes 1.0 for 1 in a column that has a gap."""
+    """Recode a column to the declared levels, with any new ones after them.
+
+    A label matches in any spelling. So does a number, as pandas writes 1.0 for 1 in a column that has a gap.
+    """
     column = column if column.words else encode_column(column.values, column.name, nominal=True)
     known = {key: level for keys in (_number, folded, str) for level in declared if (key := keys(level)) is not None}
     occurring = set(column.values[~np.isnan(column.values)].tolist())

@@ -1,4 +1,4 @@
-"""What the caller asked of the reader, and which columns that refers to."""
+"""This module holds what the caller asked of the reader, and finds the columns that it refers to."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ Column = int | str
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns by their position in the file."""
+    """`Roles` gives each role its columns, by their positions in the file."""
 
     target: int | None
-    """None only in a file that a saved selection is applied to."""
+    """The target is None only in a file that a saved selection is applied to."""
     dropped: frozenset[int]
     nominal: frozenset[int]
-    """Those that the caller declared nominal."""
+    """These columns were declared nominal."""
     groups: int | None = None
     target_is_named: bool = True
 
@@ -34,7 +34,7 @@ class Roles:
 
 @dataclass(frozen=True)
 class Declared:
-    """The roles that a file gives its own columns, by their positions. What the caller asks for comes first."""
+    """A file may declare roles for its own columns, by position. What the caller asks for takes precedence."""
 
     targets: Sequence[int] = ()
     aside: Sequence[int] = ()
@@ -43,7 +43,7 @@ class Declared:
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `read_table`, which describes them."""
+    """A request holds the arguments of `read_table`, whose docstring describes them."""
 
     target: Column | None = None
     categorical: Column | Iterable[Column] = "auto"
@@ -62,7 +62,7 @@ class Request:
     use: Column | Iterable[Column] = ()
     day_first: bool | None = None
     saved: Saved | None = None
-    """If given, only its features are read, with their types, and its target if the file has it."""
+    """If a selection is given, only its features are read, with their types, and its target if the file has that."""
 
     def __post_init__(self) -> None:
         checked_target_type(self.target_type)
@@ -73,7 +73,7 @@ class Request:
 
     @property
     def real_words(self) -> frozenset[str]:
-        """The words that never mark a missing cell. A saved selection's levels and classes are among them."""
+        """Return the words that never mark a missing cell. A saved selection's levels and classes are among them."""
         saved = self.saved or Saved([], [])
         return frozenset(chain(self.not_missing, saved.classes or (), *(saved.levels or {}).values()))
 
@@ -144,7 +144,7 @@ def _find_all(columns: Column | Iterable[Column], positions: dict[str, int], opt
 
 
 def _find(column: Column, positions: dict[str, int], option: str) -> int:
-    """A name, or else a position from 0; negative positions count from the end."""
+    """Find a column by name, or else by position from 0. Negative positions count from the end."""
     if isinstance(column, str):
         for name in (column, column.strip()):
             if name in positions:

@@ -1,4 +1,4 @@
-"""A cell as the text or the typed value that a format holds, so that it loses nothing on the way."""
+"""This module turns a cell into the text or typed value that a format holds, without losing anything."""
 
 import re
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ def as_numeral(cell: Any, number: float) -> str:
 
 
 def are_plain_fractions(cells: Sequence[Any]) -> bool:
-    """Return whether floats would lose nothing of these cells of a text file. It spares a look at each."""
+    """Return whether floats would lose nothing of these cells of a text file. One test covers all the cells."""
     text = ";".join(cells) + ";" if set(map(type, cells)) == {str} else ""
     return "." in text and _PLAIN_FRACTIONS.fullmatch(text) is not None
 

@@ -1,4 +1,4 @@
-"""A file that can be opened again, to copy its cells, long after it was read."""
+"""A stored file can be opened again to copy its cells, long after it was read."""
 
 from dataclasses import dataclass
 from io import BytesIO

@@ -1,4 +1,4 @@
-"""Writes a table, with its target last, in the format that the file's ending names."""
+"""This module writes a table, with its target last, in the format that the file's ending names."""
 
 import os
 from collections.abc import Callable

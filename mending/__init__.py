@@ -1,1 +1,1 @@
-"""The rules by which the plain door makes of a source the table that the user meant."""
+"""The plain door uses these rules to turn a source into the table that the user meant."""

@@ -1,4 +1,4 @@
-"""Recognises dates and times that are held as text."""
+"""This module recognises dates and times that are held as text."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _MOST_SLIPS = 0.2
 
 
 class _Readings(NamedTuple):
-    """The milliseconds of each word of a column, with the day first and with the month first. NaN is no time."""
+    """These are the milliseconds of a column's words, read day first and month first. A word that is no time is NaN."""
 
     by_day: Floats
     by_month: Floats
@@ -27,7 +27,7 @@ class _Readings(NamedTuple):
 
     @property
     def day_first(self) -> bool | None:
-        """The order that reads more of the words, if one does."""
+        """Return whether more of the words can be read day first than month first, or None in a tie."""
         by_day, by_month = (np.isnan(reading).sum() for reading in (self.by_day, self.by_month))
         return None if by_day == by_month else bool(by_day < by_month)
 
@@ -51,7 +51,10 @@ def read_dates(draft: Draft) -> Iterator[int]:
 
 
 def _candidates(draft: Draft) -> Iterator[int]:
-    """Declared levels stay levels unless they are too many for that, and a target of a few dates stays classes."""
+    """Yield the columns that may hold dates.
+
+    Declared levels stay levels unless there are too many of them, and a target of a few dates stays classes.
+    """
     for position in draft.of_kind("text", "levels"):
         words, wanted = draft.words[position], draft.source.target_type
         if position == TARGET:
@@ -73,7 +76,10 @@ def _readings(draft: Draft, position: int) -> _Readings:
 
 
 def _in_the_only_order(draft: Draft, position: int, readings: _Readings) -> Floats:
-    """Choose where no day is above 12. If both readings sort the dates alike, they are the firsts of their months."""
+    """Choose between day first and month first where no day is above 12, or raise.
+
+    If both readings sort the dates alike, the more evenly spaced one wins, as for the firsts of several months.
+    """
     by_day, by_month = readings.by_day[readings.occurs], readings.by_month[readings.occurs]
     if np.array_equal(by_day.argsort(kind="stable"), by_month.argsort(kind="stable")):
         return min(readings.by_day, readings.by_month, key=lambda times: _unevenness(times[readings.occurs]))

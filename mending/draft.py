@@ -1,4 +1,4 @@
-"""A source while it is being mended. The source itself is never changed."""
+"""A draft is a source while it is being mended. The source itself is never changed."""
 
 from collections.abc import Mapping, Set
 from dataclasses import replace
@@ -11,12 +11,12 @@ from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Column, Kind, Source
 
 TARGET = -1
-"""The position by which the rules refer to the target."""
+"""The rules refer to the target by this position."""
 
 
 class Draft:
     def __init__(self, source: Source, use: Set[int] = frozenset(), has_labels: bool = True) -> None:
-        """Without `has_labels` the table is only to be reduced, and so every row counts, labelled or not."""
+        """Start a draft. Without `has_labels` the table is only to be reduced, so every row counts, labelled or not."""
         self.source, self.use, self.has_labels = source, use, has_labels
         self.kinds: dict[int, Kind] = {**source.kinds, TARGET: source.target.kind}
         self.words = {**source.words, TARGET: source.target.words}
@@ -43,7 +43,7 @@ class Draft:
 
     @property
     def is_training(self) -> Mask:
-        """Which rows a method will learn from. Only these show what a column holds."""
+        """Return which rows a method will learn from. Only these show what a column holds."""
         return self.is_data & ~np.isnan(self[TARGET].values) if self.has_labels else self.is_data
 
     def counts(self, position: int) -> Indices:

@@ -1,4 +1,4 @@
-"""Recognises the words that stand for no value, such as a spreadsheet's error cells."""
+"""This module recognises the words that stand for no value, such as a spreadsheet's error cells."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def is_gap(word: str) -> bool:
 
 
 def clear_error_cells(draft: Draft) -> Iterator[int]:
-    """An error is a gap anywhere. A placeholder such as "-" may be a label, and so is one only among quantities."""
+    """Make error cells missing. A placeholder such as "-" may be a label, so it is cleared only among quantities."""
     for position in draft.of_kind("text", "categorical"):
         words = draft.words[position]
         gaps = set(filter(_ERROR.fullmatch, words))

@@ -1,4 +1,4 @@
-"""The mending that depends on the method: what is changed as a table is handed to one."""
+"""These rules depend on the method, and so mend a table as it is handed to one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -21,13 +21,14 @@ _FEWEST_ROWS_TO_BALANCE = 5
 
 @dataclass
 class Handover:
-    """A table and a method's parameters, which the rules change in place."""
+    """A handover holds a table and a method's parameters, which the rules change in place."""
 
     table: Table
     method: Method
     params: Params
     samples: list[Indices] = field(default_factory=list)
-    """The rows of each balanced sample. If there are any, the method runs on them and not on the whole table."""
+    """These are the rows of each balanced sample. If there are any, the method runs on them and not on the whole table.
+    """
 
 
 def drop_unlabelled_rows(handover: Handover) -> Iterator[str]:
@@ -40,9 +41,9 @@ def drop_unlabelled_rows(handover: Handover) -> Iterator[str]:
 
 
 def _with_own_levels(table: Table, origin: Origin | None) -> Table:
-    """Return the table with the levels that it would have had, if the other rows had never been there."""
+    """Return the table with the levels that it would have had if the unlabelled rows had never been there."""
     if origin is None or table.is_sparse:
-        return replace(table)  # which forgets those rows
+        return replace(table)  # the copy forgets the unlabelled rows
     levels = dict(table.levels)
     for column, words in table.levels.items():
         if origin.source.kinds.get(origin.columns[column]) == "text":
@@ -69,7 +70,7 @@ def with_splits_among(params: Params, is_kept: Mask) -> Params:
 
 
 def forget_sparse_rows(handover: Handover) -> Iterator[str]:
-    """Weka's distances leave the zeros of a sparse row out of a column's range."""
+    """Treat sparse rows as dense, because Weka's distances leave a sparse row's zeros out of a column's range."""
     table = handover.table
     if table.arff is not None and table.arff.sparse_rows is not None:
         handover.table = replace(table, arff=replace(table.arff, sparse_rows=None))
@@ -78,7 +79,7 @@ def forget_sparse_rows(handover: Handover) -> Iterator[str]:
 
 
 def count_arff_dates(handover: Handover) -> Iterator[str]:
-    """In Weka's distances, two dates never differ."""
+    """Treat ARFF dates as numbers, because two dates never differ in Weka's distances."""
     table = handover.table
     if table.arff is not None and (table.dates or table.arff.target_kind == "date"):
         is_date = table.arff.target_kind == "date"
@@ -114,7 +115,7 @@ def has_rare_class(table: Table) -> bool:
 
 
 def balance_classes(handover: Handover) -> Iterator[str]:
-    """Each sample has all the rare rows, and as many others as no other sample has."""
+    """Draw balanced samples. Each has all the rare rows, and equally many common rows that no other sample has."""
     table, params = handover.table, handover.params
     wanted = max(part.balanced_samples for part in handover.method.chosen_parts(params))
     if not (wanted and has_rare_class(table)):

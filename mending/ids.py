@@ -1,4 +1,4 @@
-"""Recognises the columns that name rows and do not describe them."""
+"""This module recognises the columns that name rows and do not describe them."""
 
 import math
 from collections.abc import Iterator
@@ -51,9 +51,9 @@ def leave_out_named_ids(draft: Draft) -> Iterator[int]:
 
 
 def leave_out_counters(draft: Draft) -> Iterator[int]:
-    """A column that counts up is a feature if it is named as a quantity, or if the target follows it by degrees.
+    """Leave out the columns that number the rows, unless named as a quantity or followed gradually by the target.
 
-    Where it marks off the classes exactly, the table was sorted before its rows were numbered.
+    A counter that marks off the classes exactly goes too, as the table was sorted before its rows were numbered.
     """
     if draft.source.n_rows < ENOUGH_ROWS:
         return
@@ -93,7 +93,7 @@ def _are_whole(numbers: Array) -> bool:
 
 
 def _maybe_counting(draft: Draft) -> list[int]:
-    """Rule out most columns by their first rows, so that a fit of a millisecond does not wait."""
+    """Return the columns that may count rows. The first rows rule out most, so that a quick fit is not delayed."""
     values: Any = draft.source.values
     were_text = {position for position in draft.source.words if draft.kinds[position] == "numbers"}
     with np.errstate(invalid="ignore", over="ignore"):
@@ -112,7 +112,7 @@ def _maybe_counting(draft: Draft) -> list[int]:
 
 
 def _too_dense_for_chance(count: int, span: float) -> bool:
-    """Return whether so many numbers, drawn at random from so many, would almost never all differ."""
+    """Return whether `count` numbers, drawn at random from `span` values, would almost never all differ."""
     if span > _WIDEST_STEP * count:
         return False
     return math.lgamma(span + 1) - math.lgamma(span - count + 1) - count * math.log(span) < _LOG_OF_UNLIKELY

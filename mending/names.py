@@ -1,4 +1,4 @@
-"""What a column's name says about it. A name never decides alone: the cells must agree with it."""
+"""This module reads what a column's name says about it. A name never decides alone: the cells must agree with it."""
 
 import re
 
@@ -27,7 +27,7 @@ _QUANTITIES = frozenset({
 
 
 def may_name_an_id(name: str) -> bool:
-    """Rule out most names quickly, as a table may have millions."""
+    """Return whether the name may be an id's. This test is quick, as a table may have millions of columns."""
     return _HINT_OF_AN_ID.search(name) is not None
 
 
@@ -36,7 +36,7 @@ def names_an_id(name: str) -> bool:
 
 
 def names_a_subject(name: str) -> bool:
-    """Return whether it names the id of a person, who may have several rows."""
+    """Return whether the name is that of a person's id. One person may have several rows."""
     return _OF_A_SUBJECT.fullmatch(" ".join(_words(name))) is not None
 
 

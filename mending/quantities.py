@@ -1,4 +1,4 @@
-"""Recognises numbers that are held as text, and tells a column of codes from one of numbers with a slip in it."""
+"""This module recognises numbers that are held as text, and tells codes from numbers with a typing mistake."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -90,7 +90,10 @@ def _are_labels(counts: Mapping[str, int], numbers: Mapping[str, float], amounts
 
 
 def _check_one_unit(draft: Draft, position: int, amounts: Mapping[str, Amount], numbers: Mapping[str, float]) -> None:
-    """A bare number counts in the column's unit, but not beside percentages, where 0.5 could mean 50% or 0.5%."""
+    """Raise if a column mixes units.
+
+    A bare number counts in the column's unit, but not beside percentages, where 0.5 could mean 50% or 0.5%.
+    """
     by_unit = {_singular(amount.unit): word for word, amount in amounts.items() if numbers[word] and amount.unit != "+"}
     if "%" not in by_unit:
         by_unit.pop("", None)

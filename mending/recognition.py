@@ -1,4 +1,4 @@
-"""Quick looks at a sample of a column's words, which spare a long column of plain text a reading of every word."""
+"""These tests look at a sample of a column's words, so that a long column of plain text need not be read whole."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""Recognises rows that belong to the header and hold no data. They lose their label, and so do not train."""
+"""This module recognises rows that belong to the header. They lose their label, and so do not train."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -12,7 +12,7 @@ from fsparity.plumbing.arrays import Indices, Mask
 from fsparity.source.numerals import looks_numeric
 
 _READ_AS_TEXT = ("text", "categorical")
-_MOST_ROWS_UNDER_THE_NAMES = 2  # as units, and a description
+_MOST_ROWS_UNDER_THE_NAMES = 2  # such as units and a description
 
 
 def set_aside_header_rows(draft: Draft) -> Iterator[int]:
@@ -33,7 +33,7 @@ def set_aside_header_rows(draft: Draft) -> Iterator[int]:
 
 
 class _HeaderRows:
-    """Gives the position of each such row. A table that was joined from several has a header for each block."""
+    """This yields the position of each header row. A table that was joined from several has a header for each block."""
 
     def __init__(self, draft: Draft, text: set[int]) -> None:
         self._draft, self._text = draft, text
@@ -50,7 +50,7 @@ class _HeaderRows:
         yield from takewhile(self._is_footnote, range(n_rows - 1, 0, -1))
 
     def _repeats_the_names(self) -> Mask:
-        """A row of names makes text of every column, but for those that a number names."""
+        """Mark the rows that repeat the names. Such a row makes text of every column whose name is not a number."""
         draft, source = self._draft, self._draft.source
         others = (name for position, name in enumerate(source.names or ()) if position not in self._text)
         if source.names is None or not all(map(looks_numeric, others)):
@@ -68,7 +68,7 @@ class _HeaderRows:
         return bool(codes) and np.isin(self._draft[position].values, codes)
 
     def _holds_units(self, row: int) -> bool:
-        """A row of units has words where the other rows have quantities, and nothing that the other rows have."""
+        """Return whether the row holds units: words where other rows have quantities, and nothing that they have."""
         words = self._strange_words(row) or {}
         n_units = sum(not is_gap(word) and holds_quantities(self._draft.words[at]) for at, word in words.items())
         return n_units > 1 or (n_units == 1 and (len(words) == 1 or self._draft.has_labels))
@@ -78,7 +78,10 @@ class _HeaderRows:
         return words is not None and len(words) <= (self._draft.source.n_features > 1)
 
     def _is_footnote(self, row: int) -> bool:
-        """Under a target that stands first, a footnote would be a class. Elsewhere it merely lacks a label."""
+        """Return whether the row is a footnote that would become a class, as it does if the target stands first.
+
+        With the target elsewhere, a footnote merely lacks a label.
+        """
         is_first = self._draft.source.target_position == 0
         return is_first and not np.isnan(self._draft[TARGET].values[row]) and self._is_caption(row)
 

@@ -1,4 +1,4 @@
-"""The one list of the rules, in the order in which they apply. It serves files, frames and arrays.
+"""This is the one list of the rules, in the order in which they apply. It serves files, frames and arrays.
 
 The manual's table of the rules is made from it.
 """
@@ -22,25 +22,25 @@ class Rule:
     recognises: str
     action: str
     override: str
-    """The option that keeps the rule from acting."""
+    """This option keeps the rule from acting."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableRule(Rule):
-    """A rule that holds for any method."""
+    """A `TableRule` holds for any method."""
 
     mend: Callable[[Draft], Iterable[int]]
-    """Changes the draft, and gives the position of each column that it changed."""
+    """This changes the draft, and yields the position of each column that it changed."""
     reads_cells: bool = False
-    """Whether it only reads cells better, and so also holds for a table that a saved selection is applied to."""
+    """If this is true, the rule only reads cells better, so it also holds where a saved selection is applied."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class MethodRule(Rule):
-    """A rule that depends on the method."""
+    """A `MethodRule` depends on the method."""
 
     mend: Callable[[Handover], Iterable[str]]
-    """Changes the handover, and gives the name of each column that the method would else have misread."""
+    """This changes the handover, and yields the name of each column that the method would otherwise have misread."""
 
 
 RULES = (
@@ -152,7 +152,7 @@ _FOR_METHODS = [rule for rule in RULES if isinstance(rule, MethodRule)]
 
 
 def mended_table(source: Source, use: Set[int] = frozenset()) -> Table:
-    """Return the table that the user meant, with all its rows. `use` are features, whatever they look like."""
+    """Return the table that the user meant, with all its rows. The columns in `use` are features in any case."""
     if source.ambiguity is not None:
         raise InputError(source.ambiguity)
     draft = Draft(source, use)

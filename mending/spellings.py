@@ -1,4 +1,4 @@
-"""Recognises spellings of one label, such as "Yes", "yes " and "YES"."""
+"""This module recognises spellings of one label, such as "Yes", "yes " and "YES"."""
 
 import re
 import unicodedata
@@ -52,7 +52,7 @@ def _tidied(word: str) -> str:
 
 @lru_cache(maxsize=64)  # the columns of a wide table share their levels
 def _groups(words: Levels, is_target: bool) -> list[list[str]]:
-    """Among classes, 1 and 1.0 are one too. In a feature they are codes if they are not numbers, and may differ."""
+    """Group the spellings of each label. In a target, 1 and 1.0 are one class; in a feature they may be two codes."""
     groups: dict[str, list[str]] = {}
     for word in words:
         key = folded(word)

@@ -1,4 +1,4 @@
-"""Checks that the target is the column that the user meant, and that it stands nowhere else."""
+"""This module checks that the target is the column that the user meant, and that no feature is a copy of it."""
 
 from collections.abc import Iterator
 
@@ -48,7 +48,7 @@ def check_classes(draft: Draft) -> None:
 
 
 def leave_out_copies_of_the_target(draft: Draft) -> Iterator[int]:
-    """A feature that merely predicts the target without fail stays. A copy also has the target's name."""
+    """Leave out a feature that repeats the target and is named like one. A feature that only predicts it stays."""
     target = draft[TARGET]
     suspects = _NAMES_OF_A_TARGET | {target.name.lower(), f"{target.name.lower()}.1"}
     for position, name in enumerate(draft.source.names or ()):

@@ -1,1 +1,1 @@
-"""All that is needed to open what an earlier release stored."""
+"""This package holds all that is needed to open what an earlier release stored."""

@@ -1,4 +1,4 @@
-"""Lets the pickles of earlier releases load. A pickle names each class and function by the module that it was in."""
+"""This module lets earlier releases' pickles load. A pickle names each class and function by its old module."""
 
 import sys
 from importlib import import_module

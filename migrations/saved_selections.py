@@ -1,4 +1,4 @@
-"""Brings the JSON of a selection that an earlier release saved up to date."""
+"""This module upgrades the JSON of a selection that an earlier release saved."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Brings the state of a selector that an earlier release pickled up to date."""
+"""This module upgrades the state of a selector that an earlier release pickled."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Brings what an earlier release wrote in a results store up to date as it is read. The file is not changed."""
+"""This module upgrades what an earlier release wrote in a results store as it is read. The file is not changed."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Draws the tutorial's pictures, as its commands do: `make pictures`."""
+"""Draw the tutorial's pictures, as its commands do: `make pictures`."""
 
 import runpy
 import shutil

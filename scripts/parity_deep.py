@@ -1,4 +1,4 @@
-"""`make parity-deep`: every method, and then each search, option and measure by itself, against the real tools."""
+"""Check every method, and then each search, option and measure alone, against the real tools: `make parity-deep`."""
 
 import argparse
 import sys
@@ -21,7 +21,7 @@ class Run(NamedTuple):
 
 
 def _runs(share: float, seed: int) -> Iterator[Run]:
-    """Methods of one family that have a setting in common divide its examples among them."""
+    """Yield the runs. Methods of one family that have a setting in common divide its examples among them."""
     for method in METHODS.values():
         for setting in ({}, *method.recorded_apart):
             sharing = [

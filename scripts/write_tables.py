@@ -1,4 +1,4 @@
-"""Writes the manual's tables from the declarations: `make tables`. With --check, only names the pages out of date."""
+"""Write the manual's tables from the declarations: `make tables`. With --check, only name the outdated pages."""
 
 import re
 import sys

@@ -1,1 +1,1 @@
-"""The user's table as it was given, before any decision about it."""
+"""This package holds the user's table as it was given, before any decision about it."""

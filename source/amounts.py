@@ -1,4 +1,4 @@
-"""Numbers that are written with a currency, a percent sign or a unit, such as $67,349, (8.90%) or 12 kg."""
+"""This module reads numbers with a currency, a percent sign or a unit, such as $67,349, (8.90%) or 12 kg."""
 
 import re
 from typing import NamedTuple
@@ -27,13 +27,13 @@ _LONGEST = 60
 
 class Amount(NamedTuple):
     numeral: str
-    """The number alone, with its sign and with its separators as they were written."""
+    """This is the number alone, with its sign and with its separators as they were written."""
     unit: str = ""
     is_money: bool = False
 
     @property
     def is_certain(self) -> bool:
-        """Whether it can only be a quantity. With another unit it may be a label, as "36 months" and "2nd" are."""
+        """Return whether this can only be a quantity. With other units it may be a label, like "36 months" or "2nd"."""
         return self.is_money or not self.unit or self.unit in _PERCENT
 
 

@@ -1,4 +1,4 @@
-"""Reads one column of a frame or an array as numbers, as times, or as codes with their words."""
+"""This module reads one column of a frame or an array as numbers, as times, or as codes with their words."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -18,7 +18,7 @@ _SMALL_NAMES = [*map(str, range(256))]
 
 
 def float_type_for(dtypes: Iterable[Any]) -> Any:
-    """float32 where it holds every value of these types exactly, else float64."""
+    """Return float32 if it holds every value of these types exactly, or else float64."""
     dtypes = list(dtypes)
     if any(dtype.kind == "c" for dtype in dtypes):
         raise InputError(_COMPLEX)
@@ -26,7 +26,7 @@ def float_type_for(dtypes: Iterable[Any]) -> Any:
 
 
 def encode_column(column: Any, name: str, nominal: bool | None) -> Column:
-    """Read a pandas series or an array. If `nominal` is None, its type decides. Text has words in any case."""
+    """Read a pandas series or an array. If `nominal` is None, the column's type decides. Text always becomes words."""
     if nominal:
         return _with_words(column, name, "categorical")
     if _is_categorical(column):
@@ -45,7 +45,7 @@ def encode_column(column: Any, name: str, nominal: bool | None) -> Column:
 
 
 def encode_target(column: Any, name: str) -> Column:
-    """Read a target. Long integers keep their names, as they could merge as floats."""
+    """Read a target. Very large integers are kept as words, since floats could merge them."""
     target = encode_column(column, name, None)
     if column.dtype.kind in "iuO" and not target.words and (np.abs(target.values) >= EXACT_IN_A_FLOAT).any():
         return _with_words(column, name, "text")
@@ -67,7 +67,10 @@ def _as_floats(column: Any) -> Array:
 
 
 def _as_milliseconds(column: Any) -> Floats:
-    """Count in the column's own unit, as nanoseconds overflow beyond the year 2262. Dates count from 1970, in UTC."""
+    """Convert times to milliseconds. Dates count from 1970, in UTC.
+
+    The arithmetic is in the column's own unit, as nanoseconds overflow beyond the year 2262.
+    """
     if hasattr(column, "iloc") and not isinstance(column.dtype, np.dtype):
         own = getattr(column.dtype, "pyarrow_dtype", column.dtype)
         column = column.dt.tz_convert(None) if getattr(own, "tz", None) else column
@@ -107,7 +110,7 @@ def _codes_of(column: Any, name: str) -> tuple[Indices, list[Any]]:
 
 
 def _codes(column: Any) -> tuple[Indices, list[Any]]:
-    """Codes with -1 for missing, and the values that they stand for: as declared, or else sorted."""
+    """Return codes, with -1 for missing, and the values that they stand for, in declared or else sorted order."""
     if _is_categorical(column):
         return column.cat.codes.to_numpy().astype(np.int64), list(column.dtype.categories)
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubUS":
@@ -159,7 +162,10 @@ def encode_small_codes(values: Array, columns: list[int]) -> dict[int, Levels] |
 
 
 def encode_sparse_columns(matrix: Any, names: Mapping[int, str]) -> tuple[Array, dict[int, Levels]] | None:
-    """A copy with these columns nominal; None if that would not be sparse, as 0 is not the first level of one."""
+    """Return a copy with these columns nominal, and their levels.
+
+    Return None if the copy would not be sparse, because 0 is not the first level of some column.
+    """
     matrix, levels = matrix.copy(), {}
     matrix.sum_duplicates()
     for column, name in names.items():

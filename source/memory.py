@@ -1,4 +1,4 @@
-"""Makes a source of an array, a frame or a sparse matrix, without changing it or copying it needlessly."""
+"""This module makes a source of an array, a frame or a sparse matrix, without changing or needlessly copying it."""
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
@@ -22,7 +22,7 @@ from fsparity.tabular.table import Table
 from fsparity.tabular.targets import checked_target_type
 
 Columns = str | Iterable[int | str]
-"""Columns by position or name, or a word such as "all"."""
+"""Columns are given by position or name, or by a word such as "all"."""
 
 _Features = tuple[Array, dict[int, Kind], dict[int, Levels]]
 
@@ -138,7 +138,7 @@ def listed_columns(columns: Any, argument: str, names: Sequence[str] | None, n_f
 
 
 def _as_array(given: Any) -> Array:
-    """NumPy would turn the numbers of a mixed list into text."""
+    """Convert to an array. A list with text becomes objects, as NumPy would turn its numbers into text too."""
     array = np.asarray(given)
     return np.array(given, dtype=object) if array.dtype.kind == "U" and not isinstance(given, np.ndarray) else array
 

@@ -1,4 +1,4 @@
-"""A source: the user's features and target, with the types that the file, frame or array gave them."""
+"""A source holds the user's features and target, with the types that the file, frame or array gave them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,14 +12,15 @@ from fsparity.tabular.table import ArffTraits, Table
 Levels = tuple[str, ...]
 
 Kind = Literal["numbers", "times", "text", "levels", "categorical"]
-"""The last three hold words. "text" has no declared type, "levels" are declared by the file or the frame, and
-"categorical" by the caller."""
+"""The last three kinds hold words. "text" has no declared type, "levels" are declared by the file or the frame, and
+"categorical" by the caller.
+"""
 
 
 class Column(NamedTuple):
     name: str
     values: Array
-    """Numbers, milliseconds since 1970, or positions in `words`. NaN is missing."""
+    """The values are numbers, milliseconds since 1970, or positions in `words`. NaN is missing."""
     kind: Kind = "numbers"
     words: Levels = ()
 
@@ -41,20 +42,21 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Cells:
-    """The way back to the cells of a file, as they were written. Columns count as in the file."""
+    """`Cells` gives access to the cells of a file as they were written. Columns are numbered as in the file."""
 
     rows: Callable[[Sequence[int]], Iterator[Sequence[Any]]]
-    """Gives these columns, row by row. A plain `str` is a cell of a text file, which has no type of its own."""
+    """This yields the given columns, row by row. A plain `str` is a cell of a text file, which has no type of its own.
+    """
     place_of: Callable[[int], str] | None = None
-    """Says where a row stands in the file, as in "Line 12"."""
+    """This says where a row stands in the file, as in "Line 12"."""
     arrow: Callable[[Sequence[int]], Any] | None = None
-    """Gives these columns as an Arrow table, if the file is Parquet."""
+    """This returns the given columns as an Arrow table, if the file is Parquet."""
     date_patterns: Mapping[int, str] = field(default_factory=dict)
-    """The pattern of each date column, if the file is ARFF."""
+    """This gives the pattern of each date column, if the file is ARFF."""
 
 
 class TypedCell(str):
-    """The text of a cell whose file also gives it a type, such as a workbook's date. `value` has that type."""
+    """This is the text of a cell whose file also gives it a type, such as a workbook's date. `value` has that type."""
 
     value: Any
 
@@ -67,38 +69,38 @@ class TypedCell(str):
 @dataclass(frozen=True, eq=False)
 class Source:
     values: Array
-    """The features, dense or sparse, each as in `Column.values`. It may be the caller's own array."""
+    """These are the features, dense or sparse, each as in `Column.values`. The array may be the caller's own."""
     target: Column
     names: tuple[str, ...] | None = None
     kinds: Mapping[int, Kind] = field(default_factory=dict)
-    """The kind of each feature that does not hold numbers."""
+    """This gives the kind of each feature that does not hold numbers."""
     words: Mapping[int, Levels] = field(default_factory=dict)
     groups: Column | None = None
     target_type: str = "auto"
-    """What the caller asked for."""
+    """The caller asked for this type of target."""
     target_position: int | None = None
     target_is_named: bool = True
-    """False if the target is the last column only because the caller named none."""
+    """This is false if the target is the last column only because the caller named none."""
     arff: ArffTraits | None = None
     sorts_words: bool = True
-    """False if a column's words stand in the order of their first appearance, as in a text file."""
+    """This is false if a column's words stand in the order of their first appearance, as in a text file."""
     decimal: str | None = None
     day_first: bool | None = None
     missing_words: tuple[str, ...] = ()
     not_missing: frozenset[str] = frozenset()
     ends_mid_line: bool = False
-    """Whether the file ends in the target's last cell, with no end of line after it."""
+    """This is true if the file ends in the target's last cell, with no end of line after it."""
     ambiguity: str | None = None
-    """A guess of the reader's that is too weak for the plain door, as the message with which that door stops."""
+    """If the reader made a guess that is too weak for the plain door, that door stops with this message."""
     objection: str | None = None
-    """Why no original tool could read the table, as the message with which the literal door stops."""
+    """If no original tool could read the table, the literal door stops with this message."""
     is_file: bool = False
     cells: Cells | None = None
     positions: Sequence[int | None] = ()
-    """Where each feature, and then the target, stands among the columns of `cells`."""
+    """This says where each feature, and then the target, stands among the columns of `cells`."""
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle leaves the file behind, as it may be opened on another machine."""
+        """Leave the file's cells out of a pickle, as the pickle may be opened on another machine."""
         return self.__dict__ | {"cells": None}
 
     @property

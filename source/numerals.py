@@ -1,4 +1,4 @@
-"""Numbers as people write them. Python's `float` rounds correctly, so the bits are those that Java reads."""
+"""This module reads numbers as people write them. Python's `float` rounds correctly, so the bits match Java's."""
 
 import math
 import re
@@ -33,7 +33,7 @@ _AS_PYTHON = {
 
 
 def looks_numeric(cell: str) -> bool:
-    """Whether the cell is a number with either decimal mark."""
+    """Return whether the cell is a number with either decimal mark."""
     return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
 
 
@@ -43,7 +43,7 @@ def marks_of(cell: str) -> list[str]:
 
 
 def guess_decimal(cells: Iterable[tuple[str, str]], likely: str | None) -> str | None:
-    """The mark that these numbers, each with its place, show; None if they show none.
+    """Return the decimal mark that these (place, number) pairs show, or None if they show none.
 
     `likely` settles the case in which all could be read both ways, as 1,234 can.
     """
@@ -68,7 +68,7 @@ def guess_decimal(cells: Iterable[tuple[str, str]], likely: str | None) -> str |
 
 
 class NumberReader:
-    """Without a decimal mark it reads points, and takes no cell with a comma for a number."""
+    """A `NumberReader` reads cells as numbers. With no decimal mark, it reads points and refuses commas."""
 
     def __init__(self, decimal: str | None, missing: Iterable[str]) -> None:
         self._decimal = decimal
@@ -76,11 +76,11 @@ class NumberReader:
 
     @property
     def agrees_with_arrow(self) -> bool:
-        """Whether every cell that Arrow takes for a number means that number here."""
+        """Return whether every cell that Arrow takes for a number means that same number here."""
         return self._decimal != "," and not any(map(looks_numeric, self.missing.keys() - MISSING_WORDS))
 
     def read(self, cell: str) -> float | None:
-        """NaN for a missing cell, and None for a word."""
+        """Return the cell's number, or NaN for a missing cell, or None for a word."""
         if cell in self.missing:
             return math.nan
         mark = self._decimal or "."
@@ -89,7 +89,7 @@ class NumberReader:
         return float(cell.translate(_AS_PYTHON[mark]))
 
     def read_all(self, cells: list[str]) -> tuple[Floats, list[int]]:
-        """The numbers, and the positions of the cells that are words."""
+        """Return the numbers, and the positions of the cells that are words."""
         try:
             return self._read_plain(cells), []
         except ValueError:
@@ -98,7 +98,7 @@ class NumberReader:
             return np.array(numbers, np.float64), [at for at, number in enumerate(numbers) if number is None]
 
     def _read_plain(self, cells: list[str]) -> Floats:
-        """The usual case, with no Python code run for each cell."""
+        """Read plain numbers with no Python code run for each cell. Raise `ValueError` for anything else."""
         plain = list(map(self.missing.get, cells, cells))
         text = ";".join(plain)
         if "_" in text or not text.isascii():

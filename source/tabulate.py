@@ -1,4 +1,4 @@
-"""Makes a `Table` of a source. Text stays nominal, and the only decision is whether the target holds classes."""
+"""This module makes a `Table` of a source. Text stays nominal, and it only decides whether the target is classes."""
 
 from dataclasses import replace
 
@@ -99,7 +99,7 @@ def _finite(numbers: Array, name: str) -> Floats:
 
 
 def _starts_continuous(numbers: Array) -> bool:
-    """Look at the first rows alone, which spares a long column of measurements the search for its distinct values."""
+    """Return whether the first rows alone look continuous, which saves finding a long column's distinct values."""
     return len({number for number in numbers[: 4 * ENOUGH_ROWS].tolist() if number % 1 > 0}) > ENOUGH_ROWS
 
 

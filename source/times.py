@@ -1,4 +1,4 @@
-"""Dates and times as people write them. A method sees one as milliseconds since 1970, as in Weka."""
+"""This module reads dates and times as people write them. As in Weka, a method sees milliseconds since 1970."""
 
 import re
 from calendar import month_name
@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 Time = date | time | timedelta
-"""A `datetime` is a `date` too."""
+"""`Time` covers `datetime` too, which is a subclass of `date`."""
 
 EPOCH = datetime(1970, 1, 1)
 MILLISECOND = timedelta(milliseconds=1)

@@ -81,7 +81,7 @@ class PlainDoor:
 
 
 def setting_for(table: Table, method: Method, backend: dispatch.Backend, params: Params) -> _Setting:
-    """Settle all that depends on the method, for a mended table with all its rows."""
+    """Apply the rules and defaults that depend on the method to a mended table with all its rows."""
     implementation, columns = dispatch.implementation(method, backend, params), None
     if table.left_out:
         table, params, columns = _without_left_out(table, method, params)

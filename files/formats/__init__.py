@@ -1,1 +1,1 @@
-"""One reader and writer for each file format."""
+"""This package holds the readers and writers of each file format."""

@@ -1,4 +1,4 @@
-"""Reads Weka's ARFF, and KEEL's form of it."""
+"""This module reads Weka's ARFF, and KEEL's form of it."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +27,7 @@ from fsparity.source.times import milliseconds
 from fsparity.tabular.table import ArffTraits
 
 _OMITTED = "\ud800"
-"""Left out of a sparse row: the first level, or the date 0."""
+"""This marks a cell that a sparse row leaves out, which stands for the first level or for the date 0."""
 _KEEL_MISSING = {"<null>": MISSING}
 _NUMBERS = NumberReader(None, [MISSING])
 
@@ -118,7 +118,7 @@ def _own_cell(word: str, attribute: Attribute) -> Any:
 
 
 def _load_long_file(file: Text, first_line: int, width: int, as_text: set[int]) -> Loaded | None:
-    """If commas alone separate the words."""
+    """Load a long file with Arrow if commas alone separate its words, and otherwise return None."""
     if (cells := load_by_arrow(file, first_line - 1, Dialect(",", None, ["?"], ("%",)), width, as_text)) is None:
         return None
     try:

@@ -1,4 +1,4 @@
-"""ARFF's dates, whose patterns are those of Java's SimpleDateFormat."""
+"""This module reads ARFF's dates, whose patterns are those of Java's SimpleDateFormat."""
 
 import re
 from datetime import UTC, datetime
@@ -31,7 +31,7 @@ def start_of_1970(pattern: str) -> str:
 
 
 def _as_offset(zone: re.Match[str]) -> str:
-    """As in Java, a name stands for one offset all year."""
+    """Spell a time zone as an offset. As in Java, a zone's name stands for one offset all year."""
     if zone["sign"]:
         return f"{zone['sign']}{zone['hours']:0>2}{zone['minutes']}"
     hours = ZONE_HOURS[zone[0].upper()]

@@ -1,4 +1,4 @@
-"""The declarations above an ARFF file's @data."""
+"""This module reads the declarations above an ARFF file's @data."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from fsparity.source.model import Levels
 class Attribute:
     name: str
     kind: str
-    """One of numeric, nominal, date, string and relational."""
+    """The kind is numeric, nominal, date, string or relational."""
     levels: Levels = ()
     date_pattern: str = ISO_PATTERN
 
@@ -58,7 +58,7 @@ def _declared(attributes: list[Attribute], roles: dict[str, set[str]]) -> Declar
 
 
 def without_weight(words: list[str], owner: str) -> list[str]:
-    """The words without a closing weight, which may only be 1."""
+    """Return the words without a closing weight. Raise if that weight is not 1."""
     if len(words) < 4 or words[-1] != CLOSE or words[-3] != OPEN:
         return words
     if words[-2].rstrip("0") != "1." and words[-2] != "1":

@@ -1,4 +1,4 @@
-"""Reads sparse ARFF rows without filling in their zeros."""
+"""This module reads sparse ARFF rows without filling in their zeros."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Set
@@ -28,7 +28,7 @@ def load_sparse_rows(
     is_sparse: list[bool],
     load_dense: Callable[[list[Row]], tuple[Array, object]],
 ) -> Array:
-    """A SciPy matrix, if the table is large and mostly 0. `is_sparse` gets an entry for each row.
+    """Load the rows, as a SciPy matrix if the table is large and mostly 0. `is_sparse` gets an entry for each row.
 
     `load_dense` takes any row that is not plainly sparse, and says what is wrong with it, if anything.
     """
@@ -40,7 +40,7 @@ def load_sparse_rows(
     is_nominal[list(levels)], is_kept[np.delete(np.arange(width), list(dropped))] = True, True
 
     def convert(rows: list[Row]) -> tuple[Array, Array, Array]:
-        """Each row's number of stored cells, and their columns and values."""
+        """Return each row's number of stored cells, and the columns and values of those cells."""
         try:
             if any(words[0] != OPEN or words[-1] != CLOSE or len(words) % 2 for _, words in rows):
                 raise ValueError("not plainly sparse")

@@ -1,4 +1,4 @@
-"""The words of an ARFF line, and how to quote one."""
+"""This module splits an ARFF line into words, and quotes a word."""
 
 import re
 
@@ -17,7 +17,7 @@ _BARE = re.compile(r"[\w.+-]+", re.ASCII)
 
 
 def tokens(line: str, number: int) -> list[str]:
-    """Commas and spaces both separate words, and % starts a comment. A quoted ? or brace is an ordinary word."""
+    """Split a line into words at commas and spaces, up to any % comment. A quoted ? or brace is an ordinary word."""
     if line.isascii() and not _NEEDS_TOKENISING.search(line):
         words = line.replace(",", " ").replace("{", " { ").replace("}", " } ").split()
         return list(map(_MARKS.get, words, words)) if "?" in line or "{" in line or "}" in line else words

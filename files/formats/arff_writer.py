@@ -1,4 +1,4 @@
-"""Writes ARFF. A number keeps its own digits, a date stays a date, and levels and classes stand as declared."""
+"""This module writes ARFF. Numbers keep their digits, dates stay dates, and levels and classes stand as declared."""
 
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
@@ -26,7 +26,7 @@ def write_arff(excerpt: Excerpt, path: Path) -> None:
 
 
 def _lines(excerpt: Excerpt, spellers: tuple[_Spell, ...]) -> Iterator[str]:
-    """Rows that were sparse stay so."""
+    """Return the lines of data. Rows that were sparse stay sparse."""
 
     def spelled(column: int, cell: Any, number: float) -> str:
         return "?" if number != number else spellers[column](cell, number)

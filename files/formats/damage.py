@@ -1,4 +1,4 @@
-"""One error for the many with which libraries reject a damaged file."""
+"""Libraries reject a damaged file with many kinds of error. This module turns them into one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""CSV, TSV and the like."""
+"""This module reads and writes CSV, TSV and similar text."""
 
 import csv
 import re
@@ -33,7 +33,7 @@ _PADDED_NAMES = re.compile(r"[^,;]*;[^,]*,+\s*")
 
 
 def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
-    """`top` are the first lines, on which the guesses rest."""
+    """Read delimited text. `top` holds the first lines, from which the delimiter is guessed."""
     if request.delimiter in (None, "tab", "\\t", "\t") and (declared := declared_by_orange(text.lines())):
         rows = lambda: (row for row in _rows(text.lines(), "\t", '"') if row[0] not in DECLARING_LINES)  # noqa: E731
         return read_grid(CellRows(rows, "line", None, plain_text, (text, "\t")), request, declared)
@@ -76,21 +76,21 @@ def _checked(delimiter: str) -> str:
 
 
 def _reader(lines: Iterable[str], delimiter: str, quote: str) -> Any:
-    """Spaces stand for tabs too. Single quotes are Weka's, within which a backslash escapes."""
+    """Return a CSV reader. A space as delimiter covers tabs too. With Weka's single quotes, a backslash escapes."""
     lines = (line.replace("\t", " ").strip() + "\n" for line in lines) if delimiter == " " else lines
     escape = "\\" if quote == "'" else None
     return csv.reader(lines, delimiter=delimiter, quotechar=quote, escapechar=escape, skipinitialspace=True)
 
 
 def _guess_quote(lines: Iterable[str]) -> str:
-    """Single, if every cell that starts with a quote is enclosed in single ones."""
+    """Return the single quote if every cell that starts with a quote is enclosed in those, or else the double one."""
     quoting = "".join(islice((line for line in lines if "'" in line or '"' in line), _LINES_WITH_QUOTES))
     cells = _QUOTED_CELL.findall(quoting)
     return "'" if cells and all(cells) else '"'
 
 
 def _guess_delimiter(top: list[str], quote: str) -> str:
-    """The one that splits the most lines into equally many cells. Spaces are a last resort."""
+    """Return the delimiter that splits the most lines into equally many cells. Spaces are a last resort."""
 
     def agreeing(delimiter: str, lines: list[str] = top) -> int:
         try:

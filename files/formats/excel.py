@@ -1,4 +1,4 @@
-"""Excel workbooks. Their cells are spelled out, so that a sheet reads as its CSV export would."""
+"""This module reads Excel workbooks. It turns cells into text, so that a sheet reads as its CSV export would."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -55,7 +55,10 @@ def _xlsx_sheets(path: Path) -> Iterator[_Sheets]:
             return {cell.coordinate: cell.value for row in cells(book[title]) for cell in row if cell.data_type == "f"}
 
     def value(title: str, cell: Any) -> Any:
-        """Scripts save a formula, or a name that starts with =, with no value. It then counts as its text."""
+        """Return a cell's value, or a formula's text if it has none.
+
+        Scripts save a formula, or a name that starts with =, without a value.
+        """
         may_be_formula = cell.value is None and cell.data_type == "n" and cell is not EMPTY_CELL
         if may_be_formula and cell.coordinate in formulas(title):
             unsaved.append(cell.coordinate)
@@ -93,7 +96,7 @@ def _xls_sheets(path: Path) -> Iterator[_Sheets]:
 
 
 def _chosen_rows(sheets: _Sheets, request: Request) -> list[Row]:
-    """Those of the named sheet, or else of the first that holds a table."""
+    """Return the rows of the named sheet, or else of the first sheet that holds a table."""
     decimal = request.decimal or "."
     if request.sheet is not None:
         if request.sheet not in sheets:
@@ -118,7 +121,7 @@ def _rows(values: Iterable[Iterable[Any]], decimal: str) -> Iterator[Row]:
 
 
 def _spelled(value: Any, decimal: str) -> str:
-    """A cell keeps its type beside its text wherever the text alone would not tell it."""
+    """Return a cell as text. It keeps its typed value too, wherever the text alone would not show the type."""
     if isinstance(value, bool):
         return TypedCell(str(value).upper(), value)
     if isinstance(value, float):

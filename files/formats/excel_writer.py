@@ -1,4 +1,4 @@
-"""Writes an Excel workbook. What a cell could not hold with its type, it holds as text."""
+"""This module writes an Excel workbook. A value that a typed cell cannot hold is written as text."""
 
 import math
 from contextlib import suppress
@@ -61,7 +61,7 @@ def _fits(value: Any) -> bool:
 
 
 def _stated(sheet: Any, text: str, data_type: str) -> Any:
-    """With its type stated, text is never a formula and a number keeps all 17 digits."""
+    """Make a cell with a stated type, so that text is never a formula and a number keeps all 17 digits."""
     if ILLEGAL_CHARACTERS_RE.search(text) or len(text) > _LONGEST_CELL:
         raise InputError(f"An Excel cell cannot hold {quoted(text)}. Write .csv or .arff instead.")
     cell = WriteOnlyCell(sheet, text)

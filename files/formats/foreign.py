@@ -1,4 +1,4 @@
-"""Formats that look like delimited text, but hold no table with a class. Each is refused by its name."""
+"""Some formats look like delimited text, but hold no table with a class. This module refuses each by name."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The sparse format of libsvm and SVMlight: a label and then INDEX:VALUE pairs. The table stays sparse."""
+"""In the format of libsvm and SVMlight, a row is a label and then INDEX:VALUE pairs. The table stays sparse."""
 
 import re
 from io import BytesIO
@@ -26,7 +26,7 @@ def is_libsvm(top: list[str]) -> bool:
 
 
 def read_libsvm(text: Text, request: Request) -> Contents:
-    """Features are called att_ and their index, as in Weka."""
+    """Read a libsvm file. As in Weka, a feature's name is att_ followed by its index."""
     from scipy import sparse
     from sklearn.datasets import load_svmlight_file
 
@@ -49,7 +49,7 @@ def read_libsvm(text: Text, request: Request) -> Contents:
 
 
 def write_libsvm(excerpt: Excerpt, path: Path) -> None:
-    """Columns are numbered afresh from 1, in their order."""
+    """Write a libsvm file. The columns are numbered afresh from 1, in their order."""
     *features, _ = headings = excerpt.headings
     words = (word for heading in headings for word in heading.levels if not looks_numeric(word))
     is_lacking = np.isnan(excerpt.values if isinstance(excerpt.values, np.ndarray) else excerpt.values.data).any()

@@ -1,4 +1,4 @@
-"""MATLAB files that hold the features in X and the labels in Y."""
+"""This module reads MATLAB files that hold the features in X and the labels in Y."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ _KIND = "a MATLAB file of version 7 or older (save -v7)"
 
 
 class Loader:
-    """Runs in a process of its own, as SciPy's reader can crash on a damaged file."""
+    """The loader runs in a process of its own, as SciPy's reader can crash on a damaged file."""
 
     def __init__(self, send: Send) -> None:
         pass
@@ -62,7 +62,7 @@ def read_matlab(path: Path, request: Request) -> Contents:
 
 
 def _own_cells(features: Array, labels: Array) -> Cells:
-    """Integers and logicals keep their type. Floats need nothing more than the table holds."""
+    """Give access to cells that are integers or logicals, so that they keep their type. Floats do not need this."""
 
     def rows(columns: Sequence[int]) -> Iterator[list[Any]]:
         whole = ([*row.tolist(), label] for row, label in zip(features, labels.tolist(), strict=True))
@@ -97,7 +97,7 @@ def _load(path: Path, transpose: bool, needs_labels: bool) -> tuple[Any, Array]:
 
 
 def _labels(stored: Any) -> Array:
-    """From numbers, a cell array or a character matrix."""
+    """Read the labels from numbers, a cell array or a character matrix."""
     labels = stored.toarray() if hasattr(stored, "toarray") else stored
     if labels.size != max(labels.shape) or labels.dtype.kind not in "fiubUO":
         raise InputError("Y is not a vector of labels. Save it as numbers or as a cell array of text, one a sample.")

@@ -1,4 +1,4 @@
-"""Orange's tab-separated files, in which two lines under the names give each column's type and role."""
+"""In Orange's tab-separated files, two lines under the names give each column's type and role."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Parquet. It is read through pandas, which restores the declared order of a categorical's levels."""
+"""This module reads and writes Parquet. It reads through pandas, which restores the declared order of levels."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -100,7 +100,7 @@ def write_parquet(excerpt: Excerpt, path: Path) -> None:
 
 
 def _as_arrow(excerpt: Excerpt) -> Any:
-    """A column gets the narrowest type that holds every one of its cells, and is text if there is none."""
+    """Build an Arrow table. A column gets the narrowest type that holds all its cells, or is text if none does."""
     typed = [_joined(blocks) for blocks in _blocks(excerpt, range(len(excerpt.headings)), _typed)]
     mixed = [at for at, column in enumerate(typed) if column is None]
     for at, blocks in zip(mixed, _blocks(excerpt, mixed, _spelled), strict=True):
@@ -149,7 +149,7 @@ def _joined(blocks: list[Any]) -> Any:
 
 
 def _with_levels(column: Any, heading: Heading) -> Any:
-    """Keep the order of the levels, which settles ties. Other spellings of them follow."""
+    """Store a nominal column's levels in their order, which settles ties. Other spellings of them come last."""
     if not (heading.levels and (pa.types.is_string(column.type) or column.null_count == len(column))):
         return column
     import pyarrow.compute as pc

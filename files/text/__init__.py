@@ -1,1 +1,1 @@
-"""From cells of text to typed columns."""
+"""This package turns cells of text into typed columns."""

@@ -1,4 +1,4 @@
-"""Has Arrow split a long file whose rows have nothing unusual in them. It decides no column's type.
+"""This module lets Arrow split a long file whose rows have nothing unusual in them. Arrow decides no column's type.
 
 Arrow rounds correctly, as Python's `float` does. Whatever it stumbles on is left to `load_cells`, which can say why.
 """
@@ -18,7 +18,7 @@ from fsparity.plumbing.errors import InputError
 
 _WORTH_IMPORTING_ARROW = 1 << 21
 _WIDEST_FOR_ARROW = 200_000  # it spends some microseconds on each column of each block
-_BYTES_PER_COLUMN = 4096  # of a block
+_BYTES_PER_COLUMN = 4096  # this sets the size of a block
 _LINES_MEASURED = 100
 
 
@@ -27,11 +27,11 @@ class Dialect(NamedTuple):
     quote: str | None
     missing: Collection[str]
     comment: tuple[str, ...] = ()
-    """What starts a line that is no row."""
+    """A line that starts with one of these is not a row."""
 
 
 def load_by_arrow(text: Text, skip_lines: int, dialect: Dialect, width: int, as_text: Set[int]) -> Loaded | None:
-    """Return None for a file that is not worth it, or that Arrow cannot read. Words keep any spaces round them."""
+    """Load the cells, or return None if the file does not suit Arrow. Words keep any spaces round them."""
     if text.size < _WORTH_IMPORTING_ARROW or width > _WIDEST_FOR_ARROW:
         return None
     vocabulary: dict[str, int] = defaultdict(count().__next__)
@@ -47,7 +47,7 @@ def load_by_arrow(text: Text, skip_lines: int, dialect: Dialect, width: int, as_
 def _parse(
     text: Text, skip_lines: int, dialect: Dialect, width: int, as_text: list[int], code_of: Callable[[str], int]
 ) -> Floats:
-    """In column order, as Arrow holds it."""
+    """Parse the file into an array in column order, as Arrow holds it."""
     import pyarrow as pa
     from pyarrow import csv
 
@@ -68,7 +68,7 @@ def _parse(
             csv.ConvertOptions(column_types=types, null_values=list(dialect.missing)),
         )
     values, start = np.empty((table.num_rows, width), order="F"), 0
-    for batch in filter(len, table.to_batches()):  # by these ways out of Arrow, it does not import pandas
+    for batch in filter(len, table.to_batches()):  # these conversions keep Arrow from importing pandas
         block, start = values[start : start + len(batch)], start + len(batch)
         for column, cells in enumerate(batch.columns):
             if pa.types.is_dictionary(cells.type):

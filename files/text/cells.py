@@ -1,4 +1,4 @@
-"""Turns rows of text into one array, block by block, so that the text is never all in memory."""
+"""This module turns rows of text into one array, block by block, so that the text is never all in memory."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
@@ -14,7 +14,7 @@ from fsparity.plumbing.progress import advance
 from fsparity.source.numerals import NumberReader
 
 Row = tuple[int, list[str]]
-"""A row's number in the file, from 1, and its cells."""
+"""A row is its number in the file, from 1, and its cells."""
 
 _CELLS_PER_BLOCK = 1 << 15
 
@@ -22,10 +22,10 @@ _CELLS_PER_BLOCK = 1 << 15
 @dataclass(frozen=True)
 class Loaded:
     values: Floats
-    """Numbers, or in the columns kept as text, positions in `vocabulary`."""
+    """The values are numbers, except in the columns kept as text, where they are positions in `vocabulary`."""
     vocabulary: Array
     strays: dict[int, tuple[int, str]]
-    """For each column that was read as numbers but holds a word: the first one's row number, and the word."""
+    """For each column that was read as numbers but holds a word, this gives the first such word's row and text."""
 
     def words(self, column: int) -> "Words":
         codes = self.values[:, column].astype(np.min_scalar_type(len(self.vocabulary)))  # small ones sort by radix
@@ -37,20 +37,20 @@ class Loaded:
 
 
 class Words(NamedTuple):
-    """Of a column that was kept as text."""
+    """`Words` holds the words of a column that was kept as text."""
 
     counts: dict[str, int]
-    """In the order of first appearance."""
+    """The words are counted in the order of their first appearance."""
     listed: list[str]
     places: Array
-    """Each row's word in `listed`."""
+    """This gives the position of each row's word in `listed`."""
 
     def as_numbers(self, numbers: Mapping[str, float]) -> Floats:
         return np.asarray(np.fromiter(map(numbers.__getitem__, self.listed), np.float64)[self.places])
 
 
 def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[int], reader: NumberReader) -> Loaded:
-    """Every row has `width` cells. Columns that are neither kept as text nor skipped are read as numbers."""
+    """Load rows of `width` cells each. Columns that are neither kept as text nor skipped are read as numbers."""
     textual, numeric = np.array(sorted(as_text), np.int64), np.delete(np.arange(width), list(as_text | skipped))
     vocabulary: dict[str, int] = defaultdict(count().__next__)
     strays: dict[int, tuple[int, str]] = {}
@@ -70,7 +70,7 @@ def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[
 
 
 def stacked(convert: Callable[[list[Any]], Floats], rows: Iterator[Any], width: int) -> Floats:
-    """The rows as one array, unless they outgrow the limits."""
+    """Convert the rows into one array, and raise if they outgrow the limits."""
     blocks, n_rows = [np.empty((0, width))], 0
     while some := list(islice(rows, max(1, _CELLS_PER_BLOCK // width))):
         blocks.append(convert(some))
@@ -81,5 +81,5 @@ def stacked(convert: Callable[[list[Any]], Floats], rows: Iterator[Any], width: 
 
 
 def find_row(rows: Iterable[Row], column: int, cell: str) -> int:
-    """The number of the first row with this cell."""
+    """Return the number of the first row that has this cell in this column."""
     return next(number for number, cells in rows if cells[column] == cell)

@@ -1,4 +1,4 @@
-"""Names the columns of a text file or a spreadsheet, and reads each as numbers if it can, and else as text."""
+"""This module names the columns of a text file or a spreadsheet, and reads each as numbers or else as text."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -87,7 +87,10 @@ def _own_cells(grid: CellRows) -> Cells:
 
 
 def _names_samples(sample: Sequence[Row], roles: Roles, may_be_numbers: bool) -> bool:
-    """R and pandas write row names under no name, and a table of genes in rows usually has them on top."""
+    """Return whether the first column names the samples.
+
+    R and pandas write row names under no name, and a table of genes in rows usually has the samples' names on top.
+    """
     cells = {cells[0] for _, cells in sample}
     are_names = all(not looks_numeric(cell) or (may_be_numbers and cell.isdigit()) for cell in cells)
     return are_names and len(cells) == len(sample) and 0 not in roles.as_text
@@ -113,7 +116,7 @@ def _decimal_mark(sample: Sequence[Row], grid: CellRows, names: Sequence[str], r
 
 
 def _load(grid: CellRows, sample: Sequence[Row], roles: Roles, reader: NumberReader) -> tuple[Loaded, set[int]]:
-    """The cells, and the columns kept as text. The file is read again only if a word first appears below the sample."""
+    """Return the cells, and the columns kept as text. Read again only if a word first appears below the sample."""
     width = len(sample[0][1])
     textual = set(roles.as_text)
     textual.update(load_cells(sample, width, textual, roles.dropped, reader).strays)

@@ -1,4 +1,4 @@
-"""Finds the table among a file's rows: below any title, inside any empty margins, with or without a header."""
+"""This module finds the table in a file: below any title, inside any empty margins, with or without a header."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
@@ -23,19 +23,19 @@ _ORDERED_BEYOND_CHANCE = 5
 @dataclass(frozen=True)
 class CellRows:
     rows: Callable[[], Iterator[Row]]
-    """Gives the rows that are not blank, from the top, with no space round their cells."""
+    """This function yields the rows that are not blank, from the top, with no space round their cells."""
     unit: str
-    """What the rows' numbers count, for messages."""
+    """Messages use this word, such as "line", for what the rows' numbers count."""
     likely_decimal: str | None = None
     unescape: Callable[[str], str] = str
-    """Applied to names and levels."""
+    """This function is applied to names and levels."""
     source: tuple[Text, str] | None = None
-    """The file and its delimiter, if a library could split its lines as well."""
+    """These are the file and its delimiter, if a library could split its lines just as well."""
     dates: Mapping[str, float] = field(default_factory=dict)
-    """The cells that a spreadsheet holds as dates, with their milliseconds."""
+    """This maps the cells that a spreadsheet holds as dates to their milliseconds."""
 
     def sample(self) -> list[Row]:
-        """The first rows, on which the guesses rest."""
+        """Return the first rows, on which the guesses rest."""
         rows = first_few(self.rows(), lambda row: len(row[1]), _SAMPLE_CELLS)
         check_size(1, max((len(cells) for _, cells in rows), default=0))
         return rows
@@ -45,12 +45,12 @@ class CellRows:
 
 
 def sample_columns(width: int) -> list[int]:
-    """The columns on which the guesses rest: those at both ends."""
+    """Return the columns on which the guesses rest, which are those at both ends."""
     return sorted({*range(width)[:_SAMPLE_COLUMNS], *range(width)[-_SAMPLE_COLUMNS:]})
 
 
 def framed(grid: CellRows, skip_rows: int | None) -> CellRows:
-    """The table alone, in rows of one length."""
+    """Return the table alone, without titles or margins, in rows of one length."""
     below = replace(grid, rows=lambda: (row for row in grid.rows() if row[0] > (skip_rows or 0)))
     sample = below.sample()
     if not sample:
@@ -89,7 +89,7 @@ def framed(grid: CellRows, skip_rows: int | None) -> CellRows:
 
 
 def _commented_header(sample: Sequence[Row]) -> Row | None:
-    """numpy.savetxt writes "# " before the names, above rows of numbers."""
+    """Return a header that is written as a comment, if any. numpy.savetxt puts "# " before the names."""
     first_data = next((at for at, (_, cells) in enumerate(sample) if cells[0].partition(" ")[0] != "#"), 0)
     (number, (first, *rest)), data = sample[first_data - 1], sample[first_data][1]
     names = first.split()[1:] + rest
@@ -103,7 +103,7 @@ def _filled_span(cells: Sequence[str]) -> tuple[int, int]:
 
 
 def _extent(rows: Sequence[list[str]]) -> tuple[int, int]:
-    """Where the table's columns start and end, going by the rows of the usual length."""
+    """Return where the table's columns start and end, going by the rows of the usual length."""
     lengths = Counter(map(len, rows))
     usual = max(lengths, key=lambda length: (length > 1, lengths[length]))
     starts, ends = zip(*(_filled_span(cells) for cells in rows if len(cells) == usual), strict=True)
@@ -128,7 +128,7 @@ def _count_titles(sample: Sequence[Row], margin: int, end: int) -> int:
 
 
 def _lacks_corner(rows: Sequence[list[str]], end: int) -> bool:
-    """R's write.table puts no name above the row names."""
+    """Return whether the header lacks a cell above the row names, as it does from R's write.table."""
     row_names = {cells[0] for cells in rows[1:]}
     return len(rows[0]) == end - 1 and len(row_names) == len(rows) - 1 and not all(map(looks_numeric, rows[0]))
 

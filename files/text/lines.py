@@ -1,4 +1,4 @@
-"""Text files, gzipped or not, as lines."""
+"""This module reads text files, gzipped or not, as lines."""
 
 import codecs
 import gzip
@@ -31,7 +31,7 @@ class Text:
     encoding: str
     ends_mid_line: bool
     size: int
-    """In bytes, unzipped."""
+    """The size is in bytes, after unzipping."""
     holds_apostrophe: bool
 
     @contextmanager
@@ -49,7 +49,7 @@ class Text:
                 line = decoded.readline(LONGEST_LINE)
 
     def sample(self, skip_rows: int) -> list[str]:
-        """The first lines that are not blank."""
+        """Return the first lines that are not blank."""
         top = first_few(filter(str.strip, islice(self.lines(), skip_rows, None)), len, _SAMPLE_CHARACTERS)
         if any("\0" in line for line in top):
             raise InputError("This is not a text file. Give it the ending of its format, or give its --encoding.")
@@ -57,7 +57,7 @@ class Text:
 
 
 def first_few(items: Iterable[Item], size_of: Callable[[Item], int], enough: int) -> list[Item]:
-    """Those on which guesses rest: at least five, and as many as make `enough`."""
+    """Return the first items, until there are at least five and their sizes add up to `enough`."""
     few, size = [], 0
     for item in items:
         few.append(item)
@@ -88,7 +88,7 @@ def open_text(path: Path, encoding: str | None) -> Text:
 
 
 def ending(path: Path) -> str:
-    """The ending that names the format, such as ".csv" for "a.CSV.gz"."""
+    """Return the ending that names the format, such as ".csv" for "a.CSV.gz"."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
