@@ -1,9 +1,11 @@
 """Measure how well the choices of mRMR, JMI and CMIM predict under each rule for states: `make bench-states`."""
 
+import argparse
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -30,9 +32,9 @@ _RULES = {
 }
 
 
-def _tables() -> Iterator[tuple[str, Table, list[int]]]:
-    colon = read_table(DATA / "colon.csv.gz")
-    yield "Madelon", read_table(DATA / "madelon.mat"), [5, 10, 20]
+def _tables(data_dir: Path) -> Iterator[tuple[str, Table, list[int]]]:
+    colon = read_table(data_dir / "colon.csv.gz")
+    yield "Madelon", read_table(data_dir / "madelon.mat"), [5, 10, 20]
     yield "Colon", colon, [5, 10, 20]
     yield "Colon, rounded", replace(colon, values=colon.values.round()), [5, 10, 20]
     yield "wine", table_through(PLAIN, *load_wine(return_X_y=True)), [2, 4, 6]
@@ -54,8 +56,11 @@ def _score(table: Table, method: str, sizes: list[int], options: dict[str, objec
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, default=DATA, help="The folder with colon.csv.gz and madelon.mat.")
+    data_dir = parser.parse_args().data_dir
     warnings.simplefilter("ignore", fsparity.InputWarning)
-    tables, rows = list(_tables()), []
+    tables, rows = list(_tables(data_dir)), []
     for method in ("mrmr", "jmi", "cmim"):
         for rule, options in _RULES.items():
             scores = [_score(table, method, sizes, options) for _, table, sizes in tables]

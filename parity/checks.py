@@ -201,7 +201,7 @@ def check_file(
     verdict, handed_over = compare_on_file(file, case, backend), replace(case, typing=None)
     if verdict.outcome == "mismatch" and (file or typing) and compare_case(backend, handed_over).outcome != "mismatch":
         result.count(verdict)  # the cause lies in the text, which shrinking would not keep
-        result.mismatches.append(unshrunk_mismatch(case, verdict.detail, file))
+        result.mismatches.append(unshrunk_mismatch(case, verdict.detail, file, result.backend))
     else:
         _record(result, handed_over, verdict, save_to)
     return result

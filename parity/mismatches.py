@@ -65,8 +65,8 @@ def save_mismatch(case: Case, detail: str, folder: Path, backend: str = "origina
     return Mismatch(detail, str(path), _command(case, path, backend))
 
 
-def unshrunk_mismatch(case: Case, detail: str, file: Path | None) -> Mismatch:
-    return Mismatch(detail) if file is None else Mismatch(detail, str(file), _command(case, file, "original"))
+def unshrunk_mismatch(case: Case, detail: str, file: Path | None, backend: str) -> Mismatch:
+    return Mismatch(detail) if file is None else Mismatch(detail, str(file), _command(case, file, backend))
 
 
 def _command(case: Case, path: Path, backend: str) -> str:

@@ -103,8 +103,7 @@ def test_a_kernels_digest_covers_what_it_imports_and_no_other_method():
 
 def test_after_an_install_no_sample_needs_the_compiler(weka_samples):
     script = f"""
-from fsparity import read_table
-from literal import select
+from fsparity import read_table, select
 from fsparity.api.ahead import compile_everything
 from fsparity.catalogue import METHODS
 from fsparity.native.paths import taking
