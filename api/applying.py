@@ -6,8 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from fsparity.files.assemble import assemble
-from fsparity.files.read import as_words, opened
+from fsparity.files.read import as_words, opened_source
 from fsparity.files.reduce import check_positions, reduced, write_reduced
 from fsparity.files.request import Request
 from fsparity.files.write import check_destination
@@ -91,9 +90,9 @@ def _apply_to_file(saved: Saved, path: Path, output: Path | None, reading: dict[
         check_destination(output, path)
     words: dict[str, Any] = {name: as_words(reading.get(name, ())) for name in ("missing", "not_missing")}
     request = Request(**reading | words, saved=saved)
-    with opened(path, request) as contents:
+    with opened_source(path, request) as (contents, source):
         check_positions(contents, saved)
-        table = reduced(assemble(contents, request), saved)
+        table = reduced(source, saved)
     if output is not None:
         write_reduced(table, saved, output)
     assert table.origin is not None

@@ -1,12 +1,12 @@
 """Every fit goes through this module. An implementation that was named runs or raises; none stands in for another."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pkgutil import resolve_name
 
-from fsparity.catalogue import BACKENDS
+from fsparity.catalogue import BACKENDS, find_method
 from fsparity.fitting.admission import admitted
 from fsparity.fitting.implementation import Implementation
 from fsparity.fitting.provenance import Provenance
@@ -40,6 +40,11 @@ def _named(name: str) -> Implementation:
     return found
 
 
+ALL_OTHERS = "*"
+Backends = str | Mapping[str, str]
+"""This is one backend for all methods, or a backend for each method's id. The key "*" stands for all others."""
+
+
 def implementation(method: Method, backend: Backend, params: Params) -> Implementation:
     """Return the implementation that `backend` stands for, or raise if it cannot run this setting. Start no tool."""
     if not hasattr(backend, "objection"):
@@ -49,10 +54,23 @@ def implementation(method: Method, backend: Backend, params: Params) -> Implemen
     assert not isinstance(backend, str)
     if objection := backend.objection(method, params):
         tools = [name for name in _HOMES if name != "native" and not _named(name).objection(method, params)]
-        remedy = f"native, original or {' or '.join(tools)}" if method.has_counterpart(params) else "backend 'native'"
-        remedy = "backend 'weka'" if method.is_typed else remedy
-        raise InputError(f"{objection} Use {remedy}.")
+        *others, last = map(repr, tools if method.is_typed else ["native", *tools])
+        raise InputError(f"{objection} Use the backend {', '.join(others)}{' or ' * bool(others)}{last}.")
     return backend
+
+
+def runs_on(method: Method, backend: str) -> bool:
+    """Return whether the backend can run the method at its defaults."""
+    return backend not in _HOMES or not _named(backend).objection(method, method.defaults)
+
+
+def backend_of(method: Method, backends: Backends) -> str:
+    """Return the name of one method's backend, where several methods run."""
+    if not isinstance(backends, Mapping):
+        return backends
+    for method_id in backends.keys() - {ALL_OTHERS}:
+        find_method(method_id)
+    return backends.get(method.id, backends.get(ALL_OTHERS, "native"))
 
 
 def run(

@@ -22,25 +22,31 @@ METRICS = (
     Metric(id="scorer", citation="Pedregosa et al. (2011)", native="metrics.scorer:scikit_learn_scorer"),
 )
 
-_IN_WEKA = tuple(metric.id for metric in METRICS[:-1])
-_SECOND_CLASS = "-IRClass 2"
+WEKAS_MEASURES = tuple(metric.id for metric in METRICS[:-1])
+SCORERS_OF_ONE_CLASS = (
+    "f1",
+    "recall",
+    "precision",
+    "jaccard",
+    "average_precision",
+    "positive_likelihood_ratio",
+    "neg_negative_likelihood_ratio",
+)
 
 SCORING = Scoring(
     "scoring",
     str,
     "auto",
     "The measure; auto is accuracy for classes and rmse for numbers",
-    choices=_IN_WEKA,
-    flag=Flag("-E", codes={"DEFAULT": "auto", "ACC": "accuracy"} | {name.upper(): name for name in _IN_WEKA[2:]}),
-    draws=_IN_WEKA[1:],
+    choices=WEKAS_MEASURES,
+    flag=Flag("-E", codes={"DEFAULT": "auto", "ACC": "accuracy"} | {name.upper(): name for name in WEKAS_MEASURES[2:]}),
+    draws=WEKAS_MEASURES[1:],
+    # These scorers are the same quantities as Weka's measures, so Weka can run them too.
     aliases={
-        "f1": {"scoring": "f-meas", "positive_class": _SECOND_CLASS},
-        "f1_weighted": {"scoring": "f-meas"},
-        "roc_auc": {"scoring": "auc"},
-        "roc_auc_ovr_weighted": {"scoring": "auc"},
-        "average_precision": {"scoring": "auprc", "positive_class": _SECOND_CLASS},
-        "neg_mean_absolute_error": {"scoring": "mae"},
-        "neg_root_mean_squared_error": {"scoring": "rmse"},
+        "roc_auc": "auc",
+        "roc_auc_ovr_weighted": "auc",
+        "neg_mean_absolute_error": "mae",
+        "neg_root_mean_squared_error": "rmse",
     },
 )
 
@@ -48,13 +54,13 @@ POSITIVE_CLASS = ClassLabel(
     "positive_class",
     str,
     None,
-    "The class whose f-meas, auc or auprc counts; if None, each counts by its size",
+    "The class that counts; if None, Weka's measures weigh each by its size, and f1 and the like take 1 or the rarer",
     flag=Flag("-IRClass"),
     draws=(AnyClass(),),
 )
 POSITIVE_CLASS_RULE = Rule(
     "positive_class",
-    {"scoring": {"f-meas", "auc", "auprc"}},
-    "positive_class is for scoring='f-meas', 'auc' or 'auprc'. Add one of those, or drop it.",
+    {"scoring": {"f-meas", "auc", "auprc", *SCORERS_OF_ONE_CLASS}},
+    "positive_class is for scoring='f-meas', 'auc', 'auprc', 'f1' and the like. Add one of those, or drop it.",
     ignored_by_weka=True,
 )

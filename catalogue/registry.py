@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from fsparity.catalogue.typed import AS_TYPED
 from fsparity.model.method import Method
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
@@ -12,11 +11,13 @@ BACKENDS = ("native", "weka", "octave", "matlab", "tribuo", "original")
 
 METHODS: dict[str, Method] = {}
 """`fsparity.catalogue` fills this in when it is imported."""
+UNLISTED: dict[str, Method] = {}
+"""These can be named too, but they run on one backend only, so nothing that takes every method includes them."""
 
 
 def find_method(method_id: str) -> Method:
-    if method_id == AS_TYPED.id:
-        return AS_TYPED
+    if isinstance(method_id, str) and method_id in UNLISTED:
+        return UNLISTED[method_id]
     if not isinstance(method_id, str) or method_id not in METHODS:
         raise InputError(f"Unknown method {quoted(method_id)}. {choose_method(method_id)}")
     return METHODS[method_id]

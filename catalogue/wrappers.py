@@ -1,7 +1,10 @@
 """This module declares the wrapper and its learners."""
 
+from dataclasses import replace
+
 from fsparity.catalogue.common import seed
 from fsparity.catalogue.metrics import METRICS, POSITIVE_CLASS, POSITIVE_CLASS_RULE, SCORING
+from fsparity.catalogue.models import MODELS
 from fsparity.catalogue.subset_searches import RECORDED_SEARCHES, SUBSET_SEARCHES
 from fsparity.model.cost import Cost, Law
 from fsparity.model.method import Method
@@ -142,13 +145,23 @@ def _is_regressor(learner: object) -> bool:
     return isinstance(learner, BaseEstimator) and bool(is_regressor(learner))
 
 
+def _names_a_regressor_too(learner: object) -> bool:
+    return learner is None or (isinstance(learner, str) and (learner not in MODELS or bool(MODELS[learner].regressor)))
+
+
 _SCIKIT_LEARN = Learner(
     id="scikit-learn",
     citation="Pedregosa et al. (2011)",
     targets=("classes",),
-    variants=(Variant({"learner": _is_regressor}, targets=("numeric",)), _BALANCED_IF_RARE),
+    variants=(
+        Variant({"learner": _is_regressor}, targets=("numeric",)),
+        Variant({"learner": _names_a_regressor_too}, targets=("classes", "numeric")),
+        _BALANCED_IF_RARE,
+    ),
     native="learners.scikit_learn:ScikitLearner",
-    parameters=(Parameter("learner", object, None, "A scikit-learn classifier or regressor"),),
+    parameters=(
+        Parameter("learner", object, None, "A scikit-learn estimator, or a model's name such as logistic or forest"),
+    ),
 )
 
 _RECORDED_MEASURES: tuple[Params, ...] = (
@@ -198,5 +211,11 @@ METHODS = (
     ),
 )
 
-CUSTOM_WRAPPER = _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost())
-"""Only the selector `Wrapper` reaches this method, as its learner is an object."""
+CUSTOM_WRAPPER = replace(
+    _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost(native=Law(1, 100))),
+    evaluator=replace(
+        _WRAPPER,
+        parameters=tuple(replace(SCORING, aliases={}) if one is SCORING else one for one in _WRAPPER.parameters),
+    ),
+)
+"""It has no original, so it is not among `METHODS`, and it needs no aliases for scikit-learn's scorers."""

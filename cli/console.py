@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -45,6 +46,7 @@ out, err = _Stream("stdout"), _Stream("stderr")
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
+_LONGEST_SILENCE = 15.0
 _UNLIMITED_WIDTH = 10_000
 
 
@@ -113,6 +115,16 @@ class _ProgressDisplay:
         self._stage_start = (0.0, 0.0)
         self._notes: set[str] = set()
         self._last_logged: tuple[str, str] | None = None
+        self._started = self._last_line = time.monotonic()
+        self._is_closed = threading.Event()
+        threading.Thread(target=self._break_silences, daemon=True).start()
+
+    def _break_silences(self) -> None:
+        """Show that the work goes on while one long step, such as training a model, reports nothing."""
+        while not self._is_closed.wait(_LONGEST_SILENCE / 3):
+            if (now := time.monotonic()) - self._last_line >= _LONGEST_SILENCE:
+                self._last_line, stage = now, printable(self._stage[0]) if self._stage else "Working"
+                err.print(f"{stage}: {_duration(now - self._started)} so far")
 
     def note(self, message: str) -> None:
         if message not in self._notes:
@@ -137,6 +149,7 @@ class _ProgressDisplay:
             err.print(f"{printable(stage)}: {state}")
         else:
             return
+        self._last_line = now
         self._next_display = now + (0.2 if err.is_terminal else _SECONDS_BETWEEN_LINES)
 
     def _describe(self, now: float, done: float, total: float | None) -> str:
@@ -148,6 +161,7 @@ class _ProgressDisplay:
         return f"{done / total:.0%}, about {_duration((now - since) * (total - done) / (done - done_before))} left"
 
     def close(self) -> None:
+        self._is_closed.set()
         if self._bar is not None:
             self._bar.stop()
 

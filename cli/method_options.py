@@ -1,5 +1,6 @@
 """Defines the options that several commands share: how a method is named and set, and how much is printed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import click
@@ -10,8 +11,17 @@ from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.plumbing.errors import InputError
 
-BACKEND_HELP = f"One of {', '.join(BACKENDS)}."
+BACKEND_HELP = f"One of {', '.join(BACKENDS)}. With ID=, for that method alone. Repeatable."
 _SHOW_HELP = "Print this many features. It does not change the selection."
+
+
+def backends_of(assignments: Sequence[str], default: str = "native") -> dict[str, str]:
+    """Read the values of a repeatable `--backend [ID=]NAME`. A bare name is for all other methods."""
+    backends = {"*": default}
+    for assignment in assignments:
+        method_id, _, name = assignment.rpartition("=")
+        backends[find_method(method_id.strip()).id if method_id else "*"] = name.strip()
+    return backends
 
 
 @dataclass(frozen=True)

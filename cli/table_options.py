@@ -1,12 +1,12 @@
 """Defines the reader's options once, for every command that takes a table."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fsparity.cli.console import err, showing_progress
-from fsparity.cli.option_groups import option
+from fsparity.cli.option_groups import PATH, option
 from fsparity.plumbing.messages import printable
 from fsparity.tabular.mend import Mend
 
@@ -24,6 +24,9 @@ _MOST_CLASSES_SHOWN = 8
 class _RoleOptions:
     target: str | None = option(
         "--target", metavar="COLUMN", help="The target: a name, or a position from 0. Default: the last column."
+    )
+    labels: Path | None = option(
+        "--labels", type=PATH, metavar="FILE", help="Take the target from this file, matching samples by name."
     )
     target_type: str | None = option(
         "--target-type",
@@ -81,6 +84,12 @@ class LayoutOptions:
 @dataclass(frozen=True)
 class TableOptions(LayoutOptions, _RoleOptions):
     """These options also say which column is the target, and which are features."""
+
+    @property
+    def for_a_second_file(self) -> dict[str, Any]:
+        """Return the options that also hold for a test file. The first file settles the columns' roles and types."""
+        names = {"labels", *(each.name for each in fields(LayoutOptions))}
+        return {name: value for name, value in self.given.items() if name in names}
 
     def read(self, path: Path, as_original: bool = False) -> "Table":
         """Read the file, and say on standard error what was understood."""

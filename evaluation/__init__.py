@@ -1,1 +1,1 @@
-"""How many features to keep, and how well they predict, with the selection made inside each fold."""
+"""`evaluate` and `compare` find which features to keep, and how well they predict new rows."""

@@ -1,4 +1,4 @@
-"""How far the folds' selections agree with each other, and the methods' with each other."""
+"""Measures how far the folds' selections agree, and how far those of different methods do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,23 +13,23 @@ from fsparity.selections.selection import Selection
 
 
 class Agreement(NamedTuple):
-    """The arrays are in column order."""
+    """This sums up one method's selections over the folds. Its arrays are in column order."""
 
     frequency: Floats
     ranks: Floats
-    """Folds by columns, from 1. Those that a selection does not order share their places."""
+    """Each fold has a row of ranks from 1. Columns that a selection does not order share their places."""
     mean_size: float
     stability: Estimate
 
     @property
     def consensus(self) -> Indices:
-        """What most folds chose, the commonest first."""
+        """Return the columns that most folds chose, the commonest first."""
         order = np.lexsort((self.ranks.mean(axis=0), -self.frequency))
         return order[self.frequency[order] > 0.5]
 
 
 def agreement(selections: Sequence[Selection], size: int | None, n_features: int) -> Agreement:
-    """Of the first `size` columns of each."""
+    """Compare the first `size` columns of each selection."""
     subsets = [selection.columns[:size] for selection in selections]
     chosen, ranks = membership(subsets, n_features), np.empty((len(subsets), n_features))
     for own, selection in zip(ranks, selections, strict=True):
@@ -41,11 +41,11 @@ def agreement(selections: Sequence[Selection], size: int | None, n_features: int
 
 
 def fused_ranks(agreements: Sequence[Agreement]) -> Floats:
-    """The rank product: each column's geometric mean over methods and folds. A far place counts for little."""
+    """Return each column's geometric mean rank over methods and folds, in which one far place counts for little."""
     return np.asarray(np.exp(np.mean([np.log(each.ranks).mean(axis=0) for each in agreements], axis=0)))
 
 
 def overlap(selections: Sequence[Selection], n_features: int) -> Indices:
-    """How many features each pair has in common."""
+    """Return how many features each pair of selections has in common."""
     chosen = membership([selection.columns for selection in selections], n_features).astype(np.int64)
     return np.asarray(chosen @ chosen.T)

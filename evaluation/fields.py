@@ -1,6 +1,7 @@
-"""What `evaluate` found, as plain data. `Evaluation` adds the ways to show and save it."""
+"""Holds what `evaluate` found, as plain data. `Evaluation` adds the ways to show and save it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from fsparity.measures.scalars import Estimate
 from fsparity.plumbing.arrays import Floats, Indices
@@ -9,7 +10,7 @@ from fsparity.selections.selection import Selection
 
 @dataclass(frozen=True, eq=False)
 class MethodEvaluation:
-    """One method's part of an `Evaluation`.
+    """This is one method's part of an `Evaluation`.
 
     Attributes
     ----------
@@ -18,7 +19,7 @@ class MethodEvaluation:
     selection : Selection
         Made on all rows. A ranking is cut to the recommended size.
     score, standard_error : float
-        What to expect on new rows. The size was chosen without the rows that it is scored on.
+        Its score had it been the only method. The best of several such scores is flattered.
     sizes : int array
         The numbers of features that were tried. Empty if the method chooses that itself.
     curve, curve_error : float array
@@ -34,6 +35,9 @@ class MethodEvaluation:
     stability : Estimate
         Nogueira's index, as `value`, with its 95% interval from `low` to `high`. It is 1 if every fold keeps the same
         features, 0 by chance, and NaN if they keep all or none. Folds overlap, so fresh tables would agree less.
+    size_range : (int, int)
+        The fewest and the most features that score within two standard errors of the curve's best, and so cannot be
+        told apart. For a subset method, the range of the sizes that it chose.
     """
 
     name: str
@@ -48,11 +52,25 @@ class MethodEvaluation:
     mean_rank: Floats | None
     consensus: list[str]
     stability: Estimate
+    size_range: tuple[int, int] | None = None
+
+
+class OnTestRows(NamedTuple):
+    """These figures come from rows that the user kept aside. Their names mean what they do in `Evaluation`."""
+
+    score: float
+    standard_error: float
+    all_features: float
+    all_features_error: float
+    chance: float
+    n_rows: int
+    n_copies: int
+    """This many further test rows were not scored, because they are copies of training rows."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EvaluationFields:
-    """The fields of an `Evaluation`, whose docstring describes each."""
+    """These are the fields of an `Evaluation`, whose docstring describes each."""
 
     score: float
     standard_error: float
@@ -71,18 +89,23 @@ class EvaluationFields:
     seed: int
     n_rows: int
     n_groups: int | None
+    n_copies: int = 0
+    in_time_order: bool = False
+    cv_score: float | None = None
+    cv_error: float | None = None
+    test: OnTestRows | None = None
 
     @property
     def selection(self) -> Selection:
-        """The best method's, made on all rows."""
+        """Return the best method's selection, which was made on all rows."""
         return self.best.selection
 
     @property
     def selected(self) -> list[str]:
-        """The names of the features to keep."""
+        """Return the names of the features to keep."""
         return self.selection.names
 
     @property
     def fused_ranking(self) -> list[str]:
-        """The names of all features, by `fused_rank`."""
+        """Return the names of all features, in the order of `fused_rank`."""
         return self.selection.names_of(self.fused_rank.argsort(kind="stable").tolist())

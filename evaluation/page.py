@@ -1,4 +1,4 @@
-"""An evaluation as one offline page, with its figures and tables beside it."""
+"""Writes an evaluation as one offline page, with its figures and tables beside it."""
 
 import math
 from collections.abc import Iterator
@@ -24,20 +24,20 @@ from fsparity.reporting.document import (
     file_name,
 )
 from fsparity.reporting.files import figures_and_tables
-from fsparity.reporting.folder import STUDY_STORE, publish
+from fsparity.reporting.folder import STUDY_STORE, check_writable, publish
 from fsparity.reporting.page import Title, page_html
 from fsparity.selections.listing import Fields, spelled
-from fsparity.selections.saved import write_json
+from fsparity.selections.saved import json_text
 
 _MOST_ROWS = 100
+_MOST_PRINTED_ROWS = 25
 
 
 def check_folder(folder: Path) -> None:
     """Raise now, before any long work, if the report should not go there."""
     if (folder / STUDY_STORE).exists():
         raise InputError(f"{folder} holds a study, whose report this would replace. Choose another folder.")
-    if not (nearest := next(path for path in (folder, *folder.absolute().parents) if path.exists())).is_dir():
-        raise InputError(f"{nearest} is a file, so the report cannot go into it. Choose another folder.")
+    check_writable(folder)
 
 
 def write_report(evaluation: EvaluationFields, folder: Path) -> Path:
@@ -54,12 +54,8 @@ def write_report(evaluation: EvaluationFields, folder: Path) -> Path:
         f"Features that predict {target}", "Evaluation", f"{summary.setting(evaluation)} · seed {evaluation.seed}"
     )
     files["report.html"] = page_html(title, sections, files).encode()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make {folder}: {error.strerror}. Choose a writable folder.") from error
+    files["evaluation.json"] = json_text(tables.as_json(evaluation)).encode()
     publish(folder, files)
-    write_json(tables.as_json(evaluation), folder / "evaluation.json")
     return folder / "report.html"
 
 
@@ -68,22 +64,30 @@ def _result(evaluation: EvaluationFields) -> Iterator[Block]:
     if caution:
         yield Text(caution, "caution")
     score, value = summary.with_error(evaluation.score, evaluation.standard_error), best.stability.value
-    keep = [f"By {best.name}: {some_of(evaluation.selected) or 'none'}."]
-    expect = [f"{summary.scoring_name(evaluation)}, with its standard error.", summary.baselines(evaluation)]
+    keep = [f"By {best.name}: {some_of(evaluation.selected) or 'none'}.", *filter(None, [summary.size_range(best)])]
+    expect = [
+        f"{tables.scoring_name(evaluation)} {summary.tested_on(evaluation)}, with its standard error.",
+        summary.baselines(evaluation),
+    ]
     steady = [f"Nogueira's index is {summary.stability(best)}. 1 is the same features in every fold, and 0 is chance."]
     yield Findings(
         [
             Finding("Recommendation", summary.keeping(evaluation), keep, "features"),
-            Finding("Expect on new rows", score, expect, "size", "caution" if caution else "good"),
+            Finding("Score to report", score, expect, "size", "caution" if caution else "good"),
             Finding("Stability", NO_VALUE if math.isnan(value) else f"{value:.2f}", steady, "features"),
         ]
     )
     yield Text(
-        "The features, their number and the method were chosen afresh within the training rows of each fold, so this "
-        "is the score to report. To reduce a test file: fsparity apply evaluation.json FILE --output OUT"
+        "The features, their number and the method were all chosen without the rows that this score is taken on. "
+        "The scores below helped to choose, so they are flattered. "
+        "To reduce a test file: fsparity apply evaluation.json FILE --output OUT"
     )
     yield from (Text(str(mend)) for mend in evaluation.selection.mended)
-    caption = "Each method on the same folds, with its stability's 95% interval from low to high."
+    yield from map(Text, summary.copies(evaluation))
+    caption = (
+        f"Each method's {tables.scoring_name(evaluation)} on the same folds, had it been the only one, "
+        "and its stability with a 95% interval from low to high."
+    )
     yield _sheet("methods", caption, tables.method_fields(evaluation))
 
 
@@ -93,7 +97,7 @@ def _sizes(evaluation: EvaluationFields) -> Iterator[Block]:
         "one standard error of a curve's best. A curve's highest point is flattered by being the highest."
     )
     yield Picture("curve", caption, partial(figures.curves, evaluation))
-    yield from _by_method(evaluation, _curve)
+    yield from _by_method(evaluation, partial(_curve, tables.scoring_name(evaluation)))
 
 
 def _by_method(evaluation: EvaluationFields, blocks: Any) -> list[Block]:
@@ -101,8 +105,11 @@ def _by_method(evaluation: EvaluationFields, blocks: Any) -> list[Block]:
     return [Tabs(panes)] if len(panes) > 1 else next(iter(panes.values()), [])
 
 
-def _curve(method: MethodEvaluation) -> list[Block]:
-    sheet = _sheet(file_name("curve", method.name), f"The curve of {method.name}.", tables.curve_fields(method))
+def _curve(measure: str, method: MethodEvaluation) -> list[Block]:
+    caption = (
+        f"The {measure} of {method.name} by the number of features. The highest is flattered by being the highest."
+    )
+    sheet = _sheet(file_name("curve", method.name), caption, tables.curve_fields(method, measure))
     return [sheet] if len(method.sizes) else []
 
 
@@ -112,7 +119,11 @@ def _features(method: MethodEvaluation) -> list[Block]:
     return [
         Text(f"Consensus, kept by more than half of the folds: {', '.join(consensus[:_MOST_ROWS]) or 'none'}{more}."),
         Picture(name, f"How often {method.name} kept each feature.", partial(figures.frequencies, method)),
-        _sheet(name, "Kept: chosen from all rows. Frequency: the share of folds.", tables.feature_fields(method)),
+        _sheet(
+            name,
+            f"Whether {method.name} keeps each feature on all rows, and the share of folds in which it did.",
+            tables.feature_fields(method),
+        ),
     ]
 
 
@@ -134,4 +145,4 @@ def _sheet(name: str, caption: str, fields: Fields) -> Sheet:
         return Cell(NO_VALUE if math.isnan(value) else spelled(value, 3), value)
 
     rows = [[*map(cell, row)] for row in zip(*fields.values(), strict=True)]
-    return Sheet(name, caption, list(fields), rows, most_shown=_MOST_ROWS)
+    return Sheet(name, caption, list(fields), rows, most_shown=_MOST_ROWS, most_printed=_MOST_PRINTED_ROWS)

@@ -1,4 +1,4 @@
-"""What `evaluate` returns."""
+"""Defines what `evaluate` returns."""
 
 import os
 from pathlib import Path
@@ -11,13 +11,17 @@ from fsparity.selections.saved import write_json
 
 
 class Evaluation(EvaluationFields):
-    """How many features to keep, which, and how well they predict.
+    """An evaluation says which features to keep, and how well they predict.
 
     Attributes
     ----------
     score, standard_error : float
-        What to expect on new rows, higher for better. Neither the features, nor their number, nor the method was chosen
-        with the rows that it is scored on.
+        The score to report, which is higher for better. Neither the features, nor their number, nor the method was
+        chosen with the rows that it is scored on. These are the test rows if any were given.
+    cv_score, cv_error : float
+        The same from nested cross-validation alone.
+    test : named tuple
+        The `score`, `standard_error`, `all_features`, `chance` and `n_rows` of the test rows, or None.
     all_features, all_features_error : float
         The same model's score without selection, and its standard error.
     chance : float
@@ -31,15 +35,19 @@ class Evaluation(EvaluationFields):
     fused_rank : float array of shape (n_features,)
         The geometric mean of each feature's rank over methods and folds.
     scoring, model : str
-        Their names.
+        The names of the measure and of the model.
     positive_class : str
         Of two classes, the one that a scoring such as f1 counts. Otherwise None.
     folds, repeats, seed, n_rows, n_groups : int
         How the labelled rows were split. Without groups, `n_groups` is None.
+    n_copies : int
+        The rows that are a copy of an earlier row, and were kept on its side of every split.
+    in_time_order : bool
+        Whether each fold trained only on earlier rows.
     """
 
     def to_frame(self) -> Any:
-        """Every feature as a table, the best first.
+        """Return a table of every feature, the best first.
 
         Returns
         -------
@@ -73,7 +81,7 @@ class Evaluation(EvaluationFields):
         Returns
         -------
         pathlib.Path
-            That of the page.
+            The path of the page.
         """
         from fsparity.evaluation.page import write_report
 

@@ -1,28 +1,26 @@
-"""Scores held-out predictions.
+"""Scores held-out predictions, and gives the score's standard error.
 
-The folds of one repeat are pooled, as in Weka, so that a fold without a rare class does no harm. The standard error
-is the jackknife's, over folds; for accuracy on folds of one size, that is the usual one.
+The folds of one round are pooled, as in Weka, so that a fold without a rare class does no harm. The standard error is
+the jackknife's, which leaves out one fold at a time. For accuracy on folds of one size, that is the usual one.
 """
 
 import math
-import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.metrics import get_scorer_names
 
-from fsparity.evaluation.models import guess
-from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.arrays import Indices
 from fsparity.plumbing.errors import InputError
-from fsparity.plumbing.messages import first_line, quoted
+from fsparity.plumbing.messages import quoted
 from fsparity.plumbing.suggest import choose_from
-from fsparity.scikit.predicted import as_model
+from fsparity.scikit.predicting import Predicted, Predictor
+from fsparity.scikit.scorers import TableScorer, usual_positive_class
 from fsparity.tabular.table import Table
 
-_WEIGHS_CLASSES_ALIKE = re.compile(r"balanced_accuracy|matthews_corrcoef|(f1|recall|precision|jaccard)(_macro)?")
+_BLOCKS = 20
 _SYNONYMS = {"auc": "roc_auc", "auprc": "average_precision", "mcc": "matthews_corrcoef", "f-meas": "f1_weighted"} | {
     "rmse": "neg_root_mean_squared_error",
     "mse": "neg_mean_squared_error",
@@ -33,11 +31,11 @@ _SYNONYMS = {"auc": "roc_auc", "auprc": "average_precision", "mcc": "matthews_co
 
 class HeldOut(NamedTuple):
     rows: Indices
-    response: Array
+    predicted: Predicted
 
 
-Repeats = Sequence[Sequence[HeldOut]]
-"""The folds of each repeat."""
+Rounds = Sequence[Sequence[HeldOut]]
+"""This holds the folds of each round."""
 
 
 def named_scoring(scoring: Any, table: Table) -> Any:
@@ -52,79 +50,82 @@ def named_scoring(scoring: Any, table: Table) -> Any:
     return scoring
 
 
-def weighs_classes_alike(scoring: Any) -> bool:
-    return isinstance(scoring, str) and _WEIGHS_CLASSES_ALIKE.fullmatch(scoring) is not None
-
-
-def for_scoring(table: Table, positive_class: Any) -> Table:
-    """With only the classes that occur, sorted. Of two, the positive one is second: by default 1, or else the rarer."""
-    counts = dict(zip(table.classes, np.bincount(table.labels, minlength=table.n_classes).tolist(), strict=True))
-    classes = sorted((name for name, count in counts.items() if count), key=lambda name: (len(name), name))
+def positive_class_of(table: Table, given: Any) -> int | None:
+    """Check the classes, and return the position of the positive one if there are two."""
+    if not table.classes:
+        if given is not None:
+            raise InputError("positive_class is for two classes, and the target is numeric. Leave it out.")
+        return None
+    classes = [table.classes[code] for code in np.unique(table.labels)]
     if len(classes) < 2:
         raise InputError("All rows have the same class, so there is nothing to predict. Choose another target.")
-    if positive_class is not None and len(classes) > 2:
+    if given is None:
+        return usual_positive_class(table)
+    if len(classes) > 2:
         raise InputError(f"positive_class is for two classes, and there are {len(classes)}. Leave it out.")
-    if positive_class is not None and str(positive_class) not in classes:
-        raise InputError(
-            f"The positive class {quoted(positive_class)} is unknown. {choose_from(positive_class, classes)}"
-        )
-    if len(classes) == 2:
-        rarer = min(reversed(classes), key=counts.__getitem__)
-        usual = "1" if {*classes} in ({"0", "1"}, {"-1", "1"}) else rarer
-        classes.sort(key=(usual if positive_class is None else str(positive_class)).__eq__)
-    codes = np.array([classes.index(name) if counts[name] else -1 for name in table.classes])
-    return replace(table, labels=codes[table.labels], classes=tuple(classes))
+    if str(given) not in classes:
+        raise InputError(f"The positive class {quoted(given)} is unknown. {choose_from(given, classes)}")
+    return table.classes.index(str(given))
 
 
 class Scorer:
-    """Finds out which `method` of the model the scoring asks, by trying it on a guess. That scores `chance`."""
+    def __init__(self, scoring: Any, model: Any, table: Table, positive: int | None) -> None:
+        self._scorer, self._table = TableScorer(scoring, table, positive, model), table
+        self.name, self.predictor = self._scorer.name, Predictor(model, table, self._scorer.grading)
 
-    def __init__(self, scoring: Any, model: Any, table: Table) -> None:
-        self._scorer, self._labels, self._n_classes = get_scorer(scoring), table.labels, table.n_classes
-        self.name = scoring if isinstance(scoring, str) else getattr(scoring, "__name__", None) or repr(scoring)
-        rows = np.arange(table.n_samples)
-        for self.method in (name for name in ("predict", "predict_proba", "decision_function") if hasattr(model, name)):
-            try:
-                self.chance = self._pooled(
-                    [HeldOut(rows, guess(self.method, table.labels, len(rows), table.n_classes))]
-                )
-                return
-            except AttributeError:
-                continue
-            except (ValueError, TypeError) as error:
-                raise self._unsuitable(error) from error
-        raise InputError(
-            f"The scoring {self.name} needs probabilities, or more than this model's predictions. "
-            "Choose another scoring or model."
+    def chance(self, rows: Indices, seen: Indices) -> float:
+        """Return the score on `rows` of always guessing the commonest class, or the mean, of the `seen` rows."""
+        return self.score([[HeldOut(rows, self.predictor.guess(self._table.labels[seen], len(rows)))]])
+
+    def score(self, rounds: Rounds) -> float:
+        try:
+            return fmean(self._score(_pooled(folds)) for folds in rounds)
+        except (ValueError, TypeError) as error:
+            raise self._scorer.unsuitable(error) from error
+
+    def standard_error(self, rounds: Rounds) -> float:
+        """Rounds see the same rows, so more of them do not shrink the error."""
+        if len(rounds[0]) == 1:
+            return math.sqrt(self._variance(self._without_each_block([folds[0] for folds in rounds])))
+        return math.sqrt(
+            fmean(
+                self._variance([_pooled([*folds[:at], *folds[at + 1 :]])] for at in range(len(folds)))
+                for folds in rounds
+            )
         )
 
-    def score(self, repeats: Repeats) -> float:
-        try:
-            return fmean(map(self._pooled, repeats))
-        except (ValueError, TypeError) as error:
-            raise self._unsuitable(error) from error
+    def _without_each_block(self, splits: Sequence[HeldOut]) -> Iterable[list[HeldOut]]:
+        """Where there are no folds to leave out, deal the held-out rows into blocks, and leave those out in turn."""
+        table, rows = self._table, np.unique(np.concatenate([split.rows for split in splits]))
+        blocks = np.zeros(table.n_samples, np.int64)
+        if table.groups is None:
+            blocks[rows[table.labels[rows].argsort(kind="stable")] if table.classes else rows] = np.arange(len(rows))
+        else:
+            blocks[rows] = np.unique(table.groups[rows], return_inverse=True)[1]
+        for block in range(min(_BLOCKS, blocks.max() + 1)):
+            masks = ((split, blocks[split.rows] % _BLOCKS != block) for split in splits)
+            yield [
+                HeldOut(split.rows[kept], Predicted(*(part[kept] for part in split.predicted)))
+                for split, kept in masks
+                if kept.any()
+            ]
 
-    def standard_error(self, repeats: Repeats) -> float:
-        """Repeats see the same rows, so they do not shrink it."""
-        return math.sqrt(fmean(map(self._variance, repeats)))
-
-    def _variance(self, folds: Sequence[HeldOut]) -> float:
-        without = []
-        for left_out in range(len(folds)):
+    def _variance(self, remainders: Iterable[Sequence[HeldOut]]) -> float:
+        scores = []
+        for remainder in remainders:
             try:
-                without.append(self._pooled([*folds[:left_out], *folds[left_out + 1 :]]))
-            except ValueError:  # it held all rows of a class, or was the only fold
+                scores.append(fmean(map(self._score, remainder)))
+            except ValueError:  # what was left out held all rows of a class
                 continue
-        known = [value for value in without if math.isfinite(value)]
+        known = [score for score in scores if math.isfinite(score)]
         return (len(known) - 1) * float(np.var(known)) if len(known) > 1 else math.nan
 
-    def _pooled(self, folds: Sequence[HeldOut]) -> float:
-        rows, response = (np.concatenate([fold[part] for fold in folds]) for part in (0, 1))
-        model = as_model({self.method: response}, self._n_classes)
-        return float(self._scorer(model, np.arange(len(rows)), self._labels[rows]))
+    def _score(self, held_out: HeldOut) -> float:
+        return self._scorer.score(held_out.predicted, self._table.labels[held_out.rows])
 
-    def _unsuitable(self, error: Exception) -> InputError:
-        several = " With several classes, try f1_macro or roc_auc_ovr." * (self._n_classes > 2)
-        return InputError(
-            f"The scoring {self.name} does not suit this target: {first_line(error)}. Choose another.{several}"
-        )
+
+def _pooled(folds: Sequence[HeldOut]) -> HeldOut:
+    rows, predictions, grades = (
+        np.concatenate(part) for part in zip(*((f.rows, *f.predicted) for f in folds), strict=True)
+    )
+    return HeldOut(rows, Predicted(predictions, grades))

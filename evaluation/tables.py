@@ -1,30 +1,46 @@
-"""An evaluation as tables and as JSON."""
+"""Lays an evaluation out as tables and as JSON."""
 
 from typing import Any
 
 import numpy as np
 
+from fsparity.catalogue.metrics import SCORERS_OF_ONE_CLASS
 from fsparity.evaluation.fields import EvaluationFields, MethodEvaluation
 from fsparity.selections import saved
 from fsparity.selections.listing import Fields
 
-_OF_A_METHOD = ("score", "standard_error", "mean_size", "frequency", "mean_rank", "consensus")
-_OVERALL = ("score", "standard_error", "all_features", "all_features_error", "chance", "scoring", "model")
-_SETTING = ("positive_class", "folds", "repeats", "seed", "n_rows", "n_groups")
+_OF_A_METHOD = ("score", "standard_error", "mean_size", "frequency", "mean_rank", "consensus", "size_range")
+_OVERALL = (
+    "score",
+    "standard_error",
+    "all_features",
+    "all_features_error",
+    "chance",
+    "scoring",
+    "model",
+    "cv_score",
+    "cv_error",
+)
+_SETTING = ("positive_class", "folds", "repeats", "seed", "n_rows", "n_groups", "n_copies", "in_time_order")
 
 
-def curve_fields(method: MethodEvaluation) -> Fields:
+def scoring_name(evaluation: EvaluationFields) -> str:
+    counts_one = evaluation.scoring in SCORERS_OF_ONE_CLASS and evaluation.positive_class is not None
+    return evaluation.scoring + f" of class {evaluation.positive_class!r}" * counts_one
+
+
+def curve_fields(method: MethodEvaluation, measure: str) -> Fields:
     sizes = method.sizes.tolist()
     return {
         "features": sizes,
-        "score": method.curve.tolist(),
+        f"optimistic {measure}": method.curve.tolist(),
         "standard error": method.curve_error.tolist(),
         "note": ["recommended" * (size == len(method.selection.columns)) for size in sizes],
     }
 
 
 def feature_fields(method: MethodEvaluation) -> Fields:
-    """The kept features, then the others."""
+    """Return the table of all features, with the kept ones first."""
     kept = np.isin(np.arange(len(method.frequency)), method.selection.columns)
     ranks = {} if method.mean_rank is None else {"mean rank": method.mean_rank}
     order = np.lexsort((*ranks.values(), -method.frequency, ~kept))
@@ -38,7 +54,7 @@ def method_fields(evaluation: EvaluationFields) -> Fields:
     return {
         "method": [method.name for method in methods],
         "features": [len(method.selection.columns) for method in methods],
-        "score": [method.score for method in methods],
+        f"{scoring_name(evaluation)} alone": [method.score for method in methods],
         "standard error": [method.standard_error for method in methods],
         "stability": [method.stability.value for method in methods],
         "low": [method.stability.low for method in methods],
@@ -63,22 +79,23 @@ def fused_fields(evaluation: EvaluationFields) -> Fields:
 
 
 def as_json(evaluation: EvaluationFields) -> dict[str, Any]:
-    """The best method's keys stand at the top too, so that `apply` reads it."""
+    """Return the JSON. The best method's keys stand at the top too, so that `apply` can read it."""
     selection = evaluation.selection
     assert selection.header is not None
     content = {
-        **_method_json(evaluation.best),
+        **method_json(evaluation.best),
         **saved.saved_keys(selection.header, selection.columns.tolist()),
         **saved.report_keys(selection),
         **{name: saved.plain(getattr(evaluation, name)) for name in (*_OVERALL, *_SETTING)},
+        "test": evaluation.test and saved.plain(evaluation.test._asdict()),
     }
     if len(evaluation.methods) > 1:
-        content["methods"] = [*map(_method_json, evaluation.methods)]
+        content["methods"] = [*map(method_json, evaluation.methods)]
         content |= {"overlap": evaluation.overlap.tolist(), "fused_ranking": evaluation.fused_ranking}
     return content
 
 
-def _method_json(method: MethodEvaluation) -> Any:
+def method_json(method: MethodEvaluation) -> Any:
     curve = {"sizes": method.sizes, "scores": method.curve, "standard_errors": method.curve_error}
     return saved.plain(
         {

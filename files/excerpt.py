@@ -114,13 +114,18 @@ def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
     columns = [column for column in wanted if column is not None]  # only the target can be lacking
     patterns = {at: cells.date_patterns[column] for at, column in enumerate(columns) if column in cells.date_patterns}
 
+    headings = _headings(table, values, with_target, patterns)
+
     def own_rows() -> Iterator[Sequence[Any]]:
         rows = compress(cells.rows(columns), is_data.tolist())
-        return rows if columns == wanted else ([*row, None] for row in rows)
+        if columns == wanted:
+            return rows
+        labels = map(headings[-1].made_from, table.target_values[is_data].tolist())
+        return ([*row, label] for row, label in zip(rows, labels, strict=True))
 
     arrow = cells.arrow if columns == wanted else None
     in_arrow = None if arrow is None else lambda: arrow(columns).filter(is_data)
-    return Excerpt(_headings(table, values, with_target, patterns), values, sparse_rows, own_rows, in_arrow)
+    return Excerpt(headings, values, sparse_rows, own_rows, in_arrow)
 
 
 def _side_by_side(features: Any, target: Array) -> Any:

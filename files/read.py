@@ -3,8 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from fsparity.files.assemble import assemble
 from fsparity.files.contents import Contents
@@ -12,8 +14,13 @@ from fsparity.files.request import Column, Request
 from fsparity.files.text.lines import ending, open_text
 from fsparity.mending.rules import mended_table
 from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.progress import listening, note
+from fsparity.source.model import Source
 from fsparity.source.tabulate import literal_table
 from fsparity.tabular.table import Table
+
+if TYPE_CHECKING:
+    from fsparity.files.labels import Sheet
 
 
 def read_text(path: Path, request: Request) -> Contents:
@@ -70,6 +77,7 @@ def read_table(
     use: Column | Iterable[Column] = (),
     day_first: bool | None = None,
     as_original: bool = False,
+    labels: str | os.PathLike[str] | None = None,
 ) -> Table:
     """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else libsvm or delimited text such as CSV.
 
@@ -114,6 +122,8 @@ def read_table(
         Whether 01/02/2024 is the first of February. It is needed only if no date in the file shows the order.
     as_original : bool
         Whether to mend nothing. Use it where mending refuses a file that `select` is to take as it is.
+    labels : str or path, optional
+        A second file that holds the target, and perhaps the groups. Its rows are matched to the samples by name.
 
     Returns
     -------
@@ -126,19 +136,62 @@ def read_table(
         If the file cannot be read, or could be read in two ways.
     """
     layout = transpose, header, skip_rows, delimiter, decimal, as_words(missing), as_words(not_missing), encoding, sheet
-    request = Request(target, categorical, drop, *layout, groups, target_type, use, day_first)
+    request = Request(target, categorical, drop, *layout, groups, target_type, use, day_first, labels)
+    with opened_source(path, request) as (contents, source):
+        used = request.used(contents.names)
+        kept = {at for at, column in enumerate(source.positions[:-1]) if column in used}
+        table = literal_table(source) if as_original else mended_table(source, kept)
+        return table.using(map(source.name, kept)).labelled()
+
+
+@contextmanager
+def opened_source(path: str | os.PathLike[str], request: Request) -> Iterator[tuple[Contents, Source]]:
+    """Read a file as a source, with its labels from a second file if the request names one."""
+    if request.labels is None:
+        with opened(path, request) as contents:
+            yield contents, assemble(contents, request)
+        return
+    from fsparity.files.labels import with_labels
+
+    sheet = _read_sheet(request.labels, request)
+    request = replace(request, groups=None) if sheet.groups else request
+    if not request.transpose:
+        as_it_lies = replace(request, saved=None, groups=None, drop=(), categorical="auto")
+        with opened(path, as_it_lies) as contents:
+            if sheet.names_columns_of(contents):
+                note("The samples stand in the columns, so the table is read transposed.")
+                request = replace(request, transpose=True)
+            elif request == as_it_lies:
+                yield contents, with_labels(contents, request, sheet)
+                return
     with opened(path, request) as contents:
-        source, used = assemble(contents, request), request.used(contents.names)
-        if as_original:
-            return literal_table(source).labelled()
-        return mended_table(source, {at for at, column in enumerate(source.positions) if column in used}).labelled()
+        yield contents, with_labels(contents, request, sheet)
+
+
+def _read_sheet(path: str | os.PathLike[str], request: Request) -> "Sheet":
+    """Read a file of labels. It shares the first file's encoding and words for a gap, but not its layout."""
+    from fsparity.files.labels import sheet_of
+
+    target = request.saved.target if request.saved and request.target is None else request.target
+    shared = {name: getattr(request, name) for name in _format_of(path)[1] & {"encoding", "missing", "not_missing"}}
+    own = Request(target, target_type=request.target_type, **shared)
+    own = replace(own, header=True) if "header" in _format_of(path)[1] and not str(target or 0).isdecimal() else own
+    with listening(None), opened(path, own) as contents:
+        if request.groups not in contents.names:
+            return sheet_of(contents, own)
+    with listening(None), opened(path, own := replace(own, groups=request.groups)) as contents:
+        return sheet_of(contents, own)
+
+
+def _format_of(path: str | os.PathLike[str]) -> _Format:
+    return _FORMATS.get(ending(Path(path)), _DELIMITED)
 
 
 @contextmanager
 def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]:
     """Yield a file's contents. An error in the block is raised again with the file's name in front."""
     path = Path(path).expanduser()
-    reader, options = _FORMATS.get(ending(path), _DELIMITED)
+    reader, options = _format_of(path)
     read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.files.{reader}")
     try:
         _check_file(path)

@@ -1,5 +1,6 @@
 """This module holds what the caller asked of the reader, and finds the columns that it refers to."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -20,7 +21,7 @@ class Roles:
     """`Roles` gives each role its columns, by their positions in the file."""
 
     target: int | None
-    """The target is None only in a file that a saved selection is applied to."""
+    """This is None if the labels are in a second file, or if a saved selection is applied to a file without them."""
     dropped: frozenset[int]
     nominal: frozenset[int]
     """These columns were declared nominal."""
@@ -61,6 +62,7 @@ class Request:
     target_type: str = "auto"
     use: Column | Iterable[Column] = ()
     day_first: bool | None = None
+    labels: str | os.PathLike[str] | None = None
     saved: Saved | None = None
     """If a selection is given, only its features are read, with their types, and its target if the file has that."""
 
@@ -99,7 +101,9 @@ class Request:
         if len(dropped := dropped | grouping) == len(names):
             raise InputError("--drop leaves no column. Keep the target and at least one feature.")
         aside = frozenset((*declared.aside, *declared.targets)) - self.used(names)
-        if self.target is not None:
+        if self.labels is not None:
+            target = None
+        elif self.target is not None:
             target = _find(self.target, positions, "--target")
         elif len(targets := [column for column in declared.targets if column not in dropped]) > 1:
             raise InputError(
@@ -108,7 +112,7 @@ class Request:
         else:
             last = (at for at in reversed(range(len(names))) if at not in dropped and at not in aside)
             target = targets[0] if targets else next(last, len(names) - 1)
-        if target in dropped:
+        if target is not None and target in dropped:
             option = "--groups" if target == groups else "--drop"
             raise InputError(f"{names[target]!r} is the target, but {option} names it too. Remove one of the two.")
         if isinstance(self.categorical, str) and self.categorical in ("auto", "all"):
@@ -122,8 +126,10 @@ class Request:
 
     def _saved_roles(self, saved: Saved, positions: dict[str, int]) -> Roles:
         wanted = set(saved.positions_in(list(positions)))
-        if self.target is not None:
-            target: int | None = _find(self.target, positions, "--target")
+        if self.labels is not None:
+            target: int | None = None
+        elif self.target is not None:
+            target = _find(self.target, positions, "--target")
         elif saved.target is None and saved.features:
             target = None if next(reversed(positions)) in saved.features else len(positions) - 1
         else:

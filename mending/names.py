@@ -12,6 +12,11 @@ _OF_AN_ID = re.compile(
     rf"|index|idx|row|row ?names?|unnamed 0|no|nr|#|key|serial|{_SUBJECT}"
 )
 _OF_A_SUBJECT = re.compile(rf"(?:.* )?(?:{_SUBJECT}) ?(?:{_ID_WORD}|{_NUMBER_WORD}|#)")
+_STUDIED = f"{_SUBJECT}|subj|individual|volunteer|donor|animal|mouse|rat|speaker|writer"
+_OF_WHOM_ROWS_ARE_ABOUT = re.compile(
+    rf"id|pid|(?:{_STUDIED})(?: name)?"
+    rf"|(?:.* )?(?:{_STUDIED}|sample|specimen|case|family|household) ?(?:{_ID_WORD}|{_NUMBER_WORD}|#)"
+)
 _HINT_OF_AN_ID = re.compile(rf"id|no|nr|num|key|code|ref|#|index|row|unnamed|serial|{_SUBJECT}", re.IGNORECASE)
 # fmt: off
 _QUANTITIES = frozenset({
@@ -38,6 +43,11 @@ def names_an_id(name: str) -> bool:
 def names_a_subject(name: str) -> bool:
     """Return whether the name is that of a person's id. One person may have several rows."""
     return _OF_A_SUBJECT.fullmatch(" ".join(_words(name))) is not None
+
+
+def names_whom_rows_are_about(name: str) -> bool:
+    """Return whether a column's name suggests that rows with the same value are about one person, animal or sample."""
+    return _OF_WHOM_ROWS_ARE_ABOUT.fullmatch(" ".join(_words(name))) is not None
 
 
 def names_a_quantity(name: str) -> bool:

@@ -161,10 +161,6 @@ class Method:
     def resolve(self, given: Mapping[str, Any]) -> Params:
         """Return every parameter's checked value, with defaults for those not given."""
         checked = {name: self.parameter(name).check(value) for name, value in given.items() if name != AS_ORIGINAL.name}
-        for name, value in list(checked.items()):
-            for other, implied in self.parameter(name).stands_for(value).items():
-                if other == name or checked.get(other) is None:
-                    checked[other] = implied
         if checked and (broken := self.broken_rules(checked)):
             raise InputError(broken[0].message)
         return {**self.defaults, **checked}

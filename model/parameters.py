@@ -91,7 +91,7 @@ class Parameter:
         if word in _WORDS:
             return self.check(_WORDS[word])
         try:
-            value = self.kind(word) if self.kind in (int, float) else word
+            value = self.kind(word) if self.kind in (int, float) else text.strip() if self.kind is object else word
         except ValueError:
             value = text
         return self.check(value)
@@ -100,10 +100,6 @@ class Parameter:
         if self.is_ours:
             return value is self.default
         return not self.choices or (value in self.choices and value not in self.native_only)
-
-    def stands_for(self, value: Any) -> Params:
-        """Return the setting that `value` is an alias for, if any. It overrides no other parameter that is given."""
-        return {}
 
     def bound(self, value: Any, table: "Table") -> Any:
         """Return the checked value in the form that the part's code takes, where that depends on the table."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from fsparity.model.parameters import Parameter, Params
+from fsparity.model.parameters import Parameter
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.plumbing.suggest import choose_from
@@ -135,7 +135,7 @@ class ClassLabel(Parameter):
 class Scoring(Parameter):
     """The value is one of `choices`, an alias for one of them, a scikit-learn scorer, or such a scorer's name."""
 
-    aliases: Mapping[str, Params] = field(default_factory=dict, kw_only=True)
+    aliases: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     @property
     def expectation(self) -> str:
@@ -151,10 +151,7 @@ class Scoring(Parameter):
 
             if value not in (known := [*self.choices, *get_scorer_names()]):
                 raise InputError(f"Unknown {self.name} {quoted(value)}. {choose_from(value, known)}")
-        return value
-
-    def stands_for(self, value: Any) -> Params:
-        return self.aliases.get(value, {})
+        return value if callable(value) else self.aliases.get(value, value)
 
     def from_weka(self, text: str) -> Any:
         return super().from_weka(text.upper())

@@ -11,6 +11,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from fsparity.plumbing.fonts import add_fallback_fonts
 from fsparity.plumbing.messages import label
 
 DOTS_PER_INCH = 150
@@ -54,8 +55,8 @@ def render(draw: Callable[[], Figure]) -> dict[str, bytes]:
     """Render the figure as PNG and as PDF, whatever the user's own Matplotlib settings are."""
     png, pdf = io.BytesIO(), io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = draw()
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `add_fallback_fonts` says it once
+        add_fallback_fonts(figure := draw())
         figure.savefig(png, format="png", dpi=DOTS_PER_INCH)
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}

@@ -57,6 +57,8 @@ class Sheet:
     rows: Sequence[Sequence[Cell | str]]
     most_shown: int | None = None
     """The page shows at most this many rows. The files have every row."""
+    most_printed: int | None = None
+    """If this is set, LaTeX gets only so many rows, as a float that fits the width of a page or a column."""
 
     @property
     def cells(self) -> list[list[Cell]]:

@@ -1,10 +1,10 @@
 """This module puts a report's files in place, and removes those of an earlier report that no longer belong."""
 
 import re
-from collections.abc import Iterable, Mapping
+import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from fsparity.plumbing.atomic import replacing
 from fsparity.plumbing.errors import InputError
 
 STUDY_STORE = "results.sqlite"
@@ -14,29 +14,62 @@ _MANIFEST = ".report-files"
 _OURS = re.compile(r"(figures|tables)/[a-z0-9][a-z0-9._-]*\.(png|pdf|csv|tex)")
 
 
+def check_writable(folder: Path) -> None:
+    """Raise if a report could not be written into the folder. Nothing is left behind."""
+    for place in (folder / "figures", folder / "tables"):
+        nearest = next(path for path in (place, *place.absolute().parents) if path.exists())
+        if not nearest.is_dir():
+            raise InputError(f"{nearest} is a file, but the report needs a folder there. Move it, or choose another.")
+    for place in (folder, folder / "figures", folder / "tables"):
+        try:
+            tempfile.TemporaryDirectory(
+                dir=next(path for path in (place, *place.absolute().parents) if path.exists())
+            ).cleanup()
+        except OSError as error:
+            raise InputError(f"Cannot write into {place}: {error.strerror}. Choose a writable folder.") from error
+
+
 def publish(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write the files. Only old files that the manifest lists are deleted, so users' own files are safe."""
-    earlier = _listed(folder)
-    for subfolder in (folder / "figures", folder / "tables"):
-        if subfolder.exists() and not subfolder.is_dir():
-            raise InputError(f"{subfolder} is a file, but the report needs a folder of that name. Move the file away.")
-        subfolder.mkdir(exist_ok=True)
-    # Listed before they are written, so that an interrupted build leaves no file unaccounted for.
-    _list(folder, earlier | files.keys())
-    for name, content in files.items():
-        with replacing(folder / name) as scratch:
-            scratch.write_bytes(content)
-    for name in earlier - files.keys():
-        (folder / name).unlink(missing_ok=True)
-    _list(folder, files)
+    """Put a report in the place of an earlier one. If that fails or is interrupted, the earlier one stays whole.
+
+    Only files that the earlier report listed are ever deleted, so whatever else users keep in the folder is safe.
+    """
+    check_writable(folder)
+    files = {**files, _MANIFEST: "".join(f"{name}\n" for name in sorted(files)).encode()}
+    names = [*(_listed(folder) - files.keys()), *files]
+    if taken := next((name for name in names if (folder / name).is_dir()), None):
+        raise InputError(f"{folder / taken} is a folder, but the report needs a file of that name. Move it away.")
+    try:
+        for subfolder in ("figures", "tables"):
+            (folder / subfolder).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".report-", dir=folder) as scratch:
+            for number, name in enumerate(names):
+                if name in files:
+                    Path(scratch, f"new-{number}").write_bytes(files[name])
+            _swap(folder, names, Path(scratch))
+    except OSError as error:
+        raise InputError(f"Cannot write into {folder}: {error.strerror}. Choose a folder with free space.") from error
+
+
+def _swap(folder: Path, names: Sequence[str], scratch: Path) -> None:
+    """Move each old file aside and its successor in. Whatever stops that, put the old files back."""
+    is_new = [not (folder / name).exists() for name in names]
+    try:
+        for number, name in enumerate(names):
+            if not is_new[number]:
+                (folder / name).replace(scratch / f"old-{number}")
+            if (successor := scratch / f"new-{number}").exists():
+                successor.replace(folder / name)
+    except BaseException:
+        for number, name in enumerate(names):
+            if is_new[number]:
+                (folder / name).unlink(missing_ok=True)
+            elif (old := scratch / f"old-{number}").exists():
+                old.replace(folder / name)
+        raise
 
 
 def _listed(folder: Path) -> set[str]:
     manifest = folder / _MANIFEST
     lines = manifest.read_text(encoding="utf-8", errors="replace").splitlines() if manifest.is_file() else []
     return set(filter(_OURS.fullmatch, lines))
-
-
-def _list(folder: Path, names: Iterable[str]) -> None:
-    with replacing(folder / _MANIFEST) as scratch:
-        scratch.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""This module writes a table as LaTeX, for `\\input` into a document that loads booktabs and longtable."""
+"""Writes a table as LaTeX, for `\\input` into a document. Its first line names the packages that it needs."""
 
 from collections.abc import Iterable
 
@@ -27,22 +27,37 @@ _ESCAPES = str.maketrans(
 
 
 def sheet_latex(sheet: Sheet) -> str:
-    cells = sheet.cells
+    cells = sheet.cells[: sheet.most_printed]
     wide = [any(len(row[column].text) > _WIDEST_PLAIN_COLUMN for row in cells) for column in range(len(sheet.headers))]
     wrapped = rf"p{{{0.6 / max(sum(wide), 1):.2f}\linewidth}}"
     columns = ["r" if numeric else wrapped if long else "l" for numeric, long in zip(sheet.numeric, wide, strict=True)]
-    lines = [
-        r"% Needs \usepackage{booktabs,longtable}",
-        rf"\begin{{longtable}}{{{''.join(columns)}}}",
-        rf"\caption{{{escape(sheet.caption)}}} \\",
-        r"\toprule",
-        _row(map(Cell, sheet.headers)),
-        r"\midrule",
-        r"\endhead",
-        *map(_row, cells),
-        r"\bottomrule",
-        r"\end{longtable}",
-    ]
+    head = [r"\toprule", _row(map(Cell, sheet.headers)), r"\midrule"]
+    if sheet.most_printed is None:
+        lines = [
+            r"% Needs \usepackage{booktabs,longtable}",
+            rf"\begin{{longtable}}{{{''.join(columns)}}}",
+            rf"\caption{{{escape(sheet.caption)}}} \\",
+            *head,
+            r"\endhead",
+            *map(_row, cells),
+            r"\bottomrule",
+            r"\end{longtable}",
+        ]
+    else:
+        cut = f" These are the first {len(cells)} of {len(sheet.rows):,} rows." * (len(cells) < len(sheet.rows))
+        lines = [
+            r"% Needs \usepackage{booktabs,graphicx}",
+            r"\begin{table}",
+            r"\centering",
+            rf"\caption{{{escape(sheet.caption + cut)}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{''.join(columns)}}}",
+            *head,
+            *map(_row, cells),
+            r"\bottomrule",
+            r"\end{tabular}}",
+            r"\end{table}",
+        ]
     return "\n".join(lines) + "\n"
 
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from fsparity.plumbing.atomic import replacing
 from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.fonts import add_fallback_fonts
 from fsparity.plumbing.messages import label
 from fsparity.selections.fields import SelectionFields
 from fsparity.selections.listing import path_fields, title_of
@@ -34,6 +35,7 @@ def draw(selection: SelectionFields, top: int, ax: Any = None, new_figure: Calla
         made = axes(len(labels))
         made.set_yticks(range(len(labels)), [label(text, 40) for text in labels], parse_math=False)
         made.set_ylim(len(labels) - 0.5, -0.5)
+        add_fallback_fonts(made.figure)
         return made
 
     if selection.path:

@@ -96,9 +96,13 @@ def plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int) else repr(value)
 
 
+def json_text(content: Mapping[str, Any]) -> str:
+    return json.dumps(content, allow_nan=False) + "\n"
+
+
 def write_json(content: Mapping[str, Any], path: str | os.PathLike[str]) -> None:
     with replacing(Path(path).expanduser()) as scratch:
-        scratch.write_text(json.dumps(content, allow_nan=False) + "\n", encoding="utf-8")
+        scratch.write_text(json_text(content), encoding="utf-8")
 
 
 def read_saved(path: str | os.PathLike[str]) -> Saved:

@@ -45,7 +45,21 @@ def source_of(X: Any, y: Any, categorical: Columns = "auto", target_type: str = 
         )
     is_sparse = hasattr(features, "tocsc")
     values, kinds, words = _sparse_features(features, listed) if is_sparse else _features(features, names, listed)
-    return Source(values, target, names, kinds, words, target_type=target_type, ambiguity=misalignment(X, y, "y"))
+    return Source(
+        values,
+        target,
+        names,
+        kinds,
+        words,
+        target_type=target_type,
+        ambiguity=misalignment(X, y, "y"),
+        has_text_labels=bool(target.words) and _is_text(labels, int((~np.isnan(target.values)).argmax())),
+        frame_types=None if names is None else dict(zip(names, features.dtypes.tolist(), strict=True)),
+    )
+
+
+def _is_text(column: Any, row: int) -> bool:
+    return isinstance(getattr(column, "iloc", column)[row], str)
 
 
 def misalignment(X: Any, other: Any, name: str) -> str | None:

@@ -95,6 +95,8 @@ class Source:
     objection: str | None = None
     """If no original tool could read the table, the literal door stops with this message."""
     is_file: bool = False
+    has_text_labels: bool = False
+    frame_types: Mapping[str, Any] | None = None
     cells: Cells | None = None
     positions: Sequence[int | None] = ()
     """This says where each feature, and then the target, stands among the columns of `cells`."""
@@ -143,4 +145,6 @@ class Source:
             sorts_words=False,
             day_first=table.day_first,
             missing_words=table.missing_words,
+            has_text_labels=table.has_text_labels,
+            frame_types=table.frame_types,
         )

@@ -41,6 +41,8 @@ def tabulate(source: Source) -> Table:
         arff=replace(source.arff, target_kind="nominal") if source.arff and wanted == "classes" else source.arff,
         missing_words=source.missing_words,
         day_first=source.day_first,
+        has_text_labels=source.has_text_labels,
+        frame_types=source.frame_types,
         guessed_classes=wanted == "auto" and bool(classes) and all(map(looks_numeric, classes)),
     )
     return table if source.groups is None else replace(table, groups=as_groups(source.groups, table.is_labelled))

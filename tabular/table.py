@@ -109,6 +109,12 @@ class Table:
     """The plain door hands these columns, such as ids, to no method."""
     guessed_classes: bool = False
     """This is true if the target holds numbers that count as classes only because they do not look continuous."""
+    used: frozenset[str] = frozenset()
+    """The user named these columns as features, whatever they look like."""
+    has_text_labels: bool = False
+    """This is true if the caller gave the classes as text, so that "1" must not be handed back as 1."""
+    frame_types: Mapping[str, Any] | None = None
+    """If the caller gave a frame, this holds the pandas type of each column by its name."""
     origin: Origin | None = field(default=None, init=False, repr=False)
     """`dataclasses.replace` forgets the origin, as the changed table may no longer match its file."""
     with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
@@ -144,6 +150,11 @@ class Table:
     def usable_columns(self) -> Indices:
         """Return the positions of the features that are not left out."""
         return np.delete(np.arange(self.n_features), list(self.left_out))
+
+    def using(self, names: Iterable[str]) -> "Table":
+        """Return the table with these columns noted as `used`."""
+        used = self.used.union(names)
+        return self if used == self.used else replace(self, used=used).coming_from(self.origin)
 
     def coming_from(self, origin: Origin | None) -> "Table":
         """Note the origin of a table that has just been made, and return the table."""

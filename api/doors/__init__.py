@@ -44,10 +44,12 @@ def table_through(
         if not (isinstance(categorical, str) and categorical == "auto"):
             raise InputError("A Table already has its column types. Pass categorical to read_table instead.")
         used = listed_columns(() if use is None else use, "use", X.names, X.n_features)
-        table = with_target_type(door.reread(X.with_unlabelled or X, used), target_type)
+        table = with_target_type(door.reread(X.with_unlabelled or X, used), target_type).using(X.used)
     else:
         source = source_of(X, y, categorical, target_type)
-        table = door.read(source, listed_columns(() if use is None else use, "use", source.names, source.n_features))
+        used = listed_columns(() if use is None else use, "use", source.names, source.n_features)
+        table = door.read(source, used)
+    table = table.using(table.features[column] for column in used)
     if groups is None:
         return table
     if np.ndim(groups) != 1 or len(groups) != table.n_samples:

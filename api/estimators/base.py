@@ -61,11 +61,16 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         """
         return self._fit(X, y, groups=None)
 
-    def _fit(self, X: Any, y: Any, groups: Any) -> Self:
+    def _setting(self) -> tuple[Method, Params, Params]:
+        """Return the method, its parameters, and the arguments that every selector shares with `select`."""
         params = self.get_params(deep=False)
         running = {each.name: params.pop(each.name, each.default) for each in RUNNING}
+        return self._method(params), params, running
+
+    def _fit(self, X: Any, y: Any, groups: Any) -> Self:
+        method, params, running = self._setting()
         backend, n_jobs = running.pop("backend"), running.pop("n_jobs")
-        selection = select_with(self._method(params), X, y, params, backend, Reading(groups=groups, **running), n_jobs)
+        selection = select_with(method, X, y, params, backend, Reading(groups=groups, **running), n_jobs)
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.selection_ = selection
         return self

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
 from fsparity.catalogue import METHODS
+from fsparity.catalogue.models import MODELS
 from fsparity.catalogue.wrappers import CUSTOM_WRAPPER
 from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter, Params
@@ -16,7 +17,8 @@ from fsparity.plumbing.errors import InputError
 from fsparity.source.memory import Columns
 
 _WRAPPERS = {method.learner.id: method for method in METHODS.values() if method.learner is not None}
-_LEARNERS = f"{', '.join(map(repr, _WRAPPERS))} or a scikit-learn classifier or regressor"
+_NAMED = [name for name in MODELS if name not in _WRAPPERS]
+_LEARNERS = f"{', '.join(map(repr, [*_WRAPPERS, *_NAMED]))} or a scikit-learn classifier or regressor"
 
 
 class SubsetSelector(Selector):
@@ -346,7 +348,7 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
 
     def _method(self, params: Params) -> Method:
         method: Method | None
-        if not isinstance(learner := params["learner"], str):
+        if not isinstance(learner := params["learner"], str) or learner in _NAMED:
             method = CUSTOM_WRAPPER
         elif (method := _WRAPPERS.get(params.pop("learner"))) is None:
             raise InputError(f"Unknown learner {learner!r}. Give {_LEARNERS}.")

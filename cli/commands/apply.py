@@ -15,12 +15,15 @@ from fsparity.plumbing.messages import printable
 @click.argument("file", type=PATH, metavar="FILE")
 @click.option("--output", type=PATH, required=True, metavar="FILE", help=f"Where to write it, as {OUTPUT_ENDINGS}.")
 @click.option("--target", metavar="COLUMN", help="The target, if it has another name here. It may be absent.")
+@click.option("--labels", type=PATH, metavar="FILE", help="Take the target from this file, matching samples by name.")
 @with_option_groups
-def apply(selection: Path, file: Path, output: Path, target: str | None, reading: LayoutOptions) -> None:
+def apply(
+    selection: Path, file: Path, output: Path, target: str | None, labels: Path | None, reading: LayoutOptions
+) -> None:
     """Reduce a test file, or unlabelled data, to the selected features, matched by name."""
     from fsparity.api import applying
 
     with showing_progress():
-        table = applying.apply(selection, file, output, target=target, **reading.given)
-    labels = " and the target" if table.is_labelled.any() else ", without labels,"
-    err.print(printable(f"Wrote {table.n_samples:,} row(s) of {table.n_features:,} feature(s){labels} to {output}."))
+        table = applying.apply(selection, file, output, target=target, labels=labels, **reading.given)
+    more = " and the target" if table.is_labelled.any() else ", without labels,"
+    err.print(printable(f"Wrote {table.n_samples:,} row(s) of {table.n_features:,} feature(s){more} to {output}."))

@@ -8,7 +8,7 @@ import click
 
 from fsparity.catalogue import METHODS, find_method
 from fsparity.cli.console import err, print_json, showing_progress
-from fsparity.cli.method_options import BACKEND_HELP, MethodOptions, Printing
+from fsparity.cli.method_options import BACKEND_HELP, MethodOptions, Printing, backends_of
 from fsparity.cli.option_groups import PATH, option, with_option_groups
 from fsparity.cli.table_options import (
     FILE_HELP,
@@ -31,7 +31,9 @@ _MOST_DRAWN = 30
 
 @dataclass(frozen=True)
 class Running:
-    backend: str = option("--backend", default="native", metavar="NAME", help=BACKEND_HELP)
+    backend: tuple[str, ...] = option(
+        "--backend", multiple=True, default=["native"], metavar="[ID=]NAME", help=BACKEND_HELP
+    )
     jobs: int = option("--jobs", default=1, type=int, metavar="N", help="Threads of a native fit; -1 for every core.")
     time_limit: float | None = option(
         "--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer."
@@ -87,7 +89,7 @@ class Outputs:
 
 @click.command(epilog=f"FILE: {FILE_HELP}")
 @click.argument("file", type=PATH, metavar="FILE")
-@click.option("--method", "method_id", metavar="ID", help=f"One of {', '.join(METHODS)}.")
+@click.option("--method", "method_id", metavar="ID", help=f"One of {', '.join(METHODS)}, or wrapper.")
 @with_option_groups
 def select(
     file: Path,
@@ -105,7 +107,8 @@ def select(
     from fsparity.api.folds import check_folds, in_folds
     from fsparity.cli import selection_output
 
-    typed = setting.weka_setting(method_id is not None, as_typed=running.backend in ("weka", "original"))
+    backends = backends_of(running.backend)
+    typed = setting.weka_setting(method_id is not None, as_typed=backends["*"] in ("weka", "original"))
     if typed is None and method_id is None:
         raise InputError(f"No method was given. Add --method with one of: {', '.join(METHODS)}.")
     method, given = typed or (find_method(method_id or ""), {})
@@ -113,7 +116,7 @@ def select(
     if reading.groups is not None:
         _check_groups_apply(method, params, running.cv)
         params = method.with_groups(params)
-    backend = dispatch.implementation(method, running.backend, params).name
+    backend = dispatch.implementation(method, dispatch.backend_of(method, backends), params).name
     outputs.check(file)
     _check_path_is_known(method, params, backend, outputs.shows_path, outputs.plot is not None)
     door = door_for(method, {"as_original": setting.as_original} | given)

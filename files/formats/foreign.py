@@ -7,7 +7,7 @@ from fsparity.plumbing.errors import InputError
 _REMEDIES = {
     r"\A#1\.[23]\s*\n\d+\s+\d+": (
         "a GCT file, which has genes in rows, and its classes in a .cls file. Delete its first two lines and the "
-        "column Description, add the classes as a last row, and give --transpose"
+        "column Description, and give --transpose, with the classes as a last row or in a sheet named by --labels"
     ),
     r"(?m)^!(?:Series_title|series_matrix_table_begin)\b": (
         "a GEO series matrix. Delete the lines that start with !, but move the one with the classes, usually "

@@ -16,6 +16,7 @@ from fsparity.native.metrics.metric import HeldOut, Metric
 from fsparity.native.runtime.workers import Workers
 from fsparity.native.searches.subsets import SubsetEvaluator, flipped
 from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.scikit.held_warnings import held_warnings
 from fsparity.tabular.table import Table
 
 
@@ -79,7 +80,8 @@ class CrossValidatedMerit(SubsetEvaluator):
             means = None if fast is None else fast.mean_errors(parent, flips, n_members)
             if means is None:
                 subsets = [parent if flip == NO_FLIP else flipped(parent, flip) for flip in flips]
-                means = np.array(self._workers.map(self._known_mean_measure, subsets))
+                with held_warnings():
+                    means = np.array(self._workers.map(self._known_mean_measure, subsets))
             self._known_children[key] = self._metric.merit(means)
         return self._known_children[key]
 

@@ -1,35 +1,28 @@
-"""A scikit-learn scorer is applied to the pooled predictions of one repeat, as Weka's measures are."""
-
-import warnings
+"""Applies any scorer of scikit-learn to the pooled predictions of one repeat, as Weka's measures are applied."""
 
 import numpy as np
-from sklearn.metrics import get_scorer
 
 from fsparity.model.parameters import Params
-from fsparity.native.learners.learner import Outputs
+from fsparity.native.learners.learner import NO_CLASS, Outputs
 from fsparity.native.metrics.metric import HeldOut, Metric
-from fsparity.plumbing.errors import InputError
-from fsparity.plumbing.messages import first_line
-from fsparity.scikit.predicted import as_model
+from fsparity.scikit.models import learner_of
+from fsparity.scikit.predicting import Predicted
+from fsparity.scikit.scorers import TableScorer
 from fsparity.tabular.table import Table
 
 
 def scikit_learn_scorer(table: Table, params: Params) -> Metric:
-    scorer = get_scorer(params["scoring"])
+    model = learner_of(params["learner"], table, params["scoring"], params["seed"]) if "learner" in params else None
+    scorer = TableScorer(params["scoring"], table, params["positive_class"], model)
 
     def measure(outputs: Outputs, held_out: HeldOut) -> float:
-        model = as_model({"predict": outputs.predictions, "predict_proba": outputs.probabilities}, table.n_classes)
+        predictions = outputs.predictions[held_out.rows]
+        if table.classes and NO_CLASS in predictions:  # a scorer knows no abstention
+            predictions[predictions == NO_CLASS] = np.bincount(table.labels[table.is_labelled]).argmax()
+        grades = outputs.probabilities[held_out.rows] if scorer.grading else outputs.probabilities
         try:
-            with warnings.catch_warnings(action="ignore"):  # as for a class that some subset never predicts
-                return float(scorer(model, *held_out))
-        except (ValueError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"scoring={params['scoring']!r} does not suit this target: {first_line(error)}. Choose another."
-            ) from error
+            return scorer.score(Predicted(predictions, grades), held_out.labels)
+        except (ValueError, TypeError) as error:
+            raise scorer.unsuitable(error) from error
 
-    rows = np.flatnonzero(table.is_labelled)
-    try:
-        measure(Outputs(table.labels, np.empty((0, table.n_classes))), HeldOut(rows, table.labels[rows]))
-    except IndexError:  # it asked for probabilities, and there were none
-        return Metric(measure, needs_probabilities=True)
-    return Metric(measure)
+    return Metric(measure, needs_probabilities=scorer.grading is not None)

@@ -1,6 +1,5 @@
 from . import parity as parity
 from . import study as study
-from .advice.comparison import compare as compare
 from .api.applying import apply as apply
 from .api.estimators.discretizer import Discretizer as Discretizer
 from .api.estimators.rankers import CMIM as CMIM
@@ -31,6 +30,7 @@ from .api.functions import select_in_folds as select_in_folds
 from .api.functions import svm_rfe_scores as svm_rfe_scores
 from .bridge.health import check_backends as check_backends
 from .bridge.tools import shutdown as shutdown
+from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.fields import MethodEvaluation as MethodEvaluation
 from .evaluation.results import Evaluation as Evaluation

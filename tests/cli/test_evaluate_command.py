@@ -55,3 +55,41 @@ def test_bad_requests_are_refused(run_command, visits, words, message):
     status, out, err = run_command("evaluate", *visits, *words)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_an_unwritable_folder_is_found_before_the_table_is_read(run_command, visits):
+    status, _, err = run_command("evaluate", *visits, "--method", "cfs", "--out", "/proc/fsparity/result")
+    assert (status, "Cannot write" in err, "Read visits.csv" in err) == (2, True, False)
+
+
+def test_a_test_file_gives_the_score_to_report(run_command, tmp_path):
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=150)
+    frame = pd.DataFrame({"size": rng.normal(size=150) + 2 * y, "colour": rng.choice([*"rgb"], 150), "ill": y})
+    frame[:100].to_csv(tmp_path / "train.csv", index=False)
+    frame[100:].iloc[:, ::-1].replace({"g": "new"}).to_csv(tmp_path / "test.csv", index=False)
+    words = "train.csv", "--method", "correlation", "--folds", 3, "--test", "test.csv"
+    printed = json.loads(run_command("evaluate", *words, "--json")[1])
+    assert (printed["score"], printed["test"]["n_rows"]) == (printed["test"]["score"], 50)
+    assert printed["score"] != printed["cv_score"]
+    assert "on 50 test rows" in run_command("compare", *words)[1]
+
+
+def test_time_order_and_a_wrapper_round_logistic_regression(run_command, tmp_path):
+    y = np.arange(60) % 2
+    frame = pd.DataFrame({"day": pd.date_range("2021-01-01", periods=60), "a": y + np.linspace(0, 0.5, 60), "ill": y})
+    frame.to_csv(tmp_path / "days.csv", index=False)
+    words = (
+        "days.csv",
+        "--method",
+        "wrapper",
+        "--set",
+        "learner=logistic",
+        "--folds",
+        2,
+        "--time-order",
+        "day",
+        "--json",
+    )
+    printed = json.loads(run_command("evaluate", *words)[1])
+    assert (printed["selected"], printed["in_time_order"], printed["score"]) == (["a"], True, 1)

@@ -13,7 +13,7 @@ from fsparity import InputError, InputWarning, evaluate
 from fsparity.api import dispatch
 from fsparity.study.measures import nogueira_index
 
-ignoring_doubts = pytest.mark.filterwarnings("ignore::fsparity.InputWarning")
+ignoring_cautions = pytest.mark.filterwarnings("ignore::fsparity.InputWarning")
 
 
 def planted(n_samples=90, n_features=8, seed=0):
@@ -25,7 +25,7 @@ def planted(n_samples=90, n_features=8, seed=0):
     return X, y
 
 
-@ignoring_doubts
+@ignoring_cautions
 def test_pure_noise_scores_as_chance_though_its_curve_does_not():
     results = [
         evaluate(np.random.default_rng(seed).normal(size=(60, 3000)), np.arange(60) % 2, "correlation", cv=4)
@@ -84,7 +84,7 @@ def test_a_fold_is_ranked_once_for_all_sizes(monkeypatch):
     assert sorted(rows) == [40] * 10 + [50] * 2 + [100]
 
 
-@ignoring_doubts
+@ignoring_cautions
 def test_groups_stop_a_model_from_recognising_patients():
     rng = np.random.default_rng(0)
     patient = np.repeat(np.arange(40), 4)

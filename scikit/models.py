@@ -1,19 +1,22 @@
-"""The model that judges a selection."""
+"""Makes the scikit-learn model that judges a selection, or that a wrapper searches with."""
 
+import re
 from pkgutil import resolve_name
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.preprocessing import StandardScaler
 
 from fsparity.catalogue.models import MODELS
-from fsparity.plumbing.arrays import Array
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import first_line, quoted
 from fsparity.plumbing.suggest import choose_from
+from fsparity.tabular.table import Table
+
+_WEIGHS_CLASSES_ALIKE = re.compile(r"balanced_accuracy|matthews_corrcoef|(f1|recall|precision|jaccard)(_macro)?")
+_BUILT_IN_TOO = ("c45", "knn", "nb")
+_TREES_IN_A_WRAPPER = 30  # a search trains thousands of forests
 
 
 def make_model(model: Any, n_classes: int, balanced: bool, seed: int) -> tuple[str, Any]:
@@ -40,7 +43,8 @@ def _named(name: str, n_classes: int, balanced: bool) -> Any:
     if balanced and "class_weight" in made.get_params():
         made.set_params(class_weight="balanced")
     # Its margin is in the target's unit.
-    return TransformedTargetRegressor(made, transformer=StandardScaler()) if hasattr(made, "epsilon") else made
+    scaler = StandardScaler().set_output(transform="default")
+    return TransformedTargetRegressor(made, transformer=scaler) if hasattr(made, "epsilon") else made
 
 
 def _imported(path: str) -> Any:
@@ -63,33 +67,24 @@ def _own(model: Any, for_classes: bool) -> Any:
     )
 
 
-def respond(model: Any, method: str, seen: Any, labels: Array, unseen: Any, n_classes: int) -> Array:
-    """Train a copy, and give what its `method` says of the unseen rows. With nothing to go by, it guesses."""
-    if seen.shape[1] == 0 or (labels == labels[0]).all():
-        return guess(method, labels, unseen.shape[0], n_classes)
+def learner_of(learner: Any, table: Table, scoring: Any, seed: int) -> Any:
+    """Return a wrapper's learner, which is given as an estimator, as a model's name or as an import path."""
+    if learner in _BUILT_IN_TOO:
+        raise InputError(f"The learner {learner!r} has a method of its own. Use wrapper-{learner}.")
+    if learner is None or isinstance(learner, str):
+        made = make_model(learner, table.n_classes, weighs_classes_alike(scoring), seed % 2**32)[1]
+        return made.set_params(n_estimators=_TREES_IN_A_WRAPPER) if learner == "forest" else made
     try:
-        trained = clone(model).fit(seen, labels)
-        response = np.asarray(getattr(trained, method)(unseen))
-    except (ValueError, TypeError) as error:
-        raise InputError(
-            f"The model {type(model).__name__} failed on a fold of {len(labels):,} rows and {seen.shape[1]:,} "
-            f"column(s): {first_line(error)}. Choose another model, or fewer folds."
-        ) from error
-    return response.ravel() if method == "predict" else _for_all_classes(response, trained.classes_, n_classes)
+        if is_classifier(clone(learner)) or is_regressor(learner):
+            return learner
+    except (TypeError, AttributeError, RuntimeError):
+        pass
+    name = f"The class {learner.__name__}" if isinstance(learner, type) else f"A {type(learner).__name__}"
+    raise InputError(
+        f"{name} cannot be the learner. Give 'c45', 'knn', 'nb' or an instance of a scikit-learn classifier "
+        "or regressor, such as LogisticRegression()."
+    )
 
 
-def guess(method: str, labels: Array, n_rows: int, n_classes: int) -> Array:
-    """The commonest class, the classes' shares or the mean, whatever the features."""
-    dummy = (DummyClassifier() if n_classes else DummyRegressor()).fit(np.zeros((len(labels), 1)), labels)
-    if method == "predict":
-        return np.asarray(dummy.predict(np.zeros((n_rows, 1))))
-    shares = _for_all_classes(dummy.predict_proba(np.zeros((n_rows, 1))), dummy.classes_, n_classes)
-    return shares if method == "predict_proba" else np.zeros(n_rows if n_classes == 2 else shares.shape)
-
-
-def _for_all_classes(response: Array, seen: Array, n_classes: int) -> Array:
-    if len(seen) == n_classes:
-        return response
-    filled = np.full((len(response), n_classes), min(0.0, -np.abs(response).max() * (response.min() < 0)))
-    filled[:, seen] = response if response.ndim == 2 else np.column_stack((-response, response))
-    return filled
+def weighs_classes_alike(scoring: Any) -> bool:
+    return isinstance(scoring, str) and _WEIGHS_CLASSES_ALIKE.fullmatch(scoring) is not None

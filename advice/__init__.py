@@ -1,1 +1,0 @@
-"""`compare` finds out, within a time budget, which method suits a user's table."""
