@@ -19,10 +19,13 @@ from fsparity.evaluation.request import Request, Rows
 from fsparity.evaluation.results import Evaluation
 from fsparity.evaluation.scoring import Scorer, named_scoring, positive_class_of
 from fsparity.fitting.admission import refuse_other_numbers
+from fsparity.model.cost import Law
 from fsparity.plumbing.messages import warn
 from fsparity.scikit.held_warnings import held_warnings
 from fsparity.scikit.models import make_model, weighs_classes_alike
 from fsparity.scikit.splits import most_folds
+
+_MODEL_FIT = Law(3e-3, 0.01)  # roughly; it only orders the entrants
 
 
 @contextmanager
@@ -60,7 +63,11 @@ class Engine:
     def cheapest_first(self) -> list[int]:
         """Return the entrants' positions in the order in which to run them."""
         table = self.contest.folding.table
-        seconds = [entrant.law.seconds(table.n_features, table.n_samples) for entrant in self.entrants]
+        for_a_curve = sum(_MODEL_FIT.seconds(size, table.n_samples) for size in self.sizes)
+        seconds = [
+            entrant.law.seconds(table.n_features, table.n_samples) + for_a_curve * entrant.has_curve
+            for entrant in self.entrants
+        ]
         return sorted(range(len(seconds)), key=seconds.__getitem__)
 
     def run(self, position: int, deadline: Deadline) -> Record:
