@@ -5,7 +5,7 @@ SEED ?= 0
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
+.PHONY: demo test test-quick test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
 .PHONY: bench bench-short bench-command bench-release bench-limits bench-studies bench-states peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
@@ -16,6 +16,15 @@ demo: $(BIN)/uv
 test: dev
 	$(MAKE) --jobs 2 --old-file dev tools lint test-wheel
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not deep"
+
+# These need no Java, Octave or compiler. The filters are checked against the originals' recorded outputs.
+QUICK := tests/model tests/tabular tests/weka_syntax tests/source tests/measures tests/reporting tests/test_layout.py \
+	tests/mending/test_cells.py tests/mending/test_ids.py tests/files/test_delimited.py tests/files/test_labels_file.py \
+	tests/evaluation/test_honest_scores.py tests/api/test_apply.py \
+	tests/parity/test_gate.py::test_native_reproduces_every_recorded_output
+
+test-quick: lint
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest --numprocesses 2 -m "not deep" -k "not wrapper- and not svm-rfe and not fsp" $(QUICK)
 
 test-wheel: dev
 	scripts/check-install wheel

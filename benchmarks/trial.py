@@ -23,12 +23,11 @@ from benchmarks.workloads import Workload, part
 from fsparity.bridge.tools import shutdown
 from fsparity.native.paths import taking
 from fsparity.native.runtime.jit import compiler_clock
+from fsparity.parity.timing import repeated
 
 Fit = Callable[[Workload], tuple[Any, float | None]]
 """A fit returns the selection, and the seconds to count, or None to count the whole call."""
 
-_MOST_RUNS = 7
-_REPEAT_SECONDS = 2.0
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -79,14 +78,19 @@ def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: 
         _forget_peak()
         before = psutil.Process().memory_info().rss
         pipe.send("warm")
-        times: list[float] = []
-        compiled = compiler_clock.seconds  # the full size may need kernels that the warm-up did not
-        while len(times) < _MOST_RUNS and sum(times) < _REPEAT_SECONDS + compiler_clock.seconds - compiled:
-            started = time.perf_counter()
+        found: list[Any] = []
+
+        def run() -> float:
+            compiled, started = compiler_clock.seconds, time.perf_counter()
             columns, seconds = fit(workload)
-            times.append(time.perf_counter() - started if seconds is None else seconds)
-            if len(times) == 1:
+            whole_call = time.perf_counter() - started
+            if not found:
                 pipe.send("finished once")
+            found[:] = [columns]
+            # The full size may need kernels that the warm-up did not.
+            return whole_call - (compiler_clock.seconds - compiled) if seconds is None else seconds
+
+        times, (columns,) = repeated(run), found
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT
     tool = sum(map(_peak_bytes, psutil.Process().children(recursive=True)))
     shutdown()

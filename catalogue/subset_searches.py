@@ -185,7 +185,7 @@ LINEAR_FORWARD = Search(
             bool,
             True,
             "Take those that are best alone, and not the first in the table",
-            flag=Switch("-I", otherwise=False),
+            flag=Switch("-I", otherwise=False, is_on_if_bare=True),
             draws=(False,),
         ),
         Parameter(

@@ -1,6 +1,5 @@
 """Holds what `fsparity evaluate` and `fsparity compare` share: their options, and how they print a result."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +9,9 @@ import click
 from fsparity.catalogue import METHODS, find_method
 from fsparity.catalogue.models import MODELS
 from fsparity.cli import console
-from fsparity.cli.method_options import BACKEND_HELP, MethodOptions, backends_of
+from fsparity.cli.method_options import BACKEND_HELP, MethodOptions, assigned, backends_of
 from fsparity.cli.option_groups import PATH, option
 from fsparity.cli.table_options import TableOptions
-from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import printable
@@ -63,7 +61,7 @@ class Judging:
         backends = backends_of(self.backend)
         typed = setting.weka_setting(bool(self.method_ids), as_typed=backends["*"] in ("weka", "original"))
         named = [typed] if typed else [(find_method(name), {}) for name in self.method_ids]
-        settings, shared = _assigned(named or [(each, {}) for each in METHODS.values()], setting.assignments)
+        settings, shared = assigned(named or [(each, {}) for each in METHODS.values()], setting.assignments)
         if self.time_order is not None and self.row_order:
             raise InputError("--time-order and --row-order both give the order. Give one or the other.")
         arguments = {
@@ -92,19 +90,6 @@ class Judging:
             with console.showing_progress():
                 page = evaluation.write_report(self.folder)
             console.err.print(printable(f"Wrote {page}."))
-
-
-def _assigned(
-    settings: list[tuple[Method, Params]], assignments: Sequence[str]
-) -> tuple[list[tuple[Method, Params]], Params]:
-    """Give each assignment to the methods that have its parameter. Return them, and all the assigned values."""
-    shared: Params = {}
-    for assignment in assignments:
-        name = assignment.partition("=")[0].strip().replace("-", "_")
-        for method, given in [setting for setting in settings if name in setting[0].defaults] or settings:
-            given |= method.parse([assignment])
-            shared[name] = given[name]
-    return [(method, method.resolve(given)) for method, given in settings], shared
 
 
 def _counts(text: str) -> list[int]:

@@ -17,7 +17,7 @@ from fsparity.plumbing.version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
-_COMMANDS = ["select", "evaluate", "apply", "compare", "parity", "study", "report", "diff", "doctor", "weka"]
+_COMMANDS = ["select", "evaluate", "apply", "compare", "parity", "time", "study", "report", "diff", "doctor", "weka"]
 _SHORT_LIVED = {"select", "apply", "weka"}
 
 

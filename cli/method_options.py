@@ -24,6 +24,19 @@ def backends_of(assignments: Sequence[str], default: str = "native") -> dict[str
     return backends
 
 
+def assigned(
+    settings: list[tuple[Method, Params]], assignments: Sequence[str]
+) -> tuple[list[tuple[Method, Params]], Params]:
+    """Give each assignment to the methods that have its parameter. Return them, and all the assigned values."""
+    shared: Params = {}
+    for assignment in assignments:
+        name = assignment.partition("=")[0].strip().replace("-", "_")
+        for method, given in [setting for setting in settings if name in setting[0].defaults] or settings:
+            given |= method.parse([assignment])
+            shared[name] = given[name]
+    return [(method, method.resolve(given)) for method, given in settings], shared
+
+
 @dataclass(frozen=True)
 class MethodOptions:
     """A method is named either by `--method`, which each command defines, or by Weka's own strings."""

@@ -51,6 +51,8 @@ class Switch:
     value: Any = True
     otherwise: Any = None
     """The parameter takes this value when the switch is absent. None stands for its default."""
+    is_on_if_bare: bool = False
+    """Weka reads no options if the whole string is empty, and the class may then start out with the switch on."""
 
     def words(self, value: Any) -> list[str]:
         return [self.name] if value == self.value else []

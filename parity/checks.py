@@ -1,5 +1,6 @@
 """This module runs parity checks, on generated inputs or on a user's table."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -72,10 +73,12 @@ def compare_cases(
 ) -> None:
     """Add to `result` until it holds `wanted` examples, or the run has plainly failed."""
     for case in cases:
+        started = time.perf_counter()
         with progress.listening(None):
             verdict = compare_case(result.backend, case)
             if both_doors and verdict.outcome != "mismatch":
                 case, verdict = _plain_mismatch(result.backend, case) or (case, verdict)
+        result.seconds += time.perf_counter() - started
         _record(result, case, verdict, save_to)
         progress.advance(f"Parity of {result.method}{stage}", result.examples, wanted)
         if _is_over(result, wanted):
@@ -198,7 +201,9 @@ def check_file(
     result = start_result(method, backend, case.params)
     if door is PLAIN and (plain := through_plain_door(case)):
         case, file, typing = plain, None, None
+    started = time.perf_counter()
     verdict, handed_over = compare_on_file(file, case, backend), replace(case, typing=None)
+    result.seconds = time.perf_counter() - started
     if verdict.outcome == "mismatch" and (file or typing) and compare_case(backend, handed_over).outcome != "mismatch":
         result.count(verdict)  # the cause lies in the text, which shrinking would not keep
         result.mismatches.append(unshrunk_mismatch(case, verdict.detail, file, result.backend))

@@ -20,13 +20,16 @@ def write_junit(results: Sequence[MethodParity], path: Path, tolerate_refusals: 
     """
     suite = Element("testsuite", name="fsparity parity", tests=str(len(results)), errors="0")
     for result in results:
-        case = SubElement(suite, "testcase", classname="fsparity.parity", name=result.method)
+        case = SubElement(
+            suite, "testcase", classname="fsparity.parity", name=result.method, time=f"{result.seconds:.3f}"
+        )
         if result.mismatches:
             lines = [line for mismatch in result.mismatches for line in mismatch.lines]
             SubElement(case, "failure", message=_legal(lines[0])).text = "\n".join(map(_legal, lines))
         elif not result.passed:
             SubElement(case, "skipped" if tolerate_refusals else "failure", message=_legal(result.note))
         SubElement(case, "system-out").text = "\n".join(map(_legal, result.lines))
+    suite.set("time", f"{sum(result.seconds for result in results):.3f}")
     suite.set("failures", str(len(suite.findall("*/failure"))))
     suite.set("skipped", str(len(suite.findall("*/skipped"))))
     suites = Element("testsuites")

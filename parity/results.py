@@ -58,6 +58,8 @@ class MethodParity:
     mismatches : list
         Each has a `detail`, and may have the input's `file` and the `command` that repeats it.
     note : str
+    seconds : float
+        How long the comparisons took, on both sides together.
     """
 
     method: str
@@ -71,6 +73,7 @@ class MethodParity:
     rounding_ties: int = 0
     mismatches: list[Mismatch] = field(default_factory=list)
     note: str = ""
+    seconds: float = field(default=0.0, compare=False)
 
     def count(self, verdict: Verdict) -> None:
         """Tally one comparison. The caller adds a mismatch itself, once it is shrunk."""
@@ -99,6 +102,5 @@ class MethodParity:
 
 
 def passed_together(results: Sequence[MethodParity]) -> bool:
-    """Return whether methods that each saw one table passed, taking the share of refusals over all of them."""
-    refusals, examples = sum(result.refusals for result in results), sum(result.examples for result in results)
-    return not any(result.mismatches for result in results) and refusals <= MOST_REFUSED * (examples + refusals)
+    """Return whether methods that each saw one table passed: none differs, and at least one was compared."""
+    return not any(result.mismatches for result in results) and any(result.examples for result in results)

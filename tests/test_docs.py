@@ -96,9 +96,10 @@ def test_every_public_name_is_listed():
         "api.applying",
         "api.estimators.discretizer",
         "api.estimators.subsets",
-        "core.selection",
-        "core.weka.reading",
-        "study.evaluation.evaluate",
+        "selections.selection",
+        "weka_syntax.reading",
+        "evaluation.evaluate",
+        "evaluation.compare",
     ],
 )
 def test_docstrings_run(module):

@@ -158,7 +158,8 @@ def _read(method: Method, part: Part, words: list[str]) -> Params:
     params: Params = {}
     for name, parameter in parameters.items():
         if isinstance(parameter.flag, Switch) and parameter.flag.otherwise is not None:
-            params[parameter.name] = parameter.flag.otherwise
+            is_on = parameter.flag.is_on_if_bare and not words
+            params[parameter.name] = parameter.flag.value if is_on else parameter.flag.otherwise
         elif isinstance(parameter.flag, Flag) and parameter.flag.names_scheme:
             words, scheme = _without_scheme(words, name, _weka(METHODS[parameter.default].evaluator).name)
             params[parameter.name] = _as_setting(scheme)

@@ -13,7 +13,7 @@ from click.core import ParameterSource
 from fsparity.catalogue import METHODS, find_method
 from fsparity.cli.console import err, out, print_json, print_table, showing_progress
 from fsparity.cli.implementation_options import ImplementationOptions
-from fsparity.cli.method_options import MethodOptions
+from fsparity.cli.method_options import MethodOptions, backends_of
 from fsparity.cli.option_groups import PATH, option, with_option_groups
 from fsparity.cli.table_options import FILE_HELP, TableOptions
 from fsparity.fitting.provenance import EVIDENCE_MEANING
@@ -33,7 +33,9 @@ _CV_NEEDS_ARFF = "--cv compares the folds of an ARFF file that Weka reads itself
 
 @dataclass(frozen=True)
 class Comparing:
-    backend: str = option("--backend", default="original", metavar="B", help="What to compare with.")
+    backend: tuple[str, ...] = option(
+        "--backend", multiple=True, default=["original"], metavar="[ID=]B", help="What to compare with. Repeatable."
+    )
     examples: int | None = option(
         "--examples", type=int, metavar="N", help="Distinct inputs for each method. Default: 200 for a filter, else 30."
     )
@@ -96,20 +98,27 @@ def parity(
     reading: TableOptions,
 ) -> None:
     """Check that native code, or yours, selects as the original tools do, on generated inputs or on a file."""
+    from fsparity.api.dispatch import backend_of
     from fsparity.api.doors import LITERAL, PLAIN
     from fsparity.parity.case import Typing
     from fsparity.parity.checks import check_file, check_generated, start_result
     from fsparity.parity.results import passed_together
 
-    backend, cv, is_foreign = comparing.backend, comparing.cv, foreign.implementation is not None
+    backends, cv, is_foreign = (
+        backends_of(comparing.backend, "original"),
+        comparing.cv,
+        foreign.implementation is not None,
+    )
     typed = setting.weka_setting(bool(method_ids), as_typed=False)
     if typed and setting.assignments:
         raise InputError("--set would change what the --weka options say. Put the option into the string.")
     if is_foreign and (len(method_ids) + bool(typed) != 1 or comparing.deep or comparing.vary or cv):
         raise InputError("--implementation takes one --method, and no --deep, --vary or --cv. Change them.")
     if is_foreign and click.get_current_context().get_parameter_source("backend") == ParameterSource.DEFAULT:
-        backend = "auto"
-    methods = [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method_ids)] or _served_by(backend)
+        backends = {"*": "auto"}
+    methods = (
+        [typed[0]] if typed else [find_method(name) for name in dict.fromkeys(method_ids)] or _served_by(backends["*"])
+    )
     params = {each.id: typed[1] if typed else each.parse(setting.assignments) for each in methods}
     comparing.check_against(file)
     # Weka's own strings and folds, and another's implementation, are compared with Weka's very answer.
@@ -122,7 +131,11 @@ def parity(
         (only,) = methods
         with showing_progress():
             checked = foreign.check(
-                only.id, table or comparing.examples, params=params[only.id], backend=backend, seed=comparing.seed
+                only.id,
+                table or comparing.examples,
+                params=params[only.id],
+                backend=backend_of(only, backends),
+                seed=comparing.seed,
             )
         return reporting.finish([checked], checked.passed, lambda: _print_report(checked))
     if not (method_ids or typed):
@@ -134,6 +147,7 @@ def parity(
         raise InputError(_CV_NEEDS_ARFF)
 
     def check(method: Method) -> "MethodParity":
+        backend = backend_of(method, backends)
         given, strings = params[method.id], (setting.weka_evaluator, setting.weka_search)
         if table is not None:
             given = within(table, given) if typed else given
@@ -156,7 +170,7 @@ def parity(
 
     with showing_progress():
         for each in methods:  # a missing tool should stop the run now, not after the other methods
-            start_result(each, backend, each.resolve(params[each.id]))
+            start_result(each, backend_of(each, backends), each.resolve(params[each.id]))
         results = [check(each) for each in methods]
     passed = all(result.passed for result in results) if table is None else passed_together(results)
     return reporting.finish(results, passed, lambda: _print_results(results, passed))
@@ -220,6 +234,4 @@ def _print_results(results: list["MethodParity"], passed: bool) -> None:
         out.print("Parity holds.")
     else:
         mismatched = any(result.mismatches for result in results)
-        out.print(
-            "Parity FAILED: " + ("the backends differ." if mismatched else "over 10% of the inputs were refused.")
-        )
+        out.print("Parity FAILED: " + ("the backends differ." if mismatched else "too many inputs were refused."))

@@ -37,6 +37,8 @@ from .evaluation.results import Evaluation as Evaluation
 from .files import read_table as read_table
 from .files import write_table as write_table
 from .parity.checks import assert_parity as assert_parity
+from .parity.timing import MethodTiming as MethodTiming
+from .parity.timing import time_methods as time_methods
 from .plumbing.errors import BackendError as BackendError
 from .plumbing.errors import BackendUnavailableError as BackendUnavailableError
 from .plumbing.errors import FsparityError as FsparityError

@@ -8,6 +8,7 @@ import pytest
 
 from fsparity import Table
 from fsparity.catalogue import METHODS
+from fsparity.catalogue.subset_searches import SUBSET_SEARCHES
 from fsparity.native.implementation import Native
 from fsparity.native.searches import ranker
 
@@ -116,3 +117,17 @@ def test_a_fault_that_only_the_plain_door_reaches_is_caught(words, parity, input
     status, output, _ = parity(*words)
     assert (status, parity(*words, "--as-original")[0]) == (1, 0)
     assert parity(*shlex.split(output.split("To repeat it: ")[1].splitlines()[0])[2:])[0] == 1
+
+
+def test_a_refusal_beside_a_match_passes_and_junit_has_the_times(run_command, weka_samples, tmp_path):
+    words = "--method", "cfs", "--method", "svm-rfe", "--junit", "parity.xml", "--json"
+    status, out, _ = run_command("parity", weka_samples / "weather.nominal.arff", *words)
+    seconds = json.loads(out)["methods"][0]["seconds"]
+    assert (status, seconds > 0, f'time="{seconds:.3f}"' in (tmp_path / "parity.xml").read_text()) == (0, True, True)
+
+
+@pytest.mark.parametrize("search", [each.weka.name for each in SUBSET_SEARCHES])
+def test_a_search_with_no_options_at_all_selects_as_in_weka(run_command, inputs, search):
+    words = "--weka-evaluator", "CfsSubsetEval", "--weka-search", search
+    status, out, _ = run_command("parity", inputs / "linear-forward.arff", *words)
+    assert status == 0, out

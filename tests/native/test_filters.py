@@ -86,7 +86,7 @@ def test_screening_drops_only_columns_that_collapse():
     y = (X[:, 0] * X[:, 1]).astype(int)
     X[:, 2], X[:40, 3], X[500, 4], X[40:, 5] = 7, 0, np.nan, 2 * y[40:]
     table = as_table(X, y, [6])
-    kept = columns_worth_cutting(table, (0, 20), rows_by_class(table)[1], xlogx_table(600))
+    kept = columns_worth_cutting(table, (0, 20), rows_by_class(table.labels, table.n_classes)[1], xlogx_table(600))
     assert kept.tolist() == [0, 1, 3, 4, 5, 6]
     assert select(table, method="infogain", missing_separate=True).scores.tolist() == plain.infogain(table, True)
     assert_parity(table, method="cfs")

@@ -105,10 +105,16 @@ def _described(value):
     return {"arguments": arguments, "attributes": attributes, "bases": []}
 
 
+def _default_of(option):
+    """An option may become repeatable, as long as its default stays the same."""
+    default = option.to_info_dict()["default"]
+    return repr(default[0] if isinstance(default, list | tuple) and len(default) == 1 else default)
+
+
 def flags():
     """Each command's arguments and options, with their defaults."""
     return {
-        name: {word: repr(option.to_info_dict()["default"]) for option in command.params for word in option.opts}
+        name: {word: _default_of(option) for option in command.params for word in option.opts}
         for name, command in (
             (name, app.get_command(click.Context(app), name)) for name in app.list_commands(click.Context(app))
         )

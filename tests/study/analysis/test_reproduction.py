@@ -36,6 +36,7 @@ def run(folder, preset, **options):
         (["consistency"], ["xor"], 40),
     ],
 )
+@pytest.mark.deep
 def test_the_default_protocol_gives_wekas_volumes(tmp_path, methods, datasets, repetitions):
     results = run(tmp_path, "classic", methods=methods, datasets=datasets, repetitions=repetitions).results
     assert len(results) == len(methods) * len(datasets)

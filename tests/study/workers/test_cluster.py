@@ -38,6 +38,7 @@ def scalars(folder):
     return [{name: value for name, value in one.items() if name not in ("MaxTt", "VuTt", "Time")} for one in found]
 
 
+@pytest.mark.deep
 def test_workers_die_and_join_and_each_environment_is_gated(tmp_path, new_cluster, family):
     study = TINY | {"methods": [odd("dawdle")], "repetitions": 25}
     run(tmp_path / "calm", study)
@@ -58,6 +59,7 @@ def test_workers_die_and_join_and_each_environment_is_gated(tmp_path, new_cluste
     assert query(out, "SELECT count(DISTINCT machine) FROM fits") == [(2,)]
 
 
+@pytest.mark.deep
 def test_fits_never_outnumber_cores_and_a_lost_scheduler_ends_the_study(tmp_path, new_cluster, family):
     os.sched_setaffinity(new_cluster.add_worker(threads=3).pid, {min(os.sched_getaffinity(0))})
     study = TINY | {"methods": [odd("take-turns")], "repetitions": 50}

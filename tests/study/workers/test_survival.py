@@ -28,6 +28,7 @@ def assert_resumes(folder, undisturbed):
 
 
 @pytest.mark.parametrize("n_kills", [4, pytest.param(20, marks=pytest.mark.deep)])
+@pytest.mark.deep
 def test_the_driver_is_killed_at_random_moments(n_kills, tmp_path, family, cluster, undisturbed):
     chance = random.Random(0)
     for kill in range(n_kills):
