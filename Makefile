@@ -20,11 +20,12 @@ test: dev
 # These need no Java, Octave or compiler. The filters are checked against the originals' recorded outputs.
 QUICK := tests/model tests/tabular tests/weka_syntax tests/source tests/measures tests/reporting tests/test_layout.py \
 	tests/mending/test_cells.py tests/mending/test_ids.py tests/files/test_delimited.py tests/files/test_labels_file.py \
-	tests/evaluation/test_honest_scores.py tests/api/test_apply.py \
+	tests/evaluation/test_honest_scores.py \
 	tests/parity/test_gate.py::test_native_reproduces_every_recorded_output
 
 test-quick: lint
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest --numprocesses 2 -m "not deep" -k "not wrapper- and not svm-rfe and not fsp" $(QUICK)
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest --numprocesses 2 -m "not deep" $(QUICK) \
+		-k "not (original or wrapper- or svm-rfe or fsp)"
 
 test-wheel: dev
 	scripts/check-install wheel
