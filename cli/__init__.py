@@ -1,1 +1,1 @@
-"""Argument parsing and printing."""
+"""This package parses the command line and prints the results."""

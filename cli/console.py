@@ -103,7 +103,7 @@ def _started_bar() -> "Progress":
 
 
 class _ProgressDisplay:
-    """Shows rich's bar on a terminal. Work that ends within a second shows nothing.
+    """This display shows rich's bar on a terminal. Work that ends within a second shows nothing.
 
     Rich prints nothing to a log until the work ends, so a log gets a line whenever the percentage has changed.
     """

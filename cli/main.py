@@ -1,4 +1,4 @@
-"""The `fsparity` command: registers the subcommands and turns errors into one line and an exit status."""
+"""This module registers the commands, and turns an error into one line and an exit status."""
 
 import gc
 import io
@@ -22,7 +22,7 @@ _SHORT_LIVED = {"select", "apply", "weka"}
 
 
 class _Commands(click.Group):
-    """Imports only the command that is run."""
+    """This group imports only the command that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _COMMANDS
@@ -74,7 +74,7 @@ def main() -> None:
 
 
 def run() -> None:
-    """`main` as a process of its own, spared what takes longer than a small selection does."""
+    """Run `main` as a process of its own, without the start-up work that would outlast a small selection."""
     if _SHORT_LIVED.intersection(sys.argv[1:2]):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # their fits have no use for its threads
         gc.set_threshold(100_000)  # importing makes many objects, and no garbage

@@ -1,4 +1,4 @@
-"""What `select` prints, and the files that it writes besides the reduced table."""
+"""This module prints the result of `select`, and writes its scores."""
 
 import csv
 from pathlib import Path
@@ -52,7 +52,7 @@ def print_folds(folds: FoldSelections, most: int | None) -> None:
 
 
 def write_scores(selection: Selection, path: Path) -> None:
-    """The chosen features in their order, then the others, best first."""
+    """Write every feature's score: first the chosen features in their order, and then the others, best first."""
     assert selection.header is not None
     fields, scores = fields_of(selection), selection.scores
     others = np.delete(np.arange(selection.header.n_features), selection.columns)

@@ -20,7 +20,7 @@ _NEGLIGIBLE_SHARE = 0.02
 @dataclass(frozen=True)
 class Folding:
     table: Table
-    """These are the labelled rows. Its groups keep both the user's groups and any copies together."""
+    """This table holds the labelled rows. Its groups keep both the user's groups and any copies together."""
     times: Array | None
     seed: int
     rounds: list[list[Split]]

@@ -84,7 +84,7 @@ class Scorer:
             raise self._scorer.unsuitable(error) from error
 
     def standard_error(self, rounds: Rounds) -> float:
-        """Rounds see the same rows, so more of them do not shrink the error."""
+        """Return the score's standard error. Rounds see the same rows, so more of them do not shrink it."""
         if len(rounds[0]) == 1:
             return math.sqrt(self._variance(self._without_each_block([folds[0] for folds in rounds])))
         return math.sqrt(

@@ -213,6 +213,8 @@ def _check_file(path: Path) -> None:
         raise InputError("The file was not found. Check the path.")
     if not path.is_file():
         raise InputError(f"This is a {'folder' if path.is_dir() else 'pipe or device'}. Give the path of a file.")
+    if (kind := ending(path)) in (".xrff", ".json", ".bsi"):
+        raise InputError(f"The format {kind} is not read. Save the table as ARFF or CSV.")
     if path.stat().st_size == 0:
         raise InputError("The file is empty. Give a table with a row for each sample.")
 

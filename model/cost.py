@@ -40,10 +40,6 @@ class Cost:
         return next((law for setting, law in self.native_with if setting.items() <= params.items()), self.native)
 
     @property
-    def is_quadratic_in_rows(self) -> bool:
-        return self.original.rows > 1.5
-
-    @property
     def original_is_slow(self) -> bool:
         """Return whether the original needs over ten seconds for 1,000 rows of 100 features."""
         return self.original.unit > 10

@@ -27,6 +27,11 @@ def read_command_line(words: Sequence[str]) -> CommandLine:
     words = _without_java_options(list(words))
     if not words:
         raise InputError(f"No evaluator was given. Write, for example: {_EXAMPLE}")
+    if words[0].startswith("weka.filters."):
+        raise InputError(
+            f"{words[0]} is a filter, and fsparity weka runs only evaluators. For a reduced file, give its strings "
+            "to fsparity select as --weka-evaluator and --weka-search, and add --output."
+        )
     dash = words.index("--") if "--" in words else len(words)
     own, general = words[:dash], {}
     for flag in _GENERAL:

@@ -9,7 +9,7 @@ from fsparity.catalogue.typed import AS_TYPED
 from fsparity.model.method import AS_ORIGINAL, Method
 from fsparity.model.parameters import Parameter, Params
 from fsparity.model.parts import Part, Search
-from fsparity.model.typed_scheme import refuse_foreign_classes, short_name, split, usual_search
+from fsparity.model.typed_scheme import ONLY_IN_WEKA, refuse_foreign_classes, short_name, split, usual_search
 from fsparity.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch, WekaClass
 from fsparity.plumbing.errors import InputError, UnsupportedError
 from fsparity.plumbing.suggest import choose_from
@@ -146,6 +146,8 @@ def _with_search(methods: list[Method], search: Search) -> Method:
 def _split(text: str, role: str, parts: Iterable[Part]) -> _Typed:
     class_name, words = split(text, role)
     name, known = short_name(class_name), {_weka(part).short_name: part for part in parts}
+    if name not in known and any(name in names for names in ONLY_IN_WEKA.values()):
+        raise UnsupportedError(f"{name} is not supported natively, although Weka has it.")
     if name not in known:
         raise UnsupportedError(f"The Weka {role} {class_name} is not supported. {choose_from(name, sorted(known))}")
     return _Typed(known[name], words)

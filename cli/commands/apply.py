@@ -1,4 +1,4 @@
-"""`fsparity apply`: reduce another file by a saved selection."""
+"""`fsparity apply` reduces another file by a saved selection."""
 
 from pathlib import Path
 

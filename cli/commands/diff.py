@@ -1,4 +1,4 @@
-"""`fsparity diff`."""
+"""`fsparity diff` lists what changed between two studies."""
 
 import sys
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""`fsparity doctor`: which backends work, and how to get the others."""
+"""`fsparity doctor` says which backends work, and how to get the others."""
 
 from dataclasses import asdict
 from importlib.util import find_spec

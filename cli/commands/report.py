@@ -1,4 +1,4 @@
-"""`fsparity report`: rebuilds a study's page, figures and tables."""
+"""`fsparity report` rebuilds a study's page, figures and tables."""
 
 from pathlib import Path
 

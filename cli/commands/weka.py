@@ -1,4 +1,4 @@
-"""`fsparity weka`: Weka's command line, run natively."""
+"""`fsparity weka` runs Weka's command line natively."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -48,7 +48,7 @@ def weka(words: tuple[str, ...]) -> None:
 
 
 def _as_weka_loads_it(table: "Table") -> "Table":
-    """From CSV and libsvm, Weka takes a class of numbers to be numeric, however few they are."""
+    """Return the table with a target of numbers marked as numeric, as Weka reads it from CSV and libsvm."""
     import numpy as np
 
     from fsparity.source.numerals import looks_numeric

@@ -111,3 +111,17 @@ def test_bad_input_is_one_line(words, message, run_command, weka_samples):
     status, printed, messages = run_command("weka", *shlex.split(words.format(weka_samples)))
     assert (status, printed, messages.count("\n")) == (2, "", 1)
     assert message in messages
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("weka.filters.supervised.attribute.AttributeSelection -i t.json -b -s out.arff", "is a filter"),
+        ("weka.attributeSelection.FilteredSubsetEval -i t.json", "although Weka has it"),
+        ("weka.attributeSelection.InfoGainAttributeEval -i t.json", "The format .json is not read"),
+    ],
+)
+def test_what_only_weka_takes_is_named_as_such(run_command, tmp_path, words, message):
+    (tmp_path / "t.json").write_text("{}")
+    status, _, err = run_command("weka", *words.split())
+    assert (status, message in err, "Did you mean" in err) == (2, True, False)

@@ -23,7 +23,7 @@ ORDINARY = {
     "aligned with spaces": CLEAN.replace(",,", ",?,").replace(",", "   "),
     "byte order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "gzip": gzip.compress(CLEAN.encode("utf-16")),
+    "gzip": gzip.compress(CLEAN.encode("utf-16"), mtime=0),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.rstrip(),
@@ -114,7 +114,7 @@ def test_numbers_are_correctly_rounded(read, gap):
         (CLEAN.replace("1234.5", "1_000"), "Line 4 has '1_000'"),
         ('x,class\n"1,234",a\n"5,678",b\n', "'.,...' in line ., column 'x' may mark decimals or thousands.*--decimal"),
         ("x;y;class\n1,5;2.5;a\n2,5;3.5;b\n", "decimal point, but.*decimal comma.*--decimal"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut short"),
         (b"PK\3\4\0\0", "not a text file"),
         *(
             (CLEAN.replace("café", name).encode(encoding), f"--encoding.*{encoding}")

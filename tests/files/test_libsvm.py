@@ -13,7 +13,13 @@ TEXT = "+1 1:0.5 3:2\n-1\n-1 2:1e-3 # a remark\n"
 @pytest.mark.parametrize("name", ["a.libsvm", "a.txt", "a", "a.t"])
 @pytest.mark.parametrize(
     "content",
-    [TEXT, "# made today\n" + TEXT, TEXT.replace("\n", " \r\n"), TEXT.replace(" ", "\t"), gzip.compress(TEXT.encode())],
+    [
+        TEXT,
+        "# made today\n" + TEXT,
+        TEXT.replace("\n", " \r\n"),
+        TEXT.replace(" ", "\t"),
+        gzip.compress(TEXT.encode(), mtime=0),
+    ],
     ids=["plain", "comment", "crlf", "tabs", "gzip"],
 )
 def test_it_is_known_by_its_lines(read, name, content):
