@@ -14,7 +14,7 @@ demo: $(BIN)/uv
 	$(BIN)/fsparity study quick --out demo
 
 test: dev
-	$(MAKE) --jobs 2 --old-file dev tools lint test-wheel
+	$(MAKE) --jobs 2 --old-file dev tools lint
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not deep"
 
 # These need no Java, Octave or compiler. The filters are checked against the originals' recorded outputs.

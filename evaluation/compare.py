@@ -125,7 +125,8 @@ def _affordable(rows: Rows, entrants: Sequence[Entrant], request: Request, deadl
         entrant.select(contest.whole, deadline.limit_of_a_fit(1))  # so that importing is not timed
         started = working_clock()
         contest.trial(entrant, engine.sizes, contest.splits[0], deadline)
-        seconds = max(working_clock() - started, 1e-6) * len(contest.splits) * len(entrants)
+        n_trials = (len(contest.splits) + 2) * len(entrants)  # the selection on all rows counts as two
+        seconds = max(working_clock() - started, 1e-6) * n_trials
         size = _SMALLEST_SAMPLE * _SHARE_PLANNED * deadline.left() / seconds
     return rows if size >= n_rows else _sample(rows, max(int(size), _SMALLEST_SAMPLE), request.seed)
 

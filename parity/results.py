@@ -73,7 +73,7 @@ class MethodParity:
     rounding_ties: int = 0
     mismatches: list[Mismatch] = field(default_factory=list)
     note: str = ""
-    seconds: float = field(default=0.0, compare=False)
+    seconds: float = field(default=0.0, compare=False, kw_only=True)
 
     def count(self, verdict: Verdict) -> None:
         """Tally one comparison. The caller adds a mismatch itself, once it is shrunk."""

@@ -44,7 +44,7 @@ def _named(name: str, n_classes: int, balanced: bool) -> Any:
         made.set_params(class_weight="balanced")
     # Its margin is in the target's unit.
     scaler = StandardScaler().set_output(transform="default")
-    return TransformedTargetRegressor(made, transformer=scaler) if hasattr(made, "epsilon") else made
+    return TransformedTargetRegressor(made, transformer=scaler) if not n_classes and hasattr(made, "epsilon") else made
 
 
 def _imported(path: str) -> Any:

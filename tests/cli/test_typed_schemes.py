@@ -62,7 +62,7 @@ def test_what_may_not_or_cannot_run_is_named(evaluator, message, run_command, we
 def test_it_runs_on_weka_alone(weka_samples):
     table = fsparity.read_table(weka_samples / "iris.arff")
     assert 3 in fsparity.select(table, method="weka", evaluator=LOGISTIC, backend="weka").subset
-    with pytest.raises(fsparity.InputError, match="Use backend 'weka'"):
+    with pytest.raises(fsparity.InputError, match="Use the backend 'weka'"):
         fsparity.select(table, method="weka", evaluator=LOGISTIC)
     with pytest.raises(fsparity.InputError, match="no native twin"):
         fsparity.assert_parity(table, method="weka", evaluator=LOGISTIC)

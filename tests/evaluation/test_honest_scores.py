@@ -17,6 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 import fsparity
 from fsparity import InputError, evaluate
+from fsparity.catalogue.models import MODELS
 from fsparity.evaluation.copies import copies_in
 from fsparity.scikit.splits import folds_of
 from fsparity.tabular.table import Table
@@ -127,6 +128,12 @@ def test_scorers_and_models_get_the_users_labels(rng, labels, positive):
     model, scoring = LogisticRegression(class_weight=weights), make_scorer(f1_score, pos_label=positive)
     (expected,) = by_scikit_learn(X, y, model, cv=split, scoring=scoring)
     assert of_all(X, y, model=model, scoring=scoring, cv=split).score == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_named_model_classifies_uneven_classes(rng, model):
+    X, y = weak(rng, share=0.3)
+    assert of_all(X + 3 * y[:, None], np.where(y, "ill", "well"), model=model, cv=2).score > 0.9
 
 
 def test_f1_counts_the_class_1_as_in_scikit_learn(rng):

@@ -131,8 +131,8 @@ def test_a_list_of_passengers(tmp_path):
     evaluation = fsparity.evaluate(table, method=["infogain", "cfs"], cv=3)
     assert "Sex" in evaluation.selected
     assert not evaluation.best.frequency[list(table.left_out)].any()
-    advice = fsparity.study.compare(table, methods=["infogain"], budget=100)
-    assert (advice.selected, advice.mended) == (("Sex", "Pclass"), table.mended)
+    advice = fsparity.study.compare(table, methods=["infogain", "cfs"], cv=3, budget=300)
+    assert (advice.selected, advice.mended) == (tuple(evaluation.selected), table.mended)
 
 
 def test_no_rule_touches_wekas_samples(weka_samples, tmp_path):

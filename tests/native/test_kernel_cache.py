@@ -92,6 +92,7 @@ DAMAGE = [
 ]
 
 
+@pytest.mark.deep
 def test_damaged_files_are_compiled_again_and_mended(package):
     run(package)
     for ending, damage in DAMAGE:

@@ -110,5 +110,5 @@ def test_any_two_implementations_are_compared():
     assert compare.compare("weka", "native", case) == Verdict("match")
     assert compare.compare(Reversed(), "weka", case).detail == "the ranking is [1, 0] on reversed and [0, 1] on weka"
     assert compare.compare("weka", Reversed(), case).detail == "the ranking is [0, 1] on weka and [1, 0] on reversed"
-    with pytest.raises(InputError, match=r"chi2 does not run on octave\. Use native, original or weka\."):
+    with pytest.raises(InputError, match=r"chi2 does not run on octave\. Use the backend 'native' or 'weka'\."):
         compare.compare("octave", "weka", case)

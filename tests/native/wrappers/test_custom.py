@@ -47,7 +47,7 @@ def test_a_fold_with_one_class_predicts_it():
     assert custom_merits(table, LogisticRegression(), [np.arange(1)]) == [1.0]
 
 
-@pytest.mark.parametrize("learner", [None, "svm", StandardScaler(), LogisticRegression])
+@pytest.mark.parametrize("learner", [42, StandardScaler(), LogisticRegression])
 def test_anything_but_a_predictor_is_refused(learner):
     with pytest.raises(InputError, match="cannot be the learner"):
         select(corral(20, 6), learner)

@@ -135,7 +135,7 @@ def test_a_rebuild_removes_its_own_stale_files_and_nothing_else(tmp_path):
 
 def test_a_file_in_the_place_of_a_folder_is_left_alone(tmp_path):
     (tmp_path / "figures").write_text("mine")
-    with pytest.raises(InputError, match="Move the file away"):
+    with pytest.raises(InputError, match="figures is a file"):
         report(tmp_path, study())
 
 

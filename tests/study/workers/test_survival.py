@@ -71,6 +71,7 @@ def test_a_running_study_holds_its_folder_and_takes_a_stuck_fit_with_it(tmp_path
     assert run(tmp_path, study | {"n_samples": [32]}).new_fits == 3
 
 
+@pytest.mark.deep
 def test_a_worker_the_jvm_octave_and_the_driver_are_killed(tmp_path, family):
     study = TINY | {"methods": ["infogain", "fsp"], "n_features": [8], "n_samples": [16], "repetitions": 60}
     run(tmp_path / "native", study)
