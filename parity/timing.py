@@ -1,5 +1,6 @@
 """Times native code beside the original tools on one table, and checks that both select alike."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from statistics import median
@@ -122,14 +123,19 @@ def time_methods(
     is_literal = AS_ORIGINAL.check(as_original) or any(given.get(AS_ORIGINAL.name) for _, given in pairs)
     door, shares = LITERAL if is_literal else PLAIN, sorted(map(_FRACTION.check, fractions))
     settings = [(found := find_method(name), found.resolve(given)) for name, given in pairs]
+    starting = {}
     for method, params in settings:  # a missing tool should stop the run now, not after the other methods
+        started = time.perf_counter()
         start_result(method, dispatch.backend_of(method, backends), params)
+        starting[method.id] = time.perf_counter() - started
     table = table_through(door, X, y, categorical, target_type, use)
     timings = []
     for method, params in progress.counting("Timing", settings := settings or _suited(table, backends), len(settings)):
         race = _Race(door, method, params, dispatch.backend_of(method, backends), time_limit)
         try:
             whole = race.on(table)
+            if (startup := whole.original_startup_seconds) is not None:
+                whole = replace(whole, original_startup_seconds=startup + starting.pop(method.id, 0.0))
             timings.append(replace(whole, growth=tuple(map(race.on, _parts(table, shares)))))
         except (BackendUnavailableError, InputError) as error:
             if named:

@@ -33,6 +33,7 @@ def _chart(timings: Sequence[MethodTiming]) -> Figure:
             _growth(by_columns, [*timing.growth[half:], timing], "n_features", index)
         by_rows.set(xlabel="Rows", ylabel="Seconds of one fit")
         by_columns.set(xlabel="Features")
+        decade_ticks(by_rows.yaxis, "{:g}".format)
         by_rows.plot([], [], color=INK, label="native")
         by_rows.plot([], [], color=INK, linestyle="--", label="original")
         parts[1].legend(*by_rows.get_legend_handles_labels(), loc="outside right upper")

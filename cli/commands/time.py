@@ -71,16 +71,16 @@ def time(file: Path, racing: Racing, setting: MethodOptions, reading: TableOptio
             fractions=shares,
             as_original=as_original,
         )
-    if racing.as_json:
-        console.print_json({"methods": [timing.to_json() for timing in timings]})
-    else:
-        _print(timings)
     if not any(timing.native_seconds for timing in timings):
         raise InputError(f"Nothing could be timed. {timings[0].note}")
     if racing.chart is not None:
         from fsparity.parity.timing_chart import write_chart
 
         write_chart(timings, racing.chart.expanduser())
+    if racing.as_json:
+        console.print_json({"methods": [timing.to_json() for timing in timings]})
+    else:
+        _print(timings)
     if any(each.same is False for timing in timings for each in (timing, *timing.growth)):
         sys.exit(1)
 
