@@ -134,7 +134,9 @@ class WekaService:
     def _create(self, scheme: Scheme | str, kind: str) -> Any:
         class_name, *options = self._words(scheme)
         base = self._jpype.JClass(f"weka.attributeSelection.{kind}")
-        created = self._jpype.JClass("fsparity.Runner").create(base, class_name, options)
+        # Weka's command line sets no options on a search that is typed without any, and its defaults may then differ.
+        is_bare = isinstance(scheme, str) and kind == "ASSearch" and not options
+        created = self._jpype.JClass("fsparity.Runner").create(base, class_name, None if is_bare else options)
         for parameter, flag, value in scheme.setters if isinstance(scheme, Scheme) else ():
             if not hasattr(created, str(flag.setter)):
                 raise RefusedError(

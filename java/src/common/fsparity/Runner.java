@@ -30,14 +30,14 @@ public final class Runner {
         this.evaluator = evaluator;
     }
 
-    /** A fresh evaluator or search, with options as on Weka's command line. No class of another kind is set up. */
+    /** Returns a fresh evaluator or search, and never another kind of class. Null options leave it as it starts. */
     public static Object create(Class<?> kind, String className, String[] options) throws Exception {
         Class<?> named = Class.forName(className, false, Runner.class.getClassLoader());
         if (!kind.isAssignableFrom(named) || AttributeTransformer.class.isAssignableFrom(named)) {
             throw new WekaException(className + " is not a kind of " + kind.getSimpleName() + " that selects");
         }
         Object scheme = named.getConstructor().newInstance();
-        if (scheme instanceof OptionHandler) {
+        if (options != null && scheme instanceof OptionHandler) {
             ((OptionHandler) scheme).setOptions(options);
         }
         Utils.checkForRemainingOptions(options);
