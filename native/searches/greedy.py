@@ -41,7 +41,8 @@ def greedy_ranking(evaluator: SubsetEvaluator, table: Table, params: Params, wor
     while change := _best_change(evaluator, members, -math.inf, params):
         members, scores[change.column] = flipped(members, change.column), change.merit
         ranking.append(change.column)
-    return cut_ranking(np.array(ranking, np.int64), scores, params["n_features_to_select"], params["least_merit"])
+    count = params["n_features_to_select"]  # unlike Weka's Ranker, this search ignores its threshold if given a count
+    return cut_ranking(np.array(ranking, np.int64), scores, count, params["least_merit"] if count is None else None)
 
 
 class _Change(NamedTuple):

@@ -109,3 +109,13 @@ def test_knn_on_sparse_rows_leaves_the_target_in_its_place_among_all_features(n_
 def test_knn_on_sparse_rows_of_only_zeros_and_gaps_has_wekas_nan_distances(column, y, n_neighbors):
     options = {"n_neighbors": n_neighbors, "folds": 4, "seed": -1505168, "search": "greedy", "full_ranking": True}
     assert_parity(in_sparse_rows(np.array(column)[:, None], y, "abc"), method="wrapper-knn", **options)
+
+
+@pytest.mark.parametrize("count", [1, 2, None])
+def test_a_greedy_ranking_with_a_count_and_a_threshold(count):
+    options = {"search": "greedy", "full_ranking": True, "n_features_to_select": count, "least_merit": 0.7}
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=40)
+    assert_parity(rng.normal(size=(40, 4)) + 1.5 * y[:, None], y, "cfs", **options)
+    shrunk = Table(np.full((1, 2), NAN), np.zeros(1, np.int64), ("a", "b"))
+    assert_parity(shrunk, method="cfs", start=(0,), conservative=True, **options | {"n_features_to_select": 1})
