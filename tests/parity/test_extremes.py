@@ -8,6 +8,9 @@ from literal import assert_parity, select
 from scipy import sparse
 
 from fsparity import InputError
+from fsparity.catalogue import METHODS
+from fsparity.parity.case import Case
+from fsparity.parity.compare import compare
 from fsparity.tabular.table import ArffTraits, Table
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsparity.InputWarning")
@@ -111,11 +114,8 @@ def test_knn_on_sparse_rows_of_only_zeros_and_gaps_has_wekas_nan_distances(colum
     assert_parity(in_sparse_rows(np.array(column)[:, None], y, "abc"), method="wrapper-knn", **options)
 
 
-@pytest.mark.parametrize("count", [1, 2, None])
-def test_a_greedy_ranking_with_a_count_and_a_threshold(count):
-    options = {"search": "greedy", "full_ranking": True, "n_features_to_select": count, "least_merit": 0.7}
-    rng = np.random.default_rng(0)
-    y = rng.integers(2, size=40)
-    assert_parity(rng.normal(size=(40, 4)) + 1.5 * y[:, None], y, "cfs", **options)
-    shrunk = Table(np.full((1, 2), NAN), np.zeros(1, np.int64), ("a", "b"))
-    assert_parity(shrunk, method="cfs", start=(0,), conservative=True, **options | {"n_features_to_select": 1})
+def test_a_greedy_ranking_with_a_count_ignores_its_threshold():
+    """Only Weka's own strings may hold both, so the case is built without the check of its parameters."""
+    options = {"search": "greedy", "full_ranking": True, "n_features_to_select": 1, "least_merit": 0.7, "start": (0,)}
+    table, method = Table(np.full((1, 2), NAN), np.zeros(1, np.int64), ("a", "b")), METHODS["cfs"]
+    assert compare("native", "weka", Case(table, method, method.defaults | options)).outcome == "match"
