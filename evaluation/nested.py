@@ -59,7 +59,7 @@ class Contest:
     def __init__(self, whole: Table, folding: Folding, scorer: Scorer, is_nested: bool, n_jobs: int) -> None:
         """Nesting is needed only if there is a size or a method to choose."""
         self.whole, self.folding, self.scorer, self._n_jobs = whole, folding, scorer, n_jobs
-        self._labelled = whole.take_rows(np.flatnonzero(whole.is_labelled)) if not whole.is_labelled.all() else whole
+        self._labelled = whole.labelled()
         self._outer = [split for splits in folding.rounds for split in splits]
         self._inner = [folding.inner(split) if is_nested else [] for split in self._outer]
         self.splits = [each for split, own in zip(self._outer, self._inner, strict=True) for each in (split, *own)]
@@ -70,7 +70,8 @@ class Contest:
         progress.advance(stage, 0, len(self.splits))
         with progress.listening(None):
             selection = entrant.select(self.whole, deadline.limit_of_a_fit(len(self.splits) + 1))
-        sizes = self.sizes_of(entrant, selection, wanted)
+        within = sorted({min(size, len(selection.columns)) for size in wanted})
+        sizes: Sequence[int | None] = within if entrant.has_curve else [None]
         trials, outer, choices, as_chosen = self._trials(entrant, sizes, deadline, stage), [], [], []
         for own in self._inner:
             outer.append(next(trials))
@@ -81,10 +82,6 @@ class Contest:
         curve = self._curve(self.by_round(outer))
         errors = [self.scorer.standard_error(each.held_out) for each in curve]
         return Record(entrant, selection, sizes, [each.selection for each in outer], curve, errors, choices, as_chosen)
-
-    @staticmethod
-    def sizes_of(entrant: Entrant, selection: Selection, wanted: Sequence[int]) -> Sequence[int | None]:
-        return sorted({min(size, len(selection.columns)) for size in wanted}) if entrant.has_curve else [None]
 
     def with_all_features(self) -> Rounds:
         columns = self.whole.usable_columns

@@ -17,16 +17,17 @@ _OURS = re.compile(r"(figures|tables)/[a-z0-9][a-z0-9._-]*\.(png|pdf|csv|tex)")
 def check_writable(folder: Path) -> None:
     """Raise if a report could not be written into the folder. Nothing is left behind."""
     for place in (folder / "figures", folder / "tables"):
-        nearest = next(path for path in (place, *place.absolute().parents) if path.exists())
-        if not nearest.is_dir():
+        if not (nearest := _nearest_existing(place)).is_dir():
             raise InputError(f"{nearest} is a file, but the report needs a folder there. Move it, or choose another.")
     for place in (folder, folder / "figures", folder / "tables"):
         try:
-            tempfile.TemporaryDirectory(
-                dir=next(path for path in (place, *place.absolute().parents) if path.exists())
-            ).cleanup()
+            tempfile.TemporaryDirectory(dir=_nearest_existing(place)).cleanup()
         except OSError as error:
             raise InputError(f"Cannot write into {place}: {error.strerror}. Choose a writable folder.") from error
+
+
+def _nearest_existing(place: Path) -> Path:
+    return next(path for path in (place, *place.absolute().parents) if path.exists())
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -20,7 +20,7 @@ _TREES_IN_A_WRAPPER = 30  # a search trains thousands of forests
 
 
 def make_model(model: Any, n_classes: int, balanced: bool, seed: int) -> tuple[str, Any]:
-    """Its name and itself. One that the user made is left as it is, but for a seed if it has none."""
+    """Return the model's name and the model. A user's own is copied, and only gets a seed if it has none."""
     model = ("logistic" if n_classes else "ridge") if model is None else model
     if isinstance(model, str) and "." not in model:
         name, made = model, _named(model, n_classes, balanced)
