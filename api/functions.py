@@ -24,6 +24,7 @@ class Reading(NamedTuple):
     use: Columns | None
     as_original: bool
     groups: Any = None
+    sample_weight: Any = None
 
 
 def select(
@@ -37,6 +38,7 @@ def select(
     n_jobs: int | None = 1,
     time_limit: float | None = None,
     groups: Any = None,
+    sample_weight: Any = None,
     use: Columns | None = None,
     as_original: bool = False,
     **params: Any,
@@ -66,6 +68,8 @@ def select(
         Seconds after which the fit stops.
     groups : array of shape (n_samples,), optional
         For a wrapper: rows that share a group stay on one side of every split.
+    sample_weight : array of shape (n_samples,), optional
+        How much each row counts, in place of any weights that a `Table` has. A method that cannot use them refuses.
     use : list of positions or names, or "all", optional
         Columns that are features, even if they look like ids.
     as_original : bool
@@ -89,7 +93,7 @@ def select(
     >>> select([["a", "u"], ["b", "u"], ["a", "v"], ["b", "v"]], [0, 0, 1, 1], "infogain").scores
     array([0., 1.])
     """
-    reading = Reading(categorical, target_type, use, as_original, groups)
+    reading = Reading(categorical, target_type, use, as_original, groups, sample_weight)
     return select_with(_named(method), X, y, params, backend, reading, n_jobs, time_limit)
 
 
@@ -105,6 +109,7 @@ def select_in_folds(
     target_type: str = "auto",
     n_jobs: int | None = 1,
     time_limit: float | None = None,
+    sample_weight: Any = None,
     use: Columns | None = None,
     as_original: bool = False,
     **params: Any,
@@ -115,7 +120,7 @@ def select_in_folds(
 
     Parameters
     ----------
-    X, y, method, backend, categorical, target_type, n_jobs, use, as_original, **params
+    X, y, method, backend, categorical, target_type, n_jobs, sample_weight, use, as_original, **params
         As for `select`, but a ranking is never cut.
     cv : int
         The number of folds.
@@ -134,7 +139,8 @@ def select_in_folds(
     array([1., 2.])
     """
     found = _named(method)
-    door, table, params = _setting(found, X, y, params, backend, Reading(categorical, target_type, use, as_original))
+    reading = Reading(categorical, target_type, use, as_original, sample_weight=sample_weight)
+    door, table, params = _setting(found, X, y, params, backend, reading)
     return in_folds(door, table, found, backend, params, cv, cv_seed, n_jobs=n_jobs, time_limit=time_limit)
 
 
@@ -170,7 +176,10 @@ def _setting(
         params = method.with_groups(params)
     dispatch.implementation(method, backend, params)  # a wrong backend should not wait for the table
     door = door_for(method, reading._asdict())
-    return door, table_through(door, X, y, reading.categorical, reading.target_type, reading.use, groups), params
+    table = table_through(
+        door, X, y, reading.categorical, reading.target_type, reading.use, groups, reading.sample_weight
+    )
+    return door, table, params
 
 
 def _scores(X: Any, y: Any, method: str, options: dict[str, Any]) -> Floats:

@@ -23,6 +23,7 @@ from fsparity.selections.saved import from_json, saved_keys
 from fsparity.source.memory import source_of
 from fsparity.source.model import Source
 from fsparity.tabular.table import Table
+from fsparity.tabular.weights import refuse_weights
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class KeptAside:
         own = _read_like(test, training).labelled()
         if not own.n_samples:
             raise InputError(f"The test rows have no labels in {training.target!r}. Give labelled rows to score on.")
+        refuse_weights(own.weights, "the score on the test rows")
         refuse_other_numbers(own, "below 1e150", "evaluate's model")
         parts = training.values[:, self._columns], own.values
         values = (

@@ -18,6 +18,7 @@ from fsparity.plumbing.messages import quoted
 from fsparity.source.encoding import encode_column
 from fsparity.source.memory import Columns, as_one_column, listed_columns
 from fsparity.tabular.table import Table
+from fsparity.tabular.weights import refuse_weights
 
 _SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 300)
 _FEW_FEATURES = 15
@@ -69,6 +70,7 @@ class Request:
         return not (self.cv is None or isinstance(self.cv, int))
 
     def entrants(self, method: Any, X: Any) -> list[Entrant]:
+        refuse_weights(self.params.pop("sample_weight", None), "an evaluation's models and scores", "Use select")
         has_groups = self.groups is not None or (isinstance(X, Table) and X.groups is not None)
         return entrants_of(method, self.params | {"as_original": self.as_original}, self.backend, has_groups)
 
@@ -76,6 +78,7 @@ class Request:
         """Read the table through the plain door, unless every entrant asks for the literal one."""
         door = PLAIN if any(entrant.door is PLAIN for entrant in entrants) else LITERAL
         table = table_through(door, X, y, groups=self.groups, **self._reading(entrants))
+        refuse_weights(table.weights, "an evaluation's models and scores", "Use select")
         if self.time_order is not None and self.time_order is not False:
             return _in_time(table, self.time_order)
         return Rows(table if table.groups is not None else grouped_by_subject(table, not self.has_own_splits), None)

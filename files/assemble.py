@@ -37,6 +37,7 @@ def assemble(contents: Contents, request: Request) -> Source:
         kinds={new: kind_of(old) for new, old in typed.items()},
         words={new: words for new, old in typed.items() if (words := contents.levels.get(old))},
         groups=None if roles.groups is None else whole_column(roles.groups),
+        weights=contents.weights,
         target_type=request.target_type,
         target_position=features.target_position,
         target_is_named=roles.target_is_named,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fsparity.files.request import Roles
-from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.arrays import Array, Floats
 from fsparity.plumbing.messages import some_of, warn
 from fsparity.source.model import Cells, Levels
 from fsparity.tabular.table import ArffTraits
@@ -28,6 +28,7 @@ class Contents:
     """If this is false, the file has no names, and `names` only numbers the columns."""
     decimal: str | None = None
     arff: ArffTraits | None = None
+    weights: Floats | None = None
     sorts_words: bool = False
     ends_mid_line: bool = False
     ambiguity: str | None = None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsparity.files.contents import distinct_names
-from fsparity.plumbing.arrays import Array, Mask
+from fsparity.plumbing.arrays import Array, Floats, Mask
 from fsparity.source.model import Levels, Source, TypedCell
 from fsparity.source.numerals import looks_numeric
 from fsparity.source.times import EPOCH, MILLISECOND, Time, milliseconds, read_time
@@ -61,6 +61,7 @@ class Excerpt:
     """The values are rows by columns, in an array or in a SciPy matrix in row form."""
     sparse_rows: Mask
     """ARFF writes these rows in sparse form."""
+    weights: Floats | None = None
     own_rows: Callable[[], Iterator[Sequence[Any]]] | None = None
     arrow: Callable[[], Any] | None = None
     """This function returns the columns as an Arrow table. It is None unless they came from Parquet."""
@@ -108,8 +109,9 @@ def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
     values = values[is_data] if isinstance(values, np.ndarray) else values.tocsr()[is_data].sorted_indices()
     sparse_rows = table.arff.sparse_rows if table.arff else np.full(table.n_samples, table.is_sparse)
     sparse_rows = (np.zeros(table.n_samples, bool) if sparse_rows is None else sparse_rows)[is_data]
+    weights = None if table.weights is None else table.weights[is_data]
     if table.origin is None or source is None or source.cells is None:
-        return Excerpt(_headings(table, values, with_target, {}), values, sparse_rows)
+        return Excerpt(_headings(table, values, with_target, {}), values, sparse_rows, weights)
     cells, wanted = source.cells, [source.positions[at] for at in (*table.origin.columns, *[-1] * with_target)]
     columns = [column for column in wanted if column is not None]  # only the target can be lacking
     patterns = {at: cells.date_patterns[column] for at, column in enumerate(columns) if column in cells.date_patterns}
@@ -125,7 +127,7 @@ def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
 
     arrow = cells.arrow if columns == wanted else None
     in_arrow = None if arrow is None else lambda: arrow(columns).filter(is_data)
-    return Excerpt(headings, values, sparse_rows, own_rows, in_arrow)
+    return Excerpt(headings, values, sparse_rows, weights, own_rows, in_arrow)
 
 
 def _side_by_side(features: Any, target: Array) -> Any:

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from fsparity.files.excerpt import Excerpt, excerpt_of
 from fsparity.plumbing.atomic import replacing
 from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.messages import warn
 from fsparity.tabular.table import Table
 
 _WRITERS: dict[str, str] = {
@@ -34,7 +35,7 @@ def write_table(table: Table, path: str | os.PathLike[str]) -> None:
     table : Table
     path : str or path
         Its ending names the format: .csv, .tsv, .arff or .libsvm, any of those with .gz, .xlsx or .parquet. ARFF and
-        Parquet also keep column types and the order of levels.
+        Parquet also keep column types and the order of levels, and only ARFF keeps the rows' weights.
     """
     write_excerpt(excerpt_of(table), Path(path).expanduser())
 
@@ -43,6 +44,8 @@ def write_excerpt(excerpt: Excerpt, path: Path) -> None:
     write = _writer(path)
     with replacing(path) as scratch:
         write(excerpt, scratch)
+    if excerpt.weights is not None and not path.name.lower().endswith((".arff", ".arff.gz")):
+        warn(f"{path.name} lacks the rows' weights, as its format has no place for them. Write .arff to keep them.")
 
 
 def check_destination(path: Path, source: Path) -> None:

@@ -14,6 +14,7 @@ from fsparity.plumbing.errors import InputError
 from fsparity.tabular.kinds import FEATURE_KINDS
 from fsparity.tabular.table import Table
 from fsparity.tabular.targets import is_declared_numeric, needs_classes, with_target_type
+from fsparity.tabular.weights import refuse_weights
 
 _MOST_SUBSETS = 2**40  # weeks at a million a second, and a lifetime for a wrapper
 _SAFE = 1e150
@@ -23,7 +24,7 @@ _CELLS_PER_CHECK = 1 << 18
 class Admitted(NamedTuple):
     table: Table
     params: Params
-    """The parameters are bound to the table, and include its `target_type` and whether it has `sparse_rows`."""
+    """The parameters are bound to the table, and include its `target_type`, `sparse_rows` and `weighted_rows`."""
 
 
 def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool) -> Admitted:
@@ -32,8 +33,11 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
     params = {each.name: each.bound(params[each.name], table) for each in method.parameters}
     params["target_type"] = table.target_type
     params["sparse_rows"] = table.arff is not None and table.arff.sparse_rows is not None
+    params["weighted_rows"] = table.weights is not None
     _refuse_too_much(table, method, params)
     accepts = method.evaluator.under(params).accepts
+    if table.weights is not None:
+        _check_weights(table, method, params)
     if accepts.features != FEATURE_KINDS:
         _refuse_other_kinds(table, method)
     table = table if accepts.sparse and may_stay_sparse else table.dense()
@@ -102,6 +106,14 @@ def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:
         raise InputError(f"{setting} does not take classes, as {table.target!r} has. Choose another setting.")
     others = [each.id for each in METHODS.values() if "numeric" in each.targets(each.defaults)]
     raise needs_classes(table, setting, f"These methods take numbers: {', '.join(others)}.")
+
+
+def _check_weights(table: Table, method: Method, params: Params) -> None:
+    if not method.evaluator.under(params).accepts.weights:
+        others = [each.id for each in METHODS.values() if each.evaluator.accepts.weights and each is not method]
+        refuse_weights(table.weights, f"{method.id}, like its original,", f"Use {' or '.join(others)}" * bool(others))
+    if not table.row_weights[table.is_labelled].any():
+        raise InputError("The weight of every labelled row is zero. Give some of them a positive weight.")
 
 
 def _refuse_too_much(table: Table, method: Method, params: Params) -> None:

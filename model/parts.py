@@ -22,7 +22,10 @@ its smallest overflows.
 
 
 class Variant:
-    """A variant replaces a part's fields when parameters, `target_type`, `sparse_rows` or `weka_line` match `when`."""
+    """A variant replaces a part's fields when the conditions match `when`.
+
+    The conditions are the parameters, `target_type`, `sparse_rows`, `weighted_rows` and `weka_line`.
+    """
 
     def __init__(self, when: Mapping[str, Any], **fields: Any) -> None:
         self.when, self.fields = when, fields
@@ -95,6 +98,8 @@ class Accepts:
     """If this is false, rows without a label are dropped."""
     sparse: bool = False
     """If this is false, the evaluator gets a dense copy of a sparse table."""
+    weights: bool = False
+    """If this is false, a table whose rows have weights is refused."""
 
 
 @dataclass(frozen=True, kw_only=True)

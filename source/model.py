@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.arrays import Array, Floats
 from fsparity.tabular.table import ArffTraits, Table
 
 Levels = tuple[str, ...]
@@ -76,6 +76,7 @@ class Source:
     """This gives the kind of each feature that does not hold numbers."""
     words: Mapping[int, Levels] = field(default_factory=dict)
     groups: Column | None = None
+    weights: Floats | None = None
     target_type: str = "auto"
     """The caller asked for this type of target."""
     target_position: int | None = None
@@ -139,6 +140,7 @@ class Source:
             kinds,
             table.levels,
             groups=None if table.groups is None else Column("groups", table.groups.astype(np.float64)),
+            weights=table.weights,
             target_type="auto" if table.classes else "numeric",
             target_position=table.target_position,
             arff=table.arff,

@@ -43,6 +43,7 @@ def tabulate(source: Source) -> Table:
         day_first=source.day_first,
         has_text_labels=source.has_text_labels,
         frame_types=source.frame_types,
+        weights=source.weights,
         guessed_classes=wanted == "auto" and bool(classes) and all(map(looks_numeric, classes)),
     )
     return table if source.groups is None else replace(table, groups=as_groups(source.groups, table.is_labelled))

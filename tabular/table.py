@@ -11,6 +11,7 @@ from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 from fsparity.plumbing.errors import InputError
 from fsparity.tabular.kinds import FeatureKind, TargetType
 from fsparity.tabular.mend import Mend, concerning
+from fsparity.tabular.weights import unless_all_one
 
 _LARGEST_DENSE_COPY = 1 << 29
 _COPIES_IN_A_FIT = 2
@@ -73,6 +74,8 @@ class Table:
         The target's name.
     classes : tuple of str
         The classes as declared. A numeric target has none.
+    weights : float array
+        How much each row counts. It is None if every row counts once.
     dropped_rows : int
         Rows that were left out for lack of a label.
     mended : tuple of Mend
@@ -115,6 +118,8 @@ class Table:
     """This is true if the caller gave the classes as text, so that "1" must not be handed back as 1."""
     frame_types: Mapping[str, Any] | None = None
     """If the caller gave a frame, this holds the pandas type of each column by its name."""
+    weights: Floats | None = None
+    """Each row counts this much, which may be 0. The field is None if every weight is 1."""
     origin: Origin | None = field(default=None, init=False, repr=False)
     """`dataclasses.replace` forgets the origin, as the changed table may no longer match its file."""
     with_unlabelled: "Table | None" = field(default=None, init=False, repr=False)
@@ -194,6 +199,11 @@ class Table:
         return np.where(self.is_labelled, self.labels, np.nan)
 
     @property
+    def row_weights(self) -> Floats:
+        """Return each row's weight, even if all are 1."""
+        return np.ones(self.n_samples) if self.weights is None else self.weights
+
+    @property
     def is_sparse(self) -> bool:
         return not isinstance(self.values, np.ndarray)
 
@@ -238,7 +248,10 @@ class Table:
         if arff is not None and arff.sparse_rows is not None:
             arff = replace(arff, sparse_rows=arff.sparse_rows[rows])
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, values=self.values[rows], labels=self.labels[rows], arff=arff, groups=groups)
+        weights = None if self.weights is None else unless_all_one(self.weights[rows])
+        return replace(
+            self, values=self.values[rows], labels=self.labels[rows], arff=arff, groups=groups, weights=weights
+        )
 
     def take_columns(self, columns: Sequence[int] | Array) -> "Table":
         """Return a table with the same rows and target, and only these features.

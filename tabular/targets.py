@@ -8,6 +8,7 @@ import numpy as np
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.tabular.table import Table
+from fsparity.tabular.weights import refuse_weights
 
 Wanted = Literal["auto", "classes", "numeric"]
 
@@ -54,6 +55,7 @@ def for_classifying(table: Table, purpose: str) -> Table:
     """Return the labelled rows without their ARFF traits, for work that draws its own samples and needs classes."""
     if table.target_type == "numeric":
         raise needs_classes(table, purpose)
+    refuse_weights(table.labelled().weights, purpose)
     return replace(table.labelled(), arff=None, target_position=None)
 
 

@@ -19,6 +19,7 @@ from fsparity.source.memory import Columns, as_one_column, listed_columns, misal
 from fsparity.source.tabulate import as_groups
 from fsparity.tabular.table import Table
 from fsparity.tabular.targets import with_target_type
+from fsparity.tabular.weights import checked_weights, unless_all_one
 
 Door = PlainDoor | LiteralDoor
 
@@ -38,6 +39,7 @@ def table_through(
     target_type: str = "auto",
     use: Columns | None = None,
     groups: Any = None,
+    sample_weight: Any = None,
 ) -> Table:
     """Return the caller's table with all its rows, sparse if `X` is. `X` may be a `Table`, which has its own target."""
     if isinstance(X, Table):
@@ -50,6 +52,14 @@ def table_through(
         used = listed_columns(() if use is None else use, "use", source.names, source.n_features)
         table = door.read(source, used)
     table = table.using(table.features[column] for column in used)
+    if sample_weight is not None:
+        if door is PLAIN and (ambiguity := misalignment(X, sample_weight, "sample_weight")):
+            raise InputError(ambiguity)
+        # A table from `read_table` hides its unlabelled rows from the caller.
+        is_shown = table.is_labelled if isinstance(X, Table) and X.with_unlabelled else np.ones(table.n_samples, bool)
+        weights = np.ones(table.n_samples)
+        weights[is_shown] = checked_weights(sample_weight, int(is_shown.sum()))
+        table = replace(table, weights=unless_all_one(weights)).coming_from(table.origin)
     if groups is None:
         return table
     if np.ndim(groups) != 1 or len(groups) != table.n_samples:

@@ -16,9 +16,13 @@ from fsparity.migrations.selector_states import upgraded_state
 from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter, Params
 from fsparity.plumbing.arrays import Mask
+from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.suggest import choose_from
 from fsparity.scikit.private import transform_output
 from fsparity.source.memory import as_frame_or_array
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
+
+_OF_ROWS = ("sample_weight", "groups")
 
 
 class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -45,7 +49,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded_state(state, self._defaults))
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, **of_rows: Any) -> Self:
         """Run the method, and keep the whole result as `selection_`.
 
         Parameters
@@ -54,12 +58,17 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             NaN and None are missing.
         y : array of shape (n_samples,)
             Class labels of any type, or numbers.
+        **of_rows
+            `sample_weight` and `groups`, as for `select`, which says why if the method cannot use them. Only a selector
+            that can use them names them in its signature, where scikit-learn looks.
 
         Returns
         -------
         self
         """
-        return self._fit(X, y, groups=None)
+        for name in of_rows.keys() - _OF_ROWS:
+            raise InputError(f"fit has no argument {name!r}. {choose_from(name, _OF_ROWS)}")
+        return self._fit(X, y, **of_rows)
 
     def _setting(self) -> tuple[Method, Params, Params]:
         """Return the method, its parameters, and the arguments that every selector shares with `select`."""
@@ -67,10 +76,11 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         running = {each.name: params.pop(each.name, each.default) for each in RUNNING}
         return self._method(params), params, running
 
-    def _fit(self, X: Any, y: Any, groups: Any) -> Self:
+    def _fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         method, params, running = self._setting()
         backend, n_jobs = running.pop("backend"), running.pop("n_jobs")
-        selection = select_with(method, X, y, params, backend, Reading(groups=groups, **running), n_jobs)
+        reading = Reading(groups=groups, sample_weight=sample_weight, **running)
+        selection = select_with(method, X, y, params, backend, reading, n_jobs)
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.selection_ = selection
         return self

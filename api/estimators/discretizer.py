@@ -54,7 +54,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         self.categorical = categorical
         self.target_type = target_type
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, **of_rows: Any) -> Self:
         """Find each numeric column's cuts.
 
         Parameters
@@ -62,6 +62,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         X : array or frame of shape (n_samples, n_features)
         y : array of shape (n_samples,)
             Class labels.
+        **of_rows
+            A `sample_weight` is refused, unless every weight is 1.
 
         Returns
         -------
@@ -69,7 +71,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         """
         from fsparity.native.preparations.mdl.codes import cut_points
 
-        table = for_classifying(table_through(LITERAL, X, y, self.categorical, self.target_type), "Discretizer").dense()
+        given = table_through(LITERAL, X, y, self.categorical, self.target_type, **of_rows)
+        table = for_classifying(given, "Discretizer").dense()
         validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
         self.cut_points_ = cut_points(table, _BETTER_ENCODING.check(self.better_encoding))
         self.is_nominal_ = table.n_levels > 0

@@ -323,7 +323,7 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
         self.use = use
         self.as_original = as_original
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, **of_rows: Any) -> Self:
         """Run the search, and keep the whole result as `selection_`.
 
         Parameters
@@ -339,7 +339,7 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
         -------
         self
         """
-        return self._fit(X, y, groups)
+        return super().fit(X, y, groups=groups, **of_rows)
 
     @classmethod
     def _parameters(cls) -> Sequence[Parameter]:

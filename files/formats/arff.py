@@ -11,7 +11,7 @@ import numpy as np
 
 from fsparity.files.contents import Contents, distinct_names
 from fsparity.files.formats.arff_dates import read_date, start_of_1970
-from fsparity.files.formats.arff_header import Attribute, read_header, without_weight
+from fsparity.files.formats.arff_header import Attribute, read_header, split_weight
 from fsparity.files.formats.arff_sparse import load_sparse_rows
 from fsparity.files.formats.arff_syntax import CLOSE, MISSING, OPEN, as_written, tokens
 from fsparity.files.request import Declared, Request
@@ -34,7 +34,8 @@ _NUMBERS = NumberReader(None, [MISSING])
 
 def read_arff(path: Path, request: Request) -> Contents:
     text = open_text(path, request.encoding)
-    attributes, declared, lines = _open(text)
+    weights: dict[int, float] = {}
+    attributes, declared, lines = _open(text, weights)
     names = distinct_names([attribute.name for attribute in attributes])
     roles = request.roles(names, declared)
     textual = {column for column, attribute in enumerate(attributes) if attribute.kind != "numeric"} - roles.dropped
@@ -81,23 +82,46 @@ def read_arff(path: Path, request: Request) -> Contents:
         for name in (quoted(names[column]) for column in sorted(strings - roles.nominal))
     )
     cells = _own_cells(text, attributes) if isinstance(values, np.ndarray) else None
+    row_weights = np.array([weights.get(row, 1.0) for row in range(values.shape[0])]) if weights else None
     return Contents(
-        values, names, nominal, roles, strings, dates, arff=traits, objection=next(objections, None), cells=cells
+        values,
+        names,
+        nominal,
+        roles,
+        strings,
+        dates,
+        arff=traits,
+        weights=row_weights,
+        objection=next(objections, None),
+        cells=cells,
     )
 
 
-def _open(file: Text) -> tuple[list[Attribute], Declared | None, Iterator[Row]]:
-    """Return the attributes, the roles that KEEL gives them, and the words of each line of data."""
+def _open(file: Text, weights: dict[int, float]) -> tuple[list[Attribute], Declared | None, Iterator[Row]]:
+    """Return the attributes, the roles that KEEL gives them, and the words of each line of data.
+
+    As the lines are read, each weight other than 1 is put in `weights`, by its row.
+    """
     content = ((number, words) for number, line in enumerate(file.lines(), start=1) if (words := tokens(line, number)))
     attributes, declared = read_header(content)
+    lines = _without_weights(content, weights)
     if declared is None:
-        return attributes, None, content
-    return attributes, declared, ((number, [*map(_KEEL_MISSING.get, words, words)]) for number, words in content)
+        return attributes, None, lines
+    return attributes, declared, ((number, [*map(_KEEL_MISSING.get, words, words)]) for number, words in lines)
+
+
+def _without_weights(lines: Iterable[Row], weights: dict[int, float]) -> Iterator[Row]:
+    for row, (number, words) in enumerate(lines):
+        if words[-1] == CLOSE:
+            words, weight = split_weight(words, f"The row in line {number}")
+            if weight != 1:
+                weights[row] = weight
+        yield number, words
 
 
 def _own_cells(file: Text, attributes: Sequence[Attribute]) -> Cells:
     def numbered_rows() -> Iterator[Row]:
-        return _rows(_open(file)[2], attributes, [])
+        return _rows(_open(file, {})[2], attributes, [])
 
     def rows(columns: Sequence[int]) -> Iterator[list[Any]]:
         return ([_own_cell(words[column], attributes[column]) for column in columns] for _, words in numbered_rows())
@@ -133,8 +157,6 @@ def _load_long_file(file: Text, first_line: int, width: int, as_text: set[int]) 
 def _rows(lines: Iterable[Row], attributes: Sequence[Attribute], is_sparse: list[bool]) -> Iterator[Row]:
     omitted = ["0" if attribute.kind == "numeric" else _OMITTED for attribute in attributes]
     for number, words in lines:
-        if words[-1] == CLOSE:
-            words = without_weight(words, f"The row in line {number}")
         is_sparse.append(words[0] == OPEN)
         if is_sparse[-1]:
             words = _filled_in(number, words, omitted)
@@ -179,7 +201,7 @@ def _encode(cells: Loaded, column: int, attribute: Attribute, file: Text) -> Lev
         except (KeyError, ValueError) as error:
             wanted = f"the pattern {quoted(attribute.date_pattern)}" if attribute.kind == "date" else "the values"
             wanted += " (write an unusual zone as +0530)" * ("z" in attribute.date_pattern.lower())
-            attributes, _, lines = _open(file)
+            attributes, _, lines = _open(file, {})
             number = find_row(_rows(lines, attributes, []), column, word)
             raise InputError(
                 f"Line {number} has {quoted(as_written(word))}, which does not match "

@@ -11,6 +11,10 @@ from fsparity.files.text.cells import Row
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Levels
+from fsparity.source.numerals import NumberReader
+from fsparity.tabular.weights import LARGEST_WEIGHT
+
+_NUMBERS = NumberReader(None, ())
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,21 +61,23 @@ def _declared(attributes: list[Attribute], roles: dict[str, set[str]]) -> Declar
     )
 
 
-def without_weight(words: list[str], owner: str) -> list[str]:
-    """Return the words without a closing weight. Raise if that weight is not 1."""
+def split_weight(words: list[str], owner: str) -> tuple[list[str], float]:
+    """Return the words without a closing weight in braces, and that weight, or else 1."""
     if len(words) < 4 or words[-1] != CLOSE or words[-3] != OPEN:
-        return words
-    if words[-2].rstrip("0") != "1." and words[-2] != "1":
+        return words, 1.0
+    weight = _NUMBERS.read(words[-2])
+    if weight is None or not 0 <= weight <= LARGEST_WEIGHT:
         raise InputError(
-            f"{owner} has the weight {as_written(words[-2])}, and weights are not supported. "
-            "Remove the weights in braces, or repeat rows instead."
+            f"{owner} has the weight {quoted(as_written(words[-2]))}. Write a number from 0 to {LARGEST_WEIGHT:g}."
         )
-    return words[:-3]
+    return words[:-3], weight
 
 
 def _attribute(number: int, name: str, declaration: list[str]) -> Attribute:
     place = f"Attribute {quoted(name)} in line {number}"
-    kind, *details = without_weight(declaration, place)
+    (kind, *details), weight = split_weight(declaration, place)
+    if weight != 1:
+        raise InputError(f"{place} has the weight {weight:g}, and only rows can have one. Remove it, with its braces.")
     if kind == OPEN:
         levels = tuple(map(as_written, details[:-1]))
         if details[-1:] != [CLOSE]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,13 @@ def write_arff(excerpt: Excerpt, path: Path) -> None:
         stream.write("@relation fsparity\n\n")
         stream.writelines(f"@attribute {quote(name)} {kind}\n" for name, kind in zip(excerpt.names, kinds, strict=True))
         stream.write("\n@data\n")
-        stream.writelines(_lines(excerpt, spellers))
+        stream.writelines(map(str.__add__, _lines(excerpt, spellers), _endings(excerpt)))
+
+
+def _endings(excerpt: Excerpt) -> Iterator[str]:
+    """Return the end of each line of data, which holds the row's weight unless that is 1."""
+    weights = repeat(1.0) if excerpt.weights is None else excerpt.weights.tolist()
+    return ("\n" if weight == 1 else f",{{{as_numeral(weight, weight)}}}\n" for weight in weights)
 
 
 def _lines(excerpt: Excerpt, spellers: tuple[_Spell, ...]) -> Iterator[str]:
@@ -31,9 +38,9 @@ def _lines(excerpt: Excerpt, spellers: tuple[_Spell, ...]) -> Iterator[str]:
     def spelled(column: int, cell: Any, number: float) -> str:
         return "?" if number != number else spellers[column](cell, number)
 
-    dense = (",".join([spelled(at, *cell) for at, cell in enumerate(row)]) + "\n" for row in excerpt.rows())
+    dense = (",".join([spelled(at, *cell) for at, cell in enumerate(row)]) for row in excerpt.rows())
     sparse = (
-        "{" + ",".join([f"{at} {spelled(at, *cell)}" for at, cell in row.items()]) + "}\n"
+        "{" + ",".join([f"{at} {spelled(at, *cell)}" for at, cell in row.items()]) + "}"
         for row in excerpt.stored_rows()
     )
     if excerpt.sparse_rows.all() or not excerpt.sparse_rows.any():

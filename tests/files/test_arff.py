@@ -91,8 +91,8 @@ def test_string_and_relational_attributes_are_refused_by_name_or_honoured(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEADER + "1,a,{2.5}\n", "line 5 has the weight 2.5"),
-        (HEADER + "{0 1},{10}\n", "line 5 has the weight 10"),
+        (HEADER + "1,a,{-2.5}\n", "line 5 has the weight '-2.5'"),
+        (HEADER + "{0 1},{ten}\n", "line 5 has the weight 'ten'"),
         (HEADER.replace("numeric", "numeric {0.5}"), "'x' in line 2 has the weight 0.5"),
         (HEADER + "1,a\n2\n", r"Line 6 has 1 value\(s\), but 2"),
         (HEADER + "1,a\n2,c\n", "Line 6 has 'c', which does not match the values declared for 'class'"),
