@@ -40,7 +40,7 @@ _MRMR = Search(
     citation="Peng, Long and Ding (2005)",
     needs="information",
     fills=("ranking",),
-    native="searches.mrmr:mrmr",
+    native="searches.incremental.criteria:mrmr",
     authors_variable="FSPARITY_MRMR_PATH",
     parameters=(
         _COUNT,
@@ -66,7 +66,7 @@ _PAIRS = Evaluator(
     numbers="finite",
     accepts=SPARSE_TOO,
     preparation=_BY_FREQUENCY,
-    native="evaluators.pairs.information:PairInformation",
+    native="evaluators.pairs.tribuo:TribuoInformation",
 )
 
 
@@ -77,7 +77,7 @@ def _by_pairs(name: str, citation: str, full_name: str, cost: Cost) -> Method:
         citation=citation,
         needs="pair information",
         fills=("ranking",),
-        native=f"searches.{own}:{own}",
+        native=f"searches.incremental.criteria:{own}",
         parameters=(_COUNT,),
     )
     return Method(
@@ -105,7 +105,7 @@ METHODS = (
             numbers="finite",
             accepts=SPARSE_TOO,
             preparation=_BY_THE_CLASS,
-            native="evaluators.mutual_information:MutualInformation",
+            native="evaluators.pairs.peng:PengInformation",
         ),
         m_code="mrmr",
         tribuo="mRMR",

@@ -10,9 +10,8 @@ from literal import as_table, select
 from scipy import sparse
 
 import fsparity
-from fsparity.native.evaluators.mutual_information import listed_states
-from fsparity.native.evaluators.pairs.exact import ExactInformation
-from fsparity.native.evaluators.pairs.rows import ALONE
+from fsparity.native.counting.pair_rows import ALONE
+from fsparity.native.evaluators.pairs.tribuo import TribuoInformation
 from fsparity.native.runtime.workers import Workers
 
 WITNESSED = json.loads((Path(__file__).parents[1] / "recorded" / "witnesses.json").read_text())["tables"]
@@ -77,8 +76,7 @@ def test_exact_sums_over_the_non_zeros_equal_those_over_all_rows(measure, n_clas
     X, y = codes(3, 60, 12, 5, n_classes)
     X = np.where(np.random.default_rng(0).random(X.shape) < np.linspace(0, 1, 12), X - 1, 0)
     X[:, -1] += 2  # no zero, and no state of zero either
-    lists = listed_states(table := as_table(X, y))[0]
     columns, selected = np.mgrid[:12, ALONE:12].reshape(2, -1)
-    with Workers() as workers:
-        thin, dense = (ExactInformation(each, table.labels, workers) for each in (lists, lists.dense(np.uint8)))
-        assert getattr(thin, measure)(columns, selected).tolist() == getattr(dense, measure)(columns, selected).tolist()
+    thin, dense = (TribuoInformation(as_table(X, y), {}, Workers()) for _ in range(2))
+    dense.codes = thin.codes.dense(np.uint8)
+    assert np.array_equal(*(each.of_pairs((measure,), selected, columns) for each in (thin, dense)))

@@ -9,7 +9,7 @@ from fsparity.native.counting import joint_counts
 from fsparity.native.counting.code_lists import code_type
 from fsparity.native.counting.compiled.counting_sort import sort_by_code
 from fsparity.native.counting.joint_counts import ACROSS, CLASS, COUNT, DOWN, Measure, summing
-from fsparity.native.runtime.instructions import popcount
+from fsparity.native.runtime.instructions import bits_below, popcount
 from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.plumbing.arrays import Array, Floats, Indices
@@ -34,12 +34,20 @@ def _pack(codes: Array, plane_starts: Indices) -> Array:
     n_samples = codes.shape[1]
     planes = np.empty((plane_starts[-1], (n_samples + 63) // 64), np.uint64)
     for variable in range(len(codes)):
-        for state in range(plane_starts[variable + 1] - plane_starts[variable]):
-            for word in range(planes.shape[1]):
-                bits = np.uint64(0)
-                for bit in range(min(64, n_samples - 64 * word)):
-                    bits |= np.uint64(codes[variable, np.uint64(64 * word + bit)] == state) << np.uint64(bit)
-                planes[plane_starts[variable] + state, word] = bits
+        own, first, n_planes = (
+            codes[variable],
+            plane_starts[variable],
+            plane_starts[variable + 1] - plane_starts[variable],
+        )
+        for word in range(n_samples // 64):
+            lower = np.uint64(0)
+            for state in range(n_planes):
+                up_to = bits_below(own, 64 * word, state + 1.0)
+                planes[np.uint64(first + state), word], lower = up_to ^ lower, up_to
+        if n_planes and n_samples % 64:
+            planes[first : first + n_planes, -1] = 0
+            for bit in range(n_samples % 64):
+                planes[first + own[n_samples - n_samples % 64 + bit], -1] |= np.uint64(1) << np.uint64(bit)
     return planes
 
 

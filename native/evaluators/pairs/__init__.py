@@ -1,1 +1,1 @@
-"""This package measures what two features together reveal about the class."""
+"""This package measures what a candidate feature, a chosen one and the class reveal about each other."""

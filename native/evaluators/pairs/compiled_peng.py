@@ -5,21 +5,13 @@ import math
 import numpy as np
 
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
-from fsparity.native.evaluators import mutual_information as plain_mutual_information
+from fsparity.native.evaluators.pairs import peng
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import kernel
 from fsparity.plumbing.arrays import Array, Floats, Indices
-from fsparity.tabular.table import Table
 
 
-def dense_states(table: Table) -> tuple[Array, Indices]:
-    return table.values.T, table.values.max(axis=0).astype(np.int64) + 1
-
-
-plain_mutual_information.states_and_counts.twin(dense_states)  # a decorator would widen its return type
-
-
-@plain_mutual_information.mutual_information.twin
+@peng.mutual_information.twin
 @kernel
 def mutual_information(cells: Array, starts: Indices, shares: Floats, most_states: int) -> Floats:
     information = np.empty(len(starts) - 1)

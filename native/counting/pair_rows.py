@@ -1,6 +1,6 @@
-"""Pairs of columns are coded here as Tribuo sees them: states count from 1, and the classes that occur from 0."""
+"""This module lists the rows of pairs of columns in their order. States count from 1, as Tribuo's do."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,6 +21,16 @@ class PairRows(NamedTuple):
     own: Indices
     other: Indices
     weights: Array | None
+    """An entry stands for this many rows. The field is None if each stands for one."""
+
+
+class Rows(Protocol):
+    labels: Indices
+
+    def most_rows(self, columns: Indices, selected: Indices) -> int:
+        """Return the most entries that one of these pairs can have."""
+
+    def of_pairs(self, columns: Indices, selected: Indices) -> PairRows: ...
 
 
 class DenseRows:

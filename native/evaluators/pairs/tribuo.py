@@ -5,42 +5,47 @@ from hashlib import blake2b
 
 import numpy as np
 
+from fsparity.model.parameters import Params
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
-from fsparity.native.evaluators.pairs.rows import DenseRows, ListedRows, PairRows
+from fsparity.native.counting.pair_counts import counter_of
+from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, PairRows
+from fsparity.native.evaluators.pairs.information import Information
+from fsparity.native.evaluators.pairs.measures import Quantities
 from fsparity.native.numerics.java_map import iteration_order
 from fsparity.native.numerics.logarithm import LN2, exact_logs
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.tabular.table import Table
 
 _CELLS_AT_ONCE = 1 << 18
 _MIXERS = np.uint64(0x62A9D9ED799705F5), np.uint64(0xCB24D0A5C88C35B3)  # Stafford's variant 4
 
 
-class ExactInformation:
-    def __init__(self, codes: CodeTable, labels: Indices, workers: Workers) -> None:
-        self._codes, self._given_labels, self._workers = codes, labels, workers
+class TribuoInformation:
+    """This class gives the original's joint and conditional information in a table whose values are states."""
+
+    def __init__(self, table: Table, params: Params, workers: Workers) -> None:
+        counter = counter_of(table, workers)
+        self.estimates, self._given_labels, self._workers = Information(counter), table.labels, workers
+        self.codes: CodeTable = counter.coded.codes
         self._contents: dict[int, bytes] = {}
 
-    def joint(self, columns: Indices, selected: Indices) -> Floats:
-        """Return I(X, S; Y) for each pair."""
-        return self._of_pairs(columns, selected, is_conditional=False)
+    def relevance(self, columns: Indices) -> Floats:
+        return self._of_pairs(columns, np.full(len(columns), ALONE), is_conditional=False)
 
-    def conditional(self, columns: Indices, selected: Indices) -> Floats:
-        """Return I(X; Y | S) for each pair."""
-        return self._of_pairs(columns, selected, is_conditional=True)
+    def of_pairs(self, quantities: Quantities, chosen: Indices, columns: Indices) -> list[Floats]:
+        assert quantities in (("joint",), ("conditional",))
+        return [self._of_pairs(columns, chosen, quantities == ("conditional",))]
 
     def distinct(self, columns: Indices) -> Indices:
-        """Return the columns without those that copy an earlier one, since a copy can never beat it."""
-        if len(columns) == 1:
-            return columns
         for column in {*columns.tolist()} - self._contents.keys():
             self._contents[column] = blake2b(self._rows.content(column)).digest()
         return np.sort([*{self._contents[column]: column for column in columns[::-1].tolist()}.values()])
 
     @cached_property
     def _rows(self) -> DenseRows | ListedRows:
-        codes, labels = self._codes, np.unique(self._given_labels, return_inverse=True)[1]
+        codes, labels = self.codes, np.unique(self._given_labels, return_inverse=True)[1]
         return ListedRows(codes, labels) if isinstance(codes, CodeLists) else DenseRows(codes, labels)
 
     def _of_pairs(self, columns: Indices, selected: Indices, is_conditional: bool) -> Floats:
