@@ -37,7 +37,7 @@ RANKER = Search(
     needs="scores",
     fills=("ranking", "scores"),
     native="searches.ranker:rank",
-    weka=WekaClass("weka.attributeSelection.Ranker", heading="Attribute ranking."),
+    weka=WekaClass("weka.attributeSelection.Ranker"),
     parameters=(
         COUNT,
         THRESHOLD,
@@ -78,7 +78,6 @@ FCBF = Search(
     weka=WekaClass(
         "weka.attributeSelection.FCBFSearch",
         (Fixed("-N", ("-1",)), Fixed("-D", ("false", "true"))),
-        heading="Attribute ranking.",
     ),
     parameters=(THRESHOLD, KEEP),
 )
@@ -92,7 +91,6 @@ INTERACT = Search(
     weka=WekaClass(
         "weka.attributeSelection.INTERACT",
         (Fixed("-N", ("-1",)), Fixed("-F", ("null",))),
-        heading="INTERACT.",
         ignores_evaluator=True,
         stand_in="fsparity.Interact",
     ),

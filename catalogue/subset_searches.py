@@ -41,8 +41,8 @@ _STALE_LIMIT = Parameter(
 _START = ColumnList("start", tuple, None, "The subset to start from", flag=Flag("-P"), draws=(SomeColumns(),))
 
 
-def _weka(name: str, heading: str, *idle: Idle) -> WekaClass:
-    return WekaClass(f"weka.attributeSelection.{name}", idle, heading=heading, merit_line="fixed")
+def _weka(name: str, *idle: Idle) -> WekaClass:
+    return WekaClass(f"weka.attributeSelection.{name}", idle)
 
 
 def _needs_full_ranking(name: str) -> Rule:
@@ -56,7 +56,7 @@ BEST_FIRST = Search(
     needs="merits",
     fills=("subset", "merit"),
     native="searches.best_first:best_first",
-    weka=_weka("BestFirst", "Best first.", Idle("-S", takes_value=True)),
+    weka=_weka("BestFirst", Idle("-S", takes_value=True)),
     parameters=(_DIRECTION, _STALE_LIMIT, _START),
 )
 
@@ -67,7 +67,7 @@ GREEDY = Search(
     fills=("subset", "merit"),
     native="searches.greedy:greedy_stepwise",
     variants=(Variant({"full_ranking": True}, native="searches.greedy:greedy_ranking", fills=("ranking", "scores")),),
-    weka=_weka("GreedyStepwise", "Greedy Stepwise.", Idle("-num-slots", takes_value=True), Idle("-D")),
+    weka=_weka("GreedyStepwise", Idle("-num-slots", takes_value=True), Idle("-D")),
     parameters=(
         replace(_DIRECTION, choices=("forward", "backward"), flag=Switch("-B", "backward")),
         replace(_STALE_LIMIT, flag=None, draws=()),  # it has no effect, but has always been accepted
@@ -124,7 +124,7 @@ GENETIC = Search(
     needs="merits",
     fills=("subset", "merit"),
     native="searches.genetic:genetic",
-    weka=replace(_weka("GeneticSearch", "Genetic search.", Idle("-R", takes_value=True)), merit_line=None),
+    weka=_weka("GeneticSearch", Idle("-R", takes_value=True)),
     n_subsets=lambda _, params: params["population_size"] * params["generations"],
     parameters=(
         Parameter(
@@ -169,7 +169,7 @@ LINEAR_FORWARD = Search(
     needs="merits",
     fills=("subset", "merit"),
     native="searches.linear_forward:linear_forward",
-    weka=_weka("LinearForwardSelection", "Linear Forward Selection.", Idle("-S", takes_value=True), Idle("-Z")),
+    weka=_weka("LinearForwardSelection", Idle("-S", takes_value=True), Idle("-Z")),
     parameters=(
         Parameter(
             "n_candidates",
@@ -209,7 +209,7 @@ LINEAR_FORWARD = Search(
     ),
 )
 
-_RANK_SEARCH = replace(_weka("RankSearch", "RankSearch :", Idle("-D")), merit_line="fitted")
+_RANK_SEARCH = _weka("RankSearch", Idle("-D"))
 
 RANK = Search(
     id="rank",
@@ -274,7 +274,7 @@ EXHAUSTIVE = Search(
     needs="merits",
     fills=("subset", "merit"),
     native="searches.enumeration:exhaustive",
-    weka=_weka("ExhaustiveSearch", "Exhaustive Search.", Idle("-V")),
+    weka=_weka("ExhaustiveSearch", Idle("-V")),
     n_subsets=lambda n_features, _: 2**n_features,
     drawn_up_to_columns=_MOST_COLUMNS_TO_ENUMERATE,
 )
@@ -285,7 +285,7 @@ RANDOM = Search(
     needs="merits",
     fills=("subset", "merit"),
     native="searches.enumeration:random_subsets",
-    weka=_weka("RandomSearch", "Random search.", Idle("-V")),
+    weka=_weka("RandomSearch", Idle("-V")),
     n_subsets=lambda n_features, params: int(Fraction(params["search_percent"]) / 100 * 2**n_features),
     drawn_up_to_columns=_MOST_COLUMNS_TO_ENUMERATE,
     parameters=(

@@ -193,10 +193,17 @@ def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]
     path = Path(path).expanduser()
     reader, options = _format_of(path)
     read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.files.{reader}")
-    try:
-        _check_file(path)
+    with about_file(path):
         _check_options(request, options)
         yield read(path, request)
+
+
+@contextmanager
+def about_file(path: Path) -> Iterator[None]:
+    """Check that the file can be read, and raise an error in the block again with the file's name in front."""
+    try:
+        _check_file(path)
+        yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from error.__cause__
     except OSError as error:

@@ -78,13 +78,20 @@ class ColumnList(Parameter):
         return table.features.index(column)
 
     def _ranges(self, text: str, table: "Table") -> Iterable[int]:
-        n_attributes, target = table.n_features + 1, table.target_attribute
-        for part in text.split(","):
-            words = filter(None, found.groups()) if (found := _RANGE.fullmatch(part.strip().lower())) else ["0"]
-            ends = [1 if word == "first" else n_attributes if word == "last" else int(word) for word in words]
-            if not 1 <= min(ends) <= max(ends) <= n_attributes:
-                raise InputError(f"-P {text} is not valid for this table. Give attributes from 1 to {n_attributes}.")
-            yield from (at - (at > target) for at in range(min(ends) - 1, max(ends)) if at != target)
+        target = table.target_attribute
+        return (at - (at > target) for at in attributes_in(text, table.n_features + 1) if at != target)
+
+
+def attributes_in(text: str, n_attributes: int, flag: str = "-P") -> list[int]:
+    """Return the positions, from 0, that a list of Weka's such as "1,3-last" names, in its order."""
+    attributes: list[int] = []
+    for part in text.split(","):
+        words = filter(None, found.groups()) if (found := _RANGE.fullmatch(part.strip().lower())) else ["0"]
+        ends = [1 if word == "first" else n_attributes if word == "last" else int(word) for word in words]
+        if not 1 <= min(ends) <= max(ends) <= n_attributes:
+            raise InputError(f"{flag} {text} is not valid for this table. Give attributes from 1 to {n_attributes}.")
+        attributes += range(min(ends) - 1, max(ends))
+    return attributes
 
 
 @dataclass(frozen=True)

@@ -105,11 +105,6 @@ class WekaClass:
     """This flag names an evaluator's learner, whose own options follow a double dash."""
     ignores_evaluator: bool = False
     """This is true for a search that does its own evaluating, whichever evaluator it is given."""
-    heading: str = ""
-    """Weka's printed report calls the class by this name."""
-    merit_line: Literal["fixed", "fitted"] | None = None
-    """A search prints its best merit with fixed decimals, or with decimals fitted to the value. None prints no merit.
-    """
     typed_in: str | None = None
     """This names the parameter that holds the class and its options, as the user typed them."""
     stand_in: str | None = None

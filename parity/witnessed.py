@@ -6,7 +6,6 @@ from itertools import zip_longest
 from pathlib import Path
 
 from fsparity.api import dispatch
-from fsparity.api.weka_report import report, result_lines
 from fsparity.bridge.weka.witness import Witness
 from fsparity.catalogue import find_method
 from fsparity.files import read_table
@@ -15,6 +14,8 @@ from fsparity.parity.compare import compare, ties_are_portable
 from fsparity.parity.generate.arff_text import arff_text
 from fsparity.parity.results import Verdict
 from fsparity.plumbing.errors import InputError, RefusedError
+from fsparity.weka_command.printout.report import report
+from fsparity.weka_command.scheme import Scheme
 from fsparity.weka_syntax.reading import from_weka, within
 
 _CV_SEED = 1
@@ -49,10 +50,12 @@ def compare_on_file(file: Path | None, case: Case, backend: str) -> Verdict:
         return verdict
     setting = case.table, case.method, case.params
     try:
-        theirs = result_lines(witness.report(*setting, typing.folds, _CV_SEED))
+        theirs = witness.report(*setting, typing.folds, _CV_SEED)
     except RefusedError as refusal:
         return Verdict("refused", str(refusal))
-    for ours, printed in zip_longest(result_lines(report(*setting, typing.folds, _CV_SEED)), theirs):
+    scheme = Scheme(case.method, case.params, typing.evaluator, typing.search)
+    _, text = report(case.table, scheme, typing.folds, _CV_SEED)
+    for ours, printed in zip_longest(text.split("\n"), theirs.split("\n")):
         if ours != printed:
             return Verdict("mismatch", f"fsparity prints {ours!r} where Weka prints {printed!r}")
     return verdict

@@ -1,6 +1,6 @@
 """This module runs inside a worker process. It answers requests one by one, and never outlives its caller.
 
-python -m fsparity.processes.serve SERVICE (--scratch FOLDER CALLER_PID | --lifeline DESCRIPTOR)
+python -m fsparity.processes.serve SERVICE (--caller PID [--scratch FOLDER] | --lifeline DESCRIPTOR)
 """
 
 import os
@@ -80,14 +80,16 @@ def _serve(service: str) -> None:
             del message  # or an idle worker would hold the last table
 
 
-def _leave(scratch: str) -> NoReturn:
-    """Kill the children, remove the scratch folder and exit at once, as an orderly exit would wait for the fit."""
+def _leave(scratch: str | None) -> NoReturn:
+    """Kill the children, remove any scratch folder and exit at once, as an orderly exit would wait for the fit."""
     family.kill(family.descendants(psutil.Process()))
+    if scratch is None:
+        os._exit(0)
     # Becoming another program ends the other threads first. Java's would write to the folder while it is removed.
     os.execv(sys.executable, [sys.executable, "-P", "-S", "-c", _REMOVE_FOLDER, scratch])
 
 
-def _leave_with(caller_pid: int, scratch: str) -> NoReturn:
+def _leave_with(caller_pid: int, scratch: str | None) -> NoReturn:
     # Closed pipes would not tell: the caller's forked children keep them open.
     with suppress(psutil.NoSuchProcess):
         caller = psutil.Process(caller_pid)
@@ -118,7 +120,8 @@ def main() -> None:
         case [service, "--lifeline", lifeline]:
             _die_with(int(lifeline))
             _serve(service)
-        case [service, "--scratch", scratch, caller_pid]:
+        case [service, "--caller", caller_pid, *rest]:
+            scratch = rest[-1] if rest else None
             threading.Thread(target=_leave_with, args=(int(caller_pid), scratch), daemon=True).start()
             _serve(service)
             _leave(scratch)

@@ -30,6 +30,7 @@ _THREAD_VARIABLES = (
     "VECLIB_MAXIMUM_THREADS",
 )
 _END_OF_OUTPUT = object()
+_CAN_PASS_PIPES = os.name == "posix"  # Windows has no pass_fds, so a worker there watches its caller instead
 
 # A fork in the middle of a spawn would inherit the new worker's ends of its pipes, and so hold them open for ever.
 _spawning = threading.Lock()
@@ -154,16 +155,16 @@ def _spawn(role: Role, log: IO[bytes], belongings: ExitStack) -> subprocess.Pope
     folders = [folder for folder in sys.path if folder or not role.has_scratch_folder]
     environment["PYTHONPATH"] = os.pathsep.join(str(Path(folder).absolute()) for folder in folders)
     with ExitStack() as far_ends:
-        scratch, lifeline = None, []
+        scratch, lifeline, tie = None, [], ["--caller", str(os.getpid())]
         if role.has_scratch_folder:
             scratch = environment["TMPDIR"] = str(Path(tempfile.mkdtemp(prefix="fsparity-worker-")).absolute())
             belongings.callback(shutil.rmtree, scratch, ignore_errors=True)
-        else:
+            tie += ["--scratch", scratch]
+        elif _CAN_PASS_PIPES:
             far, near = os.pipe()
             far_ends.callback(os.close, far)
             belongings.callback(os.close, near)
-            lifeline.append(far)
-        tie = ["--scratch", scratch, str(os.getpid())] if scratch else ["--lifeline", *map(str, lifeline)]
+            lifeline, tie = [far], ["--lifeline", str(far)]
         return subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.serve", role.service, *tie],
             stdin=subprocess.PIPE,

@@ -1,7 +1,7 @@
 """This module reads ARFF's dates, whose patterns are those of Java's SimpleDateFormat."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from fsparity.source.times import EPOCH, ZONE_HOURS
@@ -23,6 +23,22 @@ def read_date(date: str, pattern: str) -> datetime:
         return datetime.strptime(date, _strptime_format(pattern))
     except (KeyError, re.error) as error:
         raise ValueError(f"unsupported pattern {pattern!r}") from error
+
+
+def write_date(milliseconds: float, pattern: str) -> str:
+    """Spell a date as Java does. If the pattern shows a time zone, that is the machine's."""
+    fields = _FIELD.findall(pattern)
+    date = EPOCH.replace(tzinfo=UTC) + timedelta(milliseconds=milliseconds)
+    date = date.astimezone() if any(letter in ("z", "Z", "X") for _, _, letter, _ in fields) else date
+    return "".join(_spelled(date, run) if run else literal or other or "'" for literal, run, _, other in fields)
+
+
+def _spelled(date: datetime, run: str) -> str:
+    if run[0] == "X":
+        offset = f"{date:%z}"
+        return (offset[:3], offset, f"{offset[:3]}:{offset[3:]}")[min(len(run), 3) - 1] if date.utcoffset() else "Z"
+    text = date.strftime("%Z" if run[0] == "z" else _BY_RUN.get(run) or _BY_LETTER[run[0]])
+    return str(int(text[:3] if run[0] == "S" else text)).zfill(len(run)) if text.isdecimal() else text
 
 
 def start_of_1970(pattern: str) -> str:

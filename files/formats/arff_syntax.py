@@ -27,8 +27,12 @@ def tokens(line: str, number: int) -> list[str]:
             break
         if stray:
             raise InputError(f"Line {number} opens a quote that is never closed. Close it, or escape it as \\{stray}.")
-        words.append(_MARKS.get(bare, bare) if bare else _ESCAPE.sub(_unescape, single or double))
+        words.append(_MARKS.get(bare, bare) if bare else unescaped(single or double))
     return words
+
+
+def unescaped(quoted: str) -> str:
+    return _ESCAPE.sub(_unescape, quoted)
 
 
 def as_written(token: str) -> str:

@@ -17,6 +17,7 @@ from fsparity.native.searches.subsets import (
     report_searching,
     start_of,
 )
+from fsparity.native.searches.trace import Expansion, record
 from fsparity.plumbing.arrays import Floats
 from fsparity.tabular.table import Table
 
@@ -35,6 +36,7 @@ def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers
         stale += 1
         for adding in _MOVES[params["direction"]]:
             columns, merits = children(evaluator, parent, adding, params["stale_limit"])
+            record(Expansion(parent, adding))
             found = last_improvement(merits, best_merit, adding, len(parent) - 1 < len(best))
             if found >= 0:
                 best, best_merit, stale = flipped(parent, columns[found]), float(merits[found]), 0

@@ -49,7 +49,7 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
     With a start set, a subset wins if it is no larger and no worse (Liu and Setiono 1996).
     """
     state, shrinks, n_features = seeded(params["search_seed"]), params["start"] is not None, evaluator.n_features
-    count = min(int(Fraction(params["search_percent"] / 100) * 2**n_features), LARGEST_INT)
+    count = n_random_subsets(n_features, params["search_percent"])
     best = (
         start_of(evaluator, params) if shrinks else np.flatnonzero(_draw(state, 1, n_features, table.target_attribute))
     )
@@ -65,6 +65,10 @@ def random_subsets(evaluator: SubsetEvaluator, table: Table, params: Params, wor
                 yield best, best_merit
         workers.checkpoint()
         progress.advance("Searching subsets", min(start + _SUBSETS_PER_BATCH, count), count)
+
+
+def n_random_subsets(n_features: int, percent: float) -> int:
+    return min(int(Fraction(percent / 100) * 2**n_features), LARGEST_INT)
 
 
 @with_twin

@@ -6,6 +6,7 @@ from fsparity.model.parameters import Params
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.numerics.quicksort import descending_order
 from fsparity.native.runtime.workers import Workers
+from fsparity.native.searches.trace import Redundancy, record
 from fsparity.plumbing import progress
 from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
@@ -28,7 +29,9 @@ def fcbf(uncertainty: Uncertainty, table: Table, params: Params, workers: Worker
                 codes.variable_of[leader], variables[varying], split=table.n_features
             )
         own = relevance[remaining]
-        remaining = remaining[((overlap <= own) & (np.abs(overlap - own) >= _TOLERANCE)) | is_kept[remaining]]
+        stays = ((overlap <= own) & (np.abs(overlap - own) >= _TOLERANCE)) | is_kept[remaining]
+        record(Redundancy(int(leader), remaining[~stays], overlap[~stays]))
+        remaining = remaining[stays]
         progress.advance("Removing redundant features", table.n_features - len(remaining), table.n_features)
     order = np.array(selected)
     if params["threshold"] is not None:

@@ -20,6 +20,7 @@ from fsparity.native.searches.subsets import (
     mask_of,
     start_of,
 )
+from fsparity.native.searches.trace import Generation, record
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Floats, Indices, Mask
 from fsparity.tabular.table import Table
@@ -39,6 +40,7 @@ def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: W
         subsets = np.delete(population, target, axis=1)
         merits, sizes = evaluator.merits_of(subsets), subsets.sum(axis=1)
         fitness, has_converged = _fitness(merits)
+        record(Generation(subsets, merits, fitness))
         leader = int(sizes.argmin()) if has_converged else _champion(merits, sizes)
         if best is None or _takes_over(merits[leader], sizes[leader], best_merit, len(best)):
             best, best_merit = np.flatnonzero(subsets[leader]), merits[leader]

@@ -12,6 +12,7 @@ from fsparity.native.searches.best_first import last_improvement
 from fsparity.native.searches.course import subset_search
 from fsparity.native.searches.open_list import OpenList
 from fsparity.native.searches.subsets import Improvements, SubsetEvaluator, flipped, mask_of, report_searching, start_of
+from fsparity.native.searches.trace import Expansion, record
 from fsparity.plumbing.arrays import Floats, Indices
 from fsparity.tabular.table import Table
 
@@ -30,6 +31,7 @@ def linear_forward(evaluator: SubsetEvaluator, table: Table, params: Params, wor
         adding = not params["floating"] or len(parent) <= 2 or not (adding or improved)
         width = max(width, params["n_candidates"] + len(parent)) if params["fixed_width"] else width
         columns, merits = _children(evaluator, parent, ranking[:width], adding)
+        record(Expansion(parent, adding, columns))
         found = last_improvement(merits, best_merit, True, False)  # a removal too must gain the margin
         if improved := found >= 0:
             best, best_merit, stale = flipped(parent, columns[found]), float(merits[found]), 0

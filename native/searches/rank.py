@@ -15,6 +15,7 @@ from fsparity.native.searches.subsets import (
     Improvements,
     SubsetEvaluator,
 )
+from fsparity.native.searches.trace import InnerRanking, record
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Indices
 from fsparity.plumbing.errors import InputError
@@ -49,6 +50,7 @@ def _places(table: Table, params: Params, workers: Workers) -> Indices:
     method, its_params = ranking_setting(params["rank_by"])
     its_table, its_params = admitted(table, method, its_params, may_stay_sparse=True)
     ranking = selector(method, its_params)(its_table, workers).columns
+    record(InnerRanking(ranking))
     places = np.full(table.n_features, table.n_features)
     places[ranking] = np.arange(len(ranking))
     return places

@@ -52,4 +52,5 @@ from .selections.fields import Step as Step
 from .selections.selection import Selection as Selection
 from .tabular.mend import Mend as Mend
 from .tabular.table import Table as Table
+from .weka_command.run import run_weka as run_weka
 from .weka_syntax.reading import from_weka as from_weka

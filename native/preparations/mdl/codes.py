@@ -110,9 +110,9 @@ def listed_codes(table: Table, workers: Workers) -> Codes:
     return Codes(CodeLists.joined(lists), columns, n_levels, has_missing, rows, *target, table.n_features, finder.xlogx)
 
 
-def cut_points(table: Table, better_encoding: bool) -> list[Floats]:
+def cut_points(table: Table, better_encoding: bool, kind: type[CutFinder] = CutFinder) -> list[Floats]:
     """Return each column's cuts in ascending order. A nominal column has none."""
-    finder, found = CutFinder(table, Workers(), better_encoding), []
+    finder, found = kind(table, Workers(), better_encoding), []
     for start, stop in finder.pieces():
         cuts = finder.find(start, stored_cells(table, start, stop))
         found += np.split(cuts.points, cuts.columns.searchsorted(np.arange(1, stop - start)))

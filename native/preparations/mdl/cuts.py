@@ -106,13 +106,17 @@ class CutFinder:
         least = np.minimum.reduceat(entropies, starts_of(n_gaps)[:-1])
         best = np.flatnonzero(entropies == least[parts])
         best = best[opens_run(parts[best])]
+        gain, n_candidates = _entropy(totals, xlogx)[0] - least, n_gaps if self._better_encoding else sizes - 1
+        return places[best], (gain > 0) & self._is_worth(gain, left[:, best], right[:, best], n_candidates)
 
+    def _is_worth(self, gain: Floats, left: Indices, right: Indices, n_candidates: Indices) -> Mask:
+        """Return whether each cut gains more than it costs. `left` and `right` count the classes on its two sides."""
+        totals = left + right
         (entropy, present), (of_left, on_left), (of_right, on_right) = (
-            _entropy(counts, xlogx) for counts in (totals, left[:, best], right[:, best])
+            _entropy(counts, self.xlogx) for counts in (totals, left, right)
         )
         delta = self._class_costs[present] - ((present * entropy - on_right * of_right) - on_left * of_left)
-        n_candidates, gain = n_gaps if self._better_encoding else sizes - 1, entropy - least
-        return places[best], (gain > 0) & (gain > (exact_logs(n_candidates.astype(np.float64)) / LN2 + delta) / sizes)
+        return np.asarray(gain > (exact_logs(n_candidates.astype(np.float64)) / LN2 + delta) / totals.sum(axis=0))
 
 
 def _counts(labels: Indices, places: Indices, n_classes: int, n_places: int) -> Indices:

@@ -3,18 +3,26 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
-from real_weka import java
+from real_weka import FILTERS, java, printed_by_weka, spelled_out
 
-# @ stands for weka.attributeSelection., and % for weka.classifiers.
+from fsparity.catalogue import METHODS
+from fsparity.weka_command import echo
+from fsparity.weka_command.printout.evaluators import EVALUATOR_LINES
+from fsparity.weka_command.printout.searches import SEARCH_LINES
+from fsparity.weka_syntax.command_line import Options
+
 COMMANDS = """
 iris @InfoGainAttributeEval
 labor @InfoGainAttributeEval -B -M -s "@Ranker -N 5 -P 2,4-6"
 vote @ChiSquaredAttributeEval -x 5 -n 3
 glass @GainRatioAttributeEval -s "@Ranker -T 0.2"
 weather.nominal @SymmetricalUncertAttributeEval -c 1 -s "@Ranker -N 99"
-credit-g @CorrelationAttributeEval -c first
+credit-g @CorrelationAttributeEval -c first -D
 cpu.with.vendor @CorrelationAttributeEval -x 4
 diabetes @OneRAttributeEval -S 2 -F 5 -B 4
 glass @ReliefFAttributeEval -A 2
@@ -26,6 +34,14 @@ ionosphere @CfsSubsetEval -s "@GreedyStepwise -R -N 6"
 vote @CfsSubsetEval -L -s "@GeneticSearch -Z 10 -S 4"
 segment-test @CfsSubsetEval -s "@LinearForwardSelection -D 1 -K 8"
 breast-cancer @CfsSubsetEval -s "@RankSearch -A @ReliefFAttributeEval -- -K 3"
+iris @CfsSubsetEval -M -Z -c 2 -s "@BestFirst -D 0 -S 3"
+labor @CfsSubsetEval -s "@BestFirst -P 9,2-3,last -N 2 -S 0"
+iris @CfsSubsetEval -s "@GreedyStepwise -R -B -T 0.5"
+iris @CfsSubsetEval -s "@GeneticSearch -Z 4 -G 5 -R 2 -P 1 -M 0.0001"
+glass @CfsSubsetEval -s @LinearForwardSelection -x 2
+labor @CfsSubsetEval -s "@RankSearch -S 2 -I 0.01 -A @InfoGainAttributeEval"
+iris @ConsistencySubsetEval -s "@RankSearch -A @OneRAttributeEval"
+iris @WrapperSubsetEval -s @BestFirst -B %trees.J48 -E MAE -- -U -batch-size 7
 glass @CfsSubsetEval -s @ExhaustiveSearch
 glass @CfsSubsetEval -s "@RandomSearch -F 10 -seed 5" -x 2
 credit-g @SymmetricalUncertAttributeSetEval -s @FCBFSearch
@@ -38,37 +54,36 @@ cpu @WrapperSubsetEval -s @BestFirst -B %lazy.IBk -E CORR-COEFF -- -K 3
 """.strip().splitlines()
 
 
-def results(printed):
-    """The merit, and everything from the first block of results."""
-    start = re.search(r"^(Ranked|Selected) attributes:", printed, re.MULTILINE).start()
-    return re.findall(r".*Merit of best subset found.*", printed), printed[start:].rstrip("\n")
+@pytest.mark.parametrize("command", COMMANDS)
+def test_both_print_the_same(command, run_command, weka_samples):
+    sample, evaluator, *options = spelled_out(command)
+    words = evaluator, "-i", weka_samples / f"{sample}.arff", *options
+    assert run_command("weka", *words)[:2] == (0, printed_by_weka(*words)[0])
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_both_print_the_same(command, run_command, weka_samples):
-    spelled_out = command.replace("@", "weka.attributeSelection.").replace("%", "weka.classifiers.")
-    sample, evaluator, *options = shlex.split(spelled_out)
-    words = evaluator, "-i", weka_samples / f"{sample}.arff", *options
-    status, printed, _ = run_command("weka", *words)
-    line = "weka36" if re.search("Consistency|SVM", evaluator) else "weka39"
-    assert (status, results(printed)) == (0, results(java(*words, line=line)))
+def test_the_filter_writes_the_same(command, run_command, weka_samples):
+    sample, evaluator, *options = spelled_out(command)
+    own = Options(options)
+    target, search, _, _ = map(own.value, ("-c", "-s", "-x", "-n"))
+    words = [f"{FILTERS}.AttributeSelection", "-i", weka_samples / f"{sample}.arff", "-c", target or "last"]
+    words += ["-E", " ".join([evaluator, *own.rest]), *["-S", search] * bool(search)]
+    assert run_command("weka", *words)[:2] == (0, printed_by_weka(*words)[0])
 
 
-@pytest.mark.parametrize(
-    ("sample", "saver"), [("credit-g", "CSV"), ("vote", "CSV"), ("labor", "CSV"), ("iris", "LibSVM")]
-)
-def test_a_file_that_weka_saved_is_read_as_weka_reads_it(sample, saver, run_command, weka_samples, tmp_path):
-    file = tmp_path / f"saved.{saver.lower()}"
-    file.write_text(java(f"weka.core.converters.{saver}Saver", "-i", weka_samples / f"{sample}.arff"))
-    words = "weka.attributeSelection.ReliefFAttributeEval", "-i", file
-    assert results(run_command("weka", *words)[1]) == results(java(*words))
+def test_the_bytes_are_those_of_javas_own_process(weka_samples):
+    words = "weka.attributeSelection.CfsSubsetEval", "-i", weka_samples / "vote.arff", "-s", "LinearForwardSelection"
+    ours = subprocess.run([Path(sys.executable).with_name("fsparity"), "weka", *words], capture_output=True, check=True)
+    assert (ours.stdout.decode(), ours.stderr) == (java(*words), b"")
 
 
-def test_a_csv_class_of_numbers_is_numeric_as_in_weka(run_command, tmp_path):
-    (tmp_path / "a.csv").write_text("a,b,y\n" + "".join(f"{at % 7},{at % 3 + at % 2},{at % 3}\n" for at in range(30)))
-    words = "weka.attributeSelection.ReliefFAttributeEval", "-i", tmp_path / "a.csv"
-    _, printed, messages = run_command("weka", *words)
-    assert (results(printed), messages) == (results(java(*words)), "")
+def test_every_class_has_its_printout_and_its_echo():
+    in_weka = [method for method in METHODS.values() if method.original == "weka"]
+    evaluators = {method.evaluator.weka.short_name for method in in_weka}
+    searches = {search.weka.short_name for method in in_weka for search in method.searches}
+    learners = {method.learner.weka.short_name: method.learner.weka.name for method in in_weka if method.learner}
+    assert (evaluators <= EVALUATOR_LINES.keys(), searches, learners) == (True, SEARCH_LINES.keys(), echo.LEARNERS)
+    assert echo._ECHOES.keys() >= evaluators | searches | learners.keys()
 
 
 def test_it_needs_no_java_and_passes_over_javas_own_options(run_command, weka_samples, monkeypatch, tmp_path):
@@ -116,7 +131,9 @@ def test_bad_input_is_one_line(words, message, run_command, weka_samples):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("weka.filters.supervised.attribute.AttributeSelection -i t.json -b -s out.arff", "is a filter"),
+        ("weka.filters.unsupervised.attribute.Remove -i t.json", "does not have the filter"),
+        ("weka.classifiers.meta.AttributeSelectedClassifier -t t.json", "fsparity evaluate"),
+        ("weka.filters.supervised.attribute.Discretize -i t.json", "The format .json is not read"),
         ("weka.attributeSelection.FilteredSubsetEval -i t.json", "although Weka has it"),
         ("weka.attributeSelection.InfoGainAttributeEval -i t.json", "The format .json is not read"),
     ],

@@ -1,0 +1,1 @@
+"""This package does what Weka's command line does: it takes the same words, and gives the same bytes."""
