@@ -64,8 +64,9 @@ class Dataset:
         return literal_table(assemble(contents, Request())).labelled()
 
 
-def load(path: Path, for_filter: bool = False) -> Dataset:
+def load(file: str, for_filter: bool = False) -> Dataset:
     """Load a file. One in a format that Weka lacks, such as Parquet, is read as `fsparity select` reads it."""
+    path = Path(file).expanduser()
     if ending(path) == ".csv":
         with about_file(path):
             attributes, values = load_csv(open_text(path, None), for_filter)
@@ -78,7 +79,7 @@ def load(path: Path, for_filter: bool = False) -> Dataset:
             for column, name in enumerate(contents.names)
         ]
         sparse_rows = None if isinstance(contents.values, np.ndarray) else np.ones(contents.values.shape[0], bool)
-        return Dataset(path, path.name, attributes, contents.values, sparse_rows)
+        return Dataset(path, file, attributes, contents.values, sparse_rows)
 
 
 def _of_arff(path: Path, contents: Contents) -> Dataset:

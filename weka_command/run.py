@@ -3,7 +3,6 @@
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import BinaryIO
 
 from fsparity.plumbing.errors import InputError
@@ -69,7 +68,7 @@ def _run_evaluator(line: EvaluatorLine, n_jobs: int) -> Iterator[str]:
     scheme = Scheme.as_typed(line.evaluator, line.search)
     if line.search is None and scheme.method.evaluator.gives != "scores":
         note(f"Weka would ask for -s. The search here is {scheme.search_text}.")
-    data = load(Path(line.file).expanduser())
+    data = load(line.file)
     data.refuse_strings()
     table = data.table(data.position_of(line.target))
     yield from report(table, scheme.within(table), line.folds, line.seed, n_jobs)

@@ -137,3 +137,27 @@ def test_an_orphaned_worker_removes_a_folder_that_its_own_threads_keep_filling(s
     """)
     assert output(process) == ("", "")
     assert eventually(lambda: not list((tmp_path / "tmp").iterdir()))
+
+
+def test_a_worker_runs_and_ends_with_its_caller_where_pipes_cannot_be_passed(script):
+    process = script("""
+        import subprocess, time
+        from fsparity.processes import worker
+        from fsparity.processes.role import Role
+
+        def as_on_windows(*words, pass_fds, start=subprocess.Popen, **options):
+            assert not pass_fds
+            return start(*words, **options)
+
+        worker._CAN_PASS_PIPES, subprocess.Popen = False, as_on_windows
+        started = worker.Worker(Role("a check", "busy_service:Littering", (), None))
+        started.start()
+        if os.fork() == 0:  # it holds the worker's input open, so that only the caller's end can stop the worker
+            time.sleep(60)
+        print("started", flush=True)
+        time.sleep(60)
+    """)
+    assert process.stdout.readline() == "started\n"
+    (worker,) = worker_processes(process.pid)
+    process.kill()
+    assert eventually(lambda: not is_alive(worker))

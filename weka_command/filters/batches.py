@@ -65,7 +65,7 @@ def _check_destinations(line: FilterLine) -> None:
 
 def _load(source: str | None, stdin: BinaryIO | None) -> Dataset:
     if source is not None:
-        return load(Path(source).expanduser(), for_filter=True)
+        return load(source, for_filter=True)
     stream = stdin or sys.stdin.buffer
     if stream.isatty():
         raise InputError("No file was given. Add -i FILE, or pipe ARFF into the command.")
@@ -74,7 +74,7 @@ def _load(source: str | None, stdin: BinaryIO | None) -> Dataset:
         with path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
         try:
-            return load(path)
+            return load(str(path))
         except InputError as error:
             raise InputError(str(error).replace(str(path), "Standard input")) from None
 
