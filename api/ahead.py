@@ -42,6 +42,8 @@ def _fit_all(families: set[str]) -> None:
             params = dict(setting)
             if params.pop("target_type", None) == "numeric":
                 table = replace(table, labels=table.labels + np.linspace(0, 1, table.n_samples), classes=())
+            if params.pop("weighted_rows", False):
+                table = replace(table, weights=np.linspace(1, 2, table.n_samples))
             with taking("compiled"):
                 dispatch.run(table, method, "native", method.resolve(params))
 

@@ -7,6 +7,7 @@ from fsparity.plumbing.messages import warn
 from fsparity.selections.listing import filler_note
 from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
+from fsparity.tabular.targets import class_weights
 
 
 def warn_of_weak_result(selection: Selection, table: Table, method: Method) -> None:
@@ -24,7 +25,7 @@ def _cause(selection: Selection, table: Table, method: Method) -> str:
     params = selection.params or {}
     metric, preparation = method.metric(params), method.evaluator.under(params).preparation
     if metric is not None and table.classes and params["scoring"] in ("auto", "accuracy"):
-        share = np.bincount(table.labels[table.is_labelled]).max() / np.count_nonzero(table.is_labelled)
+        share = class_weights(table).max() / class_weights(table).sum()
         return f"None beats always guessing the largest class, which is {share:.0%} of the rows. Try scoring='auc'."
     if preparation is not None and preparation.may_collapse and len(table.levels) < table.n_features:
         return "MDL cuts no column that is weak alone. Declare any codes categorical, or try relieff."

@@ -55,3 +55,8 @@ def ranks_any_numbers(text: str) -> bool:
 def ranks_with_unlabelled_rows(text: str) -> bool:
     method, params = ranking_setting(text)
     return method.evaluator.under(params).accepts.unlabelled_rows
+
+
+def ranks_with_weights(text: str) -> bool:
+    method, params = ranking_setting(text)
+    return method.takes_weights(params)

@@ -9,6 +9,7 @@ from fsparity.catalogue.method_setting import (
     ranks_any_numbers,
     ranks_for_numbers,
     ranks_with_unlabelled_rows,
+    ranks_with_weights,
 )
 from fsparity.catalogue.searches import COUNT, KEEP, THRESHOLD
 from fsparity.model.parameters import Parameter, Params, Rule, SomeColumns, Wholes
@@ -221,6 +222,7 @@ RANK = Search(
         Variant({"weka_line": "weka36"}, native="searches.rank:best_prefix_as_in_weka_36"),
         Variant({"rank_by": lambda setting: not ranks_for_numbers(setting)}, targets=("classes",)),
         Variant({"rank_by": lambda setting: not ranks_any_numbers(setting)}, numbers="below 1e150"),
+        Variant({"rank_by": lambda setting: not ranks_with_weights(setting)}, takes_weights=False),
         Variant({"weka_line": "weka39", "rank_by": ranks_with_unlabelled_rows}, weka=_RANK_SEARCH),
     ),
     weka=replace(_RANK_SEARCH, refuses=("unlabelled rows",)),  # as do most of the rankers

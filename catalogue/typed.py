@@ -17,7 +17,7 @@ AS_TYPED = Method(
         gives="merits",
         family="wrapper",  # it may be as slow as a wrapper
         targets=("classes", "numeric"),
-        accepts=Accepts(unlabelled_rows=True),
+        accepts=Accepts(unlabelled_rows=True, weights=True),
         native="",
         weka=_TYPED_EVALUATOR,
         variants=tuple(Variant({name: needs_weka_36}, weka=_IN_WEKA_36) for name in ("evaluator", "search")),

@@ -19,7 +19,7 @@ _WRAPPER = Evaluator(
     gives="merits",
     family="wrapper",
     targets=("classes", "numeric"),
-    accepts=Accepts(unlabelled_rows=True),
+    accepts=Accepts(unlabelled_rows=True, weights=True),
     baseline="guessing",
     native="evaluators.wrapper:CrossValidatedMerit",
     weka=WekaClass(
@@ -111,7 +111,7 @@ _KNN = Learner(
     native="learners.knn.learner:NearestNeighbour",
     variants=tuple(
         Variant(when, native="learners.knn.row_by_row:RowByRow")
-        for when in ({"target_type": "numeric"}, {"sparse_rows": True})
+        for when in ({"target_type": "numeric"}, {"sparse_rows": True}, {"weighted_rows": True})
     ),
     measures_distances=True,
     plain_defaults=(_AUC_IF_RARE,),
@@ -134,6 +134,7 @@ _NAIVE_BAYES = Learner(
     targets=("classes",),
     numbers="of finite range",
     native="learners.nb.learner:naive_bayes",
+    variants=(Variant({"weighted_rows": True}, native="learners.nb.compiled_learner:NaiveBayes"),),
     plain_defaults=(_AUC_IF_RARE,),
     weka=WekaClass("weka.classifiers.bayes.NaiveBayes", (Idle("-O"),), refuses=("dates",)),
 )
@@ -168,6 +169,8 @@ _RECORDED_MEASURES: tuple[Params, ...] = (
     *({"scoring": name} for name in ("rmse", "mae", "auc", "auprc")),
     {"scoring": "f-meas", "direction": "backward"},
     {"scoring": "auc", "positive_class": "-IRClass 2"},
+    {"weighted_rows": True},
+    {"weighted_rows": True, "scoring": "auc"},
 )
 
 
@@ -202,6 +205,7 @@ METHODS = (
         {"n_neighbors": 3},
         {"target_type": "numeric"},
         {"target_type": "numeric", "n_neighbors": 3, "scoring": "corr-coeff"},
+        {"target_type": "numeric", "n_neighbors": 3, "weighted_rows": True},
     ),
     _around(
         _NAIVE_BAYES,

@@ -14,7 +14,7 @@ from fsparity.plumbing.errors import InputError
 from fsparity.tabular.kinds import FEATURE_KINDS
 from fsparity.tabular.table import Table
 from fsparity.tabular.targets import is_declared_numeric, needs_classes, with_target_type
-from fsparity.tabular.weights import refuse_weights
+from fsparity.tabular.weights import USE_A_WRAPPER, refuse_weights
 
 _MOST_SUBSETS = 2**40  # weeks at a million a second, and a lifetime for a wrapper
 _SAFE = 1e150
@@ -110,9 +110,10 @@ def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:
 
 def _check_weights(table: Table, method: Method, params: Params) -> None:
     if not method.evaluator.under(params).accepts.weights:
-        others = [each.id for each in METHODS.values() if each.evaluator.accepts.weights and each is not method]
-        refuse_weights(table.weights, f"{method.id}, like its original,", f"Use {' or '.join(others)}" * bool(others))
-    if not table.row_weights[table.is_labelled].any():
+        refuse_weights(table.weights, f"{method.id}, like its original,", USE_A_WRAPPER)
+    if not method.takes_weights(params):
+        refuse_weights(table.weights, f"the ranking of the {method.search(params).id} search", "Use another search")
+    if method.evaluator.accepts.heeds_weights and not table.row_weights[table.is_labelled].any():
         raise InputError("The weight of every labelled row is zero. Give some of them a positive weight.")
 
 

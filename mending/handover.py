@@ -1,5 +1,6 @@
 """These rules depend on the method, and so mend a table as it is handed to one."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,10 +14,13 @@ from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Column
 from fsparity.tabular.table import Origin, Table
-from fsparity.tabular.targets import MANY_CLASSES, is_declared_numeric, with_target_type
+from fsparity.tabular.targets import MANY_CLASSES, class_weights, is_declared_numeric, with_target_type
+from fsparity.tabular.weights import USE_A_WRAPPER, refuse_weights, unless_all_one
 
 _SHARE_THAT_MAKES_THE_REST_RARE = 0.85
 _FEWEST_ROWS_TO_BALANCE = 5
+_LEAST_MEAN_WEIGHT = 0.1
+_SUM_OF_SHARES = 1.01  # allows for rounded ones
 
 
 @dataclass
@@ -38,6 +42,28 @@ def drop_unlabelled_rows(handover: Handover) -> Iterator[str]:
         handover.params = with_splits_among(handover.params, is_labelled)
         if (~is_labelled & (True if whole.origin is None else whole.origin.is_data)).any():
             yield whole.target
+
+
+def drop_weightless_rows(handover: Handover) -> Iterator[str]:
+    """Drop the rows of weight 0, which in Weka still fill folds, set ranges and stand in the way of neighbours."""
+    whole, method = handover.table, handover.method
+    if whole.weights is not None and 0 < np.count_nonzero(counts := whole.weights > 0) < whole.n_samples:
+        handover.table = whole.take_rows(np.flatnonzero(counts))
+        handover.params = with_splits_among(handover.params, counts)
+        yield whole.target
+    if not method.evaluator.under(handover.params).accepts.heeds_weights:
+        user = f"{method.id}, whose original leaves them out of its scores,"
+        refuse_weights(handover.table.weights, user, USE_A_WRAPPER)
+
+
+def scale_up_small_weights(handover: Handover) -> Iterator[str]:
+    """Scale up weights that are shares. Learners take weights for counts of rows, and would see next to no data."""
+    table = handover.table
+    if table.weights is not None and handover.method.learner is not None:
+        total = math.fsum(table.weights.tolist())
+        if 0 < total <= max(_SUM_OF_SHARES, _LEAST_MEAN_WEIGHT * table.n_samples):
+            handover.table = replace(table, weights=unless_all_one(table.weights / total * table.n_samples))
+            yield table.target
 
 
 def _with_own_levels(table: Table, origin: Origin | None) -> Table:
@@ -110,19 +136,26 @@ def has_rare_class(table: Table) -> bool:
     """Return whether one class is so large that accuracy rewards ignoring the others."""
     if not table.classes or is_declared_numeric(table):
         return False
-    sizes = np.bincount(table.labels[table.is_labelled])
+    sizes = class_weights(table)
     return bool(_SHARE_THAT_MAKES_THE_REST_RARE * sizes.sum() <= sizes.max() < sizes.sum())
 
 
 def balance_classes(handover: Handover) -> Iterator[str]:
-    """Draw balanced samples. Each has all the rare rows, and equally many common rows that no other sample has."""
+    """Draw balanced samples. Each has all the rare rows, and equally many common rows that no other sample has.
+
+    Rows that have weights need no sample, as the common class can simply be weighed down.
+    """
     table, params = handover.table, handover.params
     wanted = max(part.balanced_samples for part in handover.method.chosen_parts(params))
     if not (wanted and has_rare_class(table)):
         return
-    is_common = table.labels == np.bincount(table.labels).argmax()
+    is_common = table.labels == (sizes := class_weights(table)).argmax()
     rare = np.flatnonzero(~is_common)
-    if len(rare) >= _FEWEST_ROWS_TO_BALANCE:
+    if table.weights is not None:
+        factors = np.where(is_common, (sizes.sum() - sizes.max()) / sizes.max(), 1)
+        handover.table = replace(table, weights=unless_all_one(table.weights * factors))
+        yield table.target
+    elif len(rare) >= _FEWEST_ROWS_TO_BALANCE:
         common = np.random.default_rng(params["seed"] % 2**32).permutation(np.flatnonzero(is_common))
         count = min(wanted, len(common) // len(rare))
         handover.samples = [np.sort(np.append(rare, own)) for own in np.split(common[: count * len(rare)], count)]

@@ -119,6 +119,20 @@ RULES = (
         mend=handover.drop_unlabelled_rows,
     ),
     MethodRule(
+        name="weightless rows",
+        recognises="Rows whose weight is 0",
+        action="set aside the rows of weight 0",
+        override="--as-original",
+        mend=handover.drop_weightless_rows,
+    ),
+    MethodRule(
+        name="small weights",
+        recognises="Weights that add up to 1, or whose mean is at most 0.1, for a learner, which takes them for counts",
+        action="scaled the rows' weights to a mean of 1",
+        override="--as-original",
+        mend=handover.scale_up_small_weights,
+    ),
+    MethodRule(
         name="sparse rows",
         recognises="Sparse ARFF rows, whose zeros Weka's ReliefF and k-NN leave out of a column's range",
         action="counted the zeros of sparse rows",

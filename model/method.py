@@ -43,7 +43,9 @@ class Method:
     recorded: tuple[Mapping[str, Any], ...] = ()
     """Outputs are recorded for these settings, besides the defaults."""
     recorded_apart: tuple[Mapping[str, Any], ...] = ()
-    """These settings are recorded too, each on a few tables of its own. They may name a `target_type`."""
+    """These settings are recorded too, each on a few tables of its own. They may name a `target_type`, and ask for
+    `weighted_rows`.
+    """
 
     def __post_init__(self) -> None:
         for search in self.searches:
@@ -108,6 +110,9 @@ class Method:
 
     def refused_by_weka(self, params: Mapping[str, Any]) -> set[str]:
         return {what for part in self.chosen_parts(params) if part.weka for what in part.weka.refuses}
+
+    def takes_weights(self, params: Mapping[str, Any]) -> bool:
+        return self.evaluator.under(params).accepts.weights and self.search(params).takes_weights
 
     def targets(self, params: Mapping[str, Any]) -> set[TargetType]:
         return set.intersection(*(set(part.targets) for part in self.chosen_parts(params)))

@@ -100,6 +100,8 @@ class Accepts:
     """If this is false, the evaluator gets a dense copy of a sparse table."""
     weights: bool = False
     """If this is false, a table whose rows have weights is refused."""
+    heeds_weights: bool = True
+    """If this is false, the original takes weights but keeps them from its scores, so the plain door refuses."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,6 +136,8 @@ class Search(Part):
     n_subsets: Callable[[int, Mapping[str, Any]], float] | None = None
     """Given the number of features and the parameters, this counts the subsets to try. It is None if that is unknown.
     """
+    takes_weights: bool = True
+    """This is false if the search has an evaluator of its own, which refuses rows with weights."""
     drawn_up_to_columns: int | None = None
     """Parity gives the search no table with more columns than this."""
 

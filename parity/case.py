@@ -34,7 +34,9 @@ class Case:
         table = self.table
         kinds = table.n_classes, table.n_levels.tolist(), table.target_position, sorted(table.dates)
         header = repr((table.values.shape, kinds, sorted(self.params.items()), self.typing))
-        return hashlib.sha256(header.encode() + table.as_float64().tobytes() + table.labels.tobytes()).digest()
+        return hashlib.sha256(
+            header.encode() + table.as_float64().tobytes() + table.labels.tobytes() + table.row_weights.tobytes()
+        ).digest()
 
 
 def fitted_to(table: Table, method: Method, params: Params, typing: Typing | None = None) -> Case:

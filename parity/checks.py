@@ -96,6 +96,7 @@ def check_generated(
     save_to: Path | None = None,
     vary: bool = False,
     target_type: str = "auto",
+    weighted: bool = False,
     weka_strings: tuple[str | None, str | None] | None = None,
     as_original: bool = False,
 ) -> MethodParity:
@@ -121,6 +122,8 @@ def check_generated(
         Whether to draw the parameters that `params` does not name.
     target_type : "auto", "classes" or "numeric"
         "auto" draws both, if the method takes them.
+    weighted : bool
+        Whether every table has row weights, if the method takes them. Otherwise some do, when `vary` draws.
     weka_strings : (str, str), optional
         The evaluator and the search that `params` came from. They go to Weka as they are.
     as_original : bool
@@ -141,7 +144,14 @@ def check_generated(
         raise InputError(f"examples={examples} would compare nothing. Ask for at least 1.")
     result = start_result(found, backend, fixed)
     reach = dispatch.implementation(found, backend, found.resolve(given)).reach(found)
-    inputs = Wanted(reach.fixed | given, vary, checked_target_type(target_type), weka_strings, reach.most_features)
+    inputs = Wanted(
+        reach.fixed | given,
+        vary,
+        checked_target_type(target_type),
+        weka_strings,
+        reach.most_features,
+        weighted=weighted,
+    )
     both_doors = not as_original and door_for(found, params or {}) is PLAIN
     if deep:  # large inputs get their own stage, or their pace would put the estimated time left at days
         n_deep = min(wanted, max(3, wanted // _EXAMPLES_PER_DEEP_CASE))

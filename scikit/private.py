@@ -14,3 +14,8 @@ def check_params(estimator: Any) -> None:
     """Raise the `ValueError` that `fit` would raise for a wrong parameter, without fitting."""
     if hasattr(estimator, "_parameter_constraints"):
         estimator._validate_params()
+
+
+def scoring_function(scorer: Any) -> Any:
+    """Return the measure inside a scorer that `make_scorer` made, and any other scorer as it is."""
+    return getattr(scorer, "_score_func", scorer)

@@ -1,5 +1,6 @@
 """Lets a scikit-learn scorer, which wants a fitted model, judge predictions that have already been made."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
@@ -8,12 +9,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer
 
 from fsparity.catalogue.metrics import SCORERS_OF_ONE_CLASS
-from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.arrays import Array, Floats, Indices
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import first_line
 from fsparity.scikit.as_given import own_labels
 from fsparity.scikit.held_warnings import held_warnings
 from fsparity.scikit.predicting import Grading, Predicted, Predictor
+from fsparity.scikit.private import scoring_function
 from fsparity.tabular.table import Table
 
 _NEED_CLASSES_0_AND_1 = (*SCORERS_OF_ONE_CLASS, "neg_brier_score", "d2_brier_score")
@@ -48,9 +50,14 @@ class TableScorer:
         self._present = present[self._labels[present].argsort()]
         self.grading = self._grading_needed(table, labels, model)
 
-    def score(self, predicted: Predicted, labels: Array) -> float:
+    @property
+    def takes_weights(self) -> bool:
+        arguments = inspect.signature(scoring_function(self._scorer)).parameters.values()
+        return any(each.name == "sample_weight" or each.kind is each.VAR_KEYWORD for each in arguments)
+
+    def score(self, predicted: Predicted, labels: Array, weights: Floats | None = None) -> float:
         """Raise `ValueError` if the scorer is not defined for these rows."""
-        return self._score(predicted, labels, self.grading)
+        return self._score(predicted, labels, self.grading, **{} if weights is None else {"sample_weight": weights})
 
     def unsuitable(self, error: Exception) -> InputError:
         several = " With several classes, try f1_macro or roc_auc_ovr." * (len(self._present) > 2)
@@ -76,17 +83,17 @@ class TableScorer:
             "Choose another scoring or model."
         )
 
-    def _score(self, predicted: Predicted, labels: Array, grading: Grading | None) -> float:
+    def _score(self, predicted: Predicted, labels: Array, grading: Grading | None, **of_rows: Floats) -> float:
         rows = np.arange(len(labels))
         if not len(self._present):
-            return float(self._scorer(_Regressor({"predict": predicted.predictions}), rows, labels))
+            return float(self._scorer(_Regressor({"predict": predicted.predictions}), rows, labels, **of_rows))
         responses = {"predict": self._labels[predicted.predictions]}
         if grading is not None:
             is_one_margin = grading == "decision_function" and len(self._present) == 2
             responses[grading] = predicted.grades[:, self._present[1] if is_one_margin else self._present]
         model = _Classifier(responses)
         model.classes_ = self._labels[self._present]
-        return float(self._scorer(model, rows, self._labels[labels]))
+        return float(self._scorer(model, rows, self._labels[labels], **of_rows))
 
 
 class _Fitted(BaseEstimator):  # type: ignore[misc]

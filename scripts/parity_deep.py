@@ -37,6 +37,7 @@ def _check(run: Run) -> MethodParity:
     target_type = params.pop("target_type", "auto")
     options = {
         "target_type": target_type,
+        "weighted": params.pop("weighted_rows", False),
         "vary": True,
         "seed": run.seed,
         "deep": not run.setting and run.examples >= 300,

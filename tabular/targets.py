@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from fsparity.plumbing.arrays import Floats
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.tabular.table import Table
@@ -49,6 +50,13 @@ def with_target_type(table: Table, wanted: str) -> Table:
 def is_declared_numeric(table: Table) -> bool:
     """Return whether the target is held as classes, being a few codes, although its file declares it numeric."""
     return table.target_type == "classes" and table.arff is not None and table.arff.target_kind != "nominal"
+
+
+def class_weights(table: Table) -> Floats:
+    """Return the weight of each class's rows, which is their number unless they have weights."""
+    return np.bincount(table.labels[table.is_labelled], table.row_weights[table.is_labelled], table.n_classes).astype(
+        float
+    )
 
 
 def for_classifying(table: Table, purpose: str) -> Table:

@@ -11,6 +11,7 @@ from fsparity.plumbing.messages import first_line
 LARGEST_WEIGHT = 1e100
 """Sums and squares of weights up to this one stay finite."""
 
+USE_A_WRAPPER = "Use a wrapper, such as wrapper-c45"
 HOW_TO_DROP_WEIGHTS = "leave the weights out (in ARFF, they are the numbers in braces that end the rows)"
 
 

@@ -323,7 +323,7 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
         self.use = use
         self.as_original = as_original
 
-    def fit(self, X: Any, y: Any, groups: Any = None, **of_rows: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:  # type: ignore[override]
         """Run the search, and keep the whole result as `selection_`.
 
         Parameters
@@ -334,12 +334,14 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
             Class labels of any type, or numbers.
         groups : array of shape (n_samples,), optional
             Rows that share a group stay on one side of every split. They are passed to a `cv` that is a splitter.
+        sample_weight : array of shape (n_samples,), optional
+            How much each row counts, for the learner and in the measure.
 
         Returns
         -------
         self
         """
-        return super().fit(X, y, groups=groups, **of_rows)
+        return self._fit(X, y, groups, sample_weight)
 
     @classmethod
     def _parameters(cls) -> Sequence[Parameter]:

@@ -23,7 +23,7 @@ from fsparity.weka_syntax.writing import Scheme
 
 _WARM_UP_LABELS = np.arange(10) % 2
 _WARM_UP_TABLE = CodedTable(
-    np.column_stack([_WARM_UP_LABELS] * 2), _WARM_UP_LABELS, np.array([0, 2, 2]), 2, np.zeros(10, bool)
+    np.column_stack([_WARM_UP_LABELS] * 2), _WARM_UP_LABELS, np.array([0, 2, 2]), 2, np.zeros(10, bool), np.ones(10)
 )
 
 
@@ -110,8 +110,8 @@ class WekaService:
             for attribute, names in table.value_names.items():
                 for code, name in enumerate(names):
                     data.renameAttributeValue(attribute, code, name)
-            for block, sparse in table.blocks():
-                builder.append(data, self._jpype.JArray.of(block), self._jpype.JArray.of(sparse))
+            for block in table.blocks():
+                builder.append(data, *map(self._jpype.JArray.of, block))
         return self._jpype.JClass("fsparity.Runner")(data, self._create(plan.evaluator, "ASEvaluation"))
 
     def _words(self, scheme: Scheme | str) -> list[str]:

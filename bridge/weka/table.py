@@ -22,6 +22,7 @@ class CodedTable:
     """Each of Weka's attributes has its number of declared values here, or 0 if numeric and -1 if a date."""
     target_attribute: int
     sparse_rows: Mask
+    weights: Floats
     value_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     """Names are keyed by attribute. Some Weka learners, such as RandomForest, seed themselves from a row's text."""
 
@@ -34,15 +35,21 @@ class CodedTable:
         at = table.target_attribute
         named = {table.attribute_of(column): levels for column, levels in table.levels.items()} | {at: table.classes}
         kinds = np.insert(kinds, at, target_kind)
-        return cls(table.values, table.target_values, kinds, at, sparse_rows, named if with_names else {})
+        return cls(
+            table.values, table.target_values, kinds, at, sparse_rows, table.row_weights, named if with_names else {}
+        )
 
-    def blocks(self) -> Iterator[tuple[Floats, Mask]]:
-        """Yield blocks of rows with their labels, and which rows are sparse. Blocks avoid a second whole copy."""
+    def blocks(self) -> Iterator[tuple[Floats, Mask, Floats]]:
+        """Yield blocks of rows and labels, which rows are sparse, and their weights. Blocks avoid a whole copy."""
         step, at = max(1, _VALUES_IN_A_BLOCK // len(self.kinds)), self.target_attribute
         for first in range(0, len(self.labels), step):
             rows = slice(first, first + step)
             parts = self.values[rows, :at], self.labels[rows, np.newaxis], self.values[rows, at:]
-            yield np.ascontiguousarray(np.hstack(parts, dtype=np.float64)), self.sparse_rows[rows]
+            yield (
+                np.ascontiguousarray(np.hstack(parts, dtype=np.float64)),
+                self.sparse_rows[rows],
+                np.array(self.weights[rows]),
+            )
 
 
 @dataclass(frozen=True)

@@ -2,25 +2,30 @@
 
 Between two numeric columns the correlation is signed, so a strong negative one ranks last. A nominal feature or target
 is taken as one 0/1 indicator for each level, and the sizes of their correlations are averaged, weighted by how often
-each level occurs. Missing values first become their column's mean, or its first mode.
+each level occurs. Missing values first become their column's mean, or its first mode. Weights count
+in that mean and mode, and nowhere else.
 
 Weka's correlation is 1 where either side is constant. It then makes that 0 for a constant feature, but not for a
 constant target.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from fsparity.model.parameters import Params
-from fsparity.native.numerics.sums import known_means, product_sums
+from fsparity.native.numerics.sums import known_means, ordered_sums, product_sums, sums_by
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.plumbing.arrays import Array, Floats
 from fsparity.tabular.table import Table
 
 _CELLS_PER_PIECE = 1 << 21
+_NO_WEIGHT = 1e-6
 
 
 def correlation(table: Table, params: Params, workers: Workers) -> Floats:
+    table = table if table.weights is None else _filled_by_weight(table, table.weights)
     target, scores = _Target(table), np.empty(table.n_features)
     numeric, width = (
         np.flatnonzero(table.n_levels == 0),
@@ -45,6 +50,24 @@ def correlation(table: Table, params: Params, workers: Workers) -> Floats:
     workers.map(score_numeric, spans(len(numeric), width), "Correlating")
     workers.map(score_nominal, list(table.levels), "Correlating")
     return scores
+
+
+def _filled_by_weight(table: Table, weights: Floats) -> Table:
+    """Fill the gaps as Weka does, which starts from the whole weight and takes away that of each row in turn."""
+    values, total = np.array(table.values, np.float64), ordered_sums(weights)
+    is_sparse = None if table.arff is None else table.arff.sparse_rows
+    for column in np.flatnonzero(np.isnan(values).any(axis=0)):
+        cells = values[:, column]
+        is_known = ~np.isnan(cells)
+        if n_levels := table.n_levels[column]:
+            counts = sums_by(cells[is_known].astype(np.int64), weights[is_known], n_levels)
+            is_stored = np.ones(len(cells), bool) if is_sparse is None else (cells != 0) | ~is_sparse
+            counts[0] = ordered_sums(np.append(total, np.column_stack((weights * (cells == 0), -weights))[is_stored]))
+            cells[~is_known] = counts.argmax()
+        else:
+            known = ordered_sums(np.append(total, -weights[~is_known]))
+            cells[~is_known] = ordered_sums((weights * cells)[is_known]) / known if known > _NO_WEIGHT else 0.0
+    return replace(table, values=values)
 
 
 class _Target:

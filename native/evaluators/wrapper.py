@@ -24,7 +24,7 @@ class _InWekasFolds:
     def __init__(self, table: Table, folds: Folds, learner: Learner, metric: Metric, threshold: float) -> None:
         self._learner, self._metric, self._threshold = learner, metric, threshold
         counted = folds.rows[table.is_labelled[folds.rows] | metric.counts_unlabelled].reshape(MAX_REPEATS, -1)
-        self._held_out = [HeldOut(rows, table.labels[rows]) for rows in counted]
+        self._held_out = [HeldOut.of(table, rows) for rows in counted]
 
     def mean_measure(self, members: Indices) -> float:
         measures = []

@@ -22,9 +22,7 @@ class OnSplits:
         for rows, folds in _as_folds(table, splits):
             tests = (folds.rows[fold_of(folds, trial)] for trial in range(folds.n_folds))
             labelled = [test[rows.is_labelled[test]] for test in tests]
-            self._rounds.append(
-                (learner(rows, folds), [HeldOut(own, rows.labels[own]) for own in labelled if len(own)])
-            )
+            self._rounds.append((learner(rows, folds), [HeldOut.of(rows, own) for own in labelled if len(own)]))
 
     def mean_measure(self, members: Indices) -> float:
         measures = []

@@ -36,8 +36,11 @@ class Columns(NamedTuple):
     """This flags complete columns of at most two values that lie well apart. A subset of these packs into bits."""
     labels: Indices
     """A row's label is its class, or 0 if it has none or if the target is numeric."""
-    weights: Indices
-    """A row weighs 1 if it has a label, and otherwise 0."""
+    labelled: Indices
+    """A row has 1 here if it has a label, and otherwise 0."""
+    weights: Floats
+    is_weighted: bool
+    """If this is true, not every weight is 1. Sums of weights round, so rows cannot be merged into counts."""
     n_classes: int
     n_labelled: int
     halt: Mask
@@ -64,9 +67,16 @@ def encode(table: Table, workers: Workers) -> Columns:
     with np.errstate(over="ignore", invalid="ignore"):
         gaps = values[starts[1:] - 2] - values[starts[:-1]]
     two_valued = ~incomplete & ((widths == 2) | ((widths == 3) & (gaps > 1e-3) & (gaps < 1e300)))
-    weights = table.is_labelled.astype(np.int64)
-    labels = table.labels.astype(np.int64) * weights if table.classes else np.zeros_like(weights)
-    target = labels, weights, table.n_classes, int(weights.sum())
+    labelled = table.is_labelled.astype(np.int64)
+    labels = table.labels.astype(np.int64) * labelled if table.classes else np.zeros_like(labelled)
+    target = (
+        labels,
+        labelled,
+        np.array(table.row_weights),
+        table.weights is not None,
+        table.n_classes,
+        int(labelled.sum()),
+    )
     return Columns(codes, starts, values, n_levels > 0, incomplete, tangled, two_valued, *target, np.zeros(1, bool))
 
 

@@ -99,12 +99,12 @@ def list_training_rows(folds: Folds, trial: int) -> Indices:
 
 
 @step
-def labelled_only(rows: Indices, weights: Indices) -> int:
-    """Move the rows that have weight to the front, in their order, and return how many there are."""
+def labelled_only(rows: Indices, labelled: Indices) -> int:
+    """Move the rows that have a label to the front, in their order, and return how many there are."""
     count = 0
     for row in rows:
         rows[count] = row
-        count += weights[row]
+        count += labelled[row]
     return count
 
 

@@ -88,4 +88,4 @@ def describe(patterns: Patterns, n_patterns: int, columns: Columns, members: Ind
         for label in range(columns.n_classes):
             patterns.counts[pattern, label] = 0
     for row in range(len(columns.labels)):
-        patterns.counts[patterns.of_row[row], columns.labels[row]] += columns.weights[row]
+        patterns.counts[patterns.of_row[row], columns.labels[row]] += columns.labelled[row]

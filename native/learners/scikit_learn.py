@@ -16,10 +16,11 @@ from fsparity.plumbing.messages import first_line
 from fsparity.scikit.as_given import own_features
 from fsparity.scikit.inputs import Inputs
 from fsparity.scikit.models import learner_of
-from fsparity.scikit.predicting import Grading, Predicted, Predictor
+from fsparity.scikit.predicting import Grading, Predicted, Predictor, weights_argument
 from fsparity.scikit.scorers import TableScorer
 from fsparity.scikit.splits import Split
 from fsparity.tabular.table import Table
+from fsparity.tabular.weights import refuse_weights
 
 
 class ScikitLearner(Learner):
@@ -27,6 +28,9 @@ class ScikitLearner(Learner):
 
     def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
         self._model = learner_of(params["learner"], table, params["scoring"], params["seed"])
+        if table.weights is not None and weights_argument(self._model) is None:
+            name = type(self._model).__name__
+            refuse_weights(table.weights, f"the learner {name}", "Choose one whose fit takes sample_weight")
         self._features = own_features(table) if self._model is params["learner"] else None
         self._table, self._folds, self._workers = table, folds, workers
         self._is_labelled, self._shuffles = table.is_labelled, params["cv"] is None
@@ -52,8 +56,9 @@ class ScikitLearner(Learner):
 
     def _predict(self, predictor: Predictor, members: Indices, split: Split) -> Predicted:
         seen, unseen = self._sides(members, split)
+        weights = None if self._table.weights is None else self._table.weights[split.train]
         try:
-            return predictor.predict(seen, self._table.labels[split.train], unseen)
+            return predictor.predict(seen, self._table.labels[split.train], unseen, weights)
         except (ValueError, TypeError, AttributeError, KeyError) as error:
             raise InputError(
                 f"The learner {type(self._model).__name__} failed on a fold of {len(split.train)} rows and "

@@ -118,7 +118,7 @@ def begin_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns
             _begin_subset(columns, batch, patterns)
         for row in folds.rows[fold_of(folds, cursor[TRIAL])]:
             at = np.uint64(row)
-            patterns.counts[np.uint64(patterns.of_row[at]), np.uint64(columns.labels[at])] -= columns.weights[at]
+            patterns.counts[np.uint64(patterns.of_row[at]), np.uint64(columns.labels[at])] -= columns.labelled[at]
         cursor[_BEGUN] = 1
     return True
 
@@ -129,9 +129,9 @@ def end_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns) 
     cursor, mistakes = batch.cursor, 0
     for row in folds.rows[fold_of(folds, cursor[TRIAL])]:
         at = np.uint64(row)
-        label, predicted, weight = columns.labels[at], batch.predictions[at], columns.weights[at]
-        patterns.counts[np.uint64(patterns.of_row[at]), np.uint64(label)] += weight
-        mistakes += weight & int((predicted != label) & (predicted != NO_CLASS))
+        label, predicted, count = columns.labels[at], batch.predictions[at], columns.labelled[at]
+        patterns.counts[np.uint64(patterns.of_row[at]), np.uint64(label)] += count
+        mistakes += count & int((predicted != label) & (predicted != NO_CLASS))
     cursor[_MISTAKES] += mistakes
     cursor[EFFORT] -= len(columns.labels) * (len(batch.members) + 1) * columns.n_classes
     cursor[TRIAL] += 1

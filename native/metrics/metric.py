@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fsparity.native.learners.learner import Outputs
-from fsparity.plumbing.arrays import Array, Indices
+from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.tabular.table import Table
 
 
 class HeldOut(NamedTuple):
@@ -13,6 +14,11 @@ class HeldOut(NamedTuple):
 
     rows: Indices
     labels: Array
+    weights: Floats
+
+    @classmethod
+    def of(cls, table: Table, rows: Indices) -> "HeldOut":
+        return cls(rows, table.labels[rows], table.row_weights[rows])
 
 
 @dataclass(frozen=True)
@@ -25,4 +31,4 @@ class Metric:
     counts_unlabelled: bool = False
     """If this is set, the measure is also given the unlabelled rows, whose label is -1."""
     is_error_rate: bool = False
-    """This is set if the measure is the share of wrong predictions, which a learner may have a faster way to find."""
+    """This is set if the measure is the unweighted share of wrong predictions, which a learner may find faster."""

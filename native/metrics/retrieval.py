@@ -1,19 +1,19 @@
 """These metrics measure how well one class is told from the rest.
 
-If no positive class is named, the classes that occur are averaged, each weighted by how many of its rows got a
+If no positive class is named, the classes that occur are averaged, each weighted by those of its rows that got a
 prediction. NaN is a merit too: it beats nothing, and nothing beats it.
 
 In Weka's curves, an unlabelled row is a negative one, and a NaN probability ties with the highest.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
 from fsparity.model.parameters import Params
 from fsparity.native.learners.learner import NO_CLASS, Outputs
 from fsparity.native.metrics.metric import HeldOut, Metric
-from fsparity.native.runtime.jit import kernel
+from fsparity.native.numerics.quicksort import ascending_order
+from fsparity.native.numerics.sums import ordered_sums, sums_by
+from fsparity.native.runtime.jit import kernel, step
 from fsparity.plumbing.arrays import Floats, Indices
 from fsparity.tabular.table import Table
 
@@ -22,10 +22,13 @@ def f_measure(table: Table, params: Params) -> Metric:
     """Return the F-measure metric. It is NaN for a class that is never predicted, as is usual with the empty subset."""
 
     def measure(outputs: Outputs, held_out: HeldOut) -> float:
-        values = _f_measures(outputs.predictions, *held_out, table.n_classes)
-        return over_classes(values, outputs)
+        confusion = _confusion(outputs, held_out, table.n_classes)
+        right = confusion.diagonal()
+        precision, recall = right / ordered_sums(confusion), right / ordered_sums(confusion, 1)
+        values = np.where(precision + recall == 0, 0.0, 2 * precision * recall / (precision + recall))
+        return _over_classes(values, confusion) if positive is None else float(values[positive])
 
-    over_classes = _over_classes(table, params)
+    positive = params["positive_class"]
     return Metric(measure)
 
 
@@ -40,10 +43,11 @@ def area_under_precision_recall(table: Table, params: Params) -> Metric:
 
 
 _ROC, _PRECISION_RECALL = range(2)
+_TRUE_POSITIVE, _FALSE_POSITIVE, _FALSE_NEGATIVE, _TRUE_NEGATIVE = range(4)
 
 
 def _of_curve(table: Table, params: Params, curve: int) -> Metric:
-    over_classes, positive = _over_classes(table, params), params["positive_class"]
+    positive = params["positive_class"]
     classes = np.unique(table.labels[table.is_labelled]) if positive is None else np.array([positive])
 
     def measure(outputs: Outputs, held_out: HeldOut) -> float:
@@ -51,67 +55,81 @@ def _of_curve(table: Table, params: Params, curve: int) -> Metric:
             outputs.probabilities.T[classes[:, None], held_out.rows],
             np.full(table.n_classes, np.nan),
         )
-        areas[classes] = _areas(probabilities, probabilities.argsort(axis=1), held_out.labels, classes)[curve]
-        return over_classes(areas, outputs)
+        # Sums of weights round, so with those the order of tied rows counts.
+        orders = (
+            probabilities.argsort(axis=1) if table.weights is None else np.array([*map(ascending_order, probabilities)])
+        )
+        areas[classes] = _areas(probabilities, orders, held_out.labels, held_out.weights, classes)[curve]
+        if positive is not None:
+            return float(areas[positive])
+        return _over_classes(areas, _confusion(outputs, held_out, table.n_classes))
 
     return Metric(measure, needs_probabilities=True, counts_unlabelled=True)
 
 
-def _over_classes(table: Table, params: Params) -> Callable[[Floats, Outputs], float]:
-    if (positive := params["positive_class"]) is not None:
-        return lambda values, _: float(values[positive])
-    is_labelled = table.is_labelled
+def _confusion(outputs: Outputs, held_out: HeldOut, n_classes: int) -> Floats:
+    """Return the weight of the held-out rows, as true classes by predicted classes."""
+    predicted = outputs.predictions[held_out.rows]
+    counts = (held_out.labels >= 0) & (predicted != NO_CLASS)
+    cells = held_out.labels[counts] * n_classes + predicted[counts]
+    return sums_by(cells, held_out.weights[counts], n_classes * n_classes).reshape(n_classes, n_classes)
 
-    def weighted(values: Floats, outputs: Outputs) -> float:
-        counted = table.labels[is_labelled & (outputs.predictions != NO_CLASS)]
-        sizes, total = np.bincount(counted, minlength=table.n_classes).tolist(), 0.0
-        for value, size in zip(values.tolist(), sizes, strict=True):
-            total += value * size if size else 0.0
-        return total / len(counted) if len(counted) else np.nan
 
-    return weighted
+def _over_classes(values: Floats, confusion: Floats) -> float:
+    sizes = ordered_sums(confusion, 1)
+    return float(ordered_sums((values * sizes)[sizes > 0]) / ordered_sums(sizes))
 
 
 @kernel
-def _f_measures(predictions: Indices, rows: Indices, labels: Indices, n_classes: int) -> Floats:
-    right, predicted, sizes = np.zeros(n_classes), np.zeros(n_classes), np.zeros(n_classes)
-    for position in range(len(rows)):
-        prediction = predictions[rows[position]]
-        if prediction != NO_CLASS:
-            right[prediction] += prediction == labels[position]
-            predicted[prediction] += 1
-            sizes[labels[position]] += 1
-    values = np.full(n_classes, np.nan)
-    for label in range(n_classes):
-        if predicted[label] and sizes[label]:
-            precision, recall = right[label] / predicted[label], right[label] / sizes[label]
-            values[label] = 2 * precision * recall / (precision + recall) if right[label] else 0.0
-    return values
-
-
-@kernel
-def _areas(probabilities: Floats, orders: Indices, labels: Indices, classes: Indices) -> Floats:
+def _areas(probabilities: Floats, orders: Indices, labels: Indices, weights: Floats, classes: Indices) -> Floats:
     """Return the areas under the ROC and the precision-recall curve for each of `classes`.
 
     `probabilities` is those classes by rows, and `orders` sorts each class's probabilities in ascending order.
     """
-    areas = np.full((2, len(classes)), np.nan)
+    areas, points = np.empty((2, len(classes))), np.empty((len(labels) + 2, 4))
     for place in range(len(classes)):
-        own, order, n_positive = probabilities[place], orders[place], 0
-        for label in labels:
-            n_positive += label == classes[place]
-        positives = positives_before = seen_before = 0
-        pairs = area = 0.0
-        for seen in range(1, len(order) + 1):
-            row = order[len(order) - seen]
-            positives += labels[row] == classes[place]
-            if n_positive and (seen == len(order) or own[order[len(order) - seen - 1]] < own[row]):
-                negatives = (seen - positives) - (seen_before - positives_before)
-                pairs += negatives * (positives + positives_before) / 2
-                area += positives / seen * (positives / n_positive - positives_before / n_positive)
-                positives_before, seen_before = positives, seen
-        if 0 < n_positive < len(order):
-            areas[_ROC, place] = pairs / (n_positive * (len(order) - n_positive))
-        if area != 0:
-            areas[_PRECISION_RECALL, place] = area
+        count = _trace(probabilities[place], orders[place], labels, weights, classes[place], points)
+        pairs = negatives_below = area = np.float64(0)
+        for at in range(count):
+            negatives = points[at, _FALSE_POSITIVE] - points[at + 1, _FALSE_POSITIVE]
+            pairs += (points[at, _TRUE_POSITIVE] - points[at + 1, _TRUE_POSITIVE]) * (negatives_below + 0.5 * negatives)
+            negatives_below += negatives
+        for at in range(count - 2, -1, -1):
+            precision = _share(points[at, _TRUE_POSITIVE], points[at, _FALSE_POSITIVE])
+            recall = _share(points[at, _TRUE_POSITIVE], points[at, _FALSE_NEGATIVE])
+            area += precision * (recall - _share(points[at + 1, _TRUE_POSITIVE], points[at + 1, _FALSE_NEGATIVE]))
+        areas[_ROC, place] = pairs / (points[0, _FALSE_POSITIVE] * points[0, _TRUE_POSITIVE])
+        areas[_PRECISION_RECALL, place] = np.nan if area == 0 else area
     return areas
+
+
+@step
+def _share(part: float, rest: float) -> float:
+    return 0.0 if part + rest == 0 else part / (part + rest)
+
+
+@step
+def _trace(probabilities: Floats, order: Indices, labels: Indices, weights: Floats, label: int, points: Floats) -> int:
+    """Fill in a point for each distinct probability, from the lowest up, and return how many there are.
+
+    A row of zeros follows the last point.
+    """
+    points[:] = 0.0
+    for row in range(len(labels)):
+        points[0, _TRUE_POSITIVE if labels[row] == label else _FALSE_POSITIVE] += weights[row]
+    last, positives, negatives = 0, 0.0, 0.0
+    for at in range(len(order)):
+        if at > 0 and probabilities[order[at]] > probabilities[order[at - 1]]:
+            points[last + 1, _TRUE_POSITIVE] = points[last, _TRUE_POSITIVE] - positives
+            points[last + 1, _FALSE_NEGATIVE] = points[last, _FALSE_NEGATIVE] + positives
+            points[last + 1, _FALSE_POSITIVE] = points[last, _FALSE_POSITIVE] - negatives
+            points[last + 1, _TRUE_NEGATIVE] = points[last, _TRUE_NEGATIVE] + negatives
+            last, positives, negatives = last + 1, 0.0, 0.0
+        if labels[order[at]] == label:
+            positives += weights[order[at]]
+        else:
+            negatives += weights[order[at]]
+    all_positives, all_negatives = points[0, _TRUE_POSITIVE], points[0, _FALSE_POSITIVE]
+    if points[last, _FALSE_NEGATIVE] != all_positives or points[last, _TRUE_NEGATIVE] != all_negatives:
+        last += 1  # the point at which no row is called positive
+    return last + 1

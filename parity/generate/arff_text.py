@@ -42,6 +42,8 @@ def arff_text(table: Table, style: int) -> str:
             lines.append("{" + ", ".join(stored) + "}")
         else:
             lines.append(separator.join(cells))
+        if table.weights is not None and (table.weights[row] != 1 or chance.random() < 0.3):
+            lines[-1] += f"{separator}{{{_cell(float(table.weights[row]), 'numeric', '', chance)}}}"
         lines += chance.choice([[]] * 18 + [[""], ["% a remark"]])
     return chance.choice(["\n", "\n", "\r\n"]).join(lines) + chance.choice(["\n", ""])
 

@@ -24,6 +24,7 @@ from fsparity.parity.generate.traits import (
     with_file_traits,
     with_levels_merged,
     with_numeric_target,
+    with_weights,
     without_nearly_empty_columns,
 )
 from fsparity.plumbing.errors import InputError
@@ -83,12 +84,14 @@ class Wanted:
     """These are Weka's option strings for `fixed`. If they are given, every case is typed with them."""
     most_features: int | None = None
     deep: bool = False
+    weighted: bool = False
+    """If this is set, the rows of every table have weights."""
 
     @classmethod
     def of_setting(cls, setting: Mapping[str, Any], vary: bool) -> "Wanted":
-        """Build a `Wanted` from parameters that may include a `target_type`."""
+        """Build a `Wanted` from parameters that may include a `target_type` and `weighted_rows`."""
         fixed = dict(setting)
-        return cls(fixed, vary, fixed.pop("target_type", "auto"))
+        return cls(fixed, vary, fixed.pop("target_type", "auto"), weighted=fixed.pop("weighted_rows", False))
 
 
 def _shapes(method: Method, wanted: Wanted) -> list[Shape]:
@@ -144,6 +147,8 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
         params = {name: value for name, value in params.items() if AnyClass() not in method.parameter(name).draws}
     if wanted.vary and draw(sometimes(5)):
         table = draw(with_extreme_numbers(table, method.numbers(params | {"target_type": target_type})))
+    if method.takes_weights(method.defaults | params) and (wanted.weighted or (wanted.vary and draw(sometimes(4)))):
+        table = draw(with_weights(table))
     case = fitted_to(table, method, (method.defaults | params))
     if not as_typed:
         return replace(case, params=method.resolve(case.params))

@@ -1,4 +1,4 @@
-"""These strategies add what users' files can have: unlabelled rows, a numeric target, dates and extreme numbers."""
+"""These strategies add what files can have: unlabelled rows, weights, a numeric target, dates, extreme numbers."""
 
 import functools
 import sys
@@ -11,6 +11,7 @@ from fsparity.fitting.admission import are_too_large
 from fsparity.model.parts import Numbers
 from fsparity.plumbing.arrays import Floats
 from fsparity.tabular.table import ArffTraits, Table
+from fsparity.tabular.weights import unless_all_one
 
 _DAY = 86_400_000.0
 _FEWEST_KNOWN = 6
@@ -42,6 +43,24 @@ def with_file_traits(draw: st.DrawFn, table: Table, fewest_labelled: int, as_arf
     sparse_share = draw(st.sampled_from([0, 0, 0, 0, 0.5, 1]))
     sparse_rows = rng.random(table.n_samples) < sparse_share
     return replace(table, arff=ArffTraits(sparse_rows=sparse_rows if sparse_rows.any() else None))
+
+
+@st.composite
+def with_weights(draw: st.DrawFn, table: Table) -> Table:
+    """Weigh the rows by counts, by fractions that tie or by any numbers, with or without zeros, on any scale."""
+    rng, n_rows = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples]), table.n_samples
+    kinds = (
+        rng.integers(1, 6, n_rows),
+        rng.choice([0.1, 0.3, 1.0, 2.5], n_rows),
+        rng.uniform(0.2, 3, n_rows),
+        rng.lognormal(0, 2, n_rows),
+        np.where(rng.random(n_rows) < 0.1, 2, 1),
+        np.full(n_rows, 0.7),
+    )
+    weights = kinds[draw(st.integers(0, len(kinds) - 1))] * draw(st.sampled_from([1.0] * 6 + [0.05, 40.0, 1e6]))
+    weights[rng.random(n_rows) < draw(st.sampled_from([0, 0, 0, 0.1, 0.6]))] = 0
+    weights[table.is_labelled.argmax()] += not weights[table.is_labelled].any()
+    return replace(table, weights=unless_all_one(weights.astype(np.float64)))
 
 
 @st.composite

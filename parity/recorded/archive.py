@@ -69,7 +69,8 @@ def _from_json(stored: dict[str, Any]) -> Recording:
 
 
 def _table_to_json(table: Table) -> dict[str, Any]:
-    return {"values": table.values, "labels": table.labels, "n_classes": table.n_classes, "n_levels": table.n_levels}
+    stored = {"values": table.values, "labels": table.labels, "n_classes": table.n_classes, "n_levels": table.n_levels}
+    return stored if table.weights is None else stored | {"weights": table.weights}
 
 
 def _table_from_json(stored: dict[str, Any]) -> Table:
@@ -78,7 +79,8 @@ def _table_from_json(stored: dict[str, Any]) -> Table:
 
     levels = {column: names(count) for column, count in enumerate(stored["n_levels"]) if count}
     labels = np.array(stored["labels"], np.int64 if stored["n_classes"] else np.float64)
-    return Table(np.array(stored["values"]), labels, names(stored["n_classes"]), levels)
+    weights = np.array(stored["weights"]) if "weights" in stored else None
+    return Table(np.array(stored["values"]), labels, names(stored["n_classes"]), levels, weights=weights)
 
 
 def _answer_to_json(answer: Answer) -> dict[str, Any]:

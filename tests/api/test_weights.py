@@ -3,6 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from literal import assert_parity
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import KFold
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 import fsparity
 from fsparity.catalogue import METHODS
@@ -78,3 +84,71 @@ def test_weights_of_one_are_no_weights():
 def test_bad_weights_are_named(weights, message):
     with pytest.raises(InputError, match=message):
         fsparity.select(pd.DataFrame(X), Y, "wrapper-nb", sample_weight=weights)
+
+
+def telling_rows():
+    """Return rows of which 100 follow column 0 and 40 follow column 1, with weights that favour the 40."""
+    X, is_heavy = np.random.default_rng(0).integers(2, size=(140, 3)), np.arange(140) >= 100
+    return X, np.where(is_heavy, X[:, 1], X[:, 0]), np.where(is_heavy, 8.0, 0.5)
+
+
+@pytest.mark.parametrize("learner", ["c45", "knn", "nb", "tree", make_pipeline(GaussianNB())], ids=str)
+def test_weights_decide_a_wrappers_choice_on_any_scale(learner):
+    X, y, weights = telling_rows()
+    selector = fsparity.Wrapper(learner, search="greedy", full_ranking=True, threshold=-1)
+    assert selector.fit(X, y).selection_.columns[0] == 0
+    for scaled in (weights, weights / weights.sum()):
+        assert selector.fit(X, y, sample_weight=scaled).selection_.columns[0] == 1
+
+
+def test_scikit_learns_learner_and_scorer_both_get_the_weights():
+    (X, y, weights), scores = telling_rows(), []
+    folds = KFold(3, shuffle=True, random_state=0)
+    found = fsparity.select(
+        X, y, "wrapper", learner=GaussianNB(), scoring="balanced_accuracy", cv=folds, sample_weight=weights
+    )
+    for train, test in folds.split(X := X[:, found.subset]):
+        predicted = GaussianNB().fit(X[train], y[train], weights[train]).predict(X[test])
+        scores.append(balanced_accuracy_score(y[test], predicted, sample_weight=weights[test]))
+    assert found.merit == pytest.approx(np.mean(scores))
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "user"),
+    [
+        ("wrapper", {"learner": KNeighborsClassifier()}, "the learner KNeighborsClassifier"),
+        ("wrapper-nb", {"scoring": lambda model, X, y: 0.0}, "the scoring <lambda>"),
+        ("wrapper-nb", {"search": "rank"}, "the ranking of the rank search"),
+        ("correlation", {}, "correlation, whose original"),
+    ],
+)
+def test_a_part_that_would_ignore_weights_is_named(method, params, user):
+    with pytest.raises(InputError, match=f"which {user}"):
+        fsparity.select(X, Y, method, sample_weight=WEIGHTS, **params)
+
+
+@pytest.mark.parametrize("method", ["wrapper-knn", "relieff"])
+def test_a_row_of_weight_zero_is_as_good_as_absent(method):
+    X, y, weights = telling_rows()
+    weighted = fsparity.select(X, y, method, sample_weight=weights > 1)
+    absent = fsparity.select(X[100:], y[100:], method)
+    assert (weighted.columns.tolist(), weighted.merit) == (absent.columns.tolist(), absent.merit)
+
+
+def test_a_class_that_is_rare_by_weight_is_not_ignored():
+    x, y = np.tile([0, 0, 0, 0, 1, 1, 1, 1, 1, 0], 10), np.tile([0] * 5 + [1] * 5, 10)
+    assert fsparity.select(x[:, None], y, "wrapper-c45", sample_weight=np.where(y, 1, 30)).subset.tolist() == [0]
+
+
+def test_a_rank_search_takes_weights_if_its_ranker_does(tmp_path):
+    X, y, weights = telling_rows()
+    rows = (f"{x},{'uv'[z]},{'ab'[label]},{{{w}}}\n" for (x, z, _), label, w in zip(X, y, weights, strict=True))
+    (path := tmp_path / "in.arff").write_text(HEADER + "".join(rows))
+    table = fsparity.read_table(path)
+    assert_parity(table, method="wrapper-c45", search="rank", rank_by="correlation")
+    typed = fsparity.select(
+        table, method="weka", backend="weka", evaluator="WrapperSubsetEval -B weka.classifiers.bayes.NaiveBayes"
+    )
+    assert typed.merit == fsparity.select(table, method="wrapper-nb").merit
+    with pytest.raises(InputError, match="an evaluation"):
+        fsparity.evaluate(table, method="wrapper-nb")

@@ -30,7 +30,9 @@ def test_generated_inputs(method):
 )
 def test_each_search_option_and_measure(method, setting):
     examples, wanted = 10 if method.family == "filter" else 3, Wanted.of_setting(setting, vary=True)
-    result = check_generated(method.id, examples, params=wanted.fixed, target_type=wanted.target_type, vary=True)
+    result = check_generated(
+        method.id, examples, params=wanted.fixed, target_type=wanted.target_type, weighted=wanted.weighted, vary=True
+    )
     assert (result.mismatches, result.examples) == ([], examples)
 
 

@@ -1,16 +1,11 @@
 """This module grows a tree from the rows at its root."""
 
-import math
-
-import numpy as np
-
 from fsparity.native.learners.c45.nodes import (
     BRANCHES,
     CUT,
     EPSILON,
     FIRST_CHILD,
     FIRST_ENTRY,
-    LABEL,
     MISSING_ENTRY,
     NO_CUT,
     NODES_USED,
@@ -28,6 +23,7 @@ from fsparity.native.learners.c45.nodes import (
     tally_branches,
     total_of,
 )
+from fsparity.native.learners.c45.sorting import first_missing, sort_rows
 from fsparity.native.learners.c45.splits import (
     ABOVE,
     BELOW,
@@ -37,10 +33,9 @@ from fsparity.native.learners.c45.splits import (
     fill_histogram,
     score_members,
 )
+from fsparity.native.learners.c45.splits_in_order import score_in_order
 from fsparity.native.learners.columns import Columns
-from fsparity.native.numerics.quicksort import sort_together
-from fsparity.native.numerics.tangles import LARGEST
-from fsparity.native.runtime.jit import at_run_time, routine, step
+from fsparity.native.runtime.jit import at_run_time, step
 from fsparity.plumbing.arrays import Floats, Indices
 
 
@@ -66,45 +61,6 @@ def _set_test(columns: Columns, column: int, place: int, scores: Scores, trained
         fields[BRANCHES], fields[CUT] = 2, _cut_between(columns.values, trained, below, above)
 
 
-@routine
-def _sort_rows(values: Floats, entries: Indices, place: int, items: Indices, weights: Floats) -> None:
-    """Sort `items` and their `weights` by one member's value, with missing last and ties as Weka's sort leaves them."""
-    keys, old_weights = np.empty(len(weights)), np.empty(len(weights))
-    order, old_items = np.empty(len(weights), np.int64), np.empty((len(weights), 2), np.int64)
-    for item in range(len(weights)):
-        value = values[entries[items[item, PATTERN], place]]
-        keys[item], order[item], old_weights[item] = LARGEST if math.isnan(value) else value, item, weights[item]
-        old_items[item, PATTERN], old_items[item, LABEL] = items[item, PATTERN], items[item, LABEL]
-    sort_together(keys, order)
-    for item in range(len(weights)):
-        items[item, PATTERN], items[item, LABEL] = old_items[order[item], PATTERN], old_items[order[item], LABEL]
-        weights[item] = old_weights[order[item]]
-
-
-@step
-def _first_missing(values: Floats, entries: Indices, place: int, items: Indices) -> int:
-    for item in range(len(items)):
-        if math.isnan(values[entries[items[item, PATTERN], place]]):
-            return item
-    return len(items)
-
-
-@routine
-def _fill_tangled_histogram(
-    columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores
-) -> None:
-    """Fill the histogram as Weka does, which weighs a numeric member's rows only up to the first missing value."""
-    own = slice(tree.nodes[node, START], tree.nodes[node, STOP])
-    items, weights = tree.items[own].copy(), tree.weights[own].copy()
-    for place in range(len(members)):
-        stop = len(items)
-        if not columns.nominal[members[place]]:
-            _sort_rows(columns.values, entries, place, items, weights)
-            stop = _first_missing(columns.values, entries, place, items)
-        for item in range(stop):
-            scores.histogram[entries[items[item, PATTERN], place], items[item, LABEL]] += weights[item]
-
-
 @step
 def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, in_order: bool) -> None:
     """Tally the node's test in the row order that Weka has then, as it sorts by each numeric member in turn."""
@@ -112,10 +68,10 @@ def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree
     start, stop = fields[START], fields[STOP]
     for place in range(len(members)):
         if in_order and not columns.nominal[members[place]]:
-            _sort_rows(columns.values, entries, place, tree.items[start:stop], tree.weights[start:stop])
+            sort_rows(columns.values, entries, place, tree.items[start:stop], tree.weights[start:stop])
         if place == fields[PLACE]:
             if columns.tangled[members[place]]:
-                fields[STOP] = start + _first_missing(columns.values, entries, place, tree.items[start:stop])
+                fields[STOP] = start + first_missing(columns.values, entries, place, tree.items[start:stop])
             tally_branches(tree, entries, node)
             for item in range(fields[STOP], stop):  # rows that the tally overlooked are still handed down
                 tree.nodes[fields[FIRST_CHILD] + 1, STOP] += (
@@ -158,11 +114,11 @@ def grow(
         fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT
         make_leaf(tree, node)
         if not (2 * scores.least_leaf - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):
-            if in_order and has_tangle(columns, members):
-                _fill_tangled_histogram(columns, members, entries, tree, node, scores)
+            if in_order and (columns.is_weighted or has_tangle(columns, members)):
+                score_in_order(columns, members, entries, tree, node, scores)
             else:
                 fill_histogram(entries, tree, node, scores)
-            score_members(columns, members, entries, tree, node, scores)
+                score_members(columns, members, entries, tree, node, scores)
             if columns.halt[0]:
                 return False
             place = best_place(columns, members, scores, n_training)

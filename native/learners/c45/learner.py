@@ -2,7 +2,7 @@
 
 A tree is first built from merged rows, whose weights are exact unless values are missing. If values are missing, and
 either rounding could decide a prediction or probabilities are wanted, the tree is built from single rows in Weka's
-order.
+order. So it is if the rows have weights.
 """
 
 import math
@@ -90,10 +90,11 @@ def _plant_merged(patterns: Patterns, n_patterns: int, tree: Tree) -> None:
 def _plant_in_order(folds: Folds, trial: int, columns: Columns, of_row: Indices, tree: Tree) -> None:
     """Give the root one item for each labelled training row."""
     training = list_training_rows(folds, trial)
-    training = training[: labelled_only(training, columns.weights)]
+    training = training[: labelled_only(training, columns.labelled)]
     for item in range(len(training)):
         row = training[item]
-        tree.items[item, PATTERN], tree.items[item, LABEL], tree.weights[item] = of_row[row], columns.labels[row], 1.0
+        tree.items[item, PATTERN], tree.items[item, LABEL] = of_row[row], columns.labels[row]
+        tree.weights[item] = columns.weights[row]
     _start_root(tree, len(training))
 
 
@@ -147,19 +148,19 @@ def _predict(held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memor
 def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
     """Grow, prune and test one trial's tree. Return False if the tree needs more room, or on a halt."""
     members, trial, n_patterns = batch.members, batch.cursor[TRIAL], batch.cursor[N_PATTERNS]
-    tree, incomplete = memory.tree, False
+    tree, has_fractions = memory.tree, columns.is_weighted
     for column in members:
-        incomplete |= columns.incomplete[column]
+        has_fractions |= columns.incomplete[column]
     _plant_merged(patterns, n_patterns, tree)
     _mark_trained(columns, members, patterns.entries, tree, memory.trained)
     held_out = folds.rows[fold_of(folds, trial)]
     if columns.n_labelled < folds.n_samples:
         _mark_all_training_rows(folds, trial, patterns, memory.trained)
-    in_order = incomplete and (len(batch.probabilities) > 0 or has_tangle(columns, members))
+    in_order = has_fractions and (columns.is_weighted or len(batch.probabilities) > 0 or has_tangle(columns, members))
     while True:
         if in_order:
             _plant_in_order(folds, trial, columns, patterns.of_row, tree)
-        if columns.n_classes == 2 and len(columns.labels) >= FEWEST_ROWS and packs(columns, members):
+        if not in_order and columns.n_classes == 2 and len(columns.labels) >= FEWEST_ROWS and packs(columns, members):
             grown = grow_packed(columns, members, patterns.words, tree, memory.scores, memory.ones)
         else:
             grown = grow(
@@ -172,10 +173,10 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
                 folds.n_samples - len(held_out),
                 in_order,
             )
-        if not (grown and prune(tree, patterns.entries, incomplete, columns.halt)):
+        if not (grown and prune(tree, patterns.entries, has_fractions, columns.halt)):
             return False
         memory.predictions[:n_patterns] = _UNKNOWN
-        if _predict(held_out, batch, patterns, memory, incomplete and not in_order):
+        if _predict(held_out, batch, patterns, memory, has_fractions and not in_order):
             return True
         in_order = True
 

@@ -165,7 +165,7 @@ def _estimate_with_siblings(tree: Tree, entries: Indices, node: int, child: int)
 
 
 @step
-def prune(tree: Tree, entries: Indices, incomplete: bool, halt: Mask) -> bool:
+def prune(tree: Tree, entries: Indices, has_fractions: bool, halt: Mask) -> bool:
     """Turn each subtree, children first, into a leaf or its largest branch if that is no worse.
 
     Return False if there is no room, or on a `halt`.
@@ -189,7 +189,7 @@ def prune(tree: Tree, entries: Indices, incomplete: bool, halt: Mask) -> bool:
         if tree.nodes[node, BRANCHES] == 0:
             continue
         as_tree, child = _errors_below(tree, node), _largest_child(tree, node)
-        if tree.nodes[child, BRANCHES] and incomplete:
+        if tree.nodes[child, BRANCHES] and has_fractions:
             as_raised = _estimate_if_raised(tree, entries, node, child, as_tree + 2 * _LENIENCE)
         elif tree.nodes[child, BRANCHES]:
             as_raised = _estimate_with_siblings(tree, entries, node, child)

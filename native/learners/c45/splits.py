@@ -13,7 +13,7 @@ from fsparity.native.runtime.jit import step
 from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NO_SPLIT = -1
-_LEAST_GAP = 1e-5
+LEAST_GAP = 1e-5
 UNUSABLE = -math.inf
 BELOW, ABOVE = range(2)
 _KNOWN, _LEFT = range(2)
@@ -89,14 +89,6 @@ def _list_occupied(
 
 
 @step
-def _is_empty(weights: Floats) -> bool:
-    total = 0.0
-    for weight in weights:
-        total += weight
-    return total == 0
-
-
-@step
 def _weigh_known(scores: Scores, count: int) -> tuple[float, float]:
     """Return the weight of the rows whose value is known, and their entropy times that weight."""
     known = terms = 0.0
@@ -110,7 +102,7 @@ def _weigh_known(scores: Scores, count: int) -> tuple[float, float]:
 
 
 @step
-def _gain(before: float, terms: float, known: float, total: float) -> float:
+def gain_of(before: float, terms: float, known: float, total: float) -> float:
     """Return the gain in bits per known row. `terms` is minus the entropy after the test, in nats times weight."""
     gain = before + terms / LN2
     if known != total:
@@ -139,7 +131,7 @@ def _score_nominal(scores: Scores, count: int, total: float) -> tuple[float, flo
         large_branches += int(scores.least_leaf - branch < EPSILON)
     if large_branches < 2:
         return UNUSABLE, 0.0
-    gain = _gain(before, terms, known, total)
+    gain = gain_of(before, terms, known, total)
     return gain, _ratio(scores, gain, branch_terms, known, total)
 
 
@@ -191,12 +183,12 @@ def _score_numeric(scores: Scores, count: int, total: float, values: Floats, pla
         for label in range(scores.sides.shape[1]):
             scores.sides[_LEFT, label] += scores.histogram[entry, label]
             left += scores.histogram[entry, label]
-        if values[entry] + _LEAST_GAP < values[following] and least - min(left, known - left) < EPSILON:
+        if values[entry] + LEAST_GAP < values[following] and least - min(left, known - left) < EPSILON:
             candidates += 1
             if min(left, known - left) > 1.5 and _cut_terms_at_most(scores, left, known - left) < best_terms:
                 continue
             terms = _cut_terms(scores, left, known - left)
-            gain = _gain(before, terms, known, total)
+            gain = gain_of(before, terms, known, total)
             if gain - best > EPSILON:
                 best, best_left, best_terms = gain, left, terms
                 scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE] = entry, following
@@ -227,7 +219,7 @@ def _score_whole(scores: Scores, count: int, weights: Floats, values: Floats, pl
             left += moved
             on_left += xlogx[np.uint64(own)]
             on_right += xlogx[np.uint64(sides[_KNOWN, label] - own)]
-        counts = (values[entry] + _LEAST_GAP < values[following]) & (least - min(left, total - left) < EPSILON)
+        counts = (values[entry] + LEAST_GAP < values[following]) & (least - min(left, total - left) < EPSILON)
         candidates += counts
         terms = (on_left - xlogx[np.uint64(left)]) + (on_right - xlogx[np.uint64(total - left)])
         if counts & (terms > best_terms):
@@ -235,7 +227,7 @@ def _score_whole(scores: Scores, count: int, weights: Floats, values: Floats, pl
             for label in range(n_classes):
                 terms += xlogx[sides[_KNOWN, label] - sides[_LEFT, label]]
             terms -= xlogx[total - left]
-            gain = _gain(before, terms, weights[n_classes], weights[n_classes])
+            gain = gain_of(before, terms, weights[n_classes], weights[n_classes])
             if gain - best > EPSILON:
                 best, best_left, best_terms = gain, left, terms
                 scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE] = entry, following
@@ -267,8 +259,6 @@ def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tr
             return
         first, missing = columns.starts[members[place]], columns.starts[members[place] + 1] - 1
         count = _list_occupied(tree, entries, node, place, first, missing, scores)
-        while columns.tangled[members[place]] and count and _is_empty(scores.histogram[scores.occupied[count - 1]]):
-            count -= 1
         if count < 2:
             scores.gains[place] = UNUSABLE
         elif columns.nominal[members[place]]:

@@ -167,7 +167,7 @@ def _run_trials(
         if len(batch.probabilities):
             memory.progress[_N_TRAINING] = columns.n_labelled
             for row in held_out:
-                memory.progress[_N_TRAINING] -= columns.weights[row]
+                memory.progress[_N_TRAINING] -= columns.labelled[row]
         if packs(columns, batch.members):
             _classify_packed(held_out, batch, patterns, memory)
         else:

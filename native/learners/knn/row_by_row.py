@@ -3,6 +3,8 @@
 For a numeric target, the prediction is the neighbours' mean. The order of that sum shows in the last bit: Weka's is
 that of a heap of the k nearest, followed by the rows as far as the k-th.
 
+A neighbour's vote counts as much as its weight, if the rows have weights, and these too are summed in that order.
+
 In sparse ARFF rows, Weka leaves the zeros after a row's last stored value out of the ranges, but for the first
 training row. That can leave a range empty, and a distance NaN.
 """
@@ -17,7 +19,6 @@ from fsparity.model.parameters import Params
 from fsparity.native.learners.columns import Columns, encode
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, labelled_only, list_training_rows
 from fsparity.native.learners.knn import scaled
-from fsparity.native.learners.knn.votes import write_probabilities
 from fsparity.native.learners.learner import Learner, Outputs
 from fsparity.native.preparations.dates import with_constant_dates
 from fsparity.native.runtime.jit import kernel, step
@@ -93,12 +94,11 @@ def _predict(
     """Fill in the outputs of `folds.rows[start:stop]`."""
     members, entries, n_samples = task.members, task.entries, folds.n_samples
     distances, nearest, ties = np.empty(n_samples), np.empty(n_samples + 1, np.int64), np.empty(n_samples, np.int64)
-    votes = np.empty(columns.n_classes, np.int64)
     for trial in range(len(folds.states)):
         if folds.bounds[trial + 1] <= start or folds.bounds[trial] >= stop:
             continue
         training = list_training_rows(folds, trial)
-        training, laid_out = training[: labelled_only(training, columns.weights)], False
+        training, laid_out = training[: labelled_only(training, columns.labelled)], False
         scaled.find_ranges(columns.values, entries, training[:1], space)
         for row in training:
             scaled.widen(columns.values, entries[row, : task.in_training[row]], space)
@@ -112,14 +112,24 @@ def _predict(
                 laid_out = True
             scaled.measure(columns, members, entries[row], space, distances[: len(training)])
             _spoil_by_empty_ranges(columns, members, entries[row], space, distances[: len(training)])
-            count, total = _list_nearest(distances[: len(training)], task.k, nearest, ties), 0.0
-            votes[:] = 0
-            for place in nearest[1 : count + 1]:
-                total += task.targets[np.uint64(training[np.uint64(place)])]
-                if len(votes):
-                    votes[columns.labels[training[place]]] += 1
-            predictions[row] = votes.argmax() if len(votes) else total / max(count, 1)
-            write_probabilities(votes, len(training), probabilities[row])
+            count = _list_nearest(distances[: len(training)], task.k, nearest, ties)
+            predictions[row] = _vote(columns, task.targets, training, nearest[1 : count + 1], probabilities[row])
+
+
+@step
+def _vote(columns: Columns, targets: Floats, training: Indices, places: Indices, shares: Floats) -> float:
+    """Return the mean target of the rows at these places in `training`, or their class, filling in each one's share."""
+    total, weighted_sum, best = len(shares) / max(len(training), 1), 0.0, 0
+    shares[:] = 1 / max(len(training), 1)
+    for place in places:
+        row = np.uint64(training[np.uint64(place)])
+        total, weighted_sum = total + columns.weights[row], weighted_sum + targets[row] * columns.weights[row]
+        if len(shares):
+            shares[columns.labels[row]] += columns.weights[row]
+    for label in range(len(shares)):
+        shares[label] /= total
+        best = label if shares[label] > shares[best] else best
+    return best if len(shares) else weighted_sum / total if total > 0 else weighted_sum
 
 
 @step

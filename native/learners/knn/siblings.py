@@ -35,9 +35,9 @@ def mean_errors(
 
     def mistakes_in(trial: int) -> Indices:
         held_out = folds.rows[fold_of(folds, trial)]
-        is_training = columns.weights > 0
+        is_training = columns.labelled > 0
         is_training[held_out] = False
-        held_out, training = held_out[columns.weights[held_out] > 0], is_training.nonzero()[0]
+        held_out, training = held_out[columns.labelled[held_out] > 0], is_training.nonzero()[0]
         mistakes = np.zeros(len(added), np.int64)
         for span in spans(len(held_out), _STEPS_A_CALL // (folds.n_samples + columns.n_classes * len(added))):
             _add_mistakes(words, bits, columns.labels, columns.n_classes, training, held_out[slice(*span)], mistakes)

@@ -13,7 +13,7 @@ from fsparity.native.learners.nb.normal import normal_integral
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import routine, step
-from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 
 @step
@@ -106,7 +106,7 @@ def _nominal_factors(counts: Floats, factors: Floats) -> None:
 @step
 def _count(columns: Columns, column: int, rows: Indices, change: int, counts: Floats) -> None:
     for row in rows:
-        counts[columns.codes[column, row], columns.labels[row]] += change * columns.weights[row]
+        counts[columns.codes[column, row], columns.labels[row]] += change * columns.labelled[row]
 
 
 @routine
@@ -116,7 +116,7 @@ def bound_factors(columns: Columns, column: int, held_out: Indices, least: Float
     values, least, most = columns.values[start:stop], least[start:stop], most[start:stop]
     counts, wanted = np.zeros((stop - start, columns.n_classes)), np.zeros(stop - start, np.bool_)
     for row in range(len(columns.labels)):
-        counts[columns.codes[column, row], columns.labels[row]] += columns.weights[row]
+        counts[columns.codes[column, row], columns.labels[row]] += columns.labelled[row]
     _count(columns, column, held_out, -1, counts)
     least[-1], most[-1] = 1.0, 1.0
     if columns.nominal[column]:
@@ -163,18 +163,32 @@ def sort_as_weka(columns: Columns, members: Indices, training: Indices) -> Mask:
 
 
 @routine
+def _weigh_levels(levels: Array, labels: Indices, weights: Floats, training: Indices, shares: Floats) -> None:
+    """Fill in each level's smoothed share of the weight, as levels by classes. A code past the levels is missing."""
+    totals = np.empty(shares.shape[1])
+    totals[:], shares[:] = len(shares), 1.0
+    for row in training:
+        if levels[row] < len(shares):
+            shares[levels[row], labels[row]] += weights[row]
+            totals[labels[row]] += weights[row]
+    for level in range(len(shares)):
+        for label in range(len(totals)):
+            shares[level, label] /= totals[label]
+
+
+@routine
 def replay_factors(
     columns: Columns, column: int, overlooks: bool, training: Indices, held_out: Indices, factors: Floats
 ) -> None:
     """Fill in Weka's own factors for the entries that held-out rows have, summing `training` in its order."""
     start, stop = columns.starts[column], columns.starts[column + 1]
     values, factors, codes = columns.values[start:stop], factors[start:stop], columns.codes[column]
-    counts = np.zeros((stop - start, columns.n_classes))
-    _count(columns, column, training, 1, counts)
     factors[-1] = 1.0
     if columns.nominal[column]:
-        _nominal_factors(counts, factors)
+        _weigh_levels(codes, columns.labels, columns.weights, training, factors[:-1])
         return
+    counts = np.zeros((stop - start, columns.n_classes))
+    _count(columns, column, training, 1, counts)
     precision = _precision(values[: len(values) - int(overlooks)], counts)
     for label in range(columns.n_classes):
         if columns.halt[0]:
@@ -182,13 +196,13 @@ def replay_factors(
         rows = total = squares = 0.0
         deviation = precision / 6
         for row in training:
-            if columns.labels[row] == label and not math.isnan(values[codes[row]]):
-                value = _snap(values[codes[row]], precision)
-                rows, total, squares = rows + 1, total + value, squares + value * value
+            if columns.labels[row] == label and columns.weights[row] > 0 and not math.isnan(values[codes[row]]):
+                value, weight = _snap(values[codes[row]], precision), columns.weights[row]
+                rows, total, squares = rows + weight, total + value * weight, squares + value * value * weight
                 if _deviation(rows, total, squares) > LEAST_DEVIATION:
                     deviation = max(precision / 6, _deviation(rows, total, squares))
         for row in held_out:
             if not math.isnan(values[codes[row]]):
-                lower, upper = _limits(values[codes[row]], precision, total / max(rows, 1.0), deviation)
+                lower, upper = _limits(values[codes[row]], precision, total / rows if rows else 0.0, deviation)
                 factor = (normal_integral(upper) - normal_integral(lower)) / precision
                 factors[codes[row], label] = FLOOR if factor < FLOOR else factor

@@ -53,8 +53,8 @@ class NaiveBayes(CompiledLearner[_Memory]):
         page = len(columns.values), n_classes
         n_pages = min(n_trials, max(1, _CACHED_FACTORS // math.prod(page)))
         trials, rows = np.repeat(np.arange(n_trials), np.diff(folds.bounds)), folds.rows[: folds.bounds[-1]]
-        held_out = np.bincount(trials * n_classes + columns.labels[rows], columns.weights[rows], n_trials * n_classes)
-        smoothed = np.bincount(columns.labels, columns.weights, n_classes) - held_out.reshape(n_trials, n_classes) + 1
+        held_out = np.bincount(trials * n_classes + columns.labels[rows], columns.labelled[rows], n_trials * n_classes)
+        smoothed = np.bincount(columns.labels, columns.labelled, n_classes) - held_out.reshape(n_trials, n_classes) + 1
         return _Memory(
             least=np.empty((n_pages, *page)),
             most=np.empty((n_pages, *page)),
@@ -180,23 +180,32 @@ def _look_up(columns: Columns, members: Indices, trial: int, held_out: Indices, 
 
 
 @routine
-def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factors: Floats) -> None:
+def _replay(columns: Columns, folds: Folds, members: Indices, trial: int, factors: Floats, priors: Floats) -> None:
+    """Fill in the factors and the priors as Weka rounds them."""
     training = list_training_rows(folds, trial)
-    training = training[: labelled_only(training, columns.weights)]
+    training = training[: labelled_only(training, columns.labelled)]
     overlooks, held_out = sort_as_weka(columns, members, training), folds.rows[fold_of(folds, trial)]
     for place in range(len(members)):
         replay_factors(columns, members[place], overlooks[place], training, held_out, factors)
+    total = float(len(priors))
+    priors[:] = 1.0
+    for row in training:
+        priors[columns.labels[row]] += columns.weights[row]
+        total += columns.weights[row]
+    for label in range(len(priors)):
+        priors[label] /= total
 
 
 @step
 def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> None:
     trial = batch.cursor[TRIAL]
     held_out, page = folds.rows[fold_of(folds, trial)], trial % len(memory.owners)
-    exact = _look_up(columns, batch.members, trial, held_out, memory)
+    has_bounds = not columns.is_weighted  # they rest on whole counts
+    exact = has_bounds and _look_up(columns, batch.members, trial, held_out, memory)
     bounds = memory.least[page], memory.most[page]
-    while not (columns.halt[0] or _predict(columns, held_out, batch, patterns, memory, bounds, exact)):
-        _replay(columns, folds, batch.members, trial, memory.replayed)
-        bounds, exact = (memory.replayed, memory.replayed), True
+    while not (columns.halt[0] or (has_bounds and _predict(columns, held_out, batch, patterns, memory, bounds, exact))):
+        _replay(columns, folds, batch.members, trial, memory.replayed, memory.priors[trial])
+        bounds, exact, has_bounds = (memory.replayed, memory.replayed), True, True
 
 
 @kernel

@@ -23,9 +23,10 @@ public final class Table {
     }
 
     /** Adds rows of numbers and codes, in which NaN is missing. */
-    public static void append(Instances data, double[][] rows, boolean[] sparse) {
+    public static void append(Instances data, double[][] rows, boolean[] sparse, double[] weights) {
         for (int row = 0; row < rows.length; row++) {
             data.add(sparse[row] ? new SparseInstance(1.0, rows[row]) : Rows.of(rows[row]));
+            data.lastInstance().setWeight(weights[row]);
         }
     }
 
