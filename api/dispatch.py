@@ -116,7 +116,7 @@ def provenance(method: Method, backend: Backend, params: Params) -> Provenance:
 
 def _prepared(table: Table, method: Method, params: Params, n_jobs: int) -> Timed[Table]:
     """Prepare the table if the original expects that. Every backend gets the same table and is charged the time."""
-    preparation = method.evaluator.preparation
+    preparation = method.evaluator.under(params).preparation
     if preparation is None or not preparation.for_every_backend:
         return Timed(table, 0.0, 0.0)
     return prepare(table, method, preparation, params, n_jobs)

@@ -42,9 +42,10 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
         _refuse_other_kinds(table, method)
     table = table if accepts.sparse and may_stay_sparse else table.dense()
     table = table if accepts.unlabelled_rows else table.labelled()
-    if not accepts.missing_values and np.isnan(table.stored_values).any():
-        raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
-    refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
+    if accepts.missing_values or not _are_all_small(table.stored_values):
+        if not accepts.missing_values and np.isnan(table.stored_values).any():
+            raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
+        refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
     return Admitted(table, params)
 
 
@@ -81,10 +82,15 @@ def are_too_large(values: Floats, taken: Numbers) -> Mask:
     return np.asarray(by_kind.get(taken, np.zeros_like(too_wide)))
 
 
-def _may_overflow(cells: Array) -> bool:
+def _are_all_small(cells: Array) -> bool:
+    """Make one quick pass, which a missing value defeats."""
     with np.errstate(all="ignore"):
-        if float(cells @ cells) < _SAFE:  # one quick pass, which a missing value defeats
-            return False
+        return float(cells @ cells) < _SAFE
+
+
+def _may_overflow(cells: Array) -> bool:
+    if _are_all_small(cells):
+        return False
     return float(np.fmax.reduce(cells)) > _SAFE or float(np.fmin.reduce(cells)) < -_SAFE
 
 
@@ -109,8 +115,8 @@ def with_target_as_taken(table: Table, method: Method, params: Params) -> Table:
 
 
 def _check_weights(table: Table, method: Method, params: Params) -> None:
-    if not method.evaluator.under(params).accepts.weights:
-        refuse_weights(table.weights, f"{method.id}, like its original,", USE_A_WRAPPER)
+    if not (accepts := method.evaluator.under(params).accepts).weights:
+        refuse_weights(table.weights, f"{method.id}, like its original,", accepts.if_weighted or USE_A_WRAPPER)
     if not method.takes_weights(params):
         refuse_weights(table.weights, f"the ranking of the {method.search(params).id} search", "Use another search")
     if method.evaluator.accepts.heeds_weights and not table.row_weights[table.is_labelled].any():

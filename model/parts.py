@@ -100,6 +100,8 @@ class Accepts:
     """If this is false, the evaluator gets a dense copy of a sparse table."""
     weights: bool = False
     """If this is false, a table whose rows have weights is refused."""
+    if_weighted: str | None = None
+    """This remedy, if there is one, is offered when weights are refused."""
     heeds_weights: bool = True
     """If this is false, the original takes weights but keeps them from its scores, so the plain door refuses."""
 
@@ -133,6 +135,14 @@ class Search(Part):
     fills: tuple[SelectionField, ...]
     authors_variable: str | None = None
     """In this environment variable a user can name the authors' own code, which we may not distribute."""
+    needs_authors_code: bool = False
+    """This is true if no version of ours runs as the original when the user has not named the authors' code."""
+    worthless_steps: Literal["filler", "dropped"] | None = None
+    """If this is set, a merit of 0 shows that no feature adds anything, and that rounding decides the later steps. The
+    plain door then replaces those steps by filler, or drops them.
+    """
+    merit_is_ratio: bool = False
+    """This is true if the merits after the first do not grow with the rows' weights."""
     n_subsets: Callable[[int, Mapping[str, Any]], float] | None = None
     """Given the number of features and the parameters, this counts the subsets to try. It is None if that is unknown.
     """

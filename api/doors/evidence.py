@@ -16,6 +16,7 @@ from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
 
 _ROUNDING = 1e-12
+_ROUNDING_OF_INFORMATION = 1e-10  # a difference of two long sums, in bits
 _NONE: Indices = np.empty(0, np.int64)
 
 
@@ -25,15 +26,29 @@ class ByEvidence(Around):
             whole = params | {each.name: None for each in method.parameters if each.cuts_ranking}
             return self._by_strength(self.inner.fit(table, method, whole, n_jobs, time_limit), table, method, params)
         preparation = method.evaluator.preparation
-        if preparation is None or not preparation.for_every_backend:
+        if preparation is None or not preparation.for_every_backend or method.output(params) == "subset":
             selection = self.inner.fit(table, method, params, n_jobs, time_limit)
             return selection if selection.subset is None else self._with_evidence(selection, table, method, params)
         is_constant = _are_constant(table)
         if preparation.under(params).ranks_constants_last and 0 < is_constant.sum() < table.n_features:
-            selection = self._with_constants_last(is_constant, table, method, params, n_jobs, time_limit)
-        else:
-            selection = self.inner.fit(table, method, params, n_jobs, time_limit)
-        return replace(selection, filler=selection.columns[is_constant[selection.columns]])
+            return self._with_constants_last(is_constant, table, method, params, n_jobs, time_limit)
+        selection, n_worthy = self._while_worthy(table, method, params, n_jobs, time_limit)
+        return _with_filler(selection, n_worthy, is_constant, method, params)
+
+    def _while_worthy(
+        self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None
+    ) -> tuple[Selection, int]:
+        """Return the backend's ranking, and the number of its steps before the first that only rounding decided."""
+        selection = self.inner.fit(table, method, params, n_jobs, time_limit)
+        search = method.search(params)
+        if search.worthless_steps is None or selection.criterion is None:
+            return selection, len(selection.columns)
+        units = np.full(len(selection.criterion), table.row_weights.mean())
+        if search.merit_is_ratio:
+            units[1:] = 1
+        is_worthy = selection.criterion > _ROUNDING_OF_INFORMATION * units
+        is_worthy[:1] |= is_worthy[1:2].any()  # a feature that is useless alone may be half of a useful pair
+        return selection, int(np.append(is_worthy, False).argmin())
 
     def _by_strength(self, whole: Selection, table: Table, method: Method, params: Params) -> Selection:
         """Rank by the size of the scores, with NaN last. Equal ones stay in the backend's order."""
@@ -62,13 +77,10 @@ class ByEvidence(Around):
         """
         varying, wanted = np.flatnonzero(~is_constant), params["n_features_to_select"] or table.n_features
         among_varying = params | {"n_features_to_select": min(wanted, len(varying))}
-        selection = self.inner.fit(table.take_columns(varying), method, among_varying, n_jobs, time_limit)
-        ranking = np.append(varying[selection.columns], np.flatnonzero(is_constant))[:wanted]
-        by_step = {name: getattr(selection, name) for name in ("criterion", "relevance", "redundancy")}
-        padded: dict[str, Any] = {
-            name: np.pad(own, (0, wanted - len(own))) for name, own in by_step.items() if own is not None
-        }
-        return replace(selection, ranking=ranking, **padded)
+        selection, n_worthy = self._while_worthy(table.take_columns(varying), method, among_varying, n_jobs, time_limit)
+        return _with_filler(
+            replace(selection, ranking=varying[selection.columns]), n_worthy, is_constant, method, params
+        )
 
     def _with_evidence(self, selection: Selection, table: Table, method: Method, params: Params) -> Selection:
         """Empty a subset that is no better than none. Where each member has a score, drop those that score 0."""
@@ -96,6 +108,21 @@ class ByEvidence(Around):
         if selection.path and selection.path[0].size == 0:
             return selection.path[0].merit
         return float(self.inner.merits(table, method, params, [_NONE])[0])
+
+
+def _with_filler(selection: Selection, n_worthy: int, is_constant: Mask, method: Method, params: Params) -> Selection:
+    """Keep the first `n_worthy` steps, and make up the number with other columns in their order, constant ones last."""
+    worthy = selection.columns[:n_worthy]
+    others = np.delete(np.arange(len(is_constant)), worthy)
+    stops = method.search(params).worthless_steps == "dropped"
+    wanted = n_worthy if stops else params["n_features_to_select"] or len(is_constant)
+    ranking = np.append(worthy, others[is_constant[others].argsort(kind="stable")])[:wanted]
+    by_step = {name: getattr(selection, name) for name in ("criterion", "relevance", "redundancy")}
+    padded: dict[str, Any] = {
+        name: np.pad(own[:n_worthy], (0, wanted - n_worthy)) for name, own in by_step.items() if own is not None
+    }
+    is_filler = is_constant[ranking] | (np.arange(wanted) >= n_worthy)
+    return replace(selection, ranking=ranking, filler=ranking[is_filler], **padded)
 
 
 def _are_constant(table: Table) -> Mask:

@@ -44,6 +44,21 @@ def exact_logs(x: Floats) -> Floats:
 
 
 @with_twin
+def library_logs(x: Floats) -> Floats:
+    """Return the C library's ln x, which originals in C use. NumPy's own differs in the last bit."""
+    return np.fromiter(map(math.log, x.tolist()), np.float64, len(x))
+
+
+@library_logs.twin
+@kernel
+def _library_logs(x: Floats) -> Floats:
+    logs = np.empty(len(x))
+    for place in range(len(x)):
+        logs[place] = math.log(x[place])
+    return logs
+
+
+@with_twin
 def xlogx_table(largest: int) -> Floats:
     """Return x ln x for the counts 0..largest."""
     counts = np.arange(largest + 1.0)

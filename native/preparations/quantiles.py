@@ -4,14 +4,16 @@ Equal values share the bin of their middle rank. So a value that fills most of a
 """
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from fsparity.native.counting.stored import Stored, distinct_values, owners_of, stored_cells, stored_pieces
+from fsparity.native.runtime.blocks import column_blocks
+from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
-from fsparity.plumbing.arrays import Array, Indices, Mask
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 from fsparity.tabular.counts import MOST_CODES
 from fsparity.tabular.table import Table
 
@@ -70,29 +72,74 @@ def _are_small_codes(cells: Array) -> bool:
 def dense_bins(table: Table, columns: Indices, workers: Workers) -> Array:
     """Return the bins of some columns of a dense table, rows by columns. They count from 0, and missing is last."""
     count, bins = n_bins(table), np.zeros((len(columns), table.n_samples), np.uint8)
+    rows = np.arange(table.n_samples)
 
     def cut(span: tuple[int, int]) -> None:
-        block, own = np.ascontiguousarray(table.values[:, columns[slice(*span)]].T), bins[slice(*span)]
-        is_missing = np.isnan(block)
-        for border in _borders(np.sort(block), table.n_samples - is_missing.sum(axis=1), count):
-            own += block > border[:, None]
-        own -= own.min(axis=1, where=~is_missing, initial=count, keepdims=True)
-        np.copyto(own, own.max(axis=1, where=~is_missing, initial=0, keepdims=True) + 1, where=is_missing)
+        at = span[0]
+        for some, block in column_blocks(table, rows, columns[slice(*span)]):
+            _fill_in_bins(block, _borders(np.sort(block), count), bins[at : at + len(some)])
+            at += len(some)
 
-    workers.map(cut, spans(len(columns), max(1, _CELLS_PER_BLOCK // table.n_samples)), "Binning")
+    workers.map(cut, spans(len(columns), 4 * max(1, _CELLS_PER_BLOCK // table.n_samples)), "Binning")
     return bins.T
 
 
-def _borders(ascending: Array, n_known: Indices, count: int) -> Iterator[Array]:
-    """Yield, for each bin but the first, the value of each column above which that bin starts."""
-    columns, last = np.arange(len(ascending)), ascending.shape[1] - 1
-    for border in range(1, count):
-        place = np.minimum(border * n_known // count, last)
-        value, before, after = (ascending[columns, np.clip(place + step, 0, last)] for step in (0, -1, 1))
-        twice_its_rank, tied = 2 * place + 1, np.flatnonzero((before == value) | (after == value))
-        rows, own = ascending[tied], value[tied, None]
-        twice_its_rank[tied] = (rows < own).sum(axis=1) + (rows <= own).sum(axis=1)
-        yield np.where(twice_its_rank * count >= 2 * border * n_known, np.nextafter(value, -np.inf), value)
+def _borders(ascending: Array, count: int) -> Floats:
+    """Return, for each column and each bin but the first, the value above which that bin starts."""
+    columns, last, borders = np.arange(len(ascending))[:, None], ascending.shape[1] - 1, np.arange(1, count)
+    n_known = _n_below(ascending, np.full((len(ascending), 1), np.inf), True)
+    values = ascending[columns, np.minimum(borders * n_known // count, last)]
+    twice_their_ranks = _n_below(ascending, values, False) + _n_below(ascending, values, True)
+    opens_the_bin = twice_their_ranks * count >= 2 * borders * n_known
+    return np.asarray(np.where(opens_the_bin, np.nextafter(values, -np.inf), values))
+
+
+@with_twin
+def _n_below(ascending: Floats, limits: Floats, or_equal: bool) -> Indices:
+    """Count the values of each column that lie below each of its limits."""
+    compare = np.less_equal if or_equal else np.less
+    return np.array([compare(ascending, limit[:, None]).sum(axis=1) for limit in limits.T]).T
+
+
+@_n_below.twin
+@kernel
+def _n_below_by_halving(ascending: Floats, limits: Floats, or_equal: bool) -> Indices:
+    counts = np.empty(limits.shape, np.int64)
+    for column in range(len(limits)):
+        for place in range(limits.shape[1]):
+            low, size, limit = 0, ascending.shape[1] + 1, limits[column, place]
+            while size > 1:
+                value = ascending[column, np.uint64(low + size // 2 - 1)]
+                low, size = low + size // 2 * ((value < limit) | (or_equal & (value == limit))), size - size // 2
+            counts[column, place] = low
+    return counts
+
+
+@with_twin
+def _fill_in_bins(block: Floats, borders: Floats, bins: Array) -> None:
+    is_missing = np.isnan(block)
+    for border in borders.T:
+        bins += block > border[:, None]
+    bins -= bins.min(axis=1, where=~is_missing, initial=_MOST_BINS, keepdims=True)
+    np.copyto(bins, bins.max(axis=1, where=~is_missing, initial=0, keepdims=True) + 1, where=is_missing)
+
+
+@_fill_in_bins.twin
+@kernel
+def _fill_in_bins_in_one_pass(block: Floats, borders: Floats, bins: Array) -> None:
+    padded = np.full(_MOST_BINS - 1, np.inf)  # a fixed number of comparisons lets the loop over the rows vectorise
+    for column in range(len(block)):
+        values, own, low, high = block[column], bins[column], _MOST_BINS, -1
+        for place in range(borders.shape[1]):
+            padded[place] = borders[column, place]
+        for row in range(len(values)):
+            value, found = values[row], 0
+            for place in range(_MOST_BINS - 1):
+                found += value > padded[place]
+            low, high = min(low, found if value == value else _MOST_BINS), max(high, found)
+            own[row] = found if value == value else _MOST_BINS
+        for row in range(len(values)):
+            own[row] = own[row] - low if own[row] < _MOST_BINS else max(high - low, 0) + 1
 
 
 def with_sparse_bins(table: Table, is_cut: Mask) -> Array:

@@ -6,6 +6,7 @@ into bins of equal frequency. Missing is the last state.
 
 import sys
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -26,6 +27,9 @@ LARGEST_BYTE = 255
 
 _MISSING_IF_CUT = 3
 
+Cut = Literal["sd", "mdl", "floor"]
+"""A column with fractions is cut at one deviation, or by MDL, or its values are rounded down."""
+
 
 def state_table(table: Table, params: Params, workers: Workers) -> Table:
     """Return the table with its values replaced by the states 0, 1, 2... in their order. Nominal columns are not cut.
@@ -41,29 +45,40 @@ def state_table(table: Table, params: Params, workers: Workers) -> Table:
         cut_anyway = (table.n_levels == 0) & (rule != "auto" and holds_counts(table))
     if rule == "quantile":
         return replace(table, values=_with_quantile_bins(table, cut_anyway, workers), levels={})
-    return replace(table, values=states_of(table, cut_anyway, rule in ("mdl", "supervised"), workers), levels={})
+    return replace(
+        table, values=states_of(table, cut_anyway, "mdl" if rule in ("mdl", "supervised") else "sd", workers), levels={}
+    )
+
+
+def rounded_down(table: Table, params: Params, workers: Workers) -> Table:
+    """Return the table of states that FEAST makes, which rounds every number down and cuts no column."""
+    return replace(table, values=states_of(table, np.zeros(table.n_features, bool), "floor", workers), levels={})
 
 
 def _with_quantile_bins(table: Table, is_cut: Mask, workers: Workers) -> Array:
     if table.is_sparse:
         binned = replace(table, values=with_sparse_bins(table, is_cut))
-        return states_of(binned, np.zeros_like(is_cut), False, workers)
+        return states_of(binned, np.zeros_like(is_cut), "sd", workers)
     bins = dense_bins(table, np.flatnonzero(is_cut), workers)
     if is_cut.all():
         return bins
-    states = states_of(table, is_cut, False, workers)
+    states = states_of(table, is_cut, "sd", workers)
     states[:, is_cut] = bins
     return states
 
 
 @with_twin_unless(is_thin)
-def states_of(table: Table, cut_anyway: Mask, by_mdl: bool, workers: Workers) -> Array:
+def states_of(table: Table, cut_anyway: Mask, cut: Cut, workers: Workers) -> Array:
     def encode_piece(piece: tuple[int, int]) -> tuple[CodeLists, Mask]:
-        return _encoded(stored_cells(table, *piece), cut_anyway[slice(*piece)], table.n_samples)
+        stored = stored_cells(table, *piece)
+        if cut == "floor":
+            whole = np.floor(stored.values)
+            stored = stored._replace(values=whole).where(whole != 0)
+        return _encoded(stored, cut_anyway[slice(*piece)], table.n_samples)
 
     parts, were_cut = zip(*workers.map(encode_piece, stored_pieces(table), "Coding"), strict=True)
     states, columns = CodeLists.joined(parts), np.flatnonzero(np.concatenate(were_cut))
-    if by_mdl and len(columns):
+    if cut == "mdl" and len(columns):
         states = _with_mdl_bins(states, table, columns, workers)
     if not is_thin(table):
         return states.dense(code_type(1 + max(states.codes.max(initial=0), states.usual.max()))).T

@@ -22,6 +22,11 @@ def bits_below(values: Array, start: int, limit: float) -> np.uint64:
     return np.uint64(sum(1 << int(bit) for bit in np.flatnonzero(values[start : start + 64] < limit)))
 
 
+def store_word(cells: Array, start: int, word: Any) -> None:
+    """Write 8 contiguous bytes from `start` at once, the word's lowest first."""
+    cells[start : start + 8] = list(int(word).to_bytes(8, "little"))
+
+
 def add_in_any_order(total: float, term: float) -> float:
     """Add in a way that the compiler may regroup with other such additions, so that a sum vectorises."""
     return total + term

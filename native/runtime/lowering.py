@@ -1,5 +1,6 @@
 """This module gives the machine instructions for the functions of `instructions.py`."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,14 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
-from fsparity.native.runtime.instructions import add_in_any_order, bits_below, divide_by_whole, lowest_bit, popcount
+from fsparity.native.runtime.instructions import (
+    add_in_any_order,
+    bits_below,
+    divide_by_whole,
+    lowest_bit,
+    popcount,
+    store_word,
+)
 
 
 def _lowers(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Any], None]:
@@ -44,6 +52,16 @@ def _bits_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     limits = builder.shuffle_vector(limits, limits, ir.VectorType(ir.IntType(32), 64)(None))
     compare = builder.fcmp_ordered if isinstance(values.dtype, types.Float) else builder.icmp_unsigned
     return builder.bitcast(compare("<", loaded, limits), ir.IntType(64))
+
+
+@_lowers(
+    store_word, lambda cells, start, word: types.void(cells, types.int64, types.uint64) if cells.layout == "C" else None
+)
+def _store_word(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    first = builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
+    word = args[2] if sys.byteorder == "little" else builder.bswap(args[2])
+    builder.store(word, builder.bitcast(first, ir.IntType(64).as_pointer()), align=1)
+    return context.get_dummy_value()
 
 
 @_lowers(add_in_any_order, lambda total, term: types.float64(types.float64, types.float64))

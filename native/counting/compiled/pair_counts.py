@@ -42,7 +42,7 @@ class ByteCounter(PlainCounter):
         weights = np.array(() if coded.weights is None else coded.weights, np.float64)
         self.counted = Counted(*columns, *joint.target, self.xlogx, weights)
         self._most_states, self._n_counts = int(coded.n_states.max()), n_counts(coded)
-        self._are_packed = bool(np.diff(starts).all() and len(joint.target.planes))
+        self._are_packed = bool(np.diff(starts).all() and len(joint.target.planes) and not len(weights))
 
     def new_counts(self) -> Array:
         return np.zeros(self._n_counts, np.int32)
@@ -52,7 +52,7 @@ class ByteCounter(PlainCounter):
         return DenseRows(self.counted.codes, self.coded.labels) if len(self.counted.weights) else _DistinctRows(self)
 
     def sums(self, chosen: int, columns: Indices) -> Floats:
-        if self._are_packed and not len(self.counted.weights):
+        if self._are_packed:
             return super().sums(chosen, columns)
         if self._suit_tables(groups := self.groups_of(chosen)):
             return np.asarray(self._by_tables(groups, 1, columns)[1])
@@ -76,13 +76,16 @@ class ByteCounter(PlainCounter):
     def _suit_tables(self, groups: Indices) -> bool:
         """Return whether a table of the groups, the classes and a column has fewer cells than there are rows."""
         size = (int(groups.max()) + 1) * self.coded.n_classes * self._most_states
-        return size <= len(groups) and not len(self.counted.weights)
+        return size <= len(groups)
 
     def _by_tables(self, groups: Indices, n_classes: int, columns: Indices) -> Floats:
         """Do as `left` does. With `n_classes` 1 the class is not counted."""
         offsets = ((groups * n_classes + self.coded.labels % n_classes) * self._most_states).astype(np.uint32)
         shape = int(groups.max()) + 1, n_classes, self._most_states
-        codes = self.counted.codes
+        codes, weights = self.counted.codes, self.counted.weights
+        if len(weights):
+            given = codes, offsets, weights, *shape
+            return self._in_pieces(lambda some: _left_by_weighted_tables(*given, some, self.xlogx), columns).T
         return self._in_pieces(lambda some: _left_by_tables(codes, offsets, *shape, some, self.xlogx), columns).T
 
     def _in_pieces(self, work: Callable[[Indices], Floats], columns: Indices) -> Floats:
@@ -129,6 +132,35 @@ def _left_by_tables(
                     left, summed = left + (xlogx[total] - of_classes), summed + xlogx[total]
             found[place, 0], found[place, 1] = left, summed
         tables.fill(0)
+    return found
+
+
+@kernel
+def _left_by_weighted_tables(
+    codes: Array,
+    offsets: Array,
+    weights: Floats,
+    n_groups: int,
+    n_classes: int,
+    n_states: int,
+    columns: Indices,
+    xlogx: Floats,
+) -> Floats:
+    found = np.empty((len(columns), 2))
+    for place in range(len(columns)):
+        own, table = codes[columns[place]], np.zeros(n_groups * n_classes * n_states, np.complex128)
+        for row in range(len(offsets)):
+            table[np.uint64(offsets[row]) + own[row]] += complex(1, weights[row])  # a count and a weight in one step
+        left = summed = 0.0
+        for group in range(n_groups):
+            for state in range(n_states):
+                total, of_classes = 0j, 0.0
+                for label in range(n_classes):
+                    cell = table[(group * n_classes + label) * n_states + state]
+                    total, of_classes = total + cell, of_classes + cell.imag * log_of(max(int(cell.real), 1), xlogx)
+                of_all = total.imag * log_of(max(int(total.real), 1), xlogx)
+                left, summed = left + (of_all - of_classes), summed + of_all
+        found[place, 0], found[place, 1] = left, summed
     return found
 
 

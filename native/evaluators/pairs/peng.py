@@ -3,8 +3,6 @@
 This module follows the order of operations of mRMR's original, and like it uses the C library's logarithm.
 """
 
-import math
-
 import numpy as np
 
 from fsparity.model.parameters import Params
@@ -13,7 +11,7 @@ from fsparity.native.counting.pair_counts import counter_of
 from fsparity.native.counting.stored import opens_run, owners_of, starts_of
 from fsparity.native.evaluators.pairs.information import Information
 from fsparity.native.evaluators.pairs.measures import Quantities
-from fsparity.native.numerics.logarithm import LN2
+from fsparity.native.numerics.logarithm import LN2, library_logs
 from fsparity.native.numerics.sums import sums_by
 from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
@@ -64,5 +62,4 @@ def mutual_information(cells: Array, starts: Indices, shares: Floats, most_state
     rows = opens_run(tables, cells[:, DOWN]).cumsum() - 1
     columns = starts_of(np.maximum.reduceat(cells[:, ACROSS], starts[:-1]) + 1)[tables] + cells[:, ACROSS]
     ratios = (joint / sums_by(columns, joint, 0)[columns]) / sums_by(rows, joint, 0)[rows]
-    logs = np.fromiter(map(math.log, ratios.tolist()), np.float64, len(ratios))  # NumPy's own differs in the last bit
-    return sums_by(tables, joint * logs, len(starts) - 1) / LN2
+    return sums_by(tables, joint * library_logs(ratios), len(starts) - 1) / LN2

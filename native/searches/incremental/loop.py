@@ -16,6 +16,8 @@ from fsparity.native.searches.incremental.tally import new_tally
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Floats, Indices
 
+IfWorthless = Literal["go on", "stop", "take the first column"]
+
 
 class Original(NamedTuple):
     """An `Original` declares the details in which the programs for one criterion differ."""
@@ -23,7 +25,7 @@ class Original(NamedTuple):
     arithmetic: Arithmetic | None = None
     """Without this, the measures are taken to be exact."""
     ties: Literal["first column", "more relevant"] = "first column"
-    if_worthless: Literal["go on", "stop", "take the first column"] = "go on"
+    if_worthless: IfWorthless = "go on"
     """This is done when no merit is above 0. The first column is taken with a merit of 0, even if it is chosen."""
     pool: int | None = None
     """Only this many most relevant features compete."""
