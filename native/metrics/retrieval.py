@@ -26,7 +26,7 @@ def f_measure(table: Table, params: Params) -> Metric:
         right = confusion.diagonal()
         precision, recall = right / ordered_sums(confusion), right / ordered_sums(confusion, 1)
         values = np.where(precision + recall == 0, 0.0, 2 * precision * recall / (precision + recall))
-        return _over_classes(values, confusion) if positive is None else float(values[positive])
+        return _over_classes(values, outputs, held_out) if positive is None else float(values[positive])
 
     positive = params["positive_class"]
     return Metric(measure)
@@ -62,7 +62,7 @@ def _of_curve(table: Table, params: Params, curve: int) -> Metric:
         areas[classes] = _areas(probabilities, orders, held_out.labels, held_out.weights, classes)[curve]
         if positive is not None:
             return float(areas[positive])
-        return _over_classes(areas, _confusion(outputs, held_out, table.n_classes))
+        return _over_classes(areas, outputs, held_out)
 
     return Metric(measure, needs_probabilities=True, counts_unlabelled=True)
 
@@ -75,9 +75,12 @@ def _confusion(outputs: Outputs, held_out: HeldOut, n_classes: int) -> Floats:
     return sums_by(cells, held_out.weights[counts], n_classes * n_classes).reshape(n_classes, n_classes)
 
 
-def _over_classes(values: Floats, confusion: Floats) -> float:
-    sizes = ordered_sums(confusion, 1)
-    return float(ordered_sums((values * sizes)[sizes > 0]) / ordered_sums(sizes))
+def _over_classes(values: Floats, outputs: Outputs, held_out: HeldOut) -> float:
+    """Average the classes' values. Weka sums a class's weight by its predictions, but the whole weight row by row."""
+    sizes, is_labelled = ordered_sums(_confusion(outputs, held_out, len(values)), 1), held_out.labels >= 0
+    unclassified = held_out.weights[is_labelled & (outputs.predictions[held_out.rows] == NO_CLASS)]
+    total = ordered_sums(held_out.weights[is_labelled]) - ordered_sums(unclassified)
+    return float(ordered_sums((values * sizes)[sizes > 0]) / total)
 
 
 @kernel
@@ -105,7 +108,8 @@ def _areas(probabilities: Floats, orders: Indices, labels: Indices, weights: Flo
 
 @step
 def _share(part: float, rest: float) -> float:
-    return 0.0 if part + rest == 0 else part / (part + rest)
+    """Return the share, which is NaN where the rows with the highest probability weigh nothing."""
+    return part / (part + rest)
 
 
 @step
@@ -132,4 +136,5 @@ def _trace(probabilities: Floats, order: Indices, labels: Indices, weights: Floa
     all_positives, all_negatives = points[0, _TRUE_POSITIVE], points[0, _FALSE_POSITIVE]
     if points[last, _FALSE_NEGATIVE] != all_positives or points[last, _TRUE_NEGATIVE] != all_negatives:
         last += 1  # the point at which no row is called positive
+        points[last, _FALSE_NEGATIVE] = all_positives
     return last + 1

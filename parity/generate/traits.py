@@ -58,8 +58,9 @@ def with_weights(draw: st.DrawFn, table: Table) -> Table:
         np.full(n_rows, 0.7),
     )
     weights = kinds[draw(st.integers(0, len(kinds) - 1))] * draw(st.sampled_from([1.0] * 6 + [0.05, 40.0, 1e6]))
-    weights[rng.random(n_rows) < draw(st.sampled_from([0, 0, 0, 0.1, 0.6]))] = 0
-    weights[table.is_labelled.argmax()] += not weights[table.is_labelled].any()
+    # If only one fold had any weight, merits would be NaN, on which Weka's greedy ranking loops for ever.
+    n_zeros = int(draw(st.sampled_from([0, 0, 0, 0.1, 0.4])) * max(table.is_labelled.sum() - 2, 0) + 0.3)
+    weights[rng.permutation(n_rows)[:n_zeros]] = 0
     return replace(table, weights=unless_all_one(weights.astype(np.float64)))
 
 
