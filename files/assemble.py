@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fsparity.blocks.matrix import with_columns
 from fsparity.files.contents import Contents
 from fsparity.files.request import Request
 from fsparity.source.encoding import encode_column, encode_sparse_columns
@@ -64,6 +65,12 @@ def _with_declared_nominal(contents: Contents) -> Contents:
     if not columns:
         return contents
     whole = Table(contents.values, np.empty(0), (), arff=contents.arff)
+    if whole.blocked is not None:
+        values, levels = contents.values, dict(contents.levels)
+        for column in columns:
+            _, codes, _, levels[column] = encode_column(whole.column_block(column, column + 1)[:, 0], names[column], True)
+            values = with_columns(values, {column: codes})
+        return replace(contents, values=values, levels=levels)
     if whole.is_sparse and (encoded := encode_sparse_columns(whole.values, {at: names[at] for at in columns})):
         return replace(contents, values=encoded[0], levels=contents.levels | encoded[1])
     values, levels = whole.dense().values, dict(contents.levels)

@@ -8,12 +8,15 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from fsparity.blocks.sites import site_for
+from fsparity.files.limits import IN_BLOCKS_INSTEAD
 from fsparity.files.assemble import assemble
 from fsparity.files.contents import Contents
 from fsparity.files.request import Column, Request
 from fsparity.files.text.lines import ending, open_text
 from fsparity.mending.rules import mended_table
-from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.errors import InputError, TooLargeError
+from fsparity.plumbing.memory import limited_to
 from fsparity.plumbing.progress import listening, note
 from fsparity.source.model import Source
 from fsparity.source.tabulate import literal_table
@@ -29,7 +32,7 @@ def read_text(path: Path, request: Request) -> Contents:
     from fsparity.files.formats.foreign import refuse_foreign_formats
     from fsparity.files.formats.libsvm import is_libsvm, read_libsvm
 
-    text = open_text(path, request.encoding)
+    text = open_text(path, request.encoding, request.site)
     top = text.sample(request.skip_rows or 0)
     if request.delimiter is None and is_libsvm(top):
         _check_options(request, set())
@@ -78,6 +81,9 @@ def read_table(
     day_first: bool | None = None,
     as_original: bool = False,
     labels: str | os.PathLike[str] | None = None,
+    memory_limit: str | None = None,
+    scheduler: str | None = None,
+    temp_dir: str | os.PathLike[str] | None = None,
 ) -> Table:
     """Read an ARFF, Excel, Parquet or MATLAB file, by its ending, or else libsvm or delimited text such as CSV.
 
@@ -89,7 +95,7 @@ def read_table(
     Parameters
     ----------
     path : str or path
-        Text may be gzipped.
+        Text may be gzipped. A folder is read as one table of all its Parquet files.
     target : str or int, optional
         By default the last column.
     categorical : list of columns, or "all"
@@ -124,6 +130,13 @@ def read_table(
         Whether to mend nothing. Use it where mending refuses a file that `select` is to take as it is.
     labels : str or path, optional
         A second file that holds the target, and perhaps the groups. Its rows are matched to the samples by name.
+    memory_limit : str, optional
+        The most memory that the whole process may hold, such as "500MB". A large table is then left on disk, and
+        `select` and `write_table` work on it in blocks, with the same result.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers then hold the blocks. They must see the file.
+    temp_dir : str or path, optional
+        The folder for the temporary files of a table in blocks.
 
     Returns
     -------
@@ -136,7 +149,8 @@ def read_table(
         If the file cannot be read, or could be read in two ways.
     """
     layout = transpose, header, skip_rows, delimiter, decimal, as_words(missing), as_words(not_missing), encoding, sheet
-    request = Request(target, categorical, drop, *layout, groups, target_type, use, day_first, labels)
+    site = site_for(memory_limit, scheduler, temp_dir)
+    request = Request(target, categorical, drop, *layout, groups, target_type, use, day_first, labels, site)
     with opened_source(path, request) as (contents, source):
         used = request.used(contents.names)
         kept = {at for at, column in enumerate(source.positions[:-1]) if column in used}
@@ -184,7 +198,7 @@ def _read_sheet(path: str | os.PathLike[str], request: Request) -> "Sheet":
 
 
 def _format_of(path: str | os.PathLike[str]) -> _Format:
-    return _FORMATS.get(ending(Path(path)), _DELIMITED)
+    return _FORMATS.get(".parquet" if Path(path).is_dir() else ending(Path(path)), _DELIMITED)
 
 
 @contextmanager
@@ -193,7 +207,7 @@ def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]
     path = Path(path).expanduser()
     reader, options = _format_of(path)
     read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.files.{reader}")
-    with about_file(path):
+    with about_file(path), limited_to(request.site and request.site.limit):
         _check_options(request, options)
         yield read(path, request)
 
@@ -204,6 +218,10 @@ def about_file(path: Path) -> Iterator[None]:
     try:
         _check_file(path)
         yield
+    except TooLargeError as error:
+        raise TooLargeError(f"{path}: {error.args[0]}", *error.args[1:]) from None
+    except MemoryError:
+        raise InputError(f"{path}: The table does not fit in memory. {IN_BLOCKS_INSTEAD}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from error.__cause__
     except OSError as error:
@@ -218,8 +236,10 @@ def as_words(given: str | Iterable[str]) -> tuple[str, ...]:
 def _check_file(path: Path) -> None:
     if not path.exists():
         raise InputError("The file was not found. Check the path.")
+    if path.is_dir():
+        return
     if not path.is_file():
-        raise InputError(f"This is a {'folder' if path.is_dir() else 'pipe or device'}. Give the path of a file.")
+        raise InputError("This is a pipe or device. Give the path of a file.")
     if (kind := ending(path)) in (".xrff", ".json", ".bsi"):
         raise InputError(f"The format {kind} is not read. Save the table as ARFF or CSV.")
     if path.stat().st_size == 0:

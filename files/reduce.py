@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fsparity.blocks.matrix import with_columns
 from fsparity.files.contents import Contents
 from fsparity.files.excerpt import excerpt_of
 from fsparity.files.text.lines import ending
@@ -92,7 +93,7 @@ def _with_levels(column: Column, declared: Sequence[str]) -> Column:
     """
     column = column if column.words else encode_column(column.values, column.name, nominal=True)
     known = {key: level for keys in (_number, folded, str) for level in declared if (key := keys(level)) is not None}
-    occurring = set(column.values[~np.isnan(column.values)].tolist())
+    occurring = set(np.unique(column.values[~np.isnan(column.values)]).tolist())
     spellings = [
         known.get(word, known.get(folded(word), known.get(_number(word), word))) if code in occurring else None  # type: ignore[arg-type]
         for code, word in enumerate(column.words)
@@ -118,8 +119,8 @@ def _within_declared(table: Table, saved: Saved) -> Table:
     for column, levels in table.levels.items():
         name = table.features[column]
         if len(levels) > (count := len((saved.levels or {}).get(name, levels))):
-            values = table.dense().values.copy()
-            values[is_new := values[:, column] >= count, column] = np.nan
+            codes = table.column_block(column, column + 1)[:, 0]
+            values = with_columns(table.values, {column: np.where(is_new := codes >= count, np.nan, codes)})
             table = replace(table, values=values, levels={**table.levels, column: forget(name, levels, count, is_new)})
     if table.n_classes > (count := len(saved.classes or table.classes)):
         classes = forget(table.target, table.classes, count, is_new := table.labels >= count)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from numbers import Integral
 
+from fsparity.blocks.site import Site
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import some_of
 from fsparity.plumbing.suggest import choose_from
@@ -63,6 +64,8 @@ class Request:
     use: Column | Iterable[Column] = ()
     day_first: bool | None = None
     labels: str | os.PathLike[str] | None = None
+    site: Site | None = None
+    """If a site is given, a large table is left there in blocks."""
     saved: Saved | None = None
     """If a selection is given, only its features are read, with their types, and its target if the file has that."""
 

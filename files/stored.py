@@ -19,8 +19,9 @@ class StoredFile:
     content: bytes | None
 
     @classmethod
-    def at(cls, path: Path) -> "StoredFile":
-        return cls(path.absolute(), _stamp(path), path.read_bytes() if path.stat().st_size <= _LARGEST_KEPT else None)
+    def at(cls, path: Path, may_keep: bool = True) -> "StoredFile":
+        is_kept = may_keep and path.stat().st_size <= _LARGEST_KEPT
+        return cls(path.absolute(), _stamp(path), path.read_bytes() if is_kept else None)
 
     def open(self) -> BinaryIO:
         if self.content is not None:

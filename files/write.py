@@ -20,7 +20,7 @@ _WRITERS: dict[str, str] = {
     ".arff.gz": "arff_writer:write_arff",
     **dict.fromkeys((".libsvm", ".svm", ".libsvm.gz"), "libsvm:write_libsvm"),
     ".xlsx": "excel_writer:write_excel",
-    ".parquet": "parquet:write_parquet",
+    ".parquet": "parquet_writer:write_parquet",
 }
 
 
@@ -60,6 +60,8 @@ def check_writable(path: Path, source: Path, endings: tuple[str, ...] = ()) -> N
         raise InputError(f"Cannot tell a format from the name {path}. End it with one of: {', '.join(endings)}.")
     if path.exists() and source.exists() and path.samefile(source):
         raise InputError(f"Writing {path} would overwrite the input. Choose another name.")
+    if source.is_dir() and path.resolve().is_relative_to(source.resolve()) and path.suffix in (".parquet", ".pq"):
+        raise InputError(f"{path} would become a part of the input. Choose a name outside {source}.")
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder. Choose another name.")
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.matrix import Blocked, dense, with_columns
 from fsparity.plumbing.arrays import Array, Indices, Mask
 from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Column, Kind, Source
@@ -24,14 +25,22 @@ class Draft:
         self.day_first = source.day_first
         self.left_out: set[int] = set()
         self._changed: dict[int, Column] = {}
+        self._values: Any = source.values
+        """If the values are in blocks, they take each change at once, so that no feature is held in memory."""
 
     def __getitem__(self, position: int) -> Column:
         if position in self._changed:
             return self._changed[position]
-        return self.source.target if position == TARGET else self.source.column(position)
+        if position == TARGET:
+            return self.source.target
+        values = dense(self._values[:, position : position + 1])[:, 0]
+        return Column(self.name(position), values, self.kinds.get(position, "numbers"), self.words.get(position, ()))
 
     def __setitem__(self, position: int, column: Column) -> None:
-        self._changed[position] = column
+        if position != TARGET and isinstance(self._values, Blocked):
+            self._values = self._values.with_column(position, column.values)
+        else:
+            self._changed[position] = column
         self.kinds[position], self.words[position] = column.kind, column.words
 
     def name(self, position: int) -> str:
@@ -69,28 +78,14 @@ class Draft:
 
     def finished(self) -> Source:
         """Return the source with the changes."""
-        if not self._changed:
+        if not self._changed and self._values is self.source.values:
             return self.source
         features = {at: column.values for at, column in self._changed.items() if at != TARGET}
         return replace(
             self.source,
-            values=_with_columns(self.source.values, features) if features else self.source.values,
+            values=with_columns(self._values, features) if features else self._values,
             target=self[TARGET],
             kinds={at: kind for at, kind in self.kinds.items() if at != TARGET and kind != "numbers"},
             words={at: words for at, words in self.words.items() if at != TARGET and words},
             day_first=self.day_first,
         )
-
-
-def _with_columns(values: Any, columns: Mapping[int, Array]) -> Any:
-    """Return a copy with some columns replaced. A sparse matrix stays sparse."""
-    if isinstance(values, np.ndarray):
-        values = values.astype(np.float64)
-        for position, column in columns.items():
-            values[:, position] = column
-        return values
-    from scipy import sparse
-
-    order = np.arange(values.shape[1])
-    order[list(columns)] = values.shape[1] + np.arange(len(columns))
-    return sparse.hstack([values, *(sparse.csc_array(new[:, None]) for new in columns.values())], "csc")[:, order]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.matrix import with_columns
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.plumbing.arrays import Indices, Mask
@@ -70,15 +71,16 @@ def _with_own_levels(table: Table, origin: Origin | None) -> Table:
     """Return the table with the levels that it would have had if the unlabelled rows had never been there."""
     if origin is None or table.is_sparse:
         return replace(table)  # the copy forgets the unlabelled rows
-    levels = dict(table.levels)
+    values, levels = table.values, dict(table.levels)
     for column, words in table.levels.items():
         if origin.source.kinds.get(origin.columns[column]) == "text":
-            codes = table.values[:, column]
+            codes = table.column_block(column, column + 1)[:, 0]
             found, firsts = np.unique(codes[~np.isnan(codes)].astype(np.int64), return_index=True)
             order = [words[code] for code in (found if origin.source.sorts_words else found[firsts.argsort()])]
             if order:
                 _, codes[:], _, levels[column] = Column("", codes, "text", words).respelled(words, order)
-    return replace(table, levels=levels)
+                values = values if table.blocked is None else with_columns(values, {column: codes})
+    return replace(table, values=values, levels=levels)
 
 
 def with_splits_among(params: Params, is_kept: Mask) -> Params:

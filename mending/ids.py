@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.matrix import by_column, dense, stored_in
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.names import may_name_an_id, names_a_quantity, names_a_subject, names_an_id
-from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.arrays import Array, Mask
+from functools import partial
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 from fsparity.tabular.targets import ENOUGH_ROWS
 
@@ -43,7 +45,7 @@ def leave_out_named_ids(draft: Draft) -> Iterator[int]:
             continue
         values = draft[position].values[draft.is_training]
         known = values[~np.isnan(values)]
-        n_distinct = len(known) if (known >= EXACT_IN_A_FLOAT).any() else len(set(known.tolist()))
+        n_distinct = len(known) if (known >= EXACT_IN_A_FLOAT).any() else len(np.unique(known))
         names_rows = n_distinct > 2 and 2 * n_distinct > len(known)
         if _are_whole(known) and (names_rows or (n_distinct >= ENOUGH_ROWS and names_a_subject(name))):
             draft.left_out.add(position)
@@ -96,19 +98,22 @@ def _maybe_counting(draft: Draft) -> list[int]:
     """Return the columns that may count rows. The first rows rule out most, so that a quick fit is not delayed."""
     values: Any = draft.source.values
     were_text = {position for position in draft.source.words if draft.kinds[position] == "numbers"}
-    with np.errstate(invalid="ignore", over="ignore"):
-        if isinstance(values, np.ndarray):
-            first, second = values[0], values[1]
-            columns = np.flatnonzero(~((first == second) | (np.floor(first) < first) | (np.floor(second) < second)))
-        else:
-            columns = np.flatnonzero(2 * np.diff(values.indptr) >= values.shape[0])
-        n_rows = _ROWS_GLANCED_AT
-        while len(columns) and n_rows < _ROWS_GLANCED_AT * values.shape[0]:
-            top = values[:n_rows, columns]
-            top = np.sort(top if isinstance(top, np.ndarray) else top.toarray(), axis=0)
-            is_too_wide = top[-1] - top[0] > _WIDEST_STEP * values.shape[0]
-            columns, n_rows = columns[~((top[1:] == top[:-1]).any(axis=0) | is_too_wide)], n_rows * _ROWS_GLANCED_AT
+    if (n_stored := stored_in(values)) is None:
+        first, second = dense(values[:2])
+        columns = np.flatnonzero(~((first == second) | (np.floor(first) < first) | (np.floor(second) < second)))
+    else:
+        columns = np.flatnonzero(2 * n_stored >= values.shape[0])
+    n_rows, may_count = _ROWS_GLANCED_AT, partial(_differ_within, _WIDEST_STEP * values.shape[0])
+    while len(columns) and n_rows < _ROWS_GLANCED_AT * values.shape[0]:
+        columns, n_rows = columns[by_column(values[:n_rows, columns], may_count)], n_rows * _ROWS_GLANCED_AT
     return sorted({*columns.tolist(), *were_text})
+
+
+def _differ_within(widest: int, block: Any) -> Mask:
+    """Flag the columns whose values all differ, and lie no farther apart than `widest`."""
+    ascending = np.sort(dense(block), axis=0)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.asarray(~((ascending[1:] == ascending[:-1]).any(axis=0) | (ascending[-1] - ascending[0] > widest)))
 
 
 def _too_dense_for_chance(count: int, span: float) -> bool:
@@ -124,7 +129,7 @@ def _is_sorted(labels: Array) -> bool:
     sizes = np.diff(np.concatenate(([0], np.flatnonzero(steps) + 1, [len(labels)])))
     is_monotone = (steps >= 0).all() or (steps <= 0).all()
     in_blocks = len(sizes) <= len(labels) / ENOUGH_ROWS and sizes.min() >= _SHORTEST_BLOCK
-    return bool(is_monotone or in_blocks or len(sizes) == len(set(labels.tolist())) <= len(labels) / 2)
+    return bool(is_monotone or in_blocks or len(sizes) == len(np.unique(labels)) <= len(labels) / 2)
 
 
 def _drifts(labels: Array) -> bool:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from fsparity.blocks.matrix import dense
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.gaps import is_gap
 from fsparity.mending.recognition import holds_quantities, is_quantity
@@ -26,7 +27,7 @@ def set_aside_header_rows(draft: Draft) -> Iterator[int]:
             continue
         column = column._replace(values=np.where(draft.is_data, column.values, np.nan))
         if column.words:
-            remaining = set(column.values[~np.isnan(column.values)].tolist())
+            remaining = set(np.unique(column.values[~np.isnan(column.values)]).tolist())
             column = column.respelled([word if at in remaining else None for at, word in enumerate(column.words)])
         draft[position] = column
         yield position
@@ -88,8 +89,7 @@ class _HeaderRows:
     def _strange_words(self, row: int) -> dict[int, str] | None:
         """Return the words of a row by their columns, or None if any cell is one that a row of data could have."""
         draft, words = self._draft, {}
-        cells = draft.source.values[[row]]
-        cells = np.append(cells.toarray() if hasattr(cells, "toarray") else cells, draft[TARGET].values[row])
+        cells = np.append(dense(draft.source.values[[row]]), draft[TARGET].values[row])
         for position in np.flatnonzero(~np.isnan(cells)):
             at = TARGET if position == len(cells) - 1 else int(position)
             if at not in self._text or self._count(at, code := int(cells[position])) > 1 + len(self._repeats):

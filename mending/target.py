@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fsparity.mending.draft import TARGET, Draft
+from fsparity.plumbing.arrays import Array
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.source.numerals import looks_numeric
@@ -53,7 +54,13 @@ def leave_out_copies_of_the_target(draft: Draft) -> Iterator[int]:
     suspects = _NAMES_OF_A_TARGET | {target.name.lower(), f"{target.name.lower()}.1"}
     for position, name in enumerate(draft.source.names or ()):
         if name.lower() in suspects and position not in draft.use and position not in draft.left_out:
-            pairs = np.nan_to_num([draft[position].values, target.values], nan=np.inf)[:, draft.is_training]
-            if len({*zip(*pairs.tolist(), strict=True)}) == len({*pairs[0].tolist()}) == len({*pairs[1].tolist()}):
+            if _go_together(draft[position].values[draft.is_training], target.values[draft.is_training]):
                 draft.left_out.add(position)
                 yield position
+
+
+def _go_together(one: Array, other: Array) -> bool:
+    """Return whether each value of either column always stands beside the same value of the other."""
+    distinct, others = np.unique(one), np.unique(other)
+    pairs = distinct.searchsorted(one) * len(others) + others.searchsorted(other)
+    return len(np.unique(pairs)) == len(distinct) == len(others)

@@ -1,6 +1,6 @@
 """A source holds the user's features and target, with the types that the file, frame or array gave them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -49,8 +49,8 @@ class Cells:
     """
     place_of: Callable[[int], str] | None = None
     """This says where a row stands in the file, as in "Line 12"."""
-    arrow: Callable[[Sequence[int]], Any] | None = None
-    """This returns the given columns as an Arrow table, if the file is Parquet."""
+    arrow: Callable[[Sequence[int]], Iterable[Any]] | None = None
+    """This returns the given columns as Arrow tables of some rows each, if the file is Parquet."""
     date_patterns: Mapping[int, str] = field(default_factory=dict)
     """This gives the pattern of each date column, if the file is ARFF."""
 

@@ -7,21 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fsparity.blocks.matrix import Blocked, dense
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
-from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.errors import InputError, TooLargeError
+from fsparity.plumbing.memory import free_bytes
 from fsparity.tabular.kinds import FeatureKind, TargetType
 from fsparity.tabular.mend import Mend, concerning
 from fsparity.tabular.weights import unless_all_one
 
 _LARGEST_DENSE_COPY = 1 << 29
 _COPIES_IN_A_FIT = 2
-
-
-def _free_bytes() -> int:
-    """Return the free memory. It limits the dense copy of an ARFF table, which the user cannot make beforehand."""
-    import psutil
-
-    return int(psutil.virtual_memory().available)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +78,8 @@ class Table:
     """
 
     values: Array
-    """The values are rows by columns, in float64 or float32: an array in either memory order, or a SciPy matrix in
-    column form. Nominal columns hold codes, and NaN is missing.
+    """The values are rows by columns, in float64 or float32: an array in either memory order, a SciPy matrix in
+    column form, or a `Blocked` matrix. Nominal columns hold codes, and NaN is missing.
     """
     labels: Array
     """A label is a position in `classes`, or -1 for none. For a numeric target it is the number, or NaN for none."""
@@ -205,7 +200,13 @@ class Table:
 
     @property
     def is_sparse(self) -> bool:
-        return not isinstance(self.values, np.ndarray)
+        return not isinstance(self.values, np.ndarray | Blocked)
+
+    @property
+    def blocked(self) -> Blocked | None:
+        """Return the values if they are not in memory."""
+        values: Any = self.values
+        return values if isinstance(values, Blocked) else None
 
     @property
     def stored_values(self) -> Array:
@@ -214,18 +215,21 @@ class Table:
 
     def column_block(self, start: int, stop: int) -> Array:
         """Return the columns from `start` up to `stop` as a dense array, even if the table is sparse."""
-        block: Any = self.values[:, start:stop]
-        return np.asarray(block.toarray()) if self.is_sparse else np.asarray(block)
+        return dense(self.values[:, start:stop])
 
     def as_float64(self) -> Floats:
         """Return the values as a row-major float64 array, copied only if need be."""
         return np.ascontiguousarray(self.dense().values, dtype=np.float64)
 
     def dense(self) -> "Table":
+        if self.blocked is not None:
+            if (needed := _COPIES_IN_A_FIT * 8 * self.n_samples * self.n_features) > (free := self.blocked.site.free_bytes):
+                raise TooLargeError("Holding the whole table", needed, free, "Keep fewer columns, or select in blocks.")
+            return replace(self, values=self.blocked.toarray()).coming_from(self.origin)
         if not self.is_sparse:
             return self
         size = self.n_samples * self.n_features * self.values.dtype.itemsize
-        if size > _LARGEST_DENSE_COPY and (self.arff is None or _COPIES_IN_A_FIT * size > _free_bytes()):
+        if size > _LARGEST_DENSE_COPY and (self.arff is None or _COPIES_IN_A_FIT * size > free_bytes()):
             remedy = "Keep fewer columns" if self.arff else "Pass X.toarray() if you have the memory"
             raise InputError(
                 f"This needs a dense copy of the sparse table, which would take {size / 2**30:.1f} GiB. {remedy}, or "
@@ -284,7 +288,7 @@ class Table:
         ).coming_from(origin)
 
     def _columns(self, kept: list[int]) -> Array:
-        if not self.is_sparse and self.values.flags.c_contiguous:
+        if isinstance(self.values, np.ndarray) and self.values.flags.c_contiguous:
             return self.values.take(kept, axis=1)
         if not self.is_sparse and kept == [*range(self.n_features - 1)]:
             return self.values[:, :-1]  # in column order, dropping a last target needs no copy

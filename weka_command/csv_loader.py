@@ -77,7 +77,7 @@ def load_csv(text: Text, for_filter: bool) -> tuple[list[Attribute], Floats]:
         levels = () if kind == "numeric" else levels  # every number is then NaN
         attributes[column] = Attribute(names[column], kind, levels)
         codes = dict.fromkeys(words.counts, math.nan) | {level: code for code, level in enumerate(levels)}
-        cells.values[:, column] = words.as_numbers(codes)
+        cells.put(column, words, codes)
     if for_filter:
         _note_late_values(attributes, cells.values)
     return attributes, cells.values

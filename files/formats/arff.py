@@ -1,7 +1,7 @@
 """This module reads Weka's ARFF, and KEEL's form of it."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from fsparity.files.formats.arff_syntax import CLOSE, MISSING, OPEN, as_written,
 from fsparity.files.request import Declared, Request
 from fsparity.files.text.arrow import Dialect, load_by_arrow
 from fsparity.files.text.cells import Loaded, Row, find_row, load_cells
+from fsparity.files.text.gathering import IN_MEMORY, Destination
 from fsparity.files.text.lines import Text, open_text
 from fsparity.plumbing.arrays import Array
 from fsparity.plumbing.errors import InputError
@@ -33,7 +34,8 @@ _NUMBERS = NumberReader(None, [MISSING])
 
 
 def read_arff(path: Path, request: Request) -> Contents:
-    text = open_text(path, request.encoding)
+    text = open_text(path, request.encoding, request.site)
+    into = Destination(request.site, text.n_cells)
     weights: dict[int, float] = {}
     attributes, declared, lines = _open(text, weights)
     names = distinct_names([attribute.name for attribute in attributes])
@@ -43,8 +45,8 @@ def read_arff(path: Path, request: Request) -> Contents:
         raise InputError(f"{name} is a relational attribute, which no method can use. Leave it out with --drop {name}.")
     is_sparse: list[bool] = []
 
-    def load(some: Iterable[Row]) -> tuple[Array, dict[int, Levels]]:
-        cells = load_cells(_rows(some, attributes, is_sparse), len(names), textual, roles.dropped, _NUMBERS)
+    def load(some: Iterable[Row], into: Destination = IN_MEMORY) -> tuple[Array, dict[int, Levels]]:
+        cells = load_cells(_rows(some, attributes, is_sparse), len(names), textual, roles.dropped, _NUMBERS, into)
         for column, (number, word) in cells.strays.items():
             raise InputError(
                 f"Line {number} has {quoted(as_written(word))} for the numeric attribute {quoted(names[column])}. "
@@ -57,17 +59,17 @@ def read_arff(path: Path, request: Request) -> Contents:
 
     first = list(islice(lines, 1))
     starts_sparse = bool(first) and first[0][1][0] == OPEN
-    if starts_sparse and all(attributes[column].kind == "nominal" for column in textual):
+    if keeps_sparse := starts_sparse and all(attributes[column].kind == "nominal" for column in textual):
         levels = {column: attributes[column].levels for column in sorted(textual)}
-        values = load_sparse_rows(chain(first, lines), len(names), levels, roles.dropped, is_sparse, load)
+        values = load_sparse_rows(chain(first, lines), len(names), levels, roles.dropped, is_sparse, load, into)
     elif (
         first
         and not (starts_sparse or declared)
-        and (plain := _load_long_file(text, first[0][0], len(names), textual | roles.dropped))
+        and (plain := _load_long_file(text, first[0][0], len(names), textual, roles.dropped, into))
     ):
         values, levels = encoded(plain)
     else:
-        values, levels = load(chain(first, lines))
+        values, levels = load(chain(first, lines), into)
     dates = frozenset(column for column in textual if attributes[column].kind == "date")
     nominal = {column: found for column, found in levels.items() if found}
     is_class = roles.target in nominal or roles.target in roles.nominal
@@ -81,7 +83,7 @@ def read_arff(path: Path, request: Request) -> Contents:
         f"Leave it out with --drop {name}, or make it nominal with --categorical {name}."
         for name in (quoted(names[column]) for column in sorted(strings - roles.nominal))
     )
-    cells = _own_cells(text, attributes) if isinstance(values, np.ndarray) else None
+    cells = _own_cells(text, attributes) if isinstance(values, np.ndarray) or not keeps_sparse else None
     row_weights = np.array([weights.get(row, 1.0) for row in range(values.shape[0])]) if weights else None
     return Contents(
         values,
@@ -141,9 +143,10 @@ def _own_cell(word: str, attribute: Attribute) -> Any:
     return TypedCell(as_written(word), as_written(word))
 
 
-def _load_long_file(file: Text, first_line: int, width: int, as_text: set[int]) -> Loaded | None:
+def _load_long_file(file: Text, first_line: int, width: int, as_text: set[int], skipped: Set[int], into: Destination) -> Loaded | None:
     """Load a long file with Arrow if commas alone separate its words, and otherwise return None."""
-    if (cells := load_by_arrow(file, first_line - 1, Dialect(",", None, ["?"], ("%",)), width, as_text)) is None:
+    dialect = Dialect(",", None, ["?"], ("%",))
+    if (cells := load_by_arrow(file, first_line - 1, dialect, width, as_text | skipped, set(), into)) is None:
         return None
     try:
         words = [tokens(f"{cell},end", 0) for cell in cells.vocabulary]  # the last word would vanish in a comment
@@ -207,5 +210,5 @@ def _encode(cells: Loaded, column: int, attribute: Attribute, file: Text) -> Lev
                 f"Line {number} has {quoted(as_written(word))}, which does not match "
                 f"{wanted} declared for {quoted(attribute.name)}. Correct the value or the @attribute line."
             ) from error
-    cells.values[:, column] = words.as_numbers(numbers)
+    cells.put(column, words, numbers)
     return levels

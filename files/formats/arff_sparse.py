@@ -9,6 +9,7 @@ import numpy as np
 from fsparity.files.formats.arff_syntax import CLOSE, MISSING, OPEN
 from fsparity.files.limits import check_memory, check_size
 from fsparity.files.text.cells import Row
+from fsparity.files.text.gathering import Destination
 from fsparity.files.text.lines import first_few
 from fsparity.plumbing.arrays import Array
 from fsparity.plumbing.progress import advance
@@ -27,6 +28,7 @@ def load_sparse_rows(
     dropped: Set[int],
     is_sparse: list[bool],
     load_dense: Callable[[list[Row]], tuple[Array, object]],
+    into: Destination,
 ) -> Array:
     """Load the rows, as a SciPy matrix if the table is large and mostly 0. `is_sparse` gets an entry for each row.
 
@@ -66,19 +68,20 @@ def load_sparse_rows(
         is_sparse.extend([True] * len(rows))
         return sizes, columns, values
 
-    blocks, n_stored = [], 0
-    while rows := first_few(lines, lambda row: len(row[1]), _WORDS_PER_BLOCK):
-        blocks.append(convert(rows))
-        n_stored += len(blocks[-1][1])
-        check_memory(48 * n_stored, f"over {n_stored:,} values", already_held=12 * n_stored)
-        advance("Reading rows", len(is_sparse))
-    sizes, columns, values = map(np.concatenate, zip(*blocks, strict=True))
-    if len(sizes) * width > max(_MOST_CELLS_KEPT_DENSE, 4 * n_stored):
-        from scipy.sparse import csr_array
+    blocks = map(convert, iter(lambda: first_few(lines, lambda row: len(row[1]), _WORDS_PER_BLOCK), []))
+    few = first_few(blocks, lambda block: len(block[0]) * width, _MOST_CELLS_KEPT_DENSE + 1, least=1)
+    if into.site is None and len(is_sparse) * width <= _MOST_CELLS_KEPT_DENSE:
+        sizes, columns, values = map(np.concatenate, zip(*few, strict=True))
+        dense = np.zeros((len(sizes), width))
+        dense[np.arange(len(sizes)).repeat(sizes), columns] = values
+        return dense
+    from scipy.sparse import csr_array
 
-        matrix: Array = csr_array((values, columns, np.append(0, sizes.cumsum())), (len(sizes), width)).tocsc()
-        return matrix
-    check_size(len(sizes), width)
-    dense = np.zeros((len(sizes), width))
-    dense[np.arange(len(sizes)).repeat(sizes), columns] = values
-    return dense
+    matrix = into.sparse(
+        csr_array((values, columns, np.append(0, sizes.cumsum())), (len(sizes), width))
+        for sizes, columns, values in chain(few, blocks)
+    )
+    if into.site is None and len(is_sparse) * width <= 4 * matrix.nnz:
+        check_size(*matrix.shape)
+        matrix = matrix.toarray("C")
+    return matrix  # type: ignore[no-any-return]

@@ -10,7 +10,7 @@ from fsparity.plumbing.errors import FsparityError, InputError
 def reporting_damage(kind: str) -> Iterator[None]:
     try:
         yield
-    except (FsparityError, PermissionError, ImportError, Warning):
+    except (FsparityError, PermissionError, ImportError, MemoryError, Warning):
         raise
     except Exception as error:
         raise damaged(kind) from error

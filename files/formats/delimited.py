@@ -17,6 +17,7 @@ from fsparity.files.formulas import plain_text, spreadsheet_text
 from fsparity.files.request import Request
 from fsparity.files.spelling import as_text, warn_of_missing_words
 from fsparity.files.text.cells import Row
+from fsparity.files.text.gathering import Destination
 from fsparity.files.text.grid import read_grid
 from fsparity.files.text.layout import CellRows
 from fsparity.files.text.lines import Text, create_text, ending
@@ -34,9 +35,10 @@ _PADDED_NAMES = re.compile(r"[^,;]*;[^,]*,+\s*")
 
 def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
     """Read delimited text. `top` holds the first lines, from which the delimiter is guessed."""
+    into = Destination(request.site, text.n_cells)
     if request.delimiter in (None, "tab", "\\t", "\t") and (declared := declared_by_orange(text.lines())):
         rows = lambda: (row for row in _rows(text.lines(), "\t", '"') if row[0] not in DECLARING_LINES)  # noqa: E731
-        return read_grid(CellRows(rows, "line", None, plain_text, (text, "\t")), request, declared)
+        return read_grid(CellRows(rows, "line", None, plain_text, (text, "\t")), request, declared, into)
     is_resaved = request.delimiter in (None, ";") and bool(top) and _PADDED_NAMES.fullmatch(top[0]) is not None
 
     def lines() -> Iterator[str]:
@@ -51,7 +53,7 @@ def read_delimited(text: Text, top: list[str], request: Request) -> Contents:
     grid = CellRows(
         lambda: _rows(lines(), delimiter, quote), "line", "," if delimiter == ";" else None, plain_text, source
     )
-    return replace(read_grid(grid, request), ends_mid_line=text.ends_mid_line)
+    return replace(read_grid(grid, request, into=into), ends_mid_line=text.ends_mid_line)
 
 
 def write_delimited(excerpt: Excerpt, path: Path) -> None:

@@ -23,7 +23,7 @@ _FIRST_DAY = date(1900, 3, 1)  # before it, Excel counts a day that never was
 
 
 def write_excel(excerpt: Excerpt, path: Path) -> None:
-    if excerpt.values.shape[0] >= _MOST_ROWS or len(excerpt.headings) > _MOST_COLUMNS:
+    if len(excerpt.sparse_rows) >= _MOST_ROWS or len(excerpt.headings) > _MOST_COLUMNS:
         raise InputError(f"Excel holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns. Write .csv instead.")
     warn_of_missing_words(excerpt)
     book = openpyxl.Workbook(write_only=True)

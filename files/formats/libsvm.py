@@ -3,19 +3,23 @@
 import re
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from fsparity.files.contents import Contents
 from fsparity.files.excerpt import Excerpt
-from fsparity.files.limits import check_size
+from fsparity.files.limits import check_shape
 from fsparity.files.request import Request
 from fsparity.files.spelling import as_numeral
-from fsparity.files.text.lines import Text, create_text
+from fsparity.files.text.lines import Text, create_text, first_few
+from fsparity.files.text.gathering import Destination
+from fsparity.blocks.matrix import stored_in
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.source.numerals import looks_numeric
 
+_CHARACTERS_PER_BLOCK = 1 << 21
 _NAME = re.compile(r"att_\d+")
 _LINE = re.compile(r"\s*(?:[-+]?[\d.][-+\d.,e]*(?:\s+qid:\d+)?(?P<pairs>(?:\s+\d+:[^\s:,;#]+)*+))?\s*(?:#.*)?", re.S)
 
@@ -27,32 +31,40 @@ def is_libsvm(top: list[str]) -> bool:
 
 def read_libsvm(text: Text, request: Request) -> Contents:
     """Read a libsvm file. As in Weka, a feature's name is att_ followed by its index."""
+    # The format does not mention a column that is 0 in all of this file's rows, so spare ones stand before the label.
+    wanted = sorted(filter(_NAME.fullmatch, request.saved.selected)) if request.saved else []
+    lines, label = text.lines(), len(wanted)
+    blocks = iter(lambda: first_few(lines, len, _CHARACTERS_PER_BLOCK), [])
+    values = Destination(request.site, text.n_cells).sparse(_parsed(block, label) for block in blocks)
+    first = int(not np.any(stored_in(values[:, [label + 1]])))
+    indices = range(first, values.shape[1] - label - 1)
+    unmentioned = [name for name in wanted if int(name.removeprefix("att_")) not in indices]
+    names = [*(f"att_{index}" for index in indices), *unmentioned, "class"]
+    order = np.concatenate((np.arange(label + 1 + first, values.shape[1]), np.arange(len(unmentioned)), [label]))
+    return Contents(values[:, order], names, {}, request.roles(names))
+
+
+def _parsed(lines: list[str], n_spare: int) -> Any:
+    """Return the lines as a matrix in row form, of the spare columns, the label and then the features from index 0."""
     from scipy import sparse
     from sklearn.datasets import load_svmlight_file
 
-    source = BytesIO(b"\n".join(line.rstrip().encode() for line in text.lines()))
     try:
-        features, labels = load_svmlight_file(source, zero_based=True)
+        features, labels = load_svmlight_file(BytesIO("\n".join(map(str.rstrip, lines)).encode()), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise InputError(
             f"This looks like libsvm's format, but cannot be read as that ({' '.join(str(error).split())[:200]}). "
             "Give each line one label, and then INDEX:VALUE pairs with ascending indices."
         ) from error
-    check_size(1, features.shape[1])
-    first = int(0 not in features.indices)
-    names = [*(f"att_{index}" for index in range(first, features.shape[1])), "class"]
-    # The format does not mention a column that is 0 in all of this file's rows.
-    unmentioned = sorted({*filter(_NAME.fullmatch, request.saved.selected)} - {*names}) if request.saved else []
-    names[-1:-1], zeros = unmentioned, sparse.csr_array((len(labels), len(unmentioned)))
-    values = sparse.hstack([features[:, first:], zeros, sparse.csr_array(labels[:, np.newaxis])], format="csc")
-    return Contents(values, names, {}, request.roles(names))
+    check_shape(0, features.shape[1])
+    return sparse.hstack([sparse.csr_array((len(labels), n_spare)), sparse.csr_array(labels[:, None]), features], "csr")
 
 
 def write_libsvm(excerpt: Excerpt, path: Path) -> None:
     """Write a libsvm file. The columns are numbered afresh from 1, in their order."""
     *features, _ = headings = excerpt.headings
     words = (word for heading in headings for word in heading.levels if not looks_numeric(word))
-    is_lacking = np.isnan(excerpt.values if isinstance(excerpt.values, np.ndarray) else excerpt.values.data).any()
+    is_lacking = any(np.isnan(block.data if excerpt.is_sparse else block).any() for block in excerpt.blocks)
     if lost := next(map(quoted, words), "a missing value or label" * bool(is_lacking)):
         raise InputError(f"libsvm's format holds only numbers, and the table has {lost}. Write .arff instead.")
     for heading in features:

@@ -1,159 +1,157 @@
-"""This module reads and writes Parquet. It reads through pandas, which restores the declared order of levels."""
+"""This module reads Parquet. All but plain numbers go through pandas, which restores the declared order of levels."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet
 
+from fsparity.blocks.by_rows import RowBlocks
+from fsparity.blocks.matrix import READING, Blocked
+from fsparity.blocks.site import Job, Need, Site
 from fsparity.files.contents import Contents, distinct_names
-from fsparity.files.excerpt import Excerpt, Heading
 from fsparity.files.formats.damage import reporting_damage
-from fsparity.files.limits import check_size
-from fsparity.files.request import Request
-from fsparity.files.spelling import are_plain_fractions, as_text, as_typed
-from fsparity.files.stored import StoredFile
-from fsparity.plumbing.arrays import Array
+from fsparity.files.formats.parquet_files import ParquetFiles
+from fsparity.files.limits import check_shape, check_size
+from fsparity.files.request import Request, Roles
+from fsparity.files.text.arrow import as_floats
+from fsparity.plumbing.arrays import Floats, Indices
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted, some_of
-from fsparity.plumbing.progress import note
+from fsparity.plumbing.progress import advance, note
 from fsparity.source.encoding import encode_column, encode_target
 from fsparity.source.memory import arrow_to_pandas
-from fsparity.source.model import Cells, TypedCell
+from fsparity.source.model import Cells, Column, Kind, Levels, TypedCell
+from fsparity.source.numerals import EXACT_IN_A_FLOAT
 
-_LARGEST_FOOTER = 2**31 - 1  # the default is too small for a million columns
 _CELLS_PER_BLOCK = 1 << 18
-_FEWEST_ROWS_PER_BLOCK = 256
+_CELLS_PER_READ = 1 << 21
+_A_COLUMN_OF_TEXT = Need(per_cell=64, fixed=60_000_000)  # the fixed part is pandas itself
 
 
 def read_parquet(path: Path, request: Request) -> Contents:
-    stored = StoredFile.at(path)
-    with reporting_damage("Parquet"):
-        arrow = _read(stored)
-        frame = arrow_to_pandas(arrow)
-        index = (arrow.schema.pandas_metadata or {}).get("index_columns", ())
-    fields = [at for at, name in enumerate(arrow.column_names) if name not in index]
-    del arrow
-    if index_names := [str(name) for name in frame.index.names if name is not None]:
-        note(f"The index {some_of(index_names)} is not a feature.")
-    if frame.empty:
+    files, site = ParquetFiles(path, may_keep=request.site is None), request.site
+    if files.index_names:
+        note(f"The index {some_of(files.index_names)} is not a feature.")
+    if not (files.n_rows and files.names):
         raise InputError("The table is empty. Give a row for each sample.")
-    names = distinct_names(list(map(str, frame.columns)))
-    roles = request.roles(names)
-    values, columns = np.zeros(frame.shape, order="F"), {}
-    for at, (_, series) in enumerate(frame.items()):
-        if at not in roles.dropped:
-            column = _encoded(series, names[at], at in roles.nominal, at == roles.target)
-            values[:, at], columns[at] = column.values, (column.kind, column.words)
-
-    def in_arrow(positions: Sequence[int]) -> Any:
-        return _read(stored).select([fields[at] for at in positions]).replace_schema_metadata(None)
-
+    (check_size if site is None else check_shape)(files.n_rows, len(files.names))
+    names = distinct_names(files.names)
+    store = _Columns.of(files, names, request.roles(names))
+    types: dict[int, tuple[Kind, Levels]] = {}
+    if site is None or store.shape[0] * store.shape[1] <= site.cells_here(READING):
+        values: Any = store.load(np.arange(len(names)), files.n_rows, types)
+    else:
+        values, typed = Blocked.of(store, site), np.array(sorted(store.typed), np.int64)
+        step = max(1, site.plan(files.n_rows, _A_COLUMN_OF_TEXT)[0] // files.n_rows) if len(typed) else 1
+        jobs = [Job(partial(store.types_of, typed[start : start + step])) for start in range(0, len(typed), step)]
+        types = {at: own for found in site.map(lambda own, _: own, jobs, "Reading text") for at, own in found.items()}
+    in_arrow = partial(_in_arrow, files, site if isinstance(values, Blocked) else None)
     return Contents(
         values,
         names,
-        {at: words for at, (_, words) in columns.items() if words},
-        roles,
-        text=frozenset(at for at, (kind, _) in columns.items() if kind == "text"),
-        dates=frozenset(at for at, (kind, _) in columns.items() if kind == "times"),
+        {at: words for at, (_, words) in sorted(types.items()) if words},
+        store.roles,
+        text=frozenset(at for at, (kind, _) in types.items() if kind == "text"),
+        dates=frozenset(at for at, (kind, _) in types.items() if kind == "times"),
         sorts_words=True,
         cells=Cells(lambda positions: _rows(in_arrow(positions)), arrow=in_arrow),
     )
 
 
-def _read(stored: StoredFile) -> Any:
-    with stored.open() as stream:
-        file = pyarrow.parquet.ParquetFile(
-            stream, thrift_string_size_limit=_LARGEST_FOOTER, thrift_container_size_limit=_LARGEST_FOOTER
-        )
-        check_size(file.metadata.num_rows, file.metadata.num_columns)
-        return file.read()
+@dataclass(frozen=True)
+class _Columns:
+    """This store reads the files whenever a column is wanted, so Dask's workers can do that themselves."""
+
+    files: ParquetFiles
+    names: Sequence[str]
+    roles: Roles
+    typed: frozenset[int]
+    """These columns are not plain numbers."""
+    n_stored = None
+    borders = np.zeros(1, np.int64)
+
+    @classmethod
+    def of(cls, files: ParquetFiles, names: Sequence[str], roles: Roles) -> "_Columns":
+        store = cls(files, names, roles, (files.with_other_types | roles.nominal) - roles.dropped)
+        if roles.target is not None and roles.target not in store.typed:
+            batches = files.batches([roles.target], files.n_rows)
+            if any((np.abs(as_floats(batch, 0)) >= EXACT_IN_A_FLOAT).any() for batch in batches):
+                return replace(store, typed=store.typed | {roles.target})
+        return store
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.files.n_rows, len(self.names)
+
+    def job(self, columns: Indices, n_rows: int) -> Job:
+        return Job(partial(self.load, columns, n_rows, {}))
+
+    def types_of(self, columns: Indices) -> dict[int, tuple[Kind, Levels]]:
+        self.load(columns, 0, types := {})
+        return types
+
+    def load(self, columns: Indices, n_rows: int, types: dict[int, tuple[Kind, Levels]]) -> Floats:
+        """Return the columns' first rows. The kind and words of each that is not plain numbers are put in `types`."""
+        block, step = np.zeros((len(columns), n_rows)), max(1, _CELLS_PER_READ // self.files.n_rows)
+        is_typed, is_dropped = (np.isin(columns, list(some)) for some in (self.typed, self.roles.dropped))
+        for places in _in_groups(np.flatnonzero(~(is_typed | is_dropped)), step):
+            start = 0
+            for batch in self.files.batches(columns[places].tolist(), n_rows):
+                for at, place in enumerate(places):
+                    block[place, start : start + len(batch)] = as_floats(batch, at)[: n_rows - start]
+                start += len(batch)
+            if len(columns) == len(self.names) and n_rows == self.files.n_rows:
+                advance("Reading columns", places[-1] + 1, len(columns))
+        for places in _in_groups(np.flatnonzero(is_typed), step):
+            for place, column in zip(places, self._encoded(columns[places].tolist()), strict=True):
+                block[place], types[int(columns[place])] = column.values[:n_rows], (column.kind, column.words)
+        pa.default_memory_pool().release_unused()
+        return block.T
+
+    def _encoded(self, columns: list[int]) -> Iterator[Column]:
+        with reporting_damage("Parquet"):
+            frame = arrow_to_pandas(self.files.table(columns))
+        for column, (_, series) in zip(columns, frame.items(), strict=True):
+            name, is_nominal = self.names[column], column in self.roles.nominal
+            try:
+                is_target = column == self.roles.target and not is_nominal
+                yield encode_target(series, name) if is_target else encode_column(series, name, is_nominal or None)
+            except TypeError as error:
+                raise InputError(
+                    f"Column {quoted(name)} holds lists or records. Leave it out with --drop {quoted(name)}."
+                ) from error
 
 
-def _encoded(series: Any, name: str, is_nominal: bool, is_target: bool) -> Any:
-    try:
-        return (
-            encode_target(series, name)
-            if is_target and not is_nominal
-            else encode_column(series, name, is_nominal or None)
-        )
-    except TypeError as error:
-        raise InputError(
-            f"Column {quoted(name)} holds lists or records. Leave it out with --drop {quoted(name)}."
-        ) from error
+def _in_groups(places: Indices, size: int) -> Iterator[list[int]]:
+    return (places[start : start + size].tolist() for start in range(0, len(places), size))
 
 
-def _rows(arrow: Any) -> Iterator[Sequence[Any]]:
-    for batch in arrow.to_batches(max(1, _CELLS_PER_BLOCK // arrow.num_columns)):
-        columns = (
-            [TypedCell(one, one) if type(one) is str else one for one in cells.to_pylist()] for cells in batch.columns
-        )
-        yield from zip(*columns, strict=True)
+def _in_arrow(files: ParquetFiles, site: Site | None, columns: Sequence[int]) -> Iterable[Any]:
+    """Return the columns' own cells, as Arrow tables of some rows each."""
+    if site is None:
+        return [files.table(columns).replace_schema_metadata(None)]
+
+    def cut(table: Any, start: int, stop: int) -> Any:
+        return table.take(np.arange(start, min(stop, len(table))))  # a slice would be written with all of its column
+
+    def join(tables: list[Any]) -> Any:
+        fields = [field for table in tables for field in table.schema]
+        return pa.table([column for table in tables for column in table.columns], pa.schema(fields))
+
+    cells = site.cells_here(READING)
+    groups = (files.table(group) for group in _in_groups(np.array(columns), max(1, cells // files.n_rows)))
+    return RowBlocks(site.scratch(8 * files.n_rows * len(columns)), groups, max(1, cells // len(columns)), cut, join)
 
 
-def write_parquet(excerpt: Excerpt, path: Path) -> None:
-    arrow = excerpt.arrow().rename_columns(excerpt.names) if excerpt.arrow else _as_arrow(excerpt)
-    with path.open("wb") as stream:
-        pyarrow.parquet.write_table(arrow, stream)
-
-
-def _as_arrow(excerpt: Excerpt) -> Any:
-    """Build an Arrow table. A column gets the narrowest type that holds all its cells, or is text if none does."""
-    typed = [_joined(blocks) for blocks in _blocks(excerpt, range(len(excerpt.headings)), _typed)]
-    mixed = [at for at, column in enumerate(typed) if column is None]
-    for at, blocks in zip(mixed, _blocks(excerpt, mixed, _spelled), strict=True):
-        typed[at] = pa.chunked_array(blocks, pa.string())
-    return pa.table(list(map(_with_levels, typed, excerpt.headings)), excerpt.names)
-
-
-def _blocks(excerpt: Excerpt, columns: Sequence[int], convert: Callable[[Heading, Any, Array], Any]) -> list[list[Any]]:
-    blocks: list[list[Any]] = [[] for _ in columns]
-    n_rows = max(_FEWEST_ROWS_PER_BLOCK, _CELLS_PER_BLOCK // len(excerpt.headings))
-    for own, numbers in excerpt.blocks(n_rows) if columns else ():
-        for converted, at in zip(blocks, columns, strict=True):
-            converted.append(convert(excerpt.headings[at], own and own[at], numbers[:, at]))
-    return blocks
-
-
-def _each(convert: Callable[..., Any], heading: Heading, cells: Sequence[Any] | None, numbers: Array) -> list[Any]:
-    pairs = zip(map(heading.made_from, numbers.tolist()) if cells is None else cells, numbers.tolist(), strict=True)
-    return [convert(heading, cell, number) if number == number else None for cell, number in pairs]
-
-
-def _typed(heading: Heading, cells: Sequence[Any] | None, numbers: Array) -> Any:
-    if not (heading.levels or heading.is_time) and (cells is None or are_plain_fractions(cells)):
-        return pa.array(numbers.astype(np.float64), from_pandas=True)
-    values = _each(as_typed, heading, cells, numbers)
-    if len({getattr(value, "tzinfo", None) is None for value in values if value is not None}) > 1:
-        return None
-    try:
-        return pa.array(values)
-    except (pa.ArrowException, OverflowError, TypeError):
-        return None
-
-
-def _spelled(heading: Heading, cells: Sequence[Any] | None, numbers: Array) -> Any:
-    return pa.array(_each(as_text, heading, cells, numbers), pa.string())
-
-
-def _joined(blocks: list[Any]) -> Any:
-    if any(block is None for block in blocks):
-        return None
-    try:
-        column = pa.concat_tables([pa.table([block], ["x"]) for block in blocks], promote_options="permissive")["x"]
-    except pa.ArrowException:
-        return None
-    return column.cast(pa.float64()) if pa.types.is_null(column.type) else column
-
-
-def _with_levels(column: Any, heading: Heading) -> Any:
-    """Store a nominal column's levels in their order, which settles ties. Other spellings of them come last."""
-    if not (heading.levels and (pa.types.is_string(column.type) or column.null_count == len(column))):
-        return column
-    import pyarrow.compute as pc
-
-    column = column.cast(pa.string()).combine_chunks()
-    levels = pa.array(dict.fromkeys([*heading.levels, *column.drop_null().unique().to_pylist()]), pa.string())
-    return pa.DictionaryArray.from_arrays(pc.index_in(column, levels), levels)
+def _rows(tables: Iterable[Any]) -> Iterator[Sequence[Any]]:
+    for table in tables:
+        for batch in table.to_batches(max(1, _CELLS_PER_BLOCK // table.num_columns)):
+            columns = (
+                [TypedCell(one, one) if type(one) is str else one for one in cells.to_pylist()]
+                for cells in batch.columns
+            )
+            yield from zip(*columns, strict=True)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsparity.files.limits import check_size
+from fsparity.blocks.matrix import dense
+from fsparity.blocks.spill import overwrite
+from fsparity.files.text.gathering import IN_MEMORY, Destination
 from fsparity.plumbing.arrays import Array, Floats
 from fsparity.plumbing.progress import advance
 from fsparity.source.numerals import NumberReader
@@ -21,19 +23,25 @@ _CELLS_PER_BLOCK = 1 << 15
 
 @dataclass(frozen=True)
 class Loaded:
-    values: Floats
+    values: Any
     """The values are numbers, except in the columns kept as text, where they are positions in `vocabulary`."""
     vocabulary: Array
     strays: dict[int, tuple[int, str]]
     """For each column that was read as numbers but holds a word, this gives the first such word's row and text."""
 
     def words(self, column: int) -> "Words":
-        codes = self.values[:, column].astype(np.min_scalar_type(len(self.vocabulary)))  # small ones sort by radix
-        found, firsts, places, counts = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
+        codes = dense(self.values[:, column : column + 1])[:, 0].astype(np.min_scalar_type(len(self.vocabulary)))  # small ones sort by radix
+        found, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+        place_of = np.zeros(len(self.vocabulary) if len(found) else 0, codes.dtype)
+        place_of[found] = np.arange(len(found))
         words, in_order = self.vocabulary[found].tolist(), Counter[str]()
         for at in firsts.argsort().tolist():
             in_order[words[at]] += int(counts[at])
-        return Words(in_order, words, places)
+        return Words(in_order, words, place_of[codes])
+
+    def put(self, column: int, words: "Words", numbers: Mapping[str, float]) -> None:
+        """Replace each of a column's words by its number."""
+        overwrite(self.values, column, np.fromiter(map(numbers.__getitem__, words.listed), np.float64)[words.places])
 
 
 class Words(NamedTuple):
@@ -45,11 +53,8 @@ class Words(NamedTuple):
     places: Array
     """This gives the position of each row's word in `listed`."""
 
-    def as_numbers(self, numbers: Mapping[str, float]) -> Floats:
-        return np.asarray(np.fromiter(map(numbers.__getitem__, self.listed), np.float64)[self.places])
 
-
-def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[int], reader: NumberReader) -> Loaded:
+def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[int], reader: NumberReader, into: Destination = IN_MEMORY) -> Loaded:
     """Load rows of `width` cells each. Columns that are neither kept as text nor skipped are read as numbers."""
     textual, numeric = np.array(sorted(as_text), np.int64), np.delete(np.arange(width), list(as_text | skipped))
     vocabulary: dict[str, int] = defaultdict(count().__next__)
@@ -64,20 +69,12 @@ def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[
             strays.setdefault(int(numeric[at]), (some[row][0], cells[row, numeric[at]]))
         codes = np.fromiter(map(vocabulary.__getitem__, cells[:, textual].ravel().tolist()), np.float64)
         block[:, textual] = codes.reshape(len(cells), -1)
+        into.check_words(len(vocabulary))
         return block
 
-    return Loaded(stacked(convert, iter(rows), width), np.fromiter(vocabulary, object), strays)
-
-
-def stacked(convert: Callable[[list[Any]], Floats], rows: Iterator[Any], width: int) -> Floats:
-    """Convert the rows into one array, and raise if they outgrow the limits."""
-    blocks, n_rows = [np.empty((0, width))], 0
-    while some := list(islice(rows, max(1, _CELLS_PER_BLOCK // width))):
-        blocks.append(convert(some))
-        n_rows += len(some)
-        check_size(n_rows, width, already_held=8 * n_rows * width)
-        advance("Reading rows", n_rows)
-    return np.concatenate(blocks)
+    remaining = iter(rows)
+    blocks = map(convert, iter(lambda: list(islice(remaining, max(1, _CELLS_PER_BLOCK // width))), []))
+    return Loaded(into.dense(blocks, width), np.fromiter(vocabulary, object), strays)
 
 
 def find_row(rows: Iterable[Row], column: int, cell: str) -> int:

@@ -1,7 +1,7 @@
 """This module names the columns of a text file or a spreadsheet, and reads each as numbers or else as text."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import count, islice
 
@@ -11,6 +11,7 @@ from fsparity.files.contents import Contents, distinct_names
 from fsparity.files.request import Declared, Request, Roles
 from fsparity.files.text.arrow import Dialect, load_by_arrow
 from fsparity.files.text.cells import Loaded, Row, load_cells
+from fsparity.files.text.gathering import IN_MEMORY, Destination
 from fsparity.files.text.layout import CellRows, framed, has_header, sample_columns, transposed
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
@@ -21,7 +22,7 @@ from fsparity.source.numerals import MISSING_WORDS, NumberReader, guess_decimal,
 _FEW_ROWS = 10
 
 
-def read_grid(grid: CellRows, request: Request, declared: Declared | None = None) -> Contents:
+def read_grid(grid: CellRows, request: Request, declared: Declared | None = None, into: Destination = IN_MEMORY) -> Contents:
     missing = request.missing_words
     grid = framed(grid, request.skip_rows)
     if request.transpose:
@@ -53,7 +54,7 @@ def read_grid(grid: CellRows, request: Request, declared: Declared | None = None
     if request.saved is not None:
         roles = replace(roles, dropped=frozenset())  # every column helps to tell a row of data from one of the header
     reader = NumberReader(decimal, missing)
-    cells, textual = _load(grid, sample, roles, reader)
+    cells, textual = _load(grid, sample, roles, reader, into)
     levels, dates = {}, set()
     for column in sorted(textual):
         words = cells.words(column)
@@ -63,7 +64,7 @@ def read_grid(grid: CellRows, request: Request, declared: Declared | None = None
             dates.add(column)
         else:  # in the order of first appearance, as in Weka's CSV loader
             numbers, levels[column] = dict(zip(found, count(), strict=False)), tuple(map(grid.unescape, found))
-        cells.values[:, column] = words.as_numbers(dict.fromkeys(reader.missing, math.nan) | numbers)
+        cells.put(column, words, dict.fromkeys(reader.missing, math.nan) | numbers)
     return Contents(
         cells.values,
         names,
@@ -115,28 +116,28 @@ def _decimal_mark(sample: Sequence[Row], grid: CellRows, names: Sequence[str], r
     return mark
 
 
-def _load(grid: CellRows, sample: Sequence[Row], roles: Roles, reader: NumberReader) -> tuple[Loaded, set[int]]:
+def _load(grid: CellRows, sample: Sequence[Row], roles: Roles, reader: NumberReader, into: Destination) -> tuple[Loaded, set[int]]:
     """Return the cells, and the columns kept as text. Read again only if a word first appears below the sample."""
     width = len(sample[0][1])
     textual = set(roles.as_text)
     textual.update(load_cells(sample, width, textual, roles.dropped, reader).strays)
-    cells = _load_long_file(grid, sample, textual | roles.dropped, reader)
-    cells = cells or load_cells(grid.rows(), width, textual, roles.dropped, reader)
+    cells = _load_long_file(grid, sample, textual, roles.dropped, reader, into)
+    cells = cells or load_cells(grid.rows(), width, textual, roles.dropped, reader, into)
     if cells.strays:
         textual.update(cells.strays)
         del cells
-        cells = load_cells(grid.rows(), width, textual, roles.dropped, reader)
+        cells = load_cells(grid.rows(), width, textual, roles.dropped, reader, into)
     return cells, textual
 
 
-def _load_long_file(grid: CellRows, sample: Sequence[Row], as_text: set[int], reader: NumberReader) -> Loaded | None:
+def _load_long_file(
+    grid: CellRows, sample: Sequence[Row], as_text: set[int], skipped: Set[int], reader: NumberReader, into: Destination
+) -> Loaded | None:
     width = len(sample[0][1])
-    if not (grid.source and reader.agrees_with_arrow and 0 < len(as_text) < width):
+    if not (grid.source and reader.agrees_with_arrow and len(as_text | skipped) < width):
         return None
     text, delimiter = grid.source
-    cells = load_by_arrow(text, sample[0][0] - 1, Dialect(delimiter, '"', reader.missing), width, as_text)
+    cells = load_by_arrow(text, sample[0][0] - 1, Dialect(delimiter, '"', reader.missing), width, as_text, skipped, into)
     if cells is None or any(mark in word for word in cells.vocabulary for mark in '"\r\n'):
         return None
-    cells = replace(cells, vocabulary=np.fromiter(map(str.strip, cells.vocabulary), object))
-    maybe_blank = np.flatnonzero(~cells.vocabulary.astype(bool)[cells.values[:, min(as_text)].astype(np.int64)])
-    return None if np.isnan(np.delete(cells.values[maybe_blank], list(as_text), axis=1)).all(axis=1).any() else cells
+    return replace(cells, vocabulary=np.fromiter(map(str.strip, cells.vocabulary), object))

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.sizes import read_size
 from fsparity.plumbing.suggest import choose_from
 from fsparity.study.plan.backends import check_backend
 from fsparity.study.plan.selectors import by_path, is_code
@@ -37,15 +38,6 @@ def _plain(name: str) -> str:
     return name
 
 
-def _bytes(size: Any) -> int:
-    """Read a size as bytes. A bare number means megabytes."""
-    text = f"{size} MB" if str(size).replace(".", "", 1).isdigit() else str(size)
-    try:
-        return int(TypeAdapter(ByteSize).validate_python(text))
-    except ValidationError:
-        raise ValueError(f'{size!r} is not a size. Give one such as "500 MB" or "2 GB".') from None
-
-
 Name = Annotated[str, Field(max_length=100), AfterValidator(_plain)]
 Backends = Annotated[list[Annotated[str, AfterValidator(check_backend)]], Field(min_length=1)]
 Sizes = Annotated[
@@ -55,7 +47,7 @@ Sizes = Annotated[
     AfterValidator(lambda sizes: sorted(set(sizes))),
 ]
 Repetitions = Annotated[int, Field(ge=1, le=1_000_000)]
-Bytes = Annotated[int, Field(gt=0), BeforeValidator(_bytes)]
+Bytes = Annotated[int, Field(gt=0), BeforeValidator(read_size)]
 
 
 class _Section(BaseModel):

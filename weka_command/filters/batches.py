@@ -1,5 +1,6 @@
 """This module runs a filter over its one or two batches, and writes each result whole or not at all."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -60,7 +61,7 @@ def _check_destinations(line: FilterLine) -> None:
         raise InputError(f"-o and -s both name {files[0]}. Give each result a file of its own.")
     for path in files:
         for batch in line.batches:
-            check_writable(path, Path(batch.source or path.parent))
+            check_writable(path, Path(batch.source or os.devnull))
 
 
 def _load(source: str | None, stdin: BinaryIO | None) -> Dataset:
