@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from fsparity.blocks.sites import site_for
 from fsparity.files.read import as_words, opened_source
 from fsparity.files.reduce import check_positions, reduced, write_reduced
 from fsparity.files.request import Request
@@ -17,7 +18,7 @@ from fsparity.selections.saved import Saved, as_json, from_json, read_saved
 from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
 
-_SETTLED_BY_THE_SELECTION = ("categorical", "drop", "groups", "saved", "target_type", "use")
+_SETTLED_BY_THE_SELECTION = ("categorical", "drop", "groups", "saved", "site", "target_type", "use")
 
 
 def apply(selection: Any, data: Any, output: str | os.PathLike[str] | None = None, **reading: Any) -> Any:
@@ -36,7 +37,7 @@ def apply(selection: Any, data: Any, output: str | os.PathLike[str] | None = Non
         Where to write a reduced file. An ARFF file gets the header of the reduced training file, so that Weka takes
         the two together. There, a value that the training table lacked becomes missing, with a warning.
     **reading
-        For a file, the arguments of `read_table` that say how it is laid out.
+        For a file, the arguments of `read_table` that say how it is laid out, and `memory_limit` and `temp_dir`.
 
     Returns
     -------
@@ -83,13 +84,14 @@ def _saved(selection: Any) -> Saved:
 
 
 def _apply_to_file(saved: Saved, path: Path, output: Path | None, reading: dict[str, Any]) -> Table:
+    site = site_for(reading.pop("memory_limit", None), None, reading.pop("temp_dir", None))
     known = [field.name for field in fields(Request) if field.name not in _SETTLED_BY_THE_SELECTION]
     for name in reading.keys() - known:
         raise InputError(f"apply has no argument {name!r}. {choose_from(name, known)}")
     if output is not None:
         check_destination(output, path)
     words: dict[str, Any] = {name: as_words(reading.get(name, ())) for name in ("missing", "not_missing")}
-    request = Request(**reading | words, saved=saved)
+    request = Request(**reading | words, saved=saved, site=site)
     with opened_source(path, request) as (contents, source):
         check_positions(contents, saved)
         table = reduced(source, saved)

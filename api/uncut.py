@@ -1,12 +1,13 @@
 """This module finds the columns that MDL leaves in one bin, which a user may not expect."""
 
+from functools import partial
+
 import numpy as np
 
 from fsparity.blocks.matrix import by_column, dense
 from fsparity.catalogue.common import MDL_BINS
 from fsparity.model.method import Method
 from fsparity.native.implementation import prepared_by, timed
-from fsparity.native.preparations.mdl.codes import discretise
 from fsparity.plumbing.arrays import Array, Indices
 from fsparity.tabular.table import Table
 
@@ -26,7 +27,7 @@ def collapsed_columns(table: Table, method: Method) -> Indices:
 def uncut_columns(table: Table, columns: Indices, method: Method) -> Indices:
     """Return those of the columns that MDL leaves in one bin."""
     some = table.take_columns(columns)
-    codes = timed(lambda given, workers: prepared_by(MDL_BINS, given, method, method.defaults, workers), some, method, method.defaults).result
+    codes = timed(partial(prepared_by, MDL_BINS, method, method.defaults), some, method, method.defaults).result
     return np.delete(columns, codes.columns[codes.n_levels > 1])
 
 

@@ -75,9 +75,15 @@ def on_one_machine(folder: Path, n_rows: int, n_columns: int, grows: bool) -> No
         times = figure(whole.seconds), figure(blocked.seconds), f"{blocked.seconds / whole.seconds:.2f}"
         peaks = megabytes(whole.peak_bytes), megabytes(blocked.peak_bytes), f"{blocked.peak_bytes / _LIMIT:.2f}"
         against_memory.append([method, *times, *peaks])
-        for grown, shape in {"rows": (4 * n_rows, n_columns), "columns": (n_rows, 4 * n_columns)}.items() if grows else ():
+        for grown, shape in (
+            {"rows": (4 * n_rows, n_columns), "columns": (n_rows, 4 * n_columns)}.items() if grows else ()
+        ):
             larger = _in_blocks(_table(folder, *shape), method)
-            ratios = larger.seconds / blocked.seconds, larger.peak_bytes / blocked.peak_bytes, larger.peak_bytes / _LIMIT
+            ratios = (
+                larger.seconds / blocked.seconds,
+                larger.peak_bytes / blocked.peak_bytes,
+                larger.peak_bytes / _LIMIT,
+            )
             growth.append([f"{method}, {grown}", *(f"{ratio:.2f}" for ratio in ratios)])
     times_heads = "Seconds in memory", "In blocks", "Ratio (target 2)"
     peaks_heads = "Peak MB in memory", "In blocks", "Over the limit (target 1.1)"

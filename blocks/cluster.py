@@ -44,7 +44,9 @@ class Cluster(Site):
         try:
             from distributed import Client
         except ImportError:
-            raise BackendUnavailableError("--scheduler needs Dask. Install it: pip install 'fsparity[cluster]'") from None
+            raise BackendUnavailableError(
+                "--scheduler needs Dask. Install it: pip install 'fsparity[cluster]'"
+            ) from None
         try:
             client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:

@@ -90,9 +90,11 @@ class Blocked:
         new[old.searchsorted(stored[is_known])] = values[is_known]
         return replace(self, recodings={**self.recodings, int(self.columns[column]): Recoding(old, new)})
 
-    def map(self, work: Callable[[Any], Result], stage: str | None, need: Need = READING) -> list[Result]:
+    def map(
+        self, work: Callable[[Any], Result], stage: str | None, need: Need = READING, stays_sparse: bool = False
+    ) -> list[Result]:
         """Return the result of `work` on each block, from left to right."""
-        spans = self.spans(self.site.plan(self.n_rows_loaded, need)[0])
+        spans = self.spans(self.site.plan(self.n_rows_loaded, need)[0], stays_sparse)
         return self.site.map(self.on_blocks(partial(_without_detail, work)), self.jobs(spans), stage)
 
     @property
@@ -129,14 +131,23 @@ def dense(block: Any) -> Array:
 
 def stored_in(values: Any) -> Indices | None:
     """Return the number of stored cells in each column of a sparse matrix, blocked or not, and None for a dense one."""
-    return None if isinstance(values, np.ndarray) else values.n_stored if isinstance(values, Blocked) else np.diff(values.indptr)
+    return (
+        None
+        if isinstance(values, np.ndarray)
+        else values.n_stored
+        if isinstance(values, Blocked)
+        else np.diff(values.indptr)
+    )
 
 
-def by_column(values: Any, work: Callable[[Any], Array], stage: str | None = None) -> Array:
-    """Return `work`'s one result for each column of any matrix. It is given a blocked one in parts."""
+def by_column(values: Any, work: Callable[[Any], Array], stays_sparse: bool = False) -> Array:
+    """Return `work`'s one result for each column of any matrix. It is given a blocked one in parts.
+
+    With `stays_sparse`, the work makes no dense copy, so a sparse part can be wider.
+    """
     if not isinstance(values, Blocked):
         return work(values)
-    return np.concatenate(values.map(work, stage) or [work(np.zeros((1, 0)))])
+    return np.concatenate(values.map(work, None, READING, stays_sparse) or [work(np.zeros((1, 0)))])
 
 
 def _without_detail(work: Callable[[Any], Result], block: Any, _: None) -> Result:
@@ -173,5 +184,3 @@ def with_columns(values: Any, columns: Mapping[int, Array]) -> Any:
     order = np.arange(values.shape[1])
     order[list(columns)] = values.shape[1] + np.arange(len(columns))
     return sparse.hstack([values, *(sparse.csc_array(new[:, None]) for new in columns.values())], "csc")[:, order]
-
-

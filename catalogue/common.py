@@ -8,7 +8,11 @@ from fsparity.model.parts import Accepts, Preparation, Variant
 from fsparity.model.weka import Flag, Switch, WekaClass
 
 MDL_BINS = Preparation(
-    id="mdl", citation="Fayyad and Irani (1993)", native="preparations.mdl.codes:discretise", may_collapse=True
+    id="mdl",
+    citation="Fayyad and Irani (1993)",
+    native="preparations.mdl.codes:discretise",
+    in_blocks="in_blocks:codes",
+    may_collapse=True,
 )
 ZERO_OR_NOT = Preparation(id="binary", citation="Witten and Frank (2005)", native="preparations.binary:Binarised")
 

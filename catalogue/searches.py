@@ -88,6 +88,7 @@ INTERACT = Search(
     needs="uncertainty",
     fills=("subset", "order"),
     native="searches.interact:interact",
+    holds_codes=True,
     weka=WekaClass(
         "weka.attributeSelection.INTERACT",
         (Fixed("-N", ("-1",)), Fixed("-F", ("null",))),

@@ -113,6 +113,7 @@ METHODS = (
             accepts=SPARSE_TOO,
             preparation=MDL_BINS,
             baseline="guessing",
+            holds_codes=True,
             native="evaluators.consistency:ConsistencyMerit",
             weka=WekaClass("weka.attributeSelection.ConsistencySubsetEval", line="weka36"),
         ),

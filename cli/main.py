@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -16,6 +17,7 @@ from fsparity.plumbing.suggest import choose_from
 from fsparity.plumbing.version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_BY_SIGNAL = 128
 
 _COMMANDS = ["select", "evaluate", "apply", "compare", "parity", "time", "study", "report", "diff", "doctor", "weka"]
 _SHORT_LIVED = {"select", "apply", "weka"}
@@ -68,9 +70,14 @@ def main() -> None:
     except FsparityError as error:
         _fail(error, BAD_INPUT)
     except MemoryError:
-        _fail("Out of memory. Use fewer rows or columns, or a machine with more memory.", FAILED)
+        _fail("Out of memory. Give fsparity select a --memory-limit, or use fewer rows or columns.", FAILED)
     except OSError as error:
         _fail(f"{error}. Check the path, its permissions and the free space.", BAD_INPUT)
+
+
+def _end(number: int, _frame: object) -> None:
+    """Unwind as Ctrl-C does, which removes partial and temporary files."""
+    sys.exit(_BY_SIGNAL + number)
 
 
 def run() -> None:
@@ -78,6 +85,9 @@ def run() -> None:
     if _SHORT_LIVED.intersection(sys.argv[1:2]):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # their fits have no use for its threads
         gc.set_threshold(100_000)  # importing makes many objects, and no garbage
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) == signal.SIG_DFL:  # under nohup, SIGHUP stays ignored
+            signal.signal(ending, _end)
     try:
         main()
     finally:

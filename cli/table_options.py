@@ -13,7 +13,7 @@ from fsparity.tabular.mend import Mend
 if TYPE_CHECKING:
     from fsparity.tabular.table import Table
 
-FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file. Text may be gzipped."
+FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file, or a folder of Parquet. Text may be gzipped."
 
 OUTPUT_ENDINGS = ".csv, .tsv, .arff, .libsvm, .xlsx or .parquet"
 
@@ -91,7 +91,7 @@ class TableOptions(LayoutOptions, _RoleOptions):
         names = {"labels", *(each.name for each in fields(LayoutOptions))}
         return {name: value for name, value in self.given.items() if name in names}
 
-    def read(self, path: Path, as_original: bool = False) -> "Table":
+    def read(self, path: Path, as_original: bool = False, **in_blocks: Any) -> "Table":
         """Read the file, and say on standard error what was understood."""
         from fsparity.files import read_table
 
@@ -99,7 +99,7 @@ class TableOptions(LayoutOptions, _RoleOptions):
         if given.get("categorical") in (["all"], ["auto"]):
             given["categorical"] = given["categorical"][0]
         with showing_progress():
-            table = read_table(path, **given, as_original=as_original)
+            table = read_table(path, **given, **in_blocks, as_original=as_original)
         for line in _describe(table, path):
             err.print(printable(line))
         mention(table.mended or ())
@@ -124,11 +124,11 @@ def _describe(table: "Table", path: Path) -> list[str]:
 
     whole = table.with_unlabelled or table
     n_nominal = len(table.levels)
-    n_missing = int(np.count_nonzero(np.isnan(table.stored_values)))
+    cells = "left in blocks" if table.blocked else _counted(int(np.isnan(table.stored_values).sum()), "missing cell")
     n_unlabelled = table.dropped_rows - (int(np.count_nonzero(~whole.origin.is_data)) if whole.origin else 0)
     return [
         f"Read {path}: {_counted(table.n_samples, 'row')}, {_counted(table.n_features, 'feature')} "
-        f"({table.n_features - n_nominal:,} numeric, {n_nominal:,} nominal), {_counted(n_missing, 'missing cell')}.",
+        f"({table.n_features - n_nominal:,} numeric, {n_nominal:,} nominal), {cells}.",
         _describe_target(table),
         *[f"The file also has {_counted(n_unlabelled, 'row')} without a label."] * bool(n_unlabelled),
     ]

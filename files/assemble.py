@@ -68,7 +68,9 @@ def _with_declared_nominal(contents: Contents) -> Contents:
     if whole.blocked is not None:
         values, levels = contents.values, dict(contents.levels)
         for column in columns:
-            _, codes, _, levels[column] = encode_column(whole.column_block(column, column + 1)[:, 0], names[column], True)
+            _, codes, _, levels[column] = encode_column(
+                whole.column_block(column, column + 1)[:, 0], names[column], True
+            )
             values = with_columns(values, {column: codes})
         return replace(contents, values=values, levels=levels)
     if whole.is_sparse and (encoded := encode_sparse_columns(whole.values, {at: names[at] for at in columns})):

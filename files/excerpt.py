@@ -156,7 +156,8 @@ def _headings(table: Table, is_data: Mask, with_target: bool, patterns: dict[int
             name,
             levels.get(at, ()),
             at in dates,
-            at in dates and bool(((table.column_block(at, at + 1) if at < last else table.labels)[is_data] % _DAY > 0).any()),
+            at in dates
+            and bool(((table.column_block(at, at + 1) if at < last else table.labels)[is_data] % _DAY > 0).any()),
             patterns.get(at),
             at == last and bool(is_undeclared) and all(map(looks_numeric, table.classes)),
         )

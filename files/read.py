@@ -9,9 +9,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from fsparity.blocks.sites import site_for
-from fsparity.files.limits import IN_BLOCKS_INSTEAD
 from fsparity.files.assemble import assemble
 from fsparity.files.contents import Contents
+from fsparity.files.limits import IN_BLOCKS_INSTEAD
 from fsparity.files.request import Column, Request
 from fsparity.files.text.lines import ending, open_text
 from fsparity.mending.rules import mended_table

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.catalogue import METHODS
+from fsparity.fitting.in_blocks import refusal_of_blocks, works_in_blocks
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.model.parts import Numbers
@@ -40,13 +41,21 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
         _check_weights(table, method, params)
     if accepts.features != FEATURE_KINDS:
         _refuse_other_kinds(table, method)
-    table = table if accepts.sparse and may_stay_sparse else table.dense()
+    if table.blocked is None:
+        table = table if accepts.sparse and may_stay_sparse else table.dense()
+    elif not (may_stay_sparse and works_in_blocks(method, params)):
+        user = method.id + " on this backend" * (not may_stay_sparse)
+        raise refusal_of_blocks(user, params, table.n_samples, table.n_features)
     table = table if accepts.unlabelled_rows else table.labelled()
-    if accepts.missing_values or not _are_all_small(table.stored_values):
-        if not accepts.missing_values and np.isnan(table.stored_values).any():
-            raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
-        refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
+    if table.blocked is None:  # a block is checked when it is loaded
+        refuse_other_cells(table, method, params)
     return Admitted(table, params)
+
+
+def refuse_other_cells(table: Table, method: Method, params: Params) -> None:
+    if not method.evaluator.under(params).accepts.missing_values and np.isnan(table.stored_values).any():
+        raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
+    refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
 
 
 def refuse_other_numbers(table: Table, taken: Numbers, user: str, others: str = "") -> None:

@@ -1,13 +1,13 @@
 """A draft is a source while it is being mended. The source itself is never changed."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fsparity.blocks.matrix import Blocked, dense, with_columns
-from fsparity.plumbing.arrays import Array, Indices, Mask
+from fsparity.plumbing.arrays import Indices, Mask
 from fsparity.plumbing.messages import quoted
 from fsparity.source.model import Column, Kind, Source
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from fsparity.blocks.matrix import by_column, dense, stored_in
 from fsparity.mending.draft import TARGET, Draft
 from fsparity.mending.names import may_name_an_id, names_a_quantity, names_a_subject, names_an_id
 from fsparity.plumbing.arrays import Array, Mask
-from functools import partial
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 from fsparity.tabular.targets import ENOUGH_ROWS
 

@@ -58,6 +58,8 @@ class Part:
     balanced_samples: int = 0
     """If the part would ignore a rare class, the plain door runs it on up to this many samples with balanced classes.
     """
+    holds_codes: bool = False
+    """This is true if the part needs all the discretised columns in memory at once, even of a table in blocks."""
     variants: tuple[Variant, ...] = ()
 
     def under(self, conditions: Mapping[str, Any]) -> Self:
@@ -82,6 +84,8 @@ class Preparation(Part):
 
     for_every_backend: bool = False
     """This is true if the original expects its input prepared. The code then gives a `Table` to every backend."""
+    in_blocks: str = ""
+    """This names the code that joins the preparation's results on blocks of columns. It is empty if there is none."""
     may_collapse: bool = False
     """This is true if the preparation can make a numeric column constant."""
     ranks_constants_last: bool = False
@@ -121,6 +125,8 @@ class Evaluator(Part):
     baseline: Literal["zero", "guessing"] | None = "zero"
     """A feature or subset that says nothing about the target is worth this. It is None if the scores are only places.
     """
+    scores_each_alone: bool = False
+    """This is true if a column's score depends on no other feature, so that a table can be scored in blocks."""
     is_signed: bool = False
     """This is true if a strong feature may score far below 0. The plain door then takes each score's absolute value."""
     typical_scores: tuple[float, ...] = ()

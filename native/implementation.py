@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from fsparity.catalogue import find_method
 from fsparity.fitting.implementation import Reach
 from fsparity.fitting.provenance import Provenance
 from fsparity.model.method import Method
@@ -57,8 +58,14 @@ NATIVE = Native()
 
 def prepare(table: Table, method: Method, preparation: Preparation, params: Params, n_jobs: int) -> Timed[Table]:
     """Run a preparation that every backend shares."""
-    code = code_of(preparation)
-    return timed(lambda given, workers: code(given, params, workers), table, method, params, n_jobs)
+    code_of(preparation)  # the import is not timed
+    return timed(partial(prepared_by, preparation, method, params), table, method, params, n_jobs)
+
+
+def prepared_by(preparation: Preparation, method: Method, params: Params, table: Table, workers: Workers) -> Any:
+    if table.blocked is None:
+        return code_of(preparation)(table, params, workers)
+    return _imported(preparation.in_blocks)(code_of(preparation), table, method, params, workers)
 
 
 def code_of(part: Part) -> Any:
@@ -80,11 +87,23 @@ def _evaluation(method: Method, params: Params) -> Callable[[Table, Workers], An
     """Return a function that prepares a table and builds the evaluator. Import their modules now, before timing."""
     declared, learner = method.evaluator.under(params), method.learner and method.learner.under(params)
     preparation, evaluator = declared.preparation, code_of(declared)
-    prepared = None if preparation is None or preparation.for_every_backend else code_of(preparation)
     helpers = {role: code_of(part) for role, part in (("learner", learner), ("metric", method.metric(params))) if part}
-    return lambda table, workers: evaluator(
-        prepared(table, params, workers) if prepared else table, params, workers, **helpers
-    )
+    if preparation is not None:
+        code_of(preparation)
+
+    def evaluate(table: Table, workers: Workers) -> Any:
+        if table.blocked is not None and declared.scores_each_alone:
+            return _imported("in_blocks:scores")(partial(_evaluated, method.id, params), table, method, params, workers)
+        if preparation is not None and not preparation.for_every_backend:
+            table = prepared_by(preparation, method, params, table, workers)
+        return evaluator(table, params, workers, **helpers)
+
+    return evaluate
+
+
+def _evaluated(method_id: str, params: Params, block: Table, workers: Workers) -> Any:
+    """Evaluate a block. Unlike a closure, this function reaches Dask's workers by its name."""
+    return _evaluation(find_method(method_id), params)(block, workers)
 
 
 def timed(

@@ -51,12 +51,12 @@ def codes(discretise: _Code, table: Table, method: Method, params: Params, worke
     if holds_codes := any(part.holds_codes for part in method.chosen_parts(params)):
         what = f"Holding the {len(columns):,} discretised columns for {method.id}"
         matrix.site.check_room(kept.bytes_if_joined, what, "use cfs or fcbf, which hold none")
-    with compiling(not blocks.are_listed), remembering(blocks.memo):  # no column gives the order of the rows
-        of_none: Codes = discretise(blocks.with_values(np.zeros((table.n_samples, 1))), params, workers)
+    with compiling(not blocks.are_listed), remembering(blocks.memo):  # a blank column gives the order of the rows
+        blank: Codes = discretise(blocks.with_values(np.zeros((table.n_samples, 1), np.float64)), params, workers)
     blocks.memo.clear()
     values = kept.joined() if holds_codes or matrix.site.gathers(kept.bytes_if_joined) else kept
     return replace(
-        of_none, values=values, columns=columns, n_levels=n_levels, has_missing=has_missing, n_features=table.n_features
+        blank, values=values, columns=columns, n_levels=n_levels, has_missing=has_missing, n_features=table.n_features
     )
 
 

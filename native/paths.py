@@ -6,6 +6,7 @@ fits.
 """
 
 import os
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,9 +16,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
+from fsparity.blocks.matrix import Blocked
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
-from fsparity.native.counting.stored import is_thin
+from fsparity.native.counting.stored import is_thin, n_stored
 from fsparity.native.runtime.jit import numba_works
 from fsparity.plumbing.errors import InputError
 from fsparity.tabular.table import Table
@@ -33,6 +35,7 @@ class _Price(NamedTuple):
 
 _OF_LOADING = _Price(0.5, 12)
 _OF_COMPILING = _Price(2.5, 30)  # less than compiling takes, as the cache serves every later run
+_BYTES_OF_NUMBA, _BYTES_A_ROW_BESIDE_NUMBA = 130_000_000, 64
 _IF_THIN = 8  # kernels speed up only a part of the work on such a table
 
 _demanded: ContextVar[Path | None] = ContextVar("demanded", default=None)
@@ -84,11 +87,11 @@ def paths_of(method: Method) -> tuple[Path, ...]:
 
 def choose(table: Table, method: Method, params: Params) -> PathChoice:
     demanded = _demanded.get() or _from_environment()
-    if demanded == "numpy":
+    if demanded == "numpy" or (table.blocked is not None and not _has_room_for_kernels(table.blocked)):
         return PathChoice("numpy")
     usage, law = _usage[method.id], method.cost.numpy
     if demanded is None and law is not None and not usage.is_compiled:
-        n_rows = table.values.nnz / table.n_features if is_thin(table) else table.n_samples  # type: ignore[attr-defined]
+        n_rows = n_stored(table) / table.n_features if is_thin(table) else table.n_samples
         share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
         if not has_paid_for_kernels(table, method, share * law.seconds(table.n_features, n_rows)):
             return PathChoice("numpy", is_free=not is_thin(table))
@@ -96,6 +99,15 @@ def choose(table: Table, method: Method, params: Params) -> PathChoice:
         return PathChoice("compiled")
     _warn_of_missing_numba()
     return PathChoice("numpy")
+
+
+def bytes_for_kernels() -> int:
+    """Return the memory that Numba has yet to take in this process."""
+    return 0 if "numba" in sys.modules else _BYTES_OF_NUMBA
+
+
+def _has_room_for_kernels(matrix: Blocked) -> bool:
+    return matrix.site.free_bytes >= bytes_for_kernels() + _BYTES_A_ROW_BESIDE_NUMBA * matrix.shape[0]
 
 
 def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:

@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 # Each version of Linux's control groups names its folder, the limit, the use, and the part of that use that is cache.
 _CGROUP_FILES = {
@@ -58,5 +57,3 @@ def _left_in_containers() -> Iterator[int]:
                     left = int((folder / limit).read_text()) - int((folder / use).read_text())
                     figures = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
                     yield left + int(figures.get(cache, 0))
-
-

@@ -42,12 +42,6 @@ def blocked_features(
     )
 
 
-def with_known_rows(X: Any) -> tuple[Any, int]:
-    """Return the collection and its number of rows, which may take a pass over it."""
-    X = X.copy().compute_chunk_sizes() if not hasattr(X, "iloc") and np.isnan(X.shape).any() else X
-    return X, len(X)
-
-
 def _current_site() -> Site:
     try:
         from distributed import get_client
@@ -80,7 +74,9 @@ def _numbers(X: Any, n_rows: int, site: Site) -> tuple[list[Job], list[int]]:
 
 
 def _as_numbers(block: Any) -> Any:
-    return np.asfortranarray(block.toarray() if hasattr(block, "toarray") else np.ma.filled(block.astype(float), np.nan))
+    return np.asfortranarray(
+        block.toarray() if hasattr(block, "toarray") else np.ma.filled(block.astype(float), np.nan)
+    )
 
 
 def _one_by_one(X: Any, columns: list[int], site: Site) -> list[Job]:

@@ -30,7 +30,7 @@ _Features = tuple[Array, dict[int, Kind], dict[int, Levels]]
 def source_of(X: Any, y: Any, categorical: Columns = "auto", target_type: str = "auto") -> Source:
     if y is None:
         raise InputError("Feature selection requires y to be passed, but the target y is None. Pass the class labels.")
-    features = as_frame_or_array(X)
+    features, n_rows = _with_rows(X)
     names = tuple(map(str, features.columns)) if hasattr(features, "columns") else None
     is_auto = isinstance(categorical, str) and categorical == "auto"
     if isinstance(categorical, str) and categorical not in ("auto", "all"):
@@ -39,12 +39,16 @@ def source_of(X: Any, y: Any, categorical: Columns = "auto", target_type: str = 
     labels, target_type = as_one_column(y), checked_target_type(target_type)
     name = getattr(labels, "name", None)
     target = encode_target(labels, name if isinstance(name, str) and name else "class")
-    if len(target.values) != features.shape[0]:
-        raise InputError(
-            f"X has {features.shape[0]} rows but y has {len(target.values)} labels. Give one label for each row."
-        )
-    is_sparse = hasattr(features, "tocsc")
-    values, kinds, words = _sparse_features(features, listed) if is_sparse else _features(features, names, listed)
+    if len(target.values) != n_rows:
+        raise InputError(f"X has {n_rows} rows but y has {len(target.values)} labels. Give one label for each row.")
+    if is_dask(features):
+        from fsparity.source.dask import blocked_features
+
+        values, kinds, words = blocked_features(features, names, listed, n_rows)
+    elif hasattr(features, "tocsc"):
+        values, kinds, words = _sparse_features(features, listed)
+    else:
+        values, kinds, words = _features(features, names, listed)
     return Source(
         values,
         target,
@@ -58,13 +62,30 @@ def source_of(X: Any, y: Any, categorical: Columns = "auto", target_type: str = 
     )
 
 
+def is_dask(given: Any) -> bool:
+    return type(given).__module__.startswith("dask")
+
+
+def _with_rows(X: Any) -> tuple[Any, int]:
+    """Return the features, and their number of rows. Dask may have to go through them to count those."""
+    if not is_dask(X) or X.ndim != 2:
+        return (features := as_frame_or_array(X)), features.shape[0]
+    X = X.copy().compute_chunk_sizes() if not hasattr(X, "iloc") and np.isnan(X.shape).any() else X
+    return X, len(X)
+
+
 def _is_text(column: Any, row: int) -> bool:
     return isinstance(getattr(column, "iloc", column)[row], str)
 
 
 def misalignment(X: Any, other: Any, name: str) -> str | None:
     """Return the message for two pandas objects that hold the same rows in different orders."""
-    if not (hasattr(X, "iloc") and hasattr(other, "iloc")) or X.index.equals(other.index):
+    if (
+        is_dask(X)
+        or is_dask(other)
+        or not (hasattr(X, "iloc") and hasattr(other, "iloc"))
+        or X.index.equals(other.index)
+    ):
         return None
     if not (X.index.isin(other.index).all() and other.index.isin(X.index).all()):
         return None
@@ -75,6 +96,7 @@ def misalignment(X: Any, other: Any, name: str) -> str | None:
 
 
 def as_frame_or_array(X: Any) -> Any:
+    X = X.compute() if is_dask(X) else X
     if type(X).__module__.startswith("polars") and hasattr(X, "columns"):
         import polars
 
@@ -98,6 +120,7 @@ def as_frame_or_array(X: Any) -> Any:
 
 
 def as_one_column(y: Any) -> Any:
+    y = y.compute() if is_dask(y) else y
     if type(y).__module__.startswith("polars"):
         y = as_frame_or_array(y.to_frame() if hasattr(y, "to_frame") else y)
     if hasattr(y, "to_pandas"):

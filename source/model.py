@@ -117,14 +117,6 @@ class Source:
     def name(self, position: int) -> str:
         return self.names[position] if self.names else f"x{position}"
 
-    def block(self, start: int, stop: int) -> Array:
-        """Return a range of the features as a dense array."""
-        return Table(self.values, np.empty(0), ()).column_block(start, stop)
-
-    def column(self, position: int) -> Column:
-        values = self.block(position, position + 1)[:, 0]
-        return Column(self.name(position), values, self.kinds.get(position, "numbers"), self.words.get(position, ()))
-
     def place_of(self, row: int) -> str:
         """Say where a row stands, for the start of a message."""
         return self.cells.place_of(row) if self.cells and self.cells.place_of else f"Data row {row + 1}"

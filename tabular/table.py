@@ -223,7 +223,9 @@ class Table:
 
     def dense(self) -> "Table":
         if self.blocked is not None:
-            if (needed := _COPIES_IN_A_FIT * 8 * self.n_samples * self.n_features) > (free := self.blocked.site.free_bytes):
+            if (needed := _COPIES_IN_A_FIT * 8 * self.n_samples * self.n_features) > (
+                free := self.blocked.site.free_bytes
+            ):
                 raise TooLargeError("Holding the whole table", needed, free, "Keep fewer columns, or select in blocks.")
             return replace(self, values=self.blocked.toarray()).coming_from(self.origin)
         if not self.is_sparse:

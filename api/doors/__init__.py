@@ -40,8 +40,12 @@ def table_through(
     use: Columns | None = None,
     groups: Any = None,
     sample_weight: Any = None,
+    in_blocks: bool = False,
 ) -> Table:
-    """Return the caller's table with all its rows, sparse if `X` is. `X` may be a `Table`, which has its own target."""
+    """Return the caller's table with all its rows, sparse if `X` is. `X` may be a `Table`, which has its own target.
+
+    Unless the caller can work `in_blocks`, a table in blocks is brought into memory, or refused if it does not fit.
+    """
     if isinstance(X, Table):
         if not (isinstance(categorical, str) and categorical == "auto"):
             raise InputError("A Table already has its column types. Pass categorical to read_table instead.")
@@ -51,6 +55,7 @@ def table_through(
         source = source_of(X, y, categorical, target_type)
         used = listed_columns(() if use is None else use, "use", source.names, source.n_features)
         table = door.read(source, used)
+    table = table if in_blocks or table.blocked is None else table.dense()
     table = table.using(table.features[column] for column in used)
     if sample_weight is not None:
         if door is PLAIN and (ambiguity := misalignment(X, sample_weight, "sample_weight")):

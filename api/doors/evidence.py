@@ -8,6 +8,7 @@ import numpy as np
 from fsparity.api.doors.around import Around
 from fsparity.api.doors.balanced import OnBalancedSamples
 from fsparity.api.uncut import uncut_columns
+from fsparity.blocks.matrix import by_column
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.native.searches.ranker import cut_ranking
@@ -126,7 +127,10 @@ def _with_filler(selection: Selection, n_worthy: int, is_constant: Mask, method:
 
 
 def _are_constant(table: Table) -> Mask:
-    values: Any = table.values
-    if table.is_sparse:
+    return by_column(table.values, _constant_in, stays_sparse=True)
+
+
+def _constant_in(values: Any) -> Mask:
+    if not isinstance(values, np.ndarray):
         return np.asarray(values.max(axis=0).toarray() == values.min(axis=0).toarray()).ravel()
     return np.asarray(~(np.fmax.reduce(values) > np.fmin.reduce(values)))

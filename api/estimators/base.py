@@ -19,7 +19,7 @@ from fsparity.plumbing.arrays import Mask
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.suggest import choose_from
 from fsparity.scikit.private import transform_output
-from fsparity.source.memory import as_frame_or_array
+from fsparity.source.memory import as_frame_or_array, is_dask
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 
 _OF_ROWS = ("sample_weight", "groups")
@@ -81,7 +81,11 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         backend, n_jobs = running.pop("backend"), running.pop("n_jobs")
         reading = Reading(groups=groups, sample_weight=sample_weight, **running)
         selection = select_with(method, X, y, params, backend, reading, n_jobs)
-        validate_data(self, X if hasattr(X, "shape") else np.asarray(X, dtype=object), skip_check_array=True)
+        validate_data(
+            self,
+            _without_rows(X) if is_dask(X) else X if hasattr(X, "shape") else np.asarray(X, dtype=object),
+            skip_check_array=True,
+        )
         self.selection_ = selection
         return self
 
@@ -91,12 +95,17 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array, frame or sparse matrix of shape (n_samples, n_features)
-            It must have the columns that `fit` saw, in the same order. `apply` matches them by name instead.
+            It must have the columns that `fit` saw, in the same order. `apply` matches them by name instead. A Dask
+            array or frame stays one.
 
         Returns
         -------
         array or sparse matrix of shape (n_samples, n_selected)
         """
+        if is_dask(X):
+            kept = np.flatnonzero(self.get_support()).tolist()
+            validate_data(self, _without_rows(X), reset=False, skip_check_array=True)
+            return X.iloc[:, kept] if hasattr(X, "iloc") else X[:, kept]
         is_polars = type(X).__module__.startswith("polars")
         if not (is_polars or hasattr(X, "iloc")):
             return super().transform(X)
@@ -120,6 +129,11 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _without_rows(X: Any) -> Any:
+    """Return something with a Dask collection's columns, for scikit-learn to count and name without computing it."""
+    return import_module("pandas").DataFrame(columns=X.columns) if hasattr(X, "iloc") else np.empty((1, X.shape[1]))
 
 
 def _as_array(frame: Any) -> Any:

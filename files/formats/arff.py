@@ -143,7 +143,9 @@ def _own_cell(word: str, attribute: Attribute) -> Any:
     return TypedCell(as_written(word), as_written(word))
 
 
-def _load_long_file(file: Text, first_line: int, width: int, as_text: set[int], skipped: Set[int], into: Destination) -> Loaded | None:
+def _load_long_file(
+    file: Text, first_line: int, width: int, as_text: set[int], skipped: Set[int], into: Destination
+) -> Loaded | None:
     """Load a long file with Arrow if commas alone separate its words, and otherwise return None."""
     dialect = Dialect(",", None, ["?"], ("%",))
     if (cells := load_by_arrow(file, first_line - 1, dialect, width, as_text | skipped, set(), into)) is None:

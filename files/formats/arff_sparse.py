@@ -7,12 +7,11 @@ from itertools import chain
 import numpy as np
 
 from fsparity.files.formats.arff_syntax import CLOSE, MISSING, OPEN
-from fsparity.files.limits import check_memory, check_size
+from fsparity.files.limits import check_size
 from fsparity.files.text.cells import Row
 from fsparity.files.text.gathering import Destination
 from fsparity.files.text.lines import first_few
 from fsparity.plumbing.arrays import Array
-from fsparity.plumbing.progress import advance
 from fsparity.source.model import Levels
 from fsparity.source.numerals import NumberReader
 

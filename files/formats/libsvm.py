@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.matrix import stored_in
 from fsparity.files.contents import Contents
 from fsparity.files.excerpt import Excerpt
 from fsparity.files.limits import check_shape
 from fsparity.files.request import Request
 from fsparity.files.spelling import as_numeral
-from fsparity.files.text.lines import Text, create_text, first_few
 from fsparity.files.text.gathering import Destination
-from fsparity.blocks.matrix import stored_in
+from fsparity.files.text.lines import Text, create_text, first_few
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.source.numerals import looks_numeric

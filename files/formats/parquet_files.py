@@ -28,7 +28,9 @@ def parquet_files_in(folder: Path) -> list[Path]:
         return [int(word) if at % 2 else word for at, word in enumerate(re.split(r"([0-9]+)", str(path)))]
 
     shown = (path for path in folder.rglob("*") if not any(part[0] in "._" for part in path.relative_to(folder).parts))
-    return sorted((path for path in shown if path.suffix.lower() in (".parquet", ".pq") and path.is_file()), key=natural)
+    return sorted(
+        (path for path in shown if path.suffix.lower() in (".parquet", ".pq") and path.is_file()), key=natural
+    )
 
 
 class ParquetFiles:
@@ -43,7 +45,9 @@ class ParquetFiles:
         with reporting_damage("Parquet"):
             schemas = [footer.schema.to_arrow_schema() for footer in self._footers]
             index = (schemas[0].pandas_metadata or {}).get("index_columns", ())
-        folders = [dict(part.split("=", 1) for part in one.relative_to(path).parts[:-1] if "=" in part) for one in paths]
+        folders = [
+            dict(part.split("=", 1) for part in one.relative_to(path).parts[:-1] if "=" in part) for one in paths
+        ]
         for one, schema, keys in zip(paths, schemas, folders, strict=True):
             if (sorted(schema.names), keys.keys()) != (sorted(schemas[0].names), folders[0].keys()):
                 raise InputError(f"{one.name} and {paths[0].name} have different columns. Keep one table in a folder.")
@@ -53,7 +57,9 @@ class ParquetFiles:
         self.names = [name for name in schemas[0].names if name not in index]
         self.names += [key for key in folders[0] if key in self._partitions]
         others = {field.name for schema in schemas for field in schema if not _is_number(field.type)}
-        self.with_other_types = frozenset(at for at, name in enumerate(self.names) if name in others or name in self._partitions)
+        self.with_other_types = frozenset(
+            at for at, name in enumerate(self.names) if name in others or name in self._partitions
+        )
         """These columns hold something other than plain numbers in some file."""
         self.n_rows = sum(footer.num_rows for footer in self._footers)
 
@@ -105,7 +111,9 @@ class ParquetFiles:
 def _opened(stored: StoredFile, footer: Any) -> Iterator[Any]:
     limits = dict.fromkeys(("thrift_string_size_limit", "thrift_container_size_limit"), _LARGEST_FOOTER)
     with stored.open() as stream:
-        yield pyarrow.parquet.ParquetFile(stream, metadata=footer, buffer_size=_BYTES_AT_ONCE, pre_buffer=False, **limits)
+        yield pyarrow.parquet.ParquetFile(
+            stream, metadata=footer, buffer_size=_BYTES_AT_ONCE, pre_buffer=False, **limits
+        )
 
 
 def _is_number(kind: Any) -> bool:

@@ -1,7 +1,7 @@
 """This module turns rows of text into one array, block by block, so that the text is never all in memory."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
@@ -12,7 +12,6 @@ from fsparity.blocks.matrix import dense
 from fsparity.blocks.spill import overwrite
 from fsparity.files.text.gathering import IN_MEMORY, Destination
 from fsparity.plumbing.arrays import Array, Floats
-from fsparity.plumbing.progress import advance
 from fsparity.source.numerals import NumberReader
 
 Row = tuple[int, list[str]]
@@ -30,7 +29,9 @@ class Loaded:
     """For each column that was read as numbers but holds a word, this gives the first such word's row and text."""
 
     def words(self, column: int) -> "Words":
-        codes = dense(self.values[:, column : column + 1])[:, 0].astype(np.min_scalar_type(len(self.vocabulary)))  # small ones sort by radix
+        codes = dense(self.values[:, column : column + 1])[:, 0].astype(
+            np.min_scalar_type(len(self.vocabulary))
+        )  # small ones sort by radix
         found, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
         place_of = np.zeros(len(self.vocabulary) if len(found) else 0, codes.dtype)
         place_of[found] = np.arange(len(found))
@@ -54,7 +55,14 @@ class Words(NamedTuple):
     """This gives the position of each row's word in `listed`."""
 
 
-def load_cells(rows: Iterable[Row], width: int, as_text: Set[int], skipped: Set[int], reader: NumberReader, into: Destination = IN_MEMORY) -> Loaded:
+def load_cells(
+    rows: Iterable[Row],
+    width: int,
+    as_text: Set[int],
+    skipped: Set[int],
+    reader: NumberReader,
+    into: Destination = IN_MEMORY,
+) -> Loaded:
     """Load rows of `width` cells each. Columns that are neither kept as text nor skipped are read as numbers."""
     textual, numeric = np.array(sorted(as_text), np.int64), np.delete(np.arange(width), list(as_text | skipped))
     vocabulary: dict[str, int] = defaultdict(count().__next__)

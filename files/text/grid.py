@@ -22,7 +22,9 @@ from fsparity.source.numerals import MISSING_WORDS, NumberReader, guess_decimal,
 _FEW_ROWS = 10
 
 
-def read_grid(grid: CellRows, request: Request, declared: Declared | None = None, into: Destination = IN_MEMORY) -> Contents:
+def read_grid(
+    grid: CellRows, request: Request, declared: Declared | None = None, into: Destination = IN_MEMORY
+) -> Contents:
     missing = request.missing_words
     grid = framed(grid, request.skip_rows)
     if request.transpose:
@@ -116,7 +118,9 @@ def _decimal_mark(sample: Sequence[Row], grid: CellRows, names: Sequence[str], r
     return mark
 
 
-def _load(grid: CellRows, sample: Sequence[Row], roles: Roles, reader: NumberReader, into: Destination) -> tuple[Loaded, set[int]]:
+def _load(
+    grid: CellRows, sample: Sequence[Row], roles: Roles, reader: NumberReader, into: Destination
+) -> tuple[Loaded, set[int]]:
     """Return the cells, and the columns kept as text. Read again only if a word first appears below the sample."""
     width = len(sample[0][1])
     textual = set(roles.as_text)
@@ -137,7 +141,9 @@ def _load_long_file(
     if not (grid.source and reader.agrees_with_arrow and len(as_text | skipped) < width):
         return None
     text, delimiter = grid.source
-    cells = load_by_arrow(text, sample[0][0] - 1, Dialect(delimiter, '"', reader.missing), width, as_text, skipped, into)
+    cells = load_by_arrow(
+        text, sample[0][0] - 1, Dialect(delimiter, '"', reader.missing), width, as_text, skipped, into
+    )
     if cells is None or any(mark in word for word in cells.vocabulary for mark in '"\r\n'):
         return None
     return replace(cells, vocabulary=np.fromiter(map(str.strip, cells.vocabulary), object))

@@ -26,7 +26,7 @@ class CodeBlocks:
 
     @classmethod
     def of_states(cls, matrix: Blocked) -> "CodeBlocks":
-        return cls(matrix, by_column(matrix, _n_states))
+        return cls(matrix, by_column(matrix, _n_states, stays_sparse=True))
 
     @property
     def counting_need(self) -> Need:

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from fsparity.native.counting.stored import Stored, owners_of, ranges, starts_of
 from fsparity.plumbing.arrays import Array, Indices
+
+if TYPE_CHECKING:
+    from fsparity.native.counting.code_blocks import CodeBlocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,12 @@ class CodeLists:
         usual, sizes, rows, codes = map(np.concatenate, fields)
         return cls(usual, starts_of(sizes), rows, codes, parts[0].n_samples)
 
+    @classmethod
+    def of_nothing(cls, n_samples: int) -> "CodeLists":
+        return cls(
+            np.empty(0, np.int64), np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.int32), n_samples
+        )
+
     def sizes(self, variables: Indices) -> Indices:
         return np.asarray(self.starts[variables + 1] - self.starts[variables])
 
@@ -60,8 +70,8 @@ class CodeLists:
         return values
 
 
-CodeTable = CodeLists | Array
-"""Codes come either as lists or as a dense array of variables by rows."""
+CodeTable: TypeAlias = "CodeLists | Array | CodeBlocks"
+"""Codes come as lists, as a dense array of variables by rows, or in blocks of either kind."""
 
 
 def is_listed(codes: CodeTable) -> bool:

@@ -1,12 +1,15 @@
 """This module counts one variable, the pivot, jointly with many others, and lists the cells that are not empty."""
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 
-from fsparity.native.counting.code_lists import CodeLists, CodeTable, is_listed
+from fsparity.native.counting.code_blocks import CodeBlocks, as_codes
+from fsparity.native.counting.code_lists import CodeLists, CodeTable, code_type
 from fsparity.native.counting.stored import spans_of_sizes, starts_of
+from fsparity.native.runtime.jit import compiling
 from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Array, Floats, Indices
@@ -41,10 +44,12 @@ def summing(terms: Floats) -> Measure:
     return lambda _, cells, starts: np.add.reduceat(terms[cells[: starts[-1], COUNT]], starts[:-1])
 
 
-@with_twin_unless(is_listed)
+@with_twin_unless(lambda codes: not isinstance(codes, np.ndarray))
 def joint_counter(
     codes: CodeTable, n_states: Indices, labels: Indices, n_classes: int, workers: Workers
 ) -> JointCounter:
+    if isinstance(codes, CodeBlocks):
+        return _BlockCounter(codes, labels, n_classes, workers)
     assert isinstance(codes, CodeLists)
     return _ListCounter(codes, n_states, labels, n_classes, workers)
 
@@ -104,3 +109,52 @@ class _ListCounter:
         cells[:, DOWN], cells[:, ACROSS] = np.divmod(keys - firsts[:-1].repeat(sizes), n_across.repeat(sizes))
         cells[:, COUNT] = counts
         return cells, starts
+
+
+class _BlockCounter:
+    """This counter has the pivot counted with each block where that lies. Only the counts come back, to be measured."""
+
+    def __init__(self, codes: CodeBlocks, labels: Indices, n_classes: int, workers: Workers) -> None:
+        self._codes, self._workers = codes, workers
+        self._target = labels.astype(code_type(n_classes)), n_classes
+        self._most_cells = codes.matrix.site.plan(len(labels), codes.counting_need)[0]
+
+    def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:
+        if not len(variables):
+            return np.empty(0)
+        own = self._target if pivot == CLASS else (self._codes.of_one(pivot), int(self._codes.n_states[pivot]))
+        ascending, places = np.unique(variables, return_inverse=True)
+        matrix, n_states = self._codes.matrix[:, ascending], self._codes.n_states[ascending]
+        pieces = matrix.spans(self._most_cells, stays_sparse=True)
+        jobs = matrix.jobs(pieces, lambda start, stop: (n_states[start:stop], np.sum(ascending[start:stop] < split)))
+        counted = matrix.site.map(matrix.on_blocks(partial(_counts_in_block, *own)), jobs, None, self._workers.map)
+        measured = [
+            measure(ascending[start + some], cells, starts)
+            for (start, _), parts in zip(pieces, counted, strict=True)
+            for some, cells, starts in parts
+        ]
+        return np.asarray(np.concatenate(measured)[places])
+
+    def joint_sums(self, pivot: int, variables: Indices, terms: Floats) -> Floats:
+        return self.measure(pivot, variables, 0, summing(terms))
+
+    def own_sums(self, terms: Floats) -> Floats:
+        unsplit = _BlockCounter(self._codes, np.zeros(len(self._target[0]), np.int64), 1, self._workers)
+        return unsplit.joint_sums(CLASS, np.arange(len(self._codes.n_states)), terms)
+
+
+def _counts_in_block(
+    pivot: Array, n_pivot_states: int, block: Any, detail: tuple[Indices, int]
+) -> list[tuple[Indices, Array, Indices]]:
+    """Return what a `Measure` would be given for the block's variables. The pivot takes the place of the class."""
+    (n_states, split), is_dense, parts = detail, isinstance(block, np.ndarray), []
+
+    def keep(variables: Indices, cells: Array, starts: Indices) -> Floats:
+        parts.append((variables, cells[: starts[-1]].copy(), starts))
+        return np.empty(0)
+
+    with compiling(is_dense):
+        labels = pivot if is_dense else pivot.astype(np.int64)
+        counter = joint_counter(as_codes(block), n_states, labels, n_pivot_states, Workers())
+        counter.measure(CLASS, np.arange(len(n_states)), int(split), keep)
+    return parts

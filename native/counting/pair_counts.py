@@ -9,9 +9,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from fsparity.blocks.matrix import Blocked
+from fsparity.native.counting.code_blocks import CodeBlocks
 from fsparity.native.counting.code_lists import CodeLists, CodeTable
 from fsparity.native.counting.joint_counts import CLASS, JointCounter, joint_counter
-from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, Rows
+from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, Rows, unweighted_rows
 from fsparity.native.counting.stored import stored_cells, stored_pieces
 from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.runtime.twins import with_twin_unless
@@ -62,12 +64,18 @@ class PairCounter(Protocol):
 
 def counter_of(table: Table, workers: Workers) -> PairCounter:
     """Return the counter of a table whose values are states."""
-    return pair_counter(Coded(*states_and_counts(table), table.labels, table.n_classes, table.weights), workers)
+    states = states_and_counts(table) if table.blocked is None else _states_in_blocks(table.blocked)
+    return pair_counter(Coded(*states, table.labels, table.n_classes, table.weights), workers)
+
+
+def _states_in_blocks(matrix: Blocked) -> tuple[CodeTable, Indices]:
+    blocks = CodeBlocks.of_states(matrix)
+    return blocks.joined() if matrix.site.gathers(blocks.bytes_if_joined) else blocks, blocks.n_states
 
 
 def _needs_numpy(coded: Coded) -> bool:
-    """Return whether the codes are lists, or have more states than the kernels keep counts for."""
-    if isinstance(coded.codes, CodeLists) or coded.codes.itemsize > 1 or coded.n_classes > np.iinfo(np.uint8).max:
+    """Return whether the codes are lists or blocks, or have more states than the kernels keep counts for."""
+    if not isinstance(coded.codes, np.ndarray) or coded.codes.itemsize > 1 or coded.n_classes > np.iinfo(np.uint8).max:
         return True
     return n_counts(coded) > 1 << 22
 
@@ -98,7 +106,7 @@ class PlainCounter:
         codes, _, labels, _, weights = self.coded
         if isinstance(codes, CodeLists):
             return ListedRows(codes, labels) if weights is None else DenseRows(codes.dense(np.uint32), labels)
-        return DenseRows(codes, labels)
+        return DenseRows(codes, labels) if weights is not None else unweighted_rows(codes, labels)
 
     def sum_of(self, states: Array) -> float:
         counts, weights = np.bincount(states), self.coded.weights
@@ -133,7 +141,7 @@ class PlainCounter:
     def _sums_within(self, groups: Indices, columns: Indices) -> Floats:
         codes, n_states, _, _, weights = self.coded
         groups, n_groups = numbered(groups)
-        if isinstance(codes, CodeLists) and weights is None:
+        if not isinstance(codes, np.ndarray) and weights is None:
             return joint_counter(codes, n_states, groups, n_groups, self.workers).joint_sums(CLASS, columns, self.xlogx)
 
         def work(span: tuple[int, int]) -> Floats:

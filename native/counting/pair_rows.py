@@ -1,16 +1,20 @@
 """This module lists the rows of pairs of columns in their order. States count from 1, as Tribuo's do."""
 
+import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from fsparity.native.counting.code_lists import CodeLists
+from fsparity.native.counting.code_blocks import CodeBlocks
+from fsparity.native.counting.code_lists import CodeLists, CodeTable
 from fsparity.native.counting.stored import owners_of, starts_of
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.plumbing.arrays import Array, Indices
 
 ALONE = -1
 """This takes the place of a selected column, and acts as a column that is always 0."""
+
+_ROWS_AT_ONCE = 1 << 15
 
 
 class PairRows(NamedTuple):
@@ -36,7 +40,7 @@ class Rows(Protocol):
 class DenseRows:
     """This class lists every row, from codes that are columns by rows."""
 
-    def __init__(self, codes: Array, labels: Indices) -> None:
+    def __init__(self, codes: Array | CodeBlocks, labels: Indices) -> None:
         self._codes, self.labels = codes, labels
 
     def most_rows(self, columns: Indices, selected: Indices) -> int:
@@ -52,6 +56,34 @@ class DenseRows:
     def _states(self, columns: Indices) -> Indices:
         states = self._codes[np.maximum(columns, 0)].astype(np.int64, "C")
         return np.asarray((states - states.min(axis=1, keepdims=True) + 1) * (columns != ALONE)[:, None]).ravel()
+
+
+class _FirstRows(DenseRows):
+    """This class lists only the first row of each combination of two states and a class, which suits a long table."""
+
+    def of_pairs(self, columns: Indices, selected: Indices) -> PairRows:
+        rows, own, other, weights = zip(*map(self._of_pair, columns.tolist(), selected.tolist()), strict=True)
+        pairs = np.arange(len(columns)).repeat([*map(len, rows)])
+        return PairRows(pairs, *map(np.concatenate, (rows, own, other, weights)))
+
+    def _of_pair(self, column: int, selected: int) -> tuple[Indices, Indices, Indices, Indices]:
+        own = self._codes[column : column + 1][0]
+        other = np.zeros_like(own) if selected == ALONE else self._codes[selected : selected + 1][0]
+        sizes = int(own.max()) + 1, int(other.max()) + 1, int(self.labels.max()) + 1
+        keys = np.ravel_multi_index((own, other, self.labels), sizes)
+        if math.prod(sizes) > len(keys):
+            keys = np.unique(keys, return_inverse=True)[1]
+        counts = np.bincount(keys)
+        firsts = np.full(len(counts), len(keys))
+        for start in range(0, len(keys), _ROWS_AT_ONCE):
+            np.minimum.at(
+                firsts, keys[start : start + _ROWS_AT_ONCE], np.arange(start, min(start + _ROWS_AT_ONCE, len(keys)))
+            )
+            if (firsts[counts > 0] < len(keys)).all():
+                break
+        rows = np.sort(firsts[counts > 0])
+        own, other = (codes[rows].astype(np.int64) for codes in (own, other))
+        return rows, own - own.min() + 1, other - other.min() + (selected != ALONE), counts[keys[rows]]
 
 
 class ListedRows:
@@ -105,3 +137,10 @@ class ListedRows:
         n_unlisted = np.tile(self._class_sizes, n_pairs) - n_listed
         pairs, classes = np.divmod(groups := np.flatnonzero(n_unlisted), n_classes)
         return pairs * n_samples + self._by_class[self._class_starts[classes] + n_leading[groups]], n_unlisted[groups]
+
+
+def unweighted_rows(codes: CodeTable, labels: Indices) -> DenseRows | ListedRows:
+    """Return the quickest way to list rows that need no weight of their own."""
+    if isinstance(codes, CodeLists):
+        return ListedRows(codes, labels)
+    return (_FirstRows if len(labels) > _ROWS_AT_ONCE else DenseRows)(codes, labels)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fsparity.blocks.matrix import stored_in
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 from fsparity.tabular.table import Table
 
@@ -31,8 +32,15 @@ class Stored(NamedTuple):
 
 def is_thin(table: Table) -> bool:
     """Return whether the table is so sparse that the kernels, which visit every cell, would be slower."""
-    matrix: Any = table.values
-    return table.is_sparse and _CELLS_A_NON_ZERO * matrix.nnz < table.n_samples * table.n_features
+    if isinstance(table.values, np.ndarray):
+        return False
+    return _CELLS_A_NON_ZERO * n_stored(table) < table.n_samples * table.n_features
+
+
+def n_stored(table: Table) -> int:
+    """Return the number of cells that the table stores, which for a dense one is all."""
+    by_column = stored_in(table.values)
+    return table.n_samples * table.n_features if by_column is None else int(by_column.sum())
 
 
 def stored_pieces(table: Table, cost: int = 1) -> list[tuple[int, int]]:

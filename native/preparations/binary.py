@@ -12,6 +12,7 @@ from fsparity.native.numerics.logarithm import xlogx_table
 from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.reuse import reused
 from fsparity.tabular.table import Table
 
 ZERO, OTHER, MISSING = range(3)
@@ -23,7 +24,7 @@ class Binarised:
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         self._table, self._workers = table, workers
         self._labels = np.where(table.is_labelled, table.labels, table.n_classes)
-        self.xlogx = xlogx_table(table.n_samples)
+        self.xlogx = reused(xlogx_table, table.n_samples)
 
     def class_counts(self) -> Iterator[ClassCounts]:
         for counted in count_pieces(self._table, self._labels):

@@ -36,13 +36,13 @@ def state_table(table: Table, params: Params, workers: Workers) -> Table:
 
     The rule decides whether whole numbers are cut. "auto" never cuts them, "sd" and "mdl" do if any column shows that
     the table holds no codes, and the other two judge each column. A thin table stays sparse, with each column's states
-    counted from the state of 0.
+    counted from the state of 0. For a block, `holds_counts` among the parameters speaks for the other blocks.
     """
     rule = params["discretize"]
     if rule in ("supervised", "quantile"):
         cut_anyway = are_quantities(table)
     else:
-        cut_anyway = (table.n_levels == 0) & (rule != "auto" and holds_counts(table))
+        cut_anyway = (table.n_levels == 0) & (rule != "auto" and (params.get("holds_counts") or holds_counts(table)))
     if rule == "quantile":
         return replace(table, values=_with_quantile_bins(table, cut_anyway, workers), levels={})
     return replace(

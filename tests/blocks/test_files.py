@@ -35,7 +35,9 @@ def sparse_text(as_arff):
     X, y = signal_and_noise(80, 30)
     X = np.nan_to_num(X).round(2) * (np.random.default_rng(2).random(X.shape) < 0.04 + 0.02 * y[:, None])
     if not as_arff:
-        return "".join(f"{y[n]} " + " ".join(f"{at + 1}:{row[at]}" for at in row.nonzero()[0]) + "\n" for n, row in enumerate(X))
+        return "".join(
+            f"{y[n]} " + " ".join(f"{at + 1}:{row[at]}" for at in row.nonzero()[0]) + "\n" for n, row in enumerate(X)
+        )
     rows = ("{" + "".join(f"{at} {row[at]}," for at in row.nonzero()[0]) + f"30 c{y[n]}}}\n" for n, row in enumerate(X))
     declared = "".join(f"@attribute a{at} numeric\n" for at in range(30))
     return f"@relation r\n{declared}@attribute y {{c0,c1,c2}}\n@data\n{''.join(rows)}"

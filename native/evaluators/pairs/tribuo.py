@@ -6,9 +6,9 @@ from hashlib import blake2b
 import numpy as np
 
 from fsparity.model.parameters import Params
-from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.counting.code_lists import CodeTable
 from fsparity.native.counting.pair_counts import counter_of
-from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, PairRows
+from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, PairRows, unweighted_rows
 from fsparity.native.evaluators.pairs.information import Information
 from fsparity.native.evaluators.pairs.measures import Quantities
 from fsparity.native.numerics.java_map import iteration_order
@@ -46,7 +46,7 @@ class TribuoInformation:
     @cached_property
     def _rows(self) -> DenseRows | ListedRows:
         codes, labels = self.codes, np.unique(self._given_labels, return_inverse=True)[1]
-        return ListedRows(codes, labels) if isinstance(codes, CodeLists) else DenseRows(codes, labels)
+        return unweighted_rows(codes, labels)
 
     def _of_pairs(self, columns: Indices, selected: Indices, is_conditional: bool) -> Floats:
         information, rows = np.empty(len(columns)), self._rows

@@ -17,6 +17,7 @@ from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.preparations.mdl.overlooked import Overlooked
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.plumbing.reuse import reused
 from fsparity.tabular.table import Table
 
 MOST_CLASSES = 646
@@ -43,9 +44,9 @@ def _pairs(first: Array, second: Array) -> Array:
 class CutFinder:
     def __init__(self, table: Table, workers: Workers, better_encoding: bool) -> None:
         self._table, self._workers, self._better_encoding = table, workers, better_encoding
-        _, self._labels, self._class_sizes = np.unique(table.labels, return_inverse=True, return_counts=True)
+        self._labels, self._class_sizes = reused(_classes_that_occur, table.labels)
         self._overlooked = Overlooked(table, np.arange(table.n_samples), workers)
-        self.xlogx = xlogx_table(table.n_samples)
+        self.xlogx = reused(xlogx_table, table.n_samples)
         self._class_costs = exact_logs(np.array([1.0, *(3.0**count - 2 for count in range(1, MOST_CLASSES + 1))])) / LN2
 
     def pieces(self) -> list[tuple[int, int]]:
@@ -117,6 +118,11 @@ class CutFinder:
         )
         delta = self._class_costs[present] - ((present * entropy - on_right * of_right) - on_left * of_left)
         return np.asarray(gain > (exact_logs(n_candidates.astype(np.float64)) / LN2 + delta) / totals.sum(axis=0))
+
+
+def _classes_that_occur(labels: Indices) -> tuple[Indices, Indices]:
+    """Return each row's number among the classes that occur, and the sizes of those."""
+    return np.unique(labels, return_inverse=True, return_counts=True)[1:]
 
 
 def _counts(labels: Indices, places: Indices, n_classes: int, n_places: int) -> Indices:

@@ -14,6 +14,7 @@ from fsparity.native.runtime.blocks import column_blocks, column_pieces, rows_by
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
+from fsparity.plumbing.reuse import reused
 from fsparity.tabular.table import Table
 
 _MOST_BINS_SCANNED = 24
@@ -63,8 +64,8 @@ def _find_cuts(
 
 @plain_codes.discretise.twin
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
-    rows, class_starts = rows_by_class(table.labels, table.n_classes)
-    labels, xlogx, declared = table.labels[rows], xlogx_table(table.n_samples), table.n_levels
+    rows, class_starts = reused(rows_by_class, table.labels, table.n_classes)
+    labels, xlogx, declared = reused(np.take, table.labels, rows), reused(xlogx_table, table.n_samples), table.n_levels
     overlooked = Overlooked(table, rows, workers)
 
     def encode_piece(piece: tuple[int, int]) -> list[tuple[Array, Indices, Indices, Mask]]:
