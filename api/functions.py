@@ -7,12 +7,13 @@ from fsparity.api.cautions import warn_of_weak_result
 from fsparity.api.doors import Door, door_for, table_through
 from fsparity.api.folds import FoldSelections, in_folds
 from fsparity.catalogue import find_method
+from fsparity.fitting.in_blocks import refusal_of_blocks, works_in_blocks
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.plumbing.arrays import Floats
 from fsparity.plumbing.errors import InputError
 from fsparity.selections.selection import Selection
-from fsparity.source.memory import Columns
+from fsparity.source.memory import Columns, is_dask
 from fsparity.tabular.table import Table
 
 
@@ -50,7 +51,7 @@ def select(
 
     Parameters
     ----------
-    X : array, list of rows, pandas or Polars frame, sparse matrix, or Table
+    X : array, list of rows, pandas or Polars frame, sparse matrix, Dask array or frame, or Table
         Rows by features. NaN and None are missing. It is never modified.
     y : array of shape (n_samples,)
         Class labels of any type, or numbers, in the order of the rows. A row may have none. A `Table` needs no `y`.
@@ -175,9 +176,12 @@ def _setting(
     if groups is not None or (isinstance(X, Table) and X.groups is not None):
         params = method.with_groups(params)
     dispatch.implementation(method, backend, params)  # a wrong backend should not wait for the table
+    if is_dask(X) and not (backend == "native" and works_in_blocks(method, params)):
+        n_rows = X.shape[0] if isinstance(X.shape[0], int) else None
+        raise refusal_of_blocks(method.id + " on this backend" * (backend != "native"), params, n_rows, X.shape[-1])
     door = door_for(method, reading._asdict())
     table = table_through(
-        door, X, y, reading.categorical, reading.target_type, reading.use, groups, reading.sample_weight
+        door, X, y, reading.categorical, reading.target_type, reading.use, groups, reading.sample_weight, in_blocks=True
     )
     return door, table, params
 

@@ -56,6 +56,10 @@ class Cluster(Site):
         weakref.finalize(site := cls(client, limit, folder), client.close)
         return site
 
+    @property
+    def n_workers(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
+
     def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
         need, workers = need._replace(fixed=0), self._client.scheduler_info()["workers"].values()
         of_a_thread = [worker["memory_limit"] // worker["nthreads"] for worker in workers if worker["memory_limit"]]

@@ -56,7 +56,7 @@ class Scratch:
                 self._file.flush()
         except OSError as error:
             raise InputError(
-                f"Cannot write a temporary file in {self._folder}: {error.strerror}. Name another folder with --temp-dir."
+                f"Cannot write a temporary file in {self._folder}: {error.strerror}. Name another with --temp-dir."
             ) from error
 
     def read(self, offset: int, into: Array) -> Array:

@@ -57,6 +57,11 @@ class Site(ABC):
         with limited_to(self.limit):
             return free_bytes()
 
+    @property
+    def n_workers(self) -> int:
+        """Return how many blocks the site works on at once of its own accord."""
+        return 1
+
     def check_room(self, needed: int, what: str, remedy: str) -> None:
         if needed > (free := self.free_bytes):
             more = f"Give --memory-limit {as_size(1.1 * (self.limit - free + needed))}" if self.limit else "Free some"

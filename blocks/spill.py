@@ -43,8 +43,8 @@ class DenseSpill:
             self.shape = self.shape[0] + len(some), self.shape[1]
 
     def finished(self) -> Any:
-        """Return the rows as a `Blocked` matrix, or as an array if they fit in one chunk."""
-        if not self._chunks:
+        """Return the rows as a `Blocked` matrix, or as an array if they fit in one chunk and are wanted only here."""
+        if not self._chunks and not (self._site.shares_files and self.shape[0]):
             return self._pending[:, : self.shape[0]].copy().T
         self._flush()
         del self._pending
@@ -61,6 +61,7 @@ class DenseSpill:
             self._scratch.write(offset + 8 * column * (stop - start), np.ascontiguousarray(values[start:stop]))
 
     def job(self, columns: Indices, n_rows: int) -> Job:
+        assert self._scratch is not None
         return Job(partial(_load, self._scratch, self._chunks, columns, n_rows))
 
 
@@ -104,7 +105,7 @@ class SparseSpill:
 
     def finished(self) -> Any:
         """Return the rows as a `Blocked` matrix, or as a SciPy matrix in column form if they fit in one chunk."""
-        if not self._chunks:
+        if not (self._chunks or self._site.shares_files):
             return stacked_sparse(self._pending).tocsc()
         self._flush()
         assert self._scratch is not None

@@ -207,7 +207,7 @@ def opened(path: str | os.PathLike[str], request: Request) -> Iterator[Contents]
     path = Path(path).expanduser()
     reader, options = _format_of(path)
     read: Callable[[Path, Request], Contents] = resolve_name(f"fsparity.files.{reader}")
-    with about_file(path), limited_to(request.site and request.site.limit):
+    with about_file(path), limited_to(request.site.limit if request.site else None):
         _check_options(request, options)
         yield read(path, request)
 

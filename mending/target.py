@@ -53,10 +53,10 @@ def leave_out_copies_of_the_target(draft: Draft) -> Iterator[int]:
     target = draft[TARGET]
     suspects = _NAMES_OF_A_TARGET | {target.name.lower(), f"{target.name.lower()}.1"}
     for position, name in enumerate(draft.source.names or ()):
-        if name.lower() in suspects and position not in draft.use and position not in draft.left_out:
-            if _go_together(draft[position].values[draft.is_training], target.values[draft.is_training]):
-                draft.left_out.add(position)
-                yield position
+        is_suspect = name.lower() in suspects and position not in draft.use and position not in draft.left_out
+        if is_suspect and _go_together(draft[position].values[draft.is_training], target.values[draft.is_training]):
+            draft.left_out.add(position)
+            yield position
 
 
 def _go_together(one: Array, other: Array) -> bool:

@@ -32,6 +32,8 @@ from fsparity.plumbing.reuse import Memo, remembering
 from fsparity.tabular.counts import holds_counts
 from fsparity.tabular.table import Table
 
+_BLOCKS_A_THREAD = 4
+
 _Code = Callable[[Table, Params, Workers], Any]
 _OnBlock = Callable[[Table, Workers], Any]
 
@@ -65,11 +67,12 @@ def states(prepare: _Code, table: Table, method: Method, params: Params, workers
     if params["discretize"] in ("sd", "mdl"):  # under these rules one column of counts has all whole numbers cut
         params = params | {"holds_counts": any(blocks.map(lambda block, _: holds_counts(block), "Looking for counts"))}
     matrix, _ = blocks.kept(partial(_states_of, prepare, params), "Discretising")
-    return replace(table, values=matrix, levels={})
+    values: Any = matrix
+    return replace(table, values=values, levels={})
 
 
 def _codes_of(discretise: _Code, params: Params, block: Table, workers: Workers) -> tuple[Any, Any]:
-    found: Codes = discretise(block, params, workers)
+    found = discretise(block, params, workers)
     return as_matrix(found.values), (found.columns, found.n_levels, found.has_missing)
 
 
@@ -89,6 +92,9 @@ class _Blocks:
         self.are_listed = stays_sparse or not on_compiled_path.get()
         need = _need(table, self.are_listed, stays_sparse, is_prepared=evaluator.preparation is not None)
         most_cells, self._n_threads = self._matrix.site.plan(self._matrix.n_rows_loaded, need, workers.n_jobs)
+        n_at_once = self._n_threads * self._matrix.site.n_workers
+        if n_at_once > 1:  # each thread gets a few blocks, so that all finish together
+            most_cells = min(most_cells, table.n_samples * table.n_features // (_BLOCKS_A_THREAD * n_at_once))
         self.spans, self.memo = self._matrix.spans(most_cells, stays_sparse), Memo()
         self._setting = _Setting(self.with_values(np.empty((0, 0))), method.id, params, self.are_listed, stays_sparse)
 

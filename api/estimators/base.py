@@ -103,9 +103,9 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         array or sparse matrix of shape (n_samples, n_selected)
         """
         if is_dask(X):
-            kept = np.flatnonzero(self.get_support()).tolist()
+            columns = np.flatnonzero(self.get_support()).tolist()
             validate_data(self, _without_rows(X), reset=False, skip_check_array=True)
-            return X.iloc[:, kept] if hasattr(X, "iloc") else X[:, kept]
+            return X.iloc[:, columns] if hasattr(X, "iloc") else X[:, columns]
         is_polars = type(X).__module__.startswith("polars")
         if not (is_polars or hasattr(X, "iloc")):
             return super().transform(X)

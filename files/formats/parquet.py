@@ -42,7 +42,7 @@ def read_parquet(path: Path, request: Request) -> Contents:
     names = distinct_names(files.names)
     store = _Columns.of(files, names, request.roles(names))
     types: dict[int, tuple[Kind, Levels]] = {}
-    if site is None or store.shape[0] * store.shape[1] <= site.cells_here(READING):
+    if site is None or (files.n_rows * len(names) <= site.cells_here(READING) and not site.shares_files):
         values: Any = store.load(np.arange(len(names)), files.n_rows, types)
     else:
         values, typed = Blocked.of(store, site), np.array(sorted(store.typed), np.int64)
@@ -91,7 +91,8 @@ class _Columns:
         return Job(partial(self.load, columns, n_rows, {}))
 
     def types_of(self, columns: Indices) -> dict[int, tuple[Kind, Levels]]:
-        self.load(columns, 0, types := {})
+        types: dict[int, tuple[Kind, Levels]] = {}
+        self.load(columns, 0, types)
         return types
 
     def load(self, columns: Indices, n_rows: int, types: dict[int, tuple[Kind, Levels]]) -> Floats:

@@ -112,10 +112,8 @@ def _surveyed(text: Text, stored_size: int, site: Site | None) -> Text:
                     raise InputError(f"The file has over {len(chunk):,} blank characters in a row. Remove them.")
                 n_sampled, n_lines = n_sampled + len(chunk), n_lines + (own_lines := chunk.count("\n"))
                 n_cells += own_lines + max(map(chunk.count, ",;\t| "))
-                share = stored.tell() / stored_size
-                _check_estimate(
-                    *(int(count * size / share / n_sampled) for count in (n_sampled, n_lines, n_cells)), site
-                )
+                expected = size * stored_size // stored.tell()
+                _check_estimate(expected, n_lines * expected // n_sampled, n_cells * expected // n_sampled, site)
                 advance("Checking the text", stored.tell(), stored_size)
     n_cells = n_cells * size // max(1, n_sampled)
     return replace(text, ends_mid_line=line_length > 0, size=size, holds_apostrophe=holds_apostrophe, n_cells=n_cells)

@@ -116,7 +116,7 @@ class _BlockCounter:
 
     def __init__(self, codes: CodeBlocks, labels: Indices, n_classes: int, workers: Workers) -> None:
         self._codes, self._workers = codes, workers
-        self._target = labels.astype(code_type(n_classes)), n_classes
+        self._target: tuple[Array, int] = labels.astype(code_type(n_classes)), n_classes
         self._most_cells = codes.matrix.site.plan(len(labels), codes.counting_need)[0]
 
     def measure(self, pivot: int, variables: Indices, split: int, measure: Measure) -> Floats:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fsparity.native.counting.code_lists import code_type
+from fsparity.native.counting.code_lists import CodeLists, code_type
 from fsparity.native.preparations import states as plain_states
 from fsparity.native.preparations.mdl.codes import discretise
 from fsparity.native.preparations.states import LARGEST_BYTE, Cut
@@ -176,6 +176,6 @@ def _with_mdl_bins(states: Array, table: Table, columns: Indices, workers: Worke
     codes = discretise(table.take_columns(columns), {}, workers)
     states = _widened(states, codes.n_states.max(initial=1))
     states[columns] = 0
-    bins = codes.values if isinstance(codes.values, np.ndarray) else codes.values.dense(states.dtype.type)
+    bins = codes.values.dense(states.dtype.type) if isinstance(codes.values, CodeLists) else codes.values
     states[np.ix_(columns[codes.columns], codes.rows)] = bins
     return states
