@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.base import Need
 from fsparity.blocks.matrix import Blocked
 from fsparity.blocks.scratch import Scratch
-from fsparity.blocks.site import Need
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Array
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
 
-from fsparity.blocks.site import Job, Mapper, Need, Result, Site
+from fsparity.blocks.base import Job, Mapper, Need, Result, Site
 from fsparity.plumbing import progress
 from fsparity.plumbing.errors import BackendError, BackendUnavailableError, TooLargeError
 

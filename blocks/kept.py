@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fsparity.blocks.site import Job
+from fsparity.blocks.base import Job
 from fsparity.plumbing.arrays import Indices
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from fsparity.blocks.site import Job, Mapper, Need, Result, Site
+from fsparity.blocks.base import Job, Mapper, Need, Result, Site
 from fsparity.plumbing import progress
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from fsparity.blocks.site import Job, Need, Result, Site
+from fsparity.blocks.base import Job, Need, Result, Site
 from fsparity.plumbing.arrays import Array, Floats, Indices
 
 READING = Need(per_cell=48, per_row=16)

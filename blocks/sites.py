@@ -2,9 +2,9 @@
 
 import os
 
+from fsparity.blocks.base import Site
 from fsparity.blocks.cluster import Cluster
 from fsparity.blocks.machine import ThisMachine
-from fsparity.blocks.site import Site
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.sizes import as_size, read_size
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.base import Job, Need, Site
 from fsparity.blocks.kept import KeptColumns
 from fsparity.blocks.matrix import Blocked
 from fsparity.blocks.scratch import Scratch, Shelved
-from fsparity.blocks.site import Job, Need, Site
 from fsparity.plumbing.arrays import Array, Floats, Indices
 
 _A_CHUNK = Need(per_cell=48)  # the reader needs the rest of this for its text

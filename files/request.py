@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from numbers import Integral
 
-from fsparity.blocks.site import Site
+from fsparity.blocks.base import Site
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import some_of
 from fsparity.plumbing.suggest import choose_from

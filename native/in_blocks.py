@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.base import Job, Need
 from fsparity.blocks.kept import KeptColumns
 from fsparity.blocks.matrix import Blocked, dense, stored_in
-from fsparity.blocks.site import Job, Need
 from fsparity.catalogue import find_method
 from fsparity.fitting.admission import refuse_other_cells
 from fsparity.model.method import Method

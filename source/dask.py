@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.base import Job, Site
 from fsparity.blocks.cluster import Cluster
 from fsparity.blocks.kept import KeptColumns
 from fsparity.blocks.machine import ThisMachine
 from fsparity.blocks.matrix import READING, Blocked
-from fsparity.blocks.site import Job, Site
 from fsparity.blocks.spill import DenseSpill
 from fsparity.plumbing.progress import counting
 from fsparity.source.encoding import encode_column

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from fsparity.blocks.base import Job, Need, Site
 from fsparity.blocks.by_rows import RowBlocks
 from fsparity.blocks.matrix import READING, Blocked
-from fsparity.blocks.site import Job, Need, Site
 from fsparity.files.contents import Contents, distinct_names
 from fsparity.files.formats.damage import reporting_damage
 from fsparity.files.formats.parquet_files import ParquetFiles

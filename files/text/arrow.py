@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsparity.blocks.site import Need
+from fsparity.blocks.base import Need
 from fsparity.files.limits import check_size
 from fsparity.files.text.cells import Loaded
 from fsparity.files.text.gathering import Destination
@@ -72,7 +72,13 @@ def _options(
     if into.site is not None:
         block_size = min(block_size, max(1 << 16, into.site.cells_here(_A_CHARACTER_READ_AHEAD)))
     return (
-        csv.ReadOptions(into.site is None, block_size, skip_lines, column_names=names, encoding=text.encoding),
+        csv.ReadOptions(
+            use_threads=into.site is None,
+            block_size=block_size,
+            skip_rows=skip_lines,
+            column_names=names,
+            encoding=text.encoding,
+        ),
         csv.ParseOptions(
             delimiter=dialect.delimiter,
             quote_char=dialect.quote or False,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsparity.blocks.site import Site
+from fsparity.blocks.base import Site
 from fsparity.blocks.spill import DenseSpill, SparseSpill, stacked_sparse
 from fsparity.files.limits import check_memory, check_shape, check_size
 from fsparity.plumbing.arrays import Floats

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
-from fsparity.blocks.site import Site
+from fsparity.blocks.base import Site
 from fsparity.files.limits import LONGEST_LINE, PEAK_BYTES_PER_CELL, check_memory, check_shape
 from fsparity.files.stored import StoredFile
 from fsparity.plumbing.errors import InputError

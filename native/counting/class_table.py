@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from fsparity.native.counting.code_lists import CodeLists, CodeTable, is_listed
+from fsparity.native.counting.code_blocks import CodeTable
+from fsparity.native.counting.code_lists import CodeLists, is_listed
 from fsparity.native.counting.stored import owners_of, starts_of
 from fsparity.native.numerics.sums import ordered_sums, sums_by
 from fsparity.native.runtime.twins import with_twin_unless

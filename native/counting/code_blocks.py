@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from fsparity.blocks.base import Need
 from fsparity.blocks.matrix import Blocked, by_column
-from fsparity.blocks.site import Need
 from fsparity.native.counting.code_lists import CodeLists, code_type
 from fsparity.native.counting.stored import owners_of
 from fsparity.plumbing.arrays import Array, Indices
@@ -59,6 +59,10 @@ class CodeBlocks:
     def _of_one(self, variable: int) -> Array:
         (codes,) = self.matrix[:, [variable]].map(_as_array, None, Need(per_cell=0))
         return np.asarray(codes[0], code_type(int(self.n_states[variable])))
+
+
+CodeTable = CodeLists | Array | CodeBlocks
+"""Codes come as lists, as a dense array of variables by rows, or in blocks of either kind."""
 
 
 def as_codes(block: Any) -> CodeLists | Array:

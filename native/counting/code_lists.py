@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from fsparity.native.counting.stored import Stored, owners_of, ranges, starts_of
 from fsparity.plumbing.arrays import Array, Indices
-
-if TYPE_CHECKING:
-    from fsparity.native.counting.code_blocks import CodeBlocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +66,7 @@ class CodeLists:
         return values
 
 
-CodeTable: TypeAlias = "CodeLists | Array | CodeBlocks"
-"""Codes come as lists, as a dense array of variables by rows, or in blocks of either kind."""
-
-
-def is_listed(codes: CodeTable) -> bool:
+def is_listed(codes: object) -> bool:
     return isinstance(codes, CodeLists)
 
 

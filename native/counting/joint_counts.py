@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from fsparity.native.counting.code_blocks import CodeBlocks, as_codes
-from fsparity.native.counting.code_lists import CodeLists, CodeTable, code_type
+from fsparity.native.counting.code_blocks import CodeBlocks, CodeTable, as_codes
+from fsparity.native.counting.code_lists import CodeLists, code_type
 from fsparity.native.counting.stored import spans_of_sizes, starts_of
 from fsparity.native.runtime.jit import compiling
 from fsparity.native.runtime.twins import with_twin_unless

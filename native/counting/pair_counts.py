@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from fsparity.blocks.matrix import Blocked
-from fsparity.native.counting.code_blocks import CodeBlocks
-from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.counting.code_blocks import CodeBlocks, CodeTable
+from fsparity.native.counting.code_lists import CodeLists
 from fsparity.native.counting.joint_counts import CLASS, JointCounter, joint_counter
 from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, Rows, unweighted_rows
 from fsparity.native.counting.stored import stored_cells, stored_pieces

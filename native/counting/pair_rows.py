@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from fsparity.native.counting.code_blocks import CodeBlocks
-from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.counting.code_blocks import CodeBlocks, CodeTable
+from fsparity.native.counting.code_lists import CodeLists
 from fsparity.native.counting.stored import owners_of, starts_of
 from fsparity.native.runtime.blocks import rows_by_class
 from fsparity.plumbing.arrays import Array, Indices

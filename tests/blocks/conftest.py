@@ -1,7 +1,7 @@
 import pytest
 
+from fsparity.blocks.base import Site
 from fsparity.blocks.machine import ThisMachine
-from fsparity.blocks.site import Site
 
 
 @pytest.fixture

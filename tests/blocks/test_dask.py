@@ -14,8 +14,8 @@ from in_blocks import assert_same, signal_and_noise
 
 from fsparity import CFS, BackendUnavailableError, InputError, read_table, select
 from fsparity.blocks import cluster as cluster_module
+from fsparity.blocks.base import Site
 from fsparity.blocks.matrix import Blocked
-from fsparity.blocks.site import Site
 from fsparity.native.paths import taking
 from fsparity.plumbing.progress import listening
 

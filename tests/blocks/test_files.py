@@ -70,7 +70,7 @@ def content(path):
 def test_selections_and_outputs(name, files, tiny_blocks, tmp_path, monkeypatch):
     monkeypatch.setattr("fsparity.files.formats.libsvm._CHARACTERS_PER_BLOCK", 1)
     monkeypatch.setattr("fsparity.files.formats.arff_sparse._WORDS_PER_BLOCK", 1)
-    monkeypatch.setattr("fsparity.blocks.site.Site.most_cells", 100)
+    monkeypatch.setattr("fsparity.blocks.base.Site.most_cells", 100)
     whole, blocked = read_table(files / name), read_table(files / name, temp_dir=tmp_path, **tiny_blocks)
     assert (whole.blocked, blocked.blocked is None, blocked.header) == (None, False, whole.header)
     for method in ("cfs", "mrmr", "infogain"):
@@ -102,7 +102,7 @@ def test_mending_in_blocks(file, tiny_blocks, monkeypatch):
         cells = table.dense().values.tolist()
         return json.dumps([cells, table.labels.tolist()]), table.header, table.mended, table.left_out
 
-    monkeypatch.setattr("fsparity.blocks.site.Site.most_cells", 60)
+    monkeypatch.setattr("fsparity.blocks.base.Site.most_cells", 60)
     assert outcome(**tiny_blocks) == outcome()
 
 

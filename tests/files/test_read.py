@@ -104,9 +104,11 @@ def test_too_many_columns(read, monkeypatch):
 def test_file_too_large_for_memory_is_refused_from_its_first_lines(tmp_path, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**28))
     with (tmp_path / "large.csv").open("w") as stream:
-        stream.write("1,2,3,a\n" * 20_000)
+        stream.write("1,2,3,a\n" * 300_000)
         stream.truncate(2**28)
-    with pytest.raises(InputError, match=r"GiB of memory, and 0\.2 GiB is free"):
+    with pytest.raises(
+        InputError, match=r"268 MB of text, in 34,000,000 lines, takes 2.1 GB of memory, and 268 MB is free"
+    ):
         read_table(tmp_path / "large.csv")
 
 

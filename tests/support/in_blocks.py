@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from fsparity.blocks.base import Job
 from fsparity.blocks.kept import KeptColumns
 from fsparity.blocks.matrix import Blocked, stored_in
-from fsparity.blocks.site import Job
 
 FIELDS = "subset", "ranking", "order", "scores", "merit", "search_merit", "criterion", "relevance", "redundancy"
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fsparity.native.counting import pair_counts
-from fsparity.native.counting.code_lists import CodeTable
+from fsparity.native.counting.code_blocks import CodeTable
 from fsparity.native.counting.compiled.joint_counts import DenseCounter, Packed
 from fsparity.native.counting.compiled.pair_sums import Counted, cell_of, left_by_pair, log_of, suits_popcount
 from fsparity.native.counting.pair_counts import Coded, PlainCounter, n_counts, numbered

@@ -6,7 +6,7 @@ from hashlib import blake2b
 import numpy as np
 
 from fsparity.model.parameters import Params
-from fsparity.native.counting.code_lists import CodeTable
+from fsparity.native.counting.code_blocks import CodeTable
 from fsparity.native.counting.pair_counts import counter_of
 from fsparity.native.counting.pair_rows import ALONE, DenseRows, ListedRows, PairRows, unweighted_rows
 from fsparity.native.evaluators.pairs.information import Information

@@ -8,7 +8,8 @@ import numpy as np
 
 from fsparity.model.parameters import Params
 from fsparity.native.counting.class_table import ClassCounts, count_by_class
-from fsparity.native.counting.code_lists import CodeLists, CodeTable
+from fsparity.native.counting.code_blocks import CodeTable
+from fsparity.native.counting.code_lists import CodeLists
 from fsparity.native.counting.stored import is_thin, ranges, spans_of_sizes, stored_cells
 from fsparity.native.preparations.mdl.cuts import CutFinder
 from fsparity.native.runtime.twins import with_twin_unless
