@@ -57,7 +57,7 @@ class CodeBlocks:
         return np.array([*map(self.of_one, np.arange(len(self.n_states))[variables].tolist())])
 
     def _of_one(self, variable: int) -> Array:
-        (codes,) = self.matrix[:, [variable]].map(_as_array, None, Need(per_cell=0))
+        (codes,) = self.matrix[:, [variable]].map(_as_array, None, Need(per_cell=1))
         return np.asarray(codes[0], code_type(int(self.n_states[variable])))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from in_blocks import assert_same, in_blocks, signal_and_noise
 from scipy import sparse
@@ -44,7 +44,7 @@ def outcome(door, table, case):
 
 
 def check_drawn(method_id, n_examples):
-    @settings(max_examples=n_examples)
+    @settings(max_examples=n_examples, phases=[Phase.generate])  # shrinking would take minutes
     @given(
         cases(METHODS[method_id], Wanted(most_features=24)),
         st.builds(Cramped, st.sampled_from([1, 40, 150, 700, 10**6]), st.booleans()),
