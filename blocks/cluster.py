@@ -4,6 +4,7 @@ import os
 import uuid
 import weakref
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from operator import itemgetter
 from typing import Any
 
@@ -13,6 +14,7 @@ from fsparity.plumbing.errors import BackendError, BackendUnavailableError, TooL
 
 _SHARE_OF_A_WORKER = 0.3  # Dask keeps results in 60% of a worker's memory, and pauses the worker at 80%
 _SECONDS_TO_CONNECT = 10
+_SECONDS_WITHOUT_WORKERS = 300
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 
@@ -113,11 +115,15 @@ class Cluster(Site):
 
         def result_of(future: Any) -> Any:
             nonlocal n_done
+            n_looks_without_workers = 0
             while not future.done():
                 try:
                     future.exception(_SECONDS_BETWEEN_LOOKS)
                 except TimeoutError:
                     progress.advance(stage or "Waiting for Dask's workers", n_done, len(futures))
+                    n_looks_without_workers = 0 if self._client.nthreads() else n_looks_without_workers + 1
+                if n_looks_without_workers * _SECONDS_BETWEEN_LOOKS > _SECONDS_WITHOUT_WORKERS:
+                    raise BackendError("Dask's scheduler has had no worker for five minutes. Start one: `dask worker`.")
             n_done += 1
 
         try:
@@ -125,7 +131,7 @@ class Cluster(Site):
             return list(self._client.gather(futures))
         except KilledWorker as error:
             raise BackendError("Dask's workers died again and again on one block. Give them more memory.") from error
-        except (OSError, RuntimeError) as error:
+        except (OSError, CancelledError) as error:
             if self._client.status == "running":
                 raise
             raise BackendError("The connection to Dask's scheduler was lost. Start it, and run again.") from error

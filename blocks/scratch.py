@@ -26,16 +26,17 @@ class Scratch:
         create: Any = tempfile.NamedTemporaryFile if is_named else tempfile.TemporaryFile
         self._folder, self._end = folder, 0
         self._use(create(dir=folder.absolute(), prefix="fsparity-"))
+        self._name: str | None = self._file.name if is_named else None
 
     def _use(self, file: IO[bytes]) -> None:
-        self._file: Any = file
         self._lock = threading.Lock()
+        self._file: Any = file
         weakref.finalize(self, file.close)
 
     def __getstate__(self) -> str:
-        if not isinstance(self._file.name, str):
+        if self._name is None:
             raise InputError("A table in blocks cannot be pickled, as its file is temporary. Read it again instead.")
-        return self._file.name
+        return self._name
 
     def __setstate__(self, name: str) -> None:
         self._name = name
@@ -70,7 +71,7 @@ class Scratch:
 
     def _open_by_name(self) -> None:
         try:
-            self._use(Path(self._name).open("rb"))  # noqa: SIM115
+            self._use(Path(str(self._name)).open("rb"))  # noqa: SIM115
         except OSError as error:
             raise InputError(
                 f"A worker cannot read the temporary file {self._name}. Give --temp-dir a folder that all workers see."
