@@ -69,7 +69,7 @@ def load_sparse_rows(
 
     blocks = map(convert, iter(lambda: first_few(lines, lambda row: len(row[1]), _WORDS_PER_BLOCK), []))
     few = first_few(blocks, lambda block: len(block[0]) * width, _MOST_CELLS_KEPT_DENSE + 1, least=1)
-    if into.site is None and len(is_sparse) * width <= _MOST_CELLS_KEPT_DENSE:
+    if len(is_sparse) * width <= _MOST_CELLS_KEPT_DENSE:
         sizes, columns, values = map(np.concatenate, zip(*few, strict=True))
         dense = np.zeros((len(sizes), width))
         dense[np.arange(len(sizes)).repeat(sizes), columns] = values

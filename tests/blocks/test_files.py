@@ -70,6 +70,7 @@ def content(path):
 def test_selections_and_outputs(name, files, tiny_blocks, tmp_path, monkeypatch):
     monkeypatch.setattr("fsparity.files.formats.libsvm._CHARACTERS_PER_BLOCK", 1)
     monkeypatch.setattr("fsparity.files.formats.arff_sparse._WORDS_PER_BLOCK", 1)
+    monkeypatch.setattr("fsparity.files.formats.arff_sparse._MOST_CELLS_KEPT_DENSE", 0)
     monkeypatch.setattr("fsparity.blocks.base.Site.most_cells", 100)
     whole, blocked = read_table(files / name), read_table(files / name, temp_dir=tmp_path, **tiny_blocks)
     assert (whole.blocked, blocked.blocked is None, blocked.header) == (None, False, whole.header)
