@@ -13,6 +13,8 @@ from fsparity.plumbing.errors import InputError, TooLargeError
 from fsparity.plumbing.memory import free_bytes, limited_to
 from fsparity.plumbing.sizes import as_size
 
+_WITH_LEEWAY = 1.1
+
 Result = TypeVar("Result")
 
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
@@ -63,8 +65,16 @@ class Site(ABC):
         return 1
 
     def check_room(self, needed: int, what: str, remedy: str) -> None:
-        if needed > (free := self.free_bytes):
-            more = f"Give --memory-limit {as_size(1.1 * (self.limit - free + needed))}" if self.limit else "Free some"
+        """Raise if the least that some work can do with is not free. It may overstep the limit by a tenth."""
+        with limited_to(self.limit and int(_WITH_LEEWAY * self.limit)):
+            fits = needed <= free_bytes()
+        if not fits:
+            free = self.free_bytes
+            more = (
+                f"Give --memory-limit {as_size(_WITH_LEEWAY * (self.limit - free + needed))}"
+                if self.limit
+                else "Free some"
+            )
             raise TooLargeError(what, needed, free, f"{more}, or {remedy}.")
 
     def check_disk(self, needed: int) -> None:

@@ -7,16 +7,18 @@ from typing import Any
 from fsparity.blocks.base import Job, Mapper, Need, Result, Site
 from fsparity.plumbing import progress
 
+_KEPT_FREE = 60_000_000  # for a kernel that must be compiled, and for modules that are yet to be imported
+
 
 class ThisMachine(Site):
     def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
         self.check_room(need.of(n_rows, n_rows), f"Work on a column of {n_rows:,} rows", "take a sample of the rows")
-        free = self.free_bytes - need.fixed
+        free = self.free_bytes - need.fixed - _KEPT_FREE
         n_threads = max(1, min(n_threads, free // (need.of(n_rows, n_rows) - need.fixed)))
         return min(self.most_cells, (free // n_threads - need.per_row * n_rows) // need.per_cell), n_threads
 
     def gathers(self, needed: int) -> bool:
-        return needed <= self.free_bytes
+        return needed + _KEPT_FREE <= self.free_bytes
 
     def map(
         self, work: Callable[[Any, Any], Result], jobs: Sequence[Job], stage: str | None, mapper: Mapper | None = None

@@ -6,6 +6,7 @@ from fsparity.blocks.base import Site
 from fsparity.blocks.cluster import Cluster
 from fsparity.blocks.machine import ThisMachine
 from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.memory import return_freed_memory
 from fsparity.plumbing.sizes import as_size, read_size
 
 _LEAST_TO_WORK_WITH = 50_000_000
@@ -30,6 +31,7 @@ def checked_limit(memory_limit: str | float) -> int:
         limit = read_size(memory_limit)
     except ValueError as error:
         raise InputError(f"--memory-limit {error}") from None
+    return_freed_memory()
     held = psutil.Process().memory_info().rss
     if limit < held + _LEAST_TO_WORK_WITH:
         raise InputError(

@@ -171,7 +171,7 @@ def _need(table: Table, are_listed: bool, stays_sparse: bool, is_prepared: bool)
         return Need(32, 32 + 32 * table.n_classes, paths.bytes_for_kernels() * (not are_listed))
     if are_listed:
         return Need(120 if stays_sparse else 48, 160 + 48 * table.n_classes)
-    return Need(24, 48, paths.bytes_for_kernels())
+    return Need(24, 34, paths.bytes_for_kernels())
 
 
 def _refuse_tangles(block: Table) -> None:

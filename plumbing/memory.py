@@ -14,6 +14,8 @@ _CGROUP_FILES = {
     "memory": ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
 }
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _LARGE_ARRAY = -1, -3, 6 << 20
+
 _limit: ContextVar[int | None] = ContextVar("limit", default=None)
 
 
@@ -34,6 +36,16 @@ def free_bytes() -> int:
     used, limit = psutil.Process().memory_info(), _limit.get()
     left = [psutil.virtual_memory().available, *_left_in_containers(), *_left_under_ulimits(used)]
     return max(0, int(min(left if limit is None else [*left, limit - used.rss])))
+
+
+def return_freed_memory() -> None:
+    """Have the C library give back large arrays as soon as they are freed. GNU's would keep those up to 32 MB."""
+    import ctypes
+
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.mallopt(_M_MMAP_THRESHOLD, _LARGE_ARRAY)
+        library.mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_ARRAY)
+        library.malloc_trim(0)
 
 
 def _left_under_ulimits(used: Any) -> Iterator[int]:

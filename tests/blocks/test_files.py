@@ -108,7 +108,9 @@ def test_mending_in_blocks(file, tiny_blocks, monkeypatch):
 
 
 def test_a_folder_is_one_table_in_the_order_of_its_numbers(files):
-    pd.testing.assert_frame_equal(read_table(files / "parts").X[["a", "id"]], read_table(files / "t.csv").X[["a", "id"]])
+    pd.testing.assert_frame_equal(
+        read_table(files / "parts").X[["a", "id"]], read_table(files / "t.csv").X[["a", "id"]]
+    )
 
 
 def test_a_folder_with_a_subfolder_for_each_class(tmp_path):

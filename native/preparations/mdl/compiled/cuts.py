@@ -10,7 +10,7 @@ from fsparity.native.preparations.mdl.compiled.few_values import cut_few_valued
 from fsparity.native.preparations.mdl.compiled.histogram import is_worth_bounding, may_be_cut
 from fsparity.native.preparations.mdl.compiled.key_sort import sort_keys
 from fsparity.native.runtime.jit import at_run_time, kernel, routine, step
-from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 _LARGEST_KEY = 2**63 - 1
 _TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)
@@ -19,7 +19,7 @@ _TOTALS, _LEFT, _BEST_LEFT, _WHOLE_TABLE = range(4)
 class CutFinder:
     """A `CutFinder` holds the buffers that one thread reuses for all its blocks."""
 
-    def __init__(self, labels: Indices, class_starts: Indices, xlogx: Floats, width: int) -> None:
+    def __init__(self, labels: Array, class_starts: Indices, xlogx: Floats, width: int) -> None:
         self._labels, self._class_starts, self._xlogx = labels, class_starts, xlogx
         self._row_mask = (1 << len(labels).bit_length()) - 1
         self._keys = np.empty((width, len(labels)), np.int64)
@@ -45,6 +45,7 @@ class CutFinder:
                 block,
                 pending,
                 keys,
+                keys.view(np.float64),
                 self._row_mask,
                 self._labels,
                 self._class_starts,
@@ -196,17 +197,21 @@ def _cut_sorted(
     block: Floats,
     columns: Indices,
     keys: Indices,
+    sorted_values: Floats,
     row_mask: int,
-    labels: Indices,
+    labels: Array,
     class_starts: Indices,
     xlogx: Floats,
     cuts: Floats,
     n_cuts: Indices,
     n_missing: Indices,
 ) -> Indices:
-    """Cut each column in the row order of its keys, and return those that the keys did not quite sort."""
+    """Cut each column in the row order of its keys, and return those that the keys did not quite sort.
+
+    `sorted_values` is the keys' own memory, so each value takes the place of its key.
+    """
     n_samples = len(labels)
-    values, estimates, sorted_labels = np.empty(n_samples), np.empty(n_samples), np.empty(n_samples, np.int64)
+    estimates, sorted_labels = np.empty(n_samples), np.empty(n_samples, np.int32)
     counts, stops = np.empty((_WHOLE_TABLE + 1, len(class_starts) - 1), np.int64), np.empty(n_samples + 1, np.int64)
     for label in range(len(class_starts) - 1):
         counts[_WHOLE_TABLE, label] = class_starts[label + 1] - class_starts[label]
@@ -214,7 +219,7 @@ def _cut_sorted(
     for place in range(len(columns)):
         column = columns[place]
         source, column_keys, n_present = block[column], keys[place], n_samples - n_missing[column]
-        previous, descents = -np.inf, 0
+        values, previous, descents = sorted_values[place], -np.inf, 0
         for rank in range(n_present):
             row = np.uint64(column_keys[rank] & row_mask)
             value = source[row]

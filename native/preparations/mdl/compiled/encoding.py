@@ -62,10 +62,14 @@ def _find_cuts(
     return (n_cuts, n_missing) if blanked is None else finder.find(blanked, numeric)
 
 
+def _narrow(labels: Indices, rows: Indices) -> Array:
+    return labels.astype(np.int32)[rows]
+
+
 @plain_codes.discretise.twin
 def discretise(table: Table, params: Params, workers: Workers) -> Codes:
     rows, class_starts = reused(rows_by_class, table.labels, table.n_classes)
-    labels, xlogx, declared = reused(np.take, table.labels, rows), reused(xlogx_table, table.n_samples), table.n_levels
+    labels, xlogx, declared = reused(_narrow, table.labels, rows), reused(xlogx_table, table.n_samples), table.n_levels
     overlooked = Overlooked(table, rows, workers)
 
     def encode_piece(piece: tuple[int, int]) -> list[tuple[Array, Indices, Indices, Mask]]:
@@ -90,4 +94,5 @@ def discretise(table: Table, params: Params, workers: Workers) -> Codes:
     values, columns, n_levels, has_missing = (
         parts[0] if len(parts) == 1 else map(np.concatenate, zip(nothing, *parts, strict=True))
     )
-    return Codes(values, columns, n_levels, has_missing, rows, labels, table.n_classes, table.n_features, xlogx)
+    target = labels.astype(np.int64)
+    return Codes(values, columns, n_levels, has_missing, rows, target, table.n_classes, table.n_features, xlogx)
