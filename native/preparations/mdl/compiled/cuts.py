@@ -132,7 +132,7 @@ def _make_keys(
 
 @step
 def _estimate_splits(
-    values: Floats, labels: Indices, totals: Indices, xlogx: Floats, right: Indices, estimates: Floats
+    values: Floats, labels: Array, totals: Indices, xlogx: Floats, right: Indices, estimates: Floats
 ) -> tuple[float, int]:
     """Fill in `estimates` with the gain, in nats times rows, of a cut after each of the sorted rows.
 
@@ -160,7 +160,7 @@ def _estimate_splits(
 
 
 @routine
-def _best_cut(values: Floats, labels: Indices, xlogx: Floats, counts: Indices, estimates: Floats) -> int:
+def _best_cut(values: Floats, labels: Array, xlogx: Floats, counts: Indices, estimates: Floats) -> int:
     """Return how many of these sorted rows lie left of the accepted cut, or 0 if there is none.
 
     `counts` has a row of class counts at each of `_TOTALS`, `_LEFT`, `_BEST_LEFT` and `_WHOLE_TABLE`, and only the last
