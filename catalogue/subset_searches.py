@@ -134,6 +134,7 @@ GENETIC = Search(
             20,
             "Subsets in a generation",
             minimum=2,
+            maximum=1_000_000,
             even=True,
             flag=Flag("-Z"),
             draws=(2, 4, 10),

@@ -9,7 +9,7 @@ import numpy as np
 
 from fsparity.blocks.matrix import by_column, dense, stored_in
 from fsparity.mending.draft import TARGET, Draft
-from fsparity.mending.names import may_name_an_id, names_a_quantity, names_a_subject, names_an_id
+from fsparity.mending.names import may_name_ids, names_a_quantity, names_a_subject, names_an_id
 from fsparity.plumbing.arrays import Array, Mask
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 from fsparity.tabular.targets import ENOUGH_ROWS
@@ -40,8 +40,8 @@ def leave_out_many_levels(draft: Draft) -> Iterator[int]:
 
 
 def leave_out_named_ids(draft: Draft) -> Iterator[int]:
-    for position, name in enumerate(draft.source.names or ()):
-        if not (may_name_an_id(name) and names_an_id(name) and _is_open(draft, position)):
+    for position in may_name_ids(draft.source.names or ()):
+        if not (names_an_id(name := draft.name(position)) and _is_open(draft, position)):
             continue
         values = draft[position].values[draft.is_training]
         known = values[~np.isnan(values)]

@@ -1,6 +1,7 @@
 """This module reads what a column's name says about it. A name never decides alone: the cells must agree with it."""
 
 import re
+from collections.abc import Sequence
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+|\d+|#")
 _ID_WORD = "id|ids|uid|uuid|guid|identifier"
@@ -18,6 +19,7 @@ _OF_WHOM_ROWS_ARE_ABOUT = re.compile(
     rf"|(?:.* )?(?:{_STUDIED}|sample|specimen|case|family|household) ?(?:{_ID_WORD}|{_NUMBER_WORD}|#)"
 )
 _HINT_OF_AN_ID = re.compile(rf"id|no|nr|num|key|code|ref|#|index|row|unnamed|serial|{_SUBJECT}", re.IGNORECASE)
+_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 # fmt: off
 _QUANTITIES = frozenset({
     "dose", "dosage", "dosis", "concentration", "conc", "dilution", "exposure", "level", "intensity", "amount",
@@ -31,9 +33,12 @@ _QUANTITIES = frozenset({
 # fmt: on
 
 
-def may_name_an_id(name: str) -> bool:
-    """Return whether the name may be an id's. This test is quick, as a table may have millions of columns."""
-    return _HINT_OF_AN_ID.search(name) is not None
+def may_name_ids(names: Sequence[str]) -> list[int]:
+    """Return the positions of the names that may be ids'. Millions of numbered names are looked at as one."""
+    stems = "\0".join(names).translate(_WITHOUT_DIGITS).split("\0")
+    stems = stems if len(stems) == len(names) else list(names)
+    hinting = set(filter(_HINT_OF_AN_ID.search, set(stems)))
+    return [position for position, stem in enumerate(stems) if stem in hinting] if hinting else []
 
 
 def names_an_id(name: str) -> bool:

@@ -10,13 +10,14 @@ from typing import Any
 
 from fsparity.files.contents import Contents
 from fsparity.files.formats.damage import reporting_damage
-from fsparity.files.limits import check_size
+from fsparity.files.formats.excel_limits import check_sheet, check_workbook
 from fsparity.files.request import Request
 from fsparity.files.text.cells import Row
 from fsparity.files.text.grid import read_grid
 from fsparity.files.text.layout import CellRows
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted, some_of, warn
+from fsparity.plumbing.progress import advance
 from fsparity.plumbing.suggest import choose_from
 from fsparity.source.model import TypedCell
 from fsparity.source.numerals import looks_numeric
@@ -24,13 +25,16 @@ from fsparity.source.times import Time, milliseconds
 
 _Sheets = dict[str, Callable[[], Iterable[Iterable[Any]]]]
 
-_NUMBERS_PER_TEXT_CELL = 5  # in memory
+_ROWS_BETWEEN_CHECKS = 256
 
 
 def read_excel(path: Path, request: Request) -> Contents:
     opened = _xls_sheets if path.suffix.lower() == ".xls" else _xlsx_sheets
-    with reporting_damage("an Excel workbook"), opened(path) as sheets:
-        rows = _chosen_rows(sheets, request)
+    with reporting_damage("an Excel workbook"):
+        if opened is _xlsx_sheets:
+            check_workbook(path, is_sheet_named=request.sheet is not None)
+        with opened(path) as sheets:
+            rows = _chosen_rows(sheets, request)
     typed = (cell for _, cells in rows for cell in cells if isinstance(cell, TypedCell))
     dates = {str(cell): milliseconds(cell.value) for cell in typed if isinstance(cell.value, Time)}
     width = max((len(cells) for _, cells in rows), default=0)
@@ -115,8 +119,10 @@ def _holds_table(rows: Iterable[Row]) -> bool:
 def _rows(values: Iterable[Iterable[Any]], decimal: str) -> Iterator[Row]:
     for number, row in enumerate(values, start=1):
         cells = [_spelled(value, decimal) for value in row]
+        if number % _ROWS_BETWEEN_CHECKS == 1:
+            check_sheet(number, number * len(cells))
+            advance("Reading rows", number)
         if any(cells):
-            check_size(number, len(cells) * _NUMBERS_PER_TEXT_CELL)
             yield number, cells
 
 

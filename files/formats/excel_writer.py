@@ -13,18 +13,19 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from fsparity.files.excerpt import Excerpt, Heading
+from fsparity.files.formats.excel_limits import MOST_COLUMNS, MOST_ROWS
 from fsparity.files.spelling import as_text, as_typed, warn_of_missing_words
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
+_LONGEST_CELL = 32_767
 _MOST_DIGITS = 15
 _FIRST_DAY = date(1900, 3, 1)  # before it, Excel counts a day that never was
 
 
 def write_excel(excerpt: Excerpt, path: Path) -> None:
-    if len(excerpt.sparse_rows) >= _MOST_ROWS or len(excerpt.headings) > _MOST_COLUMNS:
-        raise InputError(f"Excel holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns. Write .csv instead.")
+    if len(excerpt.sparse_rows) >= MOST_ROWS or len(excerpt.headings) > MOST_COLUMNS:
+        raise InputError(f"Excel holds at most {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns. Write .csv instead.")
     warn_of_missing_words(excerpt)
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("data")

@@ -20,6 +20,7 @@ from fsparity.plumbing.messages import quoted
 from fsparity.source.numerals import looks_numeric
 
 _CHARACTERS_PER_BLOCK = 1 << 21
+_WIDEST_IF_NEARLY_EMPTY, _MOST_COLUMNS_A_VALUE = 1_100_000, 100
 _NAME = re.compile(r"att_\d+")
 _LINE = re.compile(r"\s*(?:[-+]?[\d.][-+\d.,e]*(?:\s+qid:\d+)?(?P<pairs>(?:\s+\d+:[^\s:,;#]+)*+))?\s*(?:#.*)?", re.S)
 
@@ -36,7 +37,14 @@ def read_libsvm(text: Text, request: Request) -> Contents:
     lines, label = text.lines(), len(wanted)
     blocks = iter(lambda: first_few(lines, len, _CHARACTERS_PER_BLOCK), [])
     values = Destination(request.site, text.n_cells).sparse(_parsed(block, label) for block in blocks)
-    first = int(not np.any(stored_in(values[:, [label + 1]])))
+    stored = stored_in(values)
+    assert stored is not None
+    first, n_stored = int(not stored[label + 1]), int(stored[label + 1 :].sum())
+    if request.saved is None and values.shape[1] > max(_WIDEST_IF_NEARLY_EMPTY, _MOST_COLUMNS_A_VALUE * n_stored):
+        raise InputError(
+            f"The indices reach {values.shape[1] - label - 2:,}, though the file has only {n_stored:,} values, so nearly "
+            "every column is empty. Check that index, or number the features afresh from 1."
+        )
     indices = range(first, values.shape[1] - label - 1)
     unmentioned = [name for name in wanted if int(name.removeprefix("att_")) not in indices]
     names = [*(f"att_{index}" for index in indices), *unmentioned, "class"]

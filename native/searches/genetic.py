@@ -23,14 +23,18 @@ from fsparity.native.searches.subsets import (
 from fsparity.native.searches.trace import Generation, record
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.plumbing.errors import TooLargeError
+from fsparity.plumbing.memory import free_bytes
 from fsparity.tabular.table import Table
 
 _NEARLY_EQUAL = 1e-6
+_BYTES_PER_BIT, _ALWAYS_FITS = 16, 1 << 24
 
 
 @subset_search
 def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     state, target = seeded(params["search_seed"]), table.target_attribute
+    _check_room(params["population_size"], evaluator.n_features)
     population = np.zeros((params["population_size"], evaluator.n_features + 1), bool)
     if params["start"] is not None:
         population[0] = np.insert(mask_of(start_of(evaluator, params), evaluator.n_features), target, False)
@@ -51,6 +55,13 @@ def genetic(evaluator: SubsetEvaluator, table: Table, params: Params, workers: W
         population = _breed(state, population, fitness, elite, target, params["crossover"], params["mutation"])
         workers.checkpoint()
         progress.advance("Breeding subsets", generation, params["generations"])
+
+
+def _check_room(n_members: int, n_features: int) -> None:
+    needed = n_members * (n_features + 1) * _BYTES_PER_BIT
+    if needed > _ALWAYS_FITS and needed > (free := free_bytes()):
+        what = f"A population of {n_members:,} subsets of {n_features:,} features"
+        raise TooLargeError(what, needed, free, "Give a smaller population_size, which is Weka's -Z.")
 
 
 def _fitness(merits: Floats) -> tuple[Floats, bool]:
