@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements/pinned.txt
 SEED ?= 0
+export FSPARITY_FEAST_PATH ?= $(abspath $(wildcard ../shared/data/feast-2.0.tar.gz))
 # Without cached bytecode, every worker process would spend seconds on its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-quick test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
-.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies bench-states peers peers-parity witnesses reproduction
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies bench-states bench-feast peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -43,7 +44,7 @@ dev: $(BIN)/uv
 	$(INSTALL) --editable '.[weka,octave,cluster]' --requirement requirements/dev.in --requirement requirements/docs.in
 
 tools: dev
-	scripts/install-tools java maven octave chromium weka-samples
+	scripts/install-tools java maven octave mex chromium weka-samples
 	$(BIN)/fsparity doctor --install
 
 parity-deep: tools
@@ -78,6 +79,9 @@ bench-studies: dev
 
 bench-states: tools
 	$(BIN)/python -m benchmarks.states
+
+bench-feast: tools
+	$(BIN)/python -m benchmarks.feast
 
 peers: tools
 	$(INSTALL) --requirement requirements/bench.in

@@ -65,7 +65,8 @@ def _fits(method: Method) -> Iterator[tuple[Table, Params]]:
             yield table(rng.integers(2, size=(128, 10))), {"start": (1, 2, 3, 4), "search": "greedy"}
         if method.family == "filter":
             bits, numbers = rng.integers(2, size=(2100, 20)), rng.normal(size=(1100, 20))
-            with_gaps = np.where(numbers > 2, np.nan, numbers)
+            takes_gaps = method.evaluator.under(method.defaults).accepts.missing_values
+            with_gaps = np.where((numbers > 2) & takes_gaps, np.nan, numbers)
             shapes = bits, np.hstack((bits, rng.random((2100, 1)))), numbers, with_gaps, rng.normal(size=(70, 1000))
             yield from ((table(values), {}) for values in shapes)
             yield table(with_gaps, n_levels=300), {}

@@ -29,7 +29,7 @@ class FoldSelections:
     selections : tuple of Selection
         One for each fold.
     counts : int array
-        How many folds chose each feature, for a subset method.
+        How many folds chose each feature, for a subset method, or for a ranking that stops early in some folds.
     mean_rank, sd_rank : float array
         The place in the whole ranking, counted from 1. It is NaN for a feature that is never ranked.
     mean_score, sd_score : float array
@@ -78,10 +78,12 @@ def in_folds(
         training = table.take_rows(training_rows(folds, fold))
         with progress.listening(None), as_one_fit():
             selections.append(door.fit(training, method, backend, params, n_jobs=n_jobs, time_limit=time_limit))
-    if selections[0].subset is None:
+    chosen = np.concatenate([np.unique(selection.columns) for selection in selections])
+    counts = np.bincount(chosen, minlength=table.n_features)
+    # A mean rank would flatter a feature that some folds leave unranked. Only Weka's own methods give one regardless.
+    if selections[0].subset is None and (method.original == "weka" or (counts[chosen] == n_folds).all()):
         return with_mean_ranks(selections, table.n_features)
-    chosen = np.concatenate([selection.columns for selection in selections])
-    return FoldSelections(tuple(selections), counts=np.bincount(chosen, minlength=table.n_features))
+    return FoldSelections(tuple(selections), counts=counts)
 
 
 def with_mean_ranks(selections: Sequence[Selection], n_features: int) -> FoldSelections:

@@ -6,7 +6,7 @@ from importlib import metadata
 from fsparity.bridge.jvm.build import build_folder, is_intact
 from fsparity.bridge.jvm.settings import java_settings
 from fsparity.bridge.jvm.start import bundled_jars
-from fsparity.bridge.mcode.implementation import MATLAB, OCTAVE
+from fsparity.bridge.mcode.implementation import MATLAB, OCTAVE, Interpreter
 from fsparity.bridge.tribuo.implementation import TRIBUO
 from fsparity.bridge.weka.implementation import WEKA
 from fsparity.catalogue import METHODS
@@ -39,7 +39,7 @@ def check_backends(*, install: bool = False) -> list[BackendStatus]:
     Parameters
     ----------
     install : bool
-        Whether to download and build the Java cache if it is missing.
+        Whether to download and build the Java cache if it is missing, and to build FEAST if its sources are named.
 
     Returns
     -------
@@ -75,6 +75,8 @@ def _probe(backend: Implementation, method: Method, install: bool) -> BackendSta
     try:
         if backend in (WEKA, TRIBUO) and not install:
             _require_build()
+        if isinstance(backend, Interpreter):
+            backend.authors(method, may_build=install)
         found = backend.provenance(method, {})
         version = f"{found.version}, {WEKA.java_version(method)}" if backend is WEKA else found.version
     except FsparityError as error:

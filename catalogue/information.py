@@ -9,7 +9,7 @@ from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter, Wholes
 from fsparity.model.parts import Evaluator, PlainDefault, Preparation, Search, Variant
 
-_COUNT = replace(COUNT, flag=None)
+OUR_COUNT = replace(COUNT, flag=None)
 
 _STATES = Preparation(
     id="states",
@@ -21,7 +21,7 @@ _STATES = Preparation(
             "discretize",
             str,
             "auto",
-            "How numbers become states; auto is supervised for mrmr and quantile for jmi and cmim",
+            "How numbers become states; auto is supervised for mrmr, and otherwise quantile",
             choices=("auto", "supervised", "quantile", "sd", "mdl"),
             draws=("sd", "mdl", "supervised", "quantile"),
         ),
@@ -33,7 +33,7 @@ _STATES = Preparation(
 # feature at a time against the class, which suits MDL. JMI and CMIM weigh features in pairs, and MDL would make
 # constant those that are weak alone. `benchmarks/states.py` measures the rules.
 _BY_THE_CLASS = replace(_STATES, plain_defaults=(PlainDefault("discretize", "supervised"),))
-_BY_FREQUENCY = replace(_STATES, plain_defaults=(PlainDefault("discretize", "quantile"),))
+BY_FREQUENCY = replace(_STATES, plain_defaults=(PlainDefault("discretize", "quantile"),))
 
 _MRMR = Search(
     id="mrmr",
@@ -43,7 +43,7 @@ _MRMR = Search(
     native="searches.incremental.criteria:mrmr",
     authors_variable="FSPARITY_MRMR_PATH",
     parameters=(
-        _COUNT,
+        OUR_COUNT,
         Parameter(
             "scheme", str, "mid", "Relevance minus redundancy, or over it", choices=("mid", "miq"), draws=("miq",)
         ),
@@ -65,7 +65,7 @@ _PAIRS = Evaluator(
     gives="pair information",
     numbers="finite",
     accepts=SPARSE_TOO,
-    preparation=_BY_FREQUENCY,
+    preparation=BY_FREQUENCY,
     native="evaluators.pairs.tribuo:TribuoInformation",
 )
 
@@ -78,7 +78,7 @@ def _by_pairs(name: str, citation: str, full_name: str, cost: Cost) -> Method:
         needs="pair information",
         fills=("ranking",),
         native=f"searches.incremental.criteria:{own}",
-        parameters=(_COUNT,),
+        parameters=(OUR_COUNT,),
     )
     return Method(
         id=own,

@@ -12,7 +12,9 @@ BACKENDS = ("native", "weka", "octave", "matlab", "tribuo", "original")
 METHODS: dict[str, Method] = {}
 """`fsparity.catalogue` fills this in when it is imported."""
 UNLISTED: dict[str, Method] = {}
-"""These can be named too, but they run on one backend only, so nothing that takes every method includes them."""
+"""These can be named too, but nothing that takes every method includes them. Each runs on one backend only, or is a
+name for a setting of another method.
+"""
 
 
 def find_method(method_id: str) -> Method:
@@ -31,4 +33,11 @@ def choose_method(name: object, others: Collection[str] = ()) -> str:
         classes = [part.weka.name.rpartition(".")[2] for part in parts if part and part.weka]
         synonyms |= dict.fromkeys([*classes, method.title, *method.also_called], method.id)
     bare = str(name).strip().partition(" -")[0].removeprefix("weka.attributeSelection.")
-    return choose_from(bare, dict.fromkeys([*others, *METHODS]), synonyms)
+    names = (method.id for method in UNLISTED.values() if method.same_as)
+    return choose_from(bare, dict.fromkeys([*others, *METHODS, *names]), synonyms)
+
+
+def known_method(method_id: str) -> Method | None:
+    """Return the listed method or the named setting with this id, or None if there is none."""
+    method = METHODS.get(method_id) or UNLISTED.get(method_id)
+    return method if method is not None and (method_id in METHODS or method.same_as) else None

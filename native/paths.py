@@ -89,7 +89,7 @@ def choose(table: Table, method: Method, params: Params) -> PathChoice:
     demanded = _demanded.get() or _from_environment()
     if demanded == "numpy" or (table.blocked is not None and not _has_room_for_kernels(table.blocked)):
         return PathChoice("numpy")
-    usage, law = _usage[method.id], method.cost.numpy
+    usage, law = _usage[_key(method)], method.cost.numpy
     if demanded is None and law is not None and not usage.is_compiled:
         n_rows = n_stored(table) / table.n_features if is_thin(table) else table.n_samples
         share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
@@ -112,17 +112,17 @@ def _has_room_for_kernels(matrix: Blocked) -> bool:
 
 def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:
     """Return whether the kernels would have repaid their start-up, after `seconds` more of work on NumPy."""
-    usage = _usage[method.id]
+    usage = _usage[_key(method)]
     seconds = (usage.numpy_seconds + seconds) / (_IF_THIN if is_thin(table) else 1)
     if seconds < _OF_LOADING.seconds and usage.fits < _OF_LOADING.fits:
         return False
     from fsparity.native.runtime.stamps import is_stamped
 
-    return seconds >= _OF_COMPILING.seconds or usage.fits >= _OF_COMPILING.fits or is_stamped(method.id)
+    return seconds >= _OF_COMPILING.seconds or usage.fits >= _OF_COMPILING.fits or is_stamped(_key(method))
 
 
 def record(method: Method, path: Path, seconds: float, is_whole_fit: bool) -> None:
-    usage = _usage[method.id]
+    usage = _usage[_key(method)]
     if path == "numpy":
         usage.numpy_seconds += seconds
         usage.fits += is_whole_fit and _counts_fits.get()
@@ -130,7 +130,11 @@ def record(method: Method, path: Path, seconds: float, is_whole_fit: bool) -> No
         from fsparity.native.runtime.stamps import stamp
 
         usage.is_compiled = True
-        stamp(method.id)
+        stamp(_key(method))
+
+
+def _key(method: Method) -> str:
+    return method.same_as or method.id
 
 
 @cache

@@ -1,9 +1,11 @@
 """A study must pass this gate of parity checks before anything is timed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from fsparity.catalogue import find_method
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.parity.case import fitted_to
@@ -58,6 +60,10 @@ def _gate(
 
 def replay(method: Method, params: Params, save_to: Path | None = None) -> MethodParity:
     """Compare with the recorded outputs for this setting, or with those for the defaults if it has none."""
+    if method.same_as is not None:
+        other_method = find_method(method.same_as)
+        named = replay(other_method, other_method.resolve(params), save_to)
+        return replace(named, method=method.id, params=method.changed(params))
     recordings, changed = read_recordings(method), method.changed(params)
     entries = [(one, *entry) for one in recordings if one.tables[0].classes for entry in one.settings]
     recording, recorded, answers = next((entry for entry in entries if method.resolve(entry[1]) == params), entries[0])

@@ -74,5 +74,5 @@ class SelectionFields:
     def places(self, n_features: int) -> Floats:
         """Return a ranking as scores: `n_features` for the best, one less for each next, and 0 for unranked columns."""
         places = np.zeros(n_features)
-        places[self.columns] = n_features - np.arange(len(self.columns))
+        np.maximum.at(places, self.columns, n_features - np.arange(len(self.columns)))
         return places

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
-from fsparity.catalogue import METHODS
+from fsparity.catalogue import known_method
 from fsparity.plumbing.alignment import aligned
 from fsparity.plumbing.messages import printable, quoted, some_of
 from fsparity.selections.fields import SelectionFields
@@ -19,11 +19,11 @@ _MOST_FILLER_NAMED = 20
 
 
 def title_of(selection: SelectionFields) -> str:
-    return METHODS[selection.method].title if selection.method in METHODS else selection.method.capitalize()
+    return method.title if (method := known_method(selection.method)) else selection.method.capitalize()
 
 
 def headline(selection: SelectionFields) -> str:
-    defaults = METHODS[selection.method].defaults if selection.method in METHODS else {}
+    defaults = method.defaults if (method := known_method(selection.method)) else {}
     changed = [
         f"{name}={value if isinstance(value, str) else quoted(value)}"
         for name, value in (selection.params or {}).items()

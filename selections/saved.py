@@ -127,7 +127,7 @@ def from_json(content: Any) -> Saved:
         saved = Saved(**{"features": [], **{key: content[key] for key in Saved._fields if key in content}})
         lists = saved.selected, saved.features, saved.classes or [], saved.missing or [], [saved.target or ""]
         if _is_words(saved.dates or []) and all(map(_is_words, (*lists, *(saved.levels or {}).values()))):
-            return saved
+            return saved._replace(selected=[*dict.fromkeys(saved.selected)])  # FEAST may repeat a column
     except (KeyError, TypeError, IndexError, AttributeError):
         pass
     raise InputError(f"This names no selected features. {_REMEDY}")

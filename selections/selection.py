@@ -18,7 +18,7 @@ class Selection(SelectionFields):
     ranking : int array
         The columns, best first, of a ranker.
     scores : float array of shape (n_features,)
-        In column order. For FCBF, each feature's relevance. None for mRMR and the other subset methods.
+        In column order. For either FCBF, each feature's relevance. None for mRMR and the other subset methods.
     merit : float
         The evaluator's merit of `subset`, for CFS, Consistency and the wrappers.
     search_merit : float
@@ -31,7 +31,7 @@ class Selection(SelectionFields):
     criterion, relevance, redundancy : float array
         Of native mRMR, in the order of `ranking`: what each feature won its step with, its information with the class,
         and its mean information with those before it, in bits. The first and last are NaN beyond the pool. JMI and CMIM
-        give the first two.
+        give the first two. FEAST gives `criterion`, which holds its scores, on every backend.
     seconds : float
         The time of the fit alone.
     startup_seconds, transfer_seconds : float

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from fsparity.native.paths import PATHS, taking
 from fsparity.native.runtime.jit import compiling
+from fsparity.plumbing.cache import cache_folder
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -16,6 +17,10 @@ settings.load_profile("seeded")
 
 # The tests' Java processes are brief, and would spend most of their time in the optimising compiler.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+if SHARED_DATA.is_dir():
+    os.environ.setdefault("FSPARITY_FEAST_PATH", str(SHARED_DATA / "feast-2.0.tar.gz"))
 
 # A run started in the background inherits an ignored Ctrl-C, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -30,10 +35,31 @@ def pytest_collection_finish():
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of third-party data sets, which the repository may not hold."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
+    if not SHARED_DATA.is_dir():
         pytest.skip("../shared/data is absent")
-    return folder
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def feast_sources():
+    """FEAST's archive or folder, which the repository may not hold either."""
+    if not os.environ.get("FSPARITY_FEAST_PATH"):
+        pytest.skip("../shared/data is absent, and FSPARITY_FEAST_PATH is not set")
+    return Path(os.environ["FSPARITY_FEAST_PATH"])
+
+
+@pytest.fixture(scope="session")
+def feast_is_here():
+    """Whether FEAST's sources are named, or an earlier run has built them."""
+    return bool(os.environ.get("FSPARITY_FEAST_PATH") or any(cache_folder().glob("feast-*")))
+
+
+@pytest.fixture
+def original_of_method(request):
+    """For a test that runs the original of its parameter `method`, which may be FEAST."""
+    method = request.node.callspec.params["method"]
+    if getattr(method, "id", method) == "feast":
+        request.getfixturevalue("feast_sources")
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - name: Fetch FEAST, the original of the method feast
+        run: scripts/fetch-feast "$RUNNER_TEMP/feast" && echo "FSPARITY_FEAST_PATH=$RUNNER_TEMP/feast" >> "$GITHUB_ENV"
       - run: make test-deep
       - run: make parity-deep SEED=${{ github.run_number }}
       - uses: actions/upload-artifact@v4

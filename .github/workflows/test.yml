@@ -43,4 +43,6 @@ jobs:
           path: ~/.cache/kernels
           key: kernels-${{ matrix.target }}-${{ hashFiles('native/**/*.py', 'measures/*.py', 'requirements/pinned.txt') }}
           restore-keys: kernels-${{ matrix.target }}-
+      - name: Fetch FEAST, the original of the method feast
+        run: scripts/fetch-feast "$RUNNER_TEMP/feast" && echo "FSPARITY_FEAST_PATH=$RUNNER_TEMP/feast" >> "$GITHUB_ENV"
       - run: NUMBA_CACHE_DIR=~/.cache/kernels make ${{ matrix.target }}

@@ -21,7 +21,7 @@ class Ranker(Selector):
     def ranking_(self) -> Indices:
         """Return the kept columns, best first."""
         check_is_fitted(self)
-        return self.selection_.columns
+        return self.selection_.columns if self.selection_.order is None else self.selection_.order
 
     @property
     def scores_(self) -> Floats:
@@ -320,6 +320,39 @@ class CMIM(Ranker, method="cmim"):
         as_original: bool = False,
     ) -> None:
         self.n_features_to_select = n_features_to_select
+        self.discretize = discretize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
+
+class FEAST(Ranker, method="feast"):
+    """Rank features by one of the information criteria of the FEAST toolbox, as its function feast does."""
+
+    def __init__(
+        self,
+        criterion: str = "jmi",
+        n_features_to_select: int | None = None,
+        *,
+        beta: float = 1.0,
+        gamma: float = 1.0,
+        threshold: float = 0.0,
+        discretize: str = "auto",
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.criterion = criterion
+        self.n_features_to_select = n_features_to_select
+        self.beta = beta
+        self.gamma = gamma
+        self.threshold = threshold
         self.discretize = discretize
         self.backend = backend
         self.categorical = categorical

@@ -2,24 +2,23 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 
 from fsparity.bridge import tools
-from fsparity.bridge.environment import named_path
-from fsparity.bridge.fitted import checked_columns, with_overheads
+from fsparity.bridge.fitted import with_overheads
+from fsparity.bridge.mcode.caller import Authors, Caller, Compiler
 from fsparity.bridge.tools import Tool
 from fsparity.fitting.implementation import Reach
 from fsparity.fitting.provenance import Provenance
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.plumbing.arrays import Floats, Indices
-from fsparity.plumbing.errors import BackendError, BackendUnavailableError, RefusedError
+from fsparity.plumbing.errors import BackendUnavailableError, RefusedError
 from fsparity.processes.role import Role
 from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
@@ -35,67 +34,62 @@ class Interpreter:
     locate: Callable[[], tuple[Path, ...]]
     """This function returns the paths that the service needs in order to start the program."""
     reads_sparse: bool = False
+    _versions: dict[tuple[Path, ...], str] = field(default_factory=dict, compare=False)
 
     def objection(self, method: Method, params: Params) -> str | None:
         return method.objection_to(self.name, "octave", params)
 
     def reach(self, method: Method) -> Reach:
         is_authors = method.authors_variable is not None and os.environ.get(method.authors_variable)
-        return _calls(method).AUTHORS_REACH if is_authors else Reach()
+        return _caller(method).authors_reach if is_authors else Reach()
 
     def provenance(self, method: Method, params: Params) -> Provenance:
-        authors = _authors_folder(method)
-        version = tools.call(self._tool(method, authors), "version").value
-        if method.authors_variable is None:
-            return Provenance(self.name, version, "reference")
-        if authors is not None:
-            tools.call(self._tool(method, authors), "try_out", _calls(method).authors_trial(authors))
-        return Provenance(self.name, version, "recorded" if authors is None else "original")
+        authors = self.authors(method)
+        if authors is None:
+            return Provenance(self.name, self._version(), "recorded" if method.authors_variable else "reference")
+        tool = self._tool(method, authors.folder)
+        version = tools.call(tool, "version").value
+        tools.call(tool, "try_out", _caller(method).trial(authors.folder))
+        return Provenance(self.name, f"{authors.version}, {version}" if authors.version else version, "original")
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
-        authors, count = _authors_folder(method), params["n_features_to_select"] or table.n_features
-        call = _calls(method).call(table, params, count, authors)
-        if authors is not None:
-            _require_any([call.function], authors, method)
-        answer = tools.call(self._tool(method, authors), "fit", call, table.values, table.labels, time_limit)
-        seconds, columns, *scores = answer.value
-        if len(columns) != count:
-            raise BackendError(
-                f"{call.function} returned {len(columns)} column(s), not {count}. "
-                "Check that code, or use backend 'native'."
-            )
-        ranking = checked_columns(columns - 1, table.n_features, call.function)
-        selection = Selection(ranking=ranking, scores=scores[0] if scores else None, seconds=float(np.squeeze(seconds)))
+        caller, authors = _caller(method), self.authors(method)
+        folder = authors.folder if authors else None
+        call = caller.call(table, method, params, folder)
+        answer = tools.call(self._tool(method, folder), "fit", call, caller.values(table), table.labels, time_limit)
+        seconds, *outputs = answer.value
+        selection = replace(caller.selection(call, outputs, table, params), seconds=float(np.squeeze(seconds)))
         return with_overheads(selection, answer)
+
+    def authors(self, method: Method, may_build: bool = True) -> Authors | None:
+        """Return the authors' own code, or None if ours runs. Raise `BackendUnavailableError` if it is not usable."""
+
+        def build(scripts: list[Path]) -> None:
+            tools.call(self._tool(), "build", scripts)
+
+        def version() -> str:
+            if (paths := self.locate()) not in self._versions:
+                self._versions[paths] = self._version()
+            return self._versions[paths]
+
+        return _caller(method).authors(method, Compiler(version, build if may_build else None))
 
     def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
         raise RefusedError(f"{self.title} gives no merits of subsets. Use backend 'native'.")
 
-    def _tool(self, method: Method, authors: Path | None) -> Tool:
+    def _version(self) -> str:
+        return str(tools.call(self._tool(), "version").value)
+
+    def _tool(self, method: Method | None = None, authors: Path | None = None) -> Tool:
         # A user's scripts get a worker to themselves, where they cannot shadow a function that ours call.
-        key = self.name if authors is None else f"{method.authors_variable} in {self.name}"
+        key = self.name if method is None or authors is None else f"{method.authors_variable} in {self.name}"
         settings = authors, *self.locate()
         return Tool(key, Role(self.title, self.service, settings, tools.explain_death, has_scratch_folder=True))
 
 
-def _calls(method: Method) -> ModuleType:
-    return import_module(f"fsparity.bridge.mcode.calls.{method.m_code}")
-
-
-def _authors_folder(method: Method) -> Path | None:
-    folder = named_path(method.authors_variable) if method.authors_variable else None
-    if folder is not None:
-        _require_any(_calls(method).AUTHORS_FUNCTIONS.values(), folder, method)
-    return folder
-
-
-def _require_any(functions: Iterable[str], folder: Path, method: Method) -> None:
-    scripts = [f"{function}.m" for function in functions]
-    if not any((folder / script).is_file() for script in scripts):
-        raise BackendUnavailableError(
-            f"{method.authors_variable} is {str(folder)!r}, which has no {' or '.join(scripts)}. "
-            "Name the folder of the authors' scripts, or unset the variable."
-        )
+def _caller(method: Method) -> Caller:
+    caller: Caller = import_module(f"fsparity.bridge.mcode.calls.{method.m_code}").CALLER
+    return caller
 
 
 def _find_octave() -> Path:

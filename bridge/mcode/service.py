@@ -23,14 +23,18 @@ _UNDEFINED = re.compile("undefined|unrecognized function|attempt to execute scri
 _OUT_OF_MEMORY = re.compile("out of memory|maximum (array|variable) size", re.IGNORECASE)
 
 
+Argument = float | str | Floats
+"""An array is sent as a column."""
+
+
 @dataclass(frozen=True)
 class Call:
     """A `Call` stands for `function(X, y, arguments...)`, whose first output is 1-based columns."""
 
     function: str
-    arguments: tuple[int | str, ...]
+    arguments: tuple[Argument, ...]
     n_outputs: int = 1
-    warm_up: tuple[int | str, ...] | None = None
+    warm_up: tuple[Argument, ...] | None = None
     """These arguments serve an untimed first call on a tiny table. Our own functions are warmed up at the start."""
     if_undefined: Mapping[str, str] = field(default_factory=dict)
     """This maps each function that the call needs to the message to give if that function does not exist."""
@@ -43,7 +47,7 @@ class MService(ABC):
         self._send = send
         self._warm: set[str] = set()
         # Folders travel in the environment, so that no character of theirs is ever read as code.
-        os.environ.update(FSPARITY_M_PATH=str(_OUR_FOLDER), FSPARITY_MRMR_PATH=str(authors or ""))
+        os.environ.update(FSPARITY_M_PATH=str(_OUR_FOLDER), FSPARITY_AUTHORS_PATH=str(authors or ""))
         self._start()
         self._feval("eval", ["addpath(getenv('FSPARITY_M_PATH')); fsparity_prepare();"], 0)
 
@@ -57,7 +61,7 @@ class MService(ABC):
             with suppress(BackendError):  # the fit itself will say what is wrong
                 self.try_out(call)
         X, y = (self._matrix(np.asarray(array, np.float64)) for array in (values, labels[:, np.newaxis]))
-        rest = [argument if isinstance(argument, str) else float(argument) for argument in call.arguments]
+        rest = [*map(self._argument, call.arguments)]
         try:
             with on_clock(time_limit, self._send):
                 outputs = self._feval("fsparity_timed", [call.function, X, y, *rest], call.n_outputs + 1)
@@ -70,6 +74,14 @@ class MService(ABC):
 
     def try_out(self, call: Call) -> None:
         self.fit(replace(call, arguments=call.warm_up or (), warm_up=None), _TINY_VALUES, _TINY_LABELS, None)
+
+    def build(self, scripts: list[Path]) -> None:
+        self._feval("fsparity_build", [*map(str, scripts)], 0)
+
+    def _argument(self, argument: Argument) -> Any:
+        if isinstance(argument, np.ndarray):
+            return self._matrix(argument[:, np.newaxis])
+        return argument if isinstance(argument, str) else float(argument)
 
     def _failure(self, error: Exception) -> BackendError:
         reason = " ".join(str(error).split())

@@ -1,6 +1,7 @@
 """`fsparity parity` compares the native methods with the original tools."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from fsparity.cli.table_options import FILE_HELP, TableOptions
 from fsparity.fitting.provenance import EVIDENCE_MEANING
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
-from fsparity.plumbing.errors import InputError
+from fsparity.plumbing.errors import BackendUnavailableError, InputError
 from fsparity.plumbing.messages import printable
 from fsparity.weka_syntax.reading import within
 
@@ -142,6 +143,7 @@ def parity(
         methods = _affordable(
             _taking(methods, params, table.target_type if table else reading.target_type, table), table
         )
+        methods = [each for each in methods if _is_at_hand(each, backend_of(each, backends))]
     own_file = _for_weka_to_read(file, table, reading) if file and table else None
     if cv is not None and own_file is None:
         raise InputError(_CV_NEEDS_ARFF)
@@ -199,6 +201,20 @@ def _for_weka_to_read(file: Path, table: "Table", reading: TableOptions) -> Path
         return file
     err.print("Note: Weka cannot apply these options for reading, so it is given the table as fsparity read it.")
     return None
+
+
+def _is_at_hand(method: Method, backend: str) -> bool:
+    """Return whether to check a method that was not named. One whose original the user must supply may be absent."""
+    from fsparity.api import dispatch
+
+    if not method.searches[0].needs_authors_code or os.environ.get(method.authors_variable or ""):
+        return True
+    try:
+        dispatch.provenance(method, backend, {})
+    except BackendUnavailableError as missing:
+        err.print(printable(f"Left out: {method.id}. {missing}"))
+        return False
+    return True
 
 
 def _affordable(methods: list[Method], table: "Table | None") -> list[Method]:

@@ -83,8 +83,9 @@ class Outputs:
 
             write_picture(selection, _MOST_DRAWN, self.plot.expanduser())
         if self.output is not None:
-            write_table(table.take_columns(selection.columns), self.output)
-            err.print(printable(f"Wrote {len(selection.columns):,} feature(s) and the target to {self.output}."))
+            kept = [*dict.fromkeys(selection.columns.tolist())]  # FEAST may repeat a column
+            write_table(table.take_columns(kept), self.output)
+            err.print(printable(f"Wrote {len(kept):,} feature(s) and the target to {self.output}."))
 
 
 @click.command(epilog=f"FILE: {FILE_HELP}")

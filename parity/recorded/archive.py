@@ -84,13 +84,13 @@ def _table_from_json(stored: dict[str, Any]) -> Table:
 
 
 def _answer_to_json(answer: Answer) -> dict[str, Any]:
-    parts = {part: getattr(answer.selection, part) for part in (*_INDEX_PARTS, "scores", "merit")}
+    parts = {part: getattr(answer.selection, part) for part in (*_INDEX_PARTS, "scores", "criterion", "merit")}
     given = {part: value for part, value in parts.items() if value is not None}
     return given | {"subsets": answer.subsets, "merits": answer.merits}
 
 
 def _answer_from_json(stored: dict[str, Any], backend: str) -> Answer:
     parts: dict[str, Any] = {part: np.array(stored[part], np.int64) for part in _INDEX_PARTS if part in stored}
-    scores = np.array(stored["scores"]) if "scores" in stored else None
-    selection = Selection(**parts, scores=scores, merit=stored.get("merit"), backend=f"recorded {backend}")
+    parts |= {part: np.array(stored[part], np.float64) for part in ("scores", "criterion") if part in stored}
+    selection = Selection(**parts, merit=stored.get("merit"), backend=f"recorded {backend}")
     return Answer(selection, [np.array(subset, np.int64) for subset in stored["subsets"]], np.array(stored["merits"]))

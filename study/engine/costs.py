@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from fsparity.catalogue import METHODS
+from fsparity.catalogue import known_method
 from fsparity.model.cost import Cost, Law
 from fsparity.study.plan.planner import Series
 from fsparity.study.store.ledger import Cell
@@ -15,7 +15,7 @@ _PRIOR_SECONDS = 0.5
 
 def expected_seconds(series: Series, cell: Cell) -> float:
     setting = series.setting
-    cost = METHODS[setting.method].cost if setting.method in METHODS else Cost()
+    cost = method.cost if (method := known_method(setting.method)) else Cost()
     seconds = (cost.native_law(setting.params) if series.backend == "native" else cost.original).seconds(*cell)
     if series.source.dataset.scoring != "svm":
         return seconds

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fsparity.catalogue import METHODS
+from fsparity.catalogue import known_method
 from fsparity.reporting.document import NO_VALUE, Cell, Tone
 from fsparity.study.measures import Estimate
 from fsparity.study.records import SeriesRecord, SettingRecord
@@ -61,7 +61,7 @@ def span(sizes: Sequence[int]) -> str:
 
 
 def has_parity_claim(setting: SettingRecord) -> bool:
-    return setting.method in METHODS and METHODS[setting.method].has_counterpart(setting.params)
+    return (method := known_method(setting.method)) is not None and method.has_counterpart(setting.params)
 
 
 def backend_label(series: SeriesRecord) -> str:
@@ -82,4 +82,4 @@ def parameters_text(params: dict[str, object]) -> str:
 
 
 def stated_cost(setting: SettingRecord) -> str:
-    return METHODS[setting.method].cost.stated if setting.method in METHODS else "not stated"
+    return method.cost.stated if (method := known_method(setting.method)) else "not stated"

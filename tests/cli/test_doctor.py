@@ -20,11 +20,11 @@ def no_tools(monkeypatch, tmp_path):
     monkeypatch.delenv("OCTAVE_EXECUTABLE", raising=False)
 
 
-def test_install_leaves_a_working_original_for_every_method():
+def test_install_leaves_a_working_original_for_every_method(feast_is_here):
     result = run("--install", "--json")
     assert result.exit_code == 0
     rows = [row for row in json.loads(result.stdout)["backends"] if row["backend"] in ("weka", "octave", "tribuo")]
-    assert all(row["works"] for row in rows)
+    assert [row["methods"] for row in rows if not row["works"]] == [["feast"]] * (not feast_is_here)
     by_method = {method: row for row in rows for method in row["methods"] if METHODS[method].original == row["backend"]}
     assert by_method.keys() == METHODS.keys()
     assert by_method["cfs"]["version"].startswith("Weka 3.9.7, Java ")
@@ -58,4 +58,4 @@ def test_nothing_is_built_unless_asked(monkeypatch, tmp_path):
 def test_a_wrong_path_to_the_authors_code_affects_one_method(monkeypatch, tmp_path):
     monkeypatch.setenv("FSPARITY_MRMR_PATH", str(tmp_path))
     statuses = {status.methods: status.works for status in check_backends() if status.backend == "octave"}
-    assert statuses == {("mrmr",): False, ("fsp",): True}
+    assert (statuses[("mrmr",)], statuses[("fsp",)]) == (False, True)

@@ -29,13 +29,14 @@ def test_the_table_names_what_was_compared(parity):
     assert mrmr[:3] + mrmr[4:] == ["mrmr", "octave", "Octave", "recorded", "3", "0", "0"]
 
 
-def test_a_file_goes_through_every_method_and_one_refusal_is_shown_but_tolerated(parity):
+def test_a_file_goes_through_every_method_and_one_refusal_is_shown_but_tolerated(parity, feast_is_here):
+    n_methods = len(METHODS) - (not feast_is_here)
     status, output, _ = parity("data.csv", "--json", "--junit", "out.xml")
     results = json.loads(output)["methods"]
-    assert (status, len(results)) == (0, len(METHODS))
+    assert (status, len(results)) == (0, n_methods)
     assert [result["method"] for result in results if not result["examples"]] == ["svm-rfe"]
     suite = ElementTree.parse("out.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == (str(len(METHODS)), "0", "1")
+    assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == (str(n_methods), "0", "1")
     assert parity("data.csv", "--method", "svm-rfe")[0] == 1
 
 

@@ -20,6 +20,7 @@ SETTINGS = [(method.id, {}) for method in METHODS.values() if method.evaluator.a
     ("chi2", {"binarize": True}),
     ("mrmr", {"discretize": "mdl"}),
     ("mrmr", {"discretize": "sd"}),
+    *(("feast", {"criterion": name, "discretize": "quantile"}) for name in ("cife", "cmi", "fcbf")),
 ]
 tables = recipe_tables(Shape((1, 70), (1, 9))) | cell_tables(1)
 
@@ -39,6 +40,8 @@ def mostly_zero(table):
 @settings(max_examples=25)
 @given(table=tables)
 def test_counting_the_non_zeros_equals_the_kernels_on_the_dense_form(method, params, each_path, table):
+    if not METHODS[method].evaluator.under(METHODS[method].resolve(params)).accepts.missing_values:
+        table = replace(table, values=np.nan_to_num(table.values))
     dense, thin = mostly_zero(table)
     with taking("compiled"):
         expected = answer(dense, method=method, **params)
@@ -80,7 +83,7 @@ def text():
 
 @pytest.mark.parametrize(("method", "params"), SETTINGS, ids=str)
 def test_memory_follows_the_non_zeros(method, params, text):
-    params = params | ({"n_features_to_select": 3} if method in ("mrmr", "jmi", "cmim") else {})
+    params = params | ({"n_features_to_select": 3} if method in ("mrmr", "jmi", "cmim", "feast") else {})
     tracemalloc.start()
     with taking("numpy"):
         found = select(*text, method, **params)

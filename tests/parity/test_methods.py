@@ -18,7 +18,7 @@ SETTINGS = [(method, setting) for method in METHODS.values() for setting in meth
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
-def test_generated_inputs(method):
+def test_generated_inputs(method, original_of_method):
     examples = 120 if method.family == "filter" else 25
     result = check_generated(method.id, examples)
     assert result.mismatches == []
@@ -28,7 +28,7 @@ def test_generated_inputs(method):
 @pytest.mark.parametrize(
     ("method", "setting"), SETTINGS, ids=[f"{method.id} {setting}" for method, setting in SETTINGS]
 )
-def test_each_search_option_and_measure(method, setting):
+def test_each_search_option_and_measure(method, setting, original_of_method):
     examples, wanted = 10 if method.family == "filter" else 3, Wanted.of_setting(setting, vary=True)
     result = check_generated(
         method.id, examples, params=wanted.fixed, target_type=wanted.target_type, weighted=wanted.weighted, vary=True

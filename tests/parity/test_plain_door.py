@@ -15,7 +15,7 @@ DRESSES = {
     "percent": lambda number: f"{number}%",
     "date": lambda number: (pd.Timestamp("2020-01-13") + pd.DateOffset(months=number)).strftime("%d/%m/%Y"),
 }
-FILTERS = ["infogain", "correlation", "relieff", "oner", "cfs", "fcbf", "mrmr", "jmi", "cmim"]
+FILTERS = ["infogain", "correlation", "relieff", "oner", "cfs", "fcbf", "mrmr", "jmi", "cmim", "feast"]
 
 
 @st.composite
@@ -40,6 +40,7 @@ def frames(draw):
 
 @pytest.mark.filterwarnings("ignore::fsparity.InputWarning")
 @pytest.mark.parametrize("method", [*FILTERS, "wrapper-nb"])
+@pytest.mark.usefixtures("original_of_method")
 @settings(max_examples=6)
 @given(frames())
 def test_an_untidy_frame(method, drawn):

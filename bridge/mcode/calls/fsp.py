@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+from fsparity.bridge.mcode.caller import Caller, wanted
 from fsparity.bridge.mcode.service import Call
+from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.tabular.table import Table
 
-AUTHORS_FUNCTIONS: dict[str, str] = {}
+
+class _Fsp(Caller):
+    def call(self, table: Table, method: Method, params: Params, authors: Path | None) -> Call:
+        return Call("fsparity_fsp", (table.n_classes, params["max_epochs"], wanted(table, params)), n_outputs=2)
 
 
-def call(table: Table, params: Params, count: int, authors: Path | None) -> Call:
-    return Call("fsparity_fsp", (table.n_classes, params["max_epochs"], count), n_outputs=2)
+CALLER = _Fsp()

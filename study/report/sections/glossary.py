@@ -1,6 +1,6 @@
 """This section explains the methods, the data sets and the measures to a reader who has not seen the papers."""
 
-from fsparity.catalogue import METHODS
+from fsparity.catalogue import known_method
 from fsparity.reporting.document import Block, Cell, Heading, Picture, Section, Sheet, Text
 from fsparity.study.analysis.experiments import Analysis, grouped
 from fsparity.study.analysis.published.values import CITATIONS
@@ -42,7 +42,7 @@ def _methods_sheet(analysis: Analysis) -> Sheet:
         rows.append(
             [
                 setting.id,
-                METHODS[setting.method].title if setting.method in METHODS else setting.method,
+                method.title if (method := known_method(setting.method)) else setting.method,
                 setting.family,
                 setting.output,
                 stated_cost(setting),
