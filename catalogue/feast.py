@@ -86,7 +86,9 @@ _SEARCH = Search(
 )
 
 # Through the literal door FEAST gets the numbers themselves, and rounds them down.
-_ROUNDED_DOWN = Preparation(id="rounded-down", citation=_CITATION, native="preparations.states:rounded_down")
+_ROUNDED_DOWN = Preparation(
+    id="rounded-down", citation=_CITATION, native="preparations.states:rounded_down", in_blocks="in_blocks:states"
+)
 
 
 _USE_A_WEIGHTED_ONE = f"Use feast with a criterion that has a weighted form ({', '.join(WEIGHTED)})"

@@ -15,6 +15,7 @@ _STATES = Preparation(
     id="states",
     citation="Peng, Long and Ding (2005)",
     native="preparations.states:state_table",
+    in_blocks="in_blocks:states",
     for_every_backend=True,
     parameters=(
         Parameter(

@@ -53,8 +53,11 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
 
 
 def refuse_other_cells(table: Table, method: Method, params: Params) -> None:
-    if not method.evaluator.under(params).accepts.missing_values and np.isnan(table.stored_values).any():
-        raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
+    if not method.evaluator.under(params).accepts.missing_values:
+        if _are_all_small(table.stored_values):  # which settles both checks
+            return
+        if np.isnan(table.stored_values).any():
+            raise InputError(f"The table has missing values, which {method.id} does not take. Fill them in first.")
     refuse_other_numbers(table, method.numbers(params), method.id, "infogain, cfs or wrapper-c45")
 
 
