@@ -1,17 +1,31 @@
-"""This module declares the wrapper and its learners."""
+"""This module declares the learners, and the three evaluators that judge features by one."""
 
 from dataclasses import replace
 
 from fsparity.catalogue.common import seed
 from fsparity.catalogue.metrics import METRICS, POSITIVE_CLASS, POSITIVE_CLASS_RULE, SCORING
 from fsparity.catalogue.models import MODELS
+from fsparity.catalogue.searches import RANKER
 from fsparity.catalogue.subset_searches import RECORDED_SEARCHES, SUBSET_SEARCHES
 from fsparity.model.cost import Cost, Law
 from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter, Params, Rule, Wholes
-from fsparity.model.parts import Accepts, Evaluator, Learner, PlainDefault, Variant
+from fsparity.model.parts import Accepts, Evaluator, Learner, PlainDefault, Search, Variant
 from fsparity.model.references import Splits
 from fsparity.model.weka import Fixed, Flag, Idle, Switch, WekaClass
+
+_NEVER_ENDS: tuple[Params, ...] = (  # Weka's greedy ranking loops on a merit that is NaN
+    {"full_ranking": True, "scoring": {"f-meas", "auc"}},
+    {"full_ranking": True, "positive_class": lambda label: label is not None},
+)
+
+
+def _replaced_by_cv(*names: str) -> list[Rule]:
+    return [
+        Rule(name, {"cv": None}, f"{name} is for Weka's folds, which cv replaces. Give only one of them.")
+        for name in names
+    ]
+
 
 _WRAPPER = Evaluator(
     id="wrapper",
@@ -22,14 +36,7 @@ _WRAPPER = Evaluator(
     accepts=Accepts(unlabelled_rows=True, weights=True),
     baseline="guessing",
     native="evaluators.wrapper:CrossValidatedMerit",
-    weka=WekaClass(
-        "weka.attributeSelection.WrapperSubsetEval",
-        learner_flag="-B",
-        never_ends=(  # its greedy ranking loops on a merit that is NaN
-            {"full_ranking": True, "scoring": {"f-meas", "auc"}},
-            {"full_ranking": True, "positive_class": lambda label: label is not None},
-        ),
-    ),
+    weka=WekaClass("weka.attributeSelection.WrapperSubsetEval", learner_flag="-B", never_ends=_NEVER_ENDS),
     parameters=(
         Parameter(
             "folds",
@@ -53,11 +60,81 @@ _WRAPPER = Evaluator(
         POSITIVE_CLASS,
         Splits("cv", int, None, "scikit-learn's splits, in place of Weka's folds; native only", is_ours=True),
     ),
+    rules=(POSITIVE_CLASS_RULE, *_replaced_by_cv("folds", "threshold", "seed")),
+)
+
+_RENAMED = {"threshold": "repeat_threshold"}  # a ranking has a threshold of its own
+_FOR_ATTRIBUTES = replace(
+    _WRAPPER,
+    id="classifier-attribute",
+    gives="scores",
+    accepts=Accepts(unlabelled_rows=True),  # Weka refuses weights here, although the wrapper inside would take them
+    baseline="zero",
+    native="evaluators.classifier_attribute:gains_in_merit",
+    weka=WekaClass(
+        "weka.attributeSelection.ClassifierAttributeEval",
+        (Idle("-execution-slots", takes_value=True),),
+        learner_flag="-B",
+    ),
+    parameters=(
+        Parameter(
+            "leave_one_out",
+            bool,
+            False,
+            "Score what all features lose without the feature, and not what it gains alone",
+            flag=Switch("-L"),
+            draws=(True,),
+            drawn_up_to_columns=100,
+        ),
+        *(replace(each, name=_RENAMED.get(each.name, each.name)) for each in _WRAPPER.parameters),
+    ),
+    rules=(POSITIVE_CLASS_RULE, *_replaced_by_cv("folds", "repeat_threshold", "seed")),
+    typical_scores=(0.0, 0.05, 0.2),
+)
+
+_FOR_SUBSETS = replace(
+    _WRAPPER,
+    id="classifier-subset",
+    native="evaluators.classifier_subset:HeldOutMerit",
+    weka=WekaClass(
+        "weka.attributeSelection.ClassifierSubsetEval",
+        (
+            Idle("-T"),
+            Fixed("-H", ("Click to set hold out or test instances",), names="a hold-out file", ignored_with="-T"),
+        ),
+        learner_flag="-B",
+        never_ends=_NEVER_ENDS,
+    ),
+    parameters=(
+        Parameter(
+            "hold_out",
+            bool,
+            True,
+            "Measure on rows that the learner has not seen, and not on its training rows",
+            flag=Switch("-percentage-split", otherwise=False, else_needs="-T"),
+            draws=(False,),
+        ),
+        Parameter(
+            "train_percent",
+            int,
+            90,
+            "The percentage of the rows that is not held out",
+            minimum=1,
+            maximum=99,
+            flag=Flag("-P"),
+            draws=(10, 50, 66),
+        ),
+        seed("-S"),
+        SCORING,
+        POSITIVE_CLASS,
+    ),
     rules=(
         POSITIVE_CLASS_RULE,
-        *(
-            Rule(name, {"cv": None}, f"{name} is for Weka's folds, which cv replaces. Give only one of them.")
-            for name in ("folds", "threshold", "seed")
+        Rule(
+            "train_percent",
+            {"hold_out": True},
+            "train_percent is for hold_out=True. Drop one or the other.",
+            ignored_by_weka=True,
         ),
     ),
 )
@@ -187,7 +264,7 @@ def _around(learner: Learner, method_id: str, title: str, cost: Cost, *recorded:
     )
 
 
-METHODS = (
+_WRAPPERS = (
     _around(
         _C45,
         "wrapper-c45",
@@ -212,6 +289,42 @@ METHODS = (
         "wrapper-nb",
         "naive Bayes",
         Cost(native=Law(1e-3, 0.09, 0.7, 1.4), original=Law(0.05, 13), numpy=Law(5e-3, 1.5, 0.7, 1.3)),
+    ),
+)
+
+
+def _like(wrapper: Method, evaluator: Evaluator, title: str, searches: tuple[Search, ...], *recorded: Params) -> Method:
+    """Declare a method that has the wrapper's learner, under another evaluator."""
+    assert wrapper.learner is not None
+    numeric = [{"target_type": "numeric"}] * ("numeric" in wrapper.learner.targets)
+    return replace(
+        wrapper,
+        id=f"{evaluator.id}-{wrapper.learner.id}",
+        title=wrapper.title.replace("Wrapper", title),
+        evaluator=evaluator,
+        searches=searches,
+        runs_only_if_named=True,
+        recorded=recorded,
+        recorded_apart=(*[{"weighted_rows": True}] * evaluator.accepts.weights, *numeric),
+    )
+
+
+METHODS = (
+    *_WRAPPERS,
+    *(
+        _like(each, _FOR_ATTRIBUTES, "One feature at a time", (RANKER,), {"leave_one_out": True}, {"scoring": "auc"})
+        for each in _WRAPPERS
+    ),
+    *(
+        _like(
+            each,
+            _FOR_SUBSETS,
+            "Wrapper on one split",
+            SUBSET_SEARCHES,
+            {"hold_out": False},
+            {"train_percent": 66, "scoring": "rmse"},
+        )
+        for each in _WRAPPERS
     ),
 )
 

@@ -61,7 +61,9 @@ class Judging:
         backends = backends_of(self.backend)
         typed = setting.weka_setting(bool(self.method_ids), as_typed=backends["*"] in ("weka", "original"))
         named = [typed] if typed else [(find_method(name), {}) for name in self.method_ids]
-        settings, shared = assigned(named or [(each, {}) for each in METHODS.values()], setting.assignments)
+        settings, shared = assigned(
+            named or [(each, {}) for each in METHODS.values() if not each.runs_only_if_named], setting.assignments
+        )
         if self.time_order is not None and self.row_order:
             raise InputError("--time-order and --row-order both give the order. Give one or the other.")
         arguments = {

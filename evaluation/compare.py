@@ -104,7 +104,11 @@ def _rows_and_entrants(X: Any, y: Any, methods: Any, request: Request) -> tuple[
     if methods is not None and (isinstance(methods, str) or not hasattr(methods, "__len__") or len(methods)):
         entrants = request.entrants(methods, X)
         return request.rows(X, y, entrants), entrants
-    running = [one.id for one in METHODS.values() if dispatch.runs_on(one, dispatch.backend_of(one, request.backend))]
+    running = [
+        one.id
+        for one in METHODS.values()
+        if not one.runs_only_if_named and dispatch.runs_on(one, dispatch.backend_of(one, request.backend))
+    ]
     entrants = request.entrants(running, X)
     rows = request.rows(X, y, entrants)
     if rows.table.target_type == "numeric":

@@ -38,6 +38,8 @@ class Method:
     tribuo: str | None = None
     """This names Tribuo's class for the method. That class is the original unless `m_code` is set."""
     cost: Cost = field(default_factory=Cost)
+    runs_only_if_named: bool = False
+    """If this is true, `compare` and `time` leave the method out of their defaults, as it is a variation on another."""
     parity_sizes: Family | None = None
     """If this is set, parity draws tables of this family's sizes and not those of the method's own family."""
     recorded: tuple[Mapping[str, Any], ...] = ()

@@ -6,22 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from fsparity.model.parameters import Parameter
+from fsparity.model.weka_classes import LEARNERS_ONLY_IN_WEKA_36, ONLY_IN_WEKA
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 
 PACKAGE = "weka.attributeSelection"
-
-ONLY_IN_WEKA = {
-    "weka39": ("ClassifierAttributeEval", "ClassifierSubsetEval", "SubsetSizeForwardSelection"),
-    "weka36": (
-        "CostSensitiveAttributeEval",
-        "CostSensitiveSubsetEval",
-        "FilteredAttributeEval",
-        "FilteredSubsetEval",
-        "RaceSearch",
-    ),
-}
-"""These evaluators and searches in Weka's jars have no native twin. They are listed by the Weka that runs them."""
 
 _BUILDS_FEATURES = "builds new features, where fsparity selects among those of the table"
 _LOADS_CODE = "loads a serialised model, which could run any code"
@@ -34,6 +23,7 @@ REFUSED = {
 
 _IN_WEKA_36 = (*ONLY_IN_WEKA["weka36"], "ConsistencySubsetEval", "SVMAttributeEval")
 _CLASS_NAME = re.compile(r"(?<![\w./\\-])((?:[A-Za-z_]\w*\.)*)([A-Z][\w$]*)")
+_OLD_LEARNER = re.compile(rf"(-[BW]\s+)(?:[\w.]*\.)?({'|'.join(LEARNERS_ONLY_IN_WEKA_36)})\b")
 
 
 @dataclass(frozen=True)
@@ -82,7 +72,9 @@ def refuse_foreign_classes(text: str) -> None:
 
 
 def needs_weka_36(text: str | None) -> bool:
-    return any(name in _IN_WEKA_36 for _, name in _CLASS_NAME.findall(text or ""))
+    return any(name in _IN_WEKA_36 for _, name in _CLASS_NAME.findall(text or "")) or bool(
+        _OLD_LEARNER.search(text or "")
+    )
 
 
 def gives_ranking(search: str | None) -> bool:
@@ -96,5 +88,6 @@ def usual_search(evaluator: str) -> str:
 
 
 def with_package(text: str) -> str:
-    """Return the scheme as it was typed, with the package of its class added if that was left out."""
+    """Return the scheme as it was typed, with the packages that Weka would not find by itself."""
+    text = _OLD_LEARNER.sub(lambda found: found[1] + LEARNERS_ONLY_IN_WEKA_36[found[2]], text)
     return text.strip() if "." in split(text, "scheme")[0] else f"{PACKAGE}.{text.strip()}"

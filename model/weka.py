@@ -53,9 +53,11 @@ class Switch:
     """The parameter takes this value when the switch is absent. None stands for its default."""
     is_on_if_bare: bool = False
     """Weka reads no options if the whole string is empty, and the class may then start out with the switch on."""
+    else_needs: str | None = None
+    """Without the switch, Weka fails unless it is given this other one."""
 
     def words(self, value: Any) -> list[str]:
-        return [self.name] if value == self.value else []
+        return [self.name] if value == self.value else [self.else_needs] if self.else_needs else []
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,10 @@ class Fixed:
     sent: ClassVar[None] = None
     name: str
     spellings: tuple[str, ...]
+    names: str | None = None
+    """If any other value names something that fsparity does not take, this says what, as in "a hold-out file"."""
+    ignored_with: str | None = None
+    """Weka ignores the value if this switch is given too."""
 
     @property
     def expected(self) -> str:

@@ -148,7 +148,8 @@ def _suited(table: Table, backends: dispatch.Backends) -> list[tuple[Method, Par
     return [
         (method, dict(method.defaults))
         for method in METHODS.values()
-        if dispatch.runs_on(method, dispatch.backend_of(method, backends))
+        if not method.runs_only_if_named
+        and dispatch.runs_on(method, dispatch.backend_of(method, backends))
         and (table.target_type == "classes" or "numeric" in method.targets(method.defaults))
     ]
 

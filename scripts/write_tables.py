@@ -13,15 +13,16 @@ from fsparity.mending.rules import RULES
 from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter
 from fsparity.model.parts import Part
-from fsparity.model.typed_scheme import ONLY_IN_WEKA, REFUSED
+from fsparity.model.typed_scheme import REFUSED
 from fsparity.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch
+from fsparity.model.weka_classes import ONLY_IN_WEKA
 
 Row = tuple[str, ...]
 
 _DOCS = Path(__file__).parents[1] / "docs"
 _MARKED = re.compile(r"(<!-- table: ([a-z-]+) -->\n).*?(<!-- end of table -->)", re.DOTALL)
 _VERSIONS = {"weka39": "Weka 3.9.7", "weka36": "Weka 3.6.14"}
-_WRAPPERS = ", ".join(method.id for method in METHODS.values() if method.learner)
+_WITH_LEARNERS = {method.evaluator.id: method.evaluator for method in METHODS.values() if method.learner}
 _IN_WEKA = [method for method in METHODS.values() if method.original == "weka"]
 
 
@@ -33,7 +34,8 @@ def _selector(method: Method) -> str:
     exported = (getattr(fsparity, name) for name in fsparity.__all__)
     selectors = [each for each in exported if isinstance(each, type) and issubclass(each, Selector)]
     if method.learner is not None:
-        return f'`Wrapper("{method.learner.id}")`'
+        name = next(each.__name__ for each in selectors if each._declared.evaluator is method.evaluator)
+        return f'`{name}(learner="{method.learner.id}")`'
     return _code(each.__name__ for each in selectors if each._declared is method)
 
 
@@ -68,7 +70,15 @@ def _parameter_rows(owned: Iterable[tuple[str, Parameter]]) -> Iterator[Row]:
         takes = takes.replace("between 0 and 2,147,483,647", "above 0")
         owners.setdefault((f"`{each.name}`", f"`{each.default!r}`", takes, each.help), []).append(owner)
     for (name, *rest), ids in owners.items():
-        yield name, ", ".join(ids).replace(_WRAPPERS, "the wrappers"), *rest
+        yield name, _grouped(ids), *rest
+
+
+def _grouped(ids: list[str]) -> str:
+    """List the ids, with a star for the learner where an evaluator is there with all of its learners."""
+    text = ", ".join(ids)
+    for name, evaluator in _WITH_LEARNERS.items():
+        text = text.replace(", ".join(one.id for one in METHODS.values() if one.evaluator is evaluator), f"`{name}-*`")
+    return text
 
 
 def _weka_methods() -> Iterator[Row]:
@@ -91,6 +101,7 @@ def _other_classes() -> Iterator[Row]:
     for line, names in ONLY_IN_WEKA.items():
         yield _code(names), f"Weka only, on {_VERSIONS[line]}"
     yield "Any other classifier in a wrapper, or any option that is not listed above", "Weka only"
+    yield "A classifier that later became a package, such as `ADTree` or `Id3`", f"Weka only, on {_VERSIONS['weka36']}"
     for name, reason in REFUSED.items():
         yield f"`{name}`", f"Refused: it {reason}"
     yield "Any class outside the package `weka`", "Refused"

@@ -120,6 +120,11 @@ def _learner(evaluator: Typed) -> list[str]:
     return ["-B", LEARNERS[evaluator.inner("-B").name]]
 
 
+def _any_learners_options(evaluator: Typed) -> list[str]:
+    options = echo(evaluator.inner("-B"))
+    return ["--"] * bool(options) + options
+
+
 def _hold_out(evaluator: Typed) -> list[str]:
     split = ["-percentage-split", "-P", evaluator.text("-P", "90"), *_words(("-S", 1), evaluator)]
     return ["-H", "Click to set hold out or test instances", *split * evaluator.has("-percentage-split")]
@@ -131,20 +136,19 @@ _OF_A_LEARNER = (
     _if_changed("-num-decimal-places", "2"),
     _if_changed("-batch-size", "100"),
 )
-_MEASURE_AND_LEARNERS_OPTIONS: tuple[_Entry, ...] = (
+_MEASURE: tuple[_Entry, ...] = (
     lambda typed: ["-E", typed.text("-E", "DEFAULT").upper()],
     _if_changed("-IRClass"),
     _UNCHECKED,
-    lambda typed: ["--", *echo(typed.inner("-B"))],
 )
-_WRAPPER = (_learner, ("-F", 5), ("-T", 0.01), ("-R", 1), *_MEASURE_AND_LEARNERS_OPTIONS)
+_WRAPPER = (_learner, ("-F", 5), ("-T", 0.01), ("-R", 1), *_MEASURE, lambda typed: ["--", *echo(typed.inner("-B"))])
 _CUT = (("-T", NO_THRESHOLD), ("-N", -1))
 
 _ECHOES: dict[str, tuple[_Entry, ...]] = {
     "CfsSubsetEval": ("-M", "-L", "-Z", ("-P", 1), ("-E", 1), "-D", _UNCHECKED),
     "ChiSquaredAttributeEval": ("-M", "-B"),
     "ClassifierAttributeEval": ("-L", ("-execution-slots", 1), *_WRAPPER),
-    "ClassifierSubsetEval": (_learner, "-T", _hold_out, *_MEASURE_AND_LEARNERS_OPTIONS),
+    "ClassifierSubsetEval": (_learner, "-T", _hold_out, *_MEASURE, _any_learners_options),
     "ConsistencySubsetEval": (),
     "CorrelationAttributeEval": ("-D", _UNCHECKED),
     "GainRatioAttributeEval": ("-M", _UNCHECKED),

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fsparity.catalogue import METHODS
@@ -9,17 +10,26 @@ from fsparity.catalogue.typed import AS_TYPED
 from fsparity.model.method import AS_ORIGINAL, Method
 from fsparity.model.parameters import Parameter, Params
 from fsparity.model.parts import Part, Search
-from fsparity.model.typed_scheme import ONLY_IN_WEKA, refuse_foreign_classes, short_name, split, usual_search
+from fsparity.model.typed_scheme import refuse_foreign_classes, short_name, split, usual_search
 from fsparity.model.weka import OPTIONS_OF_EVERY_CLASS, Fixed, Flag, Idle, Switch, WekaClass
+from fsparity.model.weka_classes import LEARNERS, ONLY_IN_WEKA, role_of
 from fsparity.plumbing.errors import InputError, UnsupportedError
-from fsparity.plumbing.suggest import choose_from
 
 if TYPE_CHECKING:
     from fsparity.tabular.table import Table
 
 _DEFAULT_LEARNER = "weka.classifiers.rules.ZeroR"
-_OTHER_WAY = "If Weka has it, `fsparity select --backend weka` runs it as typed, with no parity claim."
+_OTHER_WAY = "`fsparity select --backend weka` runs it as typed, with no parity claim."
 _IN_WEKA = [method for method in METHODS.values() if method.original == "weka"]
+_PLACES = {
+    "learner": "follows -B, as in WrapperSubsetEval -B J48",
+    "evaluator": "comes first, or follows --weka-evaluator",
+    "search": "follows -s or --weka-search",
+}
+
+
+class _OnlyInWekaError(UnsupportedError):
+    """Weka is known to have the class."""
 
 
 class _Typed(NamedTuple):
@@ -61,7 +71,8 @@ def from_weka(evaluator: str | None, search: str | None = None) -> tuple[str, Pa
     try:
         method, params = _translated(evaluator, search)
     except UnsupportedError as error:
-        raise UnsupportedError(f"{error} {_OTHER_WAY}") from error.__cause__
+        way = _OTHER_WAY if isinstance(error, _OnlyInWekaError) else f"If Weka has it, {_OTHER_WAY}"
+        raise UnsupportedError(f"{error} {way}") from error.__cause__
     return method, params | {AS_ORIGINAL.name: True}
 
 
@@ -117,6 +128,11 @@ def _with_evaluator(text: str) -> tuple[list[Method], list[_Typed]]:
     methods = [method for method in _IN_WEKA if method.evaluator.id == evaluator.id]
     if (flag := _weka(evaluator).learner_flag) is None:
         return methods, [_Typed(evaluator, words)]
+    if flag not in words:
+        raise _OnlyInWekaError(
+            f"Without {flag}, the learner is ZeroR, which ignores the features. It is not supported natively, although "
+            f"Weka has it. Add a learner, as in {flag} weka.classifiers.trees.J48."
+        )
     own, named = _without_scheme(words, flag, _DEFAULT_LEARNER)
     learner = _split(named, "learner", [method.learner for method in methods if method.learner])
     return [method for method in methods if method.learner is learner.part], [_Typed(evaluator, own), learner]
@@ -146,11 +162,25 @@ def _with_search(methods: list[Method], search: Search) -> Method:
 def _split(text: str, role: str, parts: Iterable[Part]) -> _Typed:
     class_name, words = split(text, role)
     name, known = short_name(class_name), {_weka(part).short_name: part for part in parts}
-    if name not in known and any(name in names for names in ONLY_IN_WEKA.values()):
-        raise UnsupportedError(f"{name} is not supported natively, although Weka has it.")
     if name not in known:
-        raise UnsupportedError(f"The Weka {role} {class_name} is not supported. {choose_from(name, sorted(known))}")
+        raise _not_native(class_name, role, sorted(known))
     return _Typed(known[name], words)
+
+
+def _not_native(class_name: str, role: str, native: list[str]) -> InputError:
+    """Say whether the class is one that only Weka has, one that is out of place, a misspelling, or unknown."""
+    name, choices = short_name(class_name), f"The native ones are {', '.join(native)}."
+    ours = (part.weka.short_name for method in _IN_WEKA for part in method.parts if part.weka)
+    real = {*ours, *LEARNERS, *ONLY_IN_WEKA["weka39"], *ONLY_IN_WEKA["weka36"]}
+    if name in real and role_of(name) != role:
+        return InputError(f"To Weka, {name} is no {role}. It is the {role_of(name)}, which {_PLACES[role_of(name)]}.")
+    if name in real:
+        return _OnlyInWekaError(f"{name} is not supported natively, although Weka has it. {choices}")
+    # A class from one of Weka's packages may be like ours, so only a name that is nearly the same is a misspelling.
+    by_lower_case = {each.lower(): each for each in real if role_of(each) == role and each[0] == name[:1].upper()}
+    near = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.88)
+    hint = f"Did you mean {by_lower_case[near[0]]!r}?" if near else "If it comes from a package, run it in Weka."
+    return UnsupportedError(f"The Weka {role} {class_name} is not supported. {hint} {choices}")
 
 
 def _read(method: Method, part: Part, words: list[str]) -> Params:
@@ -170,13 +200,18 @@ def _read(method: Method, part: Part, words: list[str]) -> Params:
         if word in parameters:
             params |= _values(parameters[word], remaining, weka)
         elif word in others:
-            _pass_over(others[word], remaining, weka)
+            _pass_over(others[word], remaining, weka, words)
         else:
             known = ", ".join([*parameters, *(option.name for option in weka.other_options)]) or "none"
             raise UnsupportedError(
                 f"The option {word} of {weka.short_name} is not supported. Leave it out; supported: {known}."
             )
     for word, parameter in parameters.items():
+        needed = parameter.flag.else_needs if isinstance(parameter.flag, Switch) else None
+        if needed and needed not in words and word not in words:
+            raise InputError(
+                f"{weka.short_name} needs {needed} or {word}, here as in Weka. Add one, before any double dash."
+            )
         if parameter.name in method.without and params.pop(parameter.name, parameter.default) != parameter.default:
             raise UnsupportedError(
                 f"The option {word} of {weka.short_name} is not supported with {_weka(method.evaluator).short_name}. "
@@ -199,19 +234,27 @@ def _values(parameter: Parameter, remaining: Iterator[str], weka: WekaClass) -> 
     try:
         return {parameter.name: parameter.from_weka(text), **flag.implies}
     except (ValueError, KeyError) as error:
-        raise _unsupported_value(flag, text, weka) from error
+        raise _unsupported_value(
+            flag, text, weka, "a whole number" * (parameter.kind is int and not flag.codes)
+        ) from error
 
 
-def _pass_over(option: Idle | Fixed, remaining: Iterator[str], weka: WekaClass) -> None:
+def _pass_over(option: Idle | Fixed, remaining: Iterator[str], weka: WekaClass, words: list[str]) -> None:
     text = next(remaining, "") if option.takes_value else ""
-    if not option.accepts(text):
-        raise _unsupported_value(option, text, weka)
+    if option.accepts(text) or (isinstance(option, Fixed) and option.ignored_with in words):
+        return
+    if isinstance(option, Fixed) and option.names:
+        raise UnsupportedError(
+            f"The option {option.name} of {weka.short_name} names {option.names}, which is not supported natively. "
+            "Leave it out."
+        )
+    raise _unsupported_value(option, text, weka)
 
 
-def _unsupported_value(option: Flag | Idle | Fixed, text: str, weka: WekaClass) -> InputError:
+def _unsupported_value(option: Flag | Idle | Fixed, text: str, weka: WekaClass, expected: str = "") -> InputError:
     return UnsupportedError(
         f"The option {option.name} of {weka.short_name} is not supported with the value {text!r}. "
-        f"Give {option.expected}."
+        f"Give {expected or option.expected}."
     )
 
 

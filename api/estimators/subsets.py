@@ -1,24 +1,16 @@
 """These selectors choose a subset, and decide its size themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from fsparity.api.estimators.base import Selector
-from fsparity.catalogue import METHODS
-from fsparity.catalogue.models import MODELS
+from fsparity.api.estimators.with_learner import WithLearner
 from fsparity.catalogue.wrappers import CUSTOM_WRAPPER
-from fsparity.model.method import Method
-from fsparity.model.parameters import Parameter, Params
 from fsparity.plumbing.arrays import Indices
-from fsparity.plumbing.errors import InputError
 from fsparity.source.memory import Columns
-
-_WRAPPERS = {method.learner.id: method for method in METHODS.values() if method.learner is not None}
-_NAMED = [name for name in MODELS if name not in _WRAPPERS]
-_LEARNERS = f"{', '.join(map(repr, [*_WRAPPERS, *_NAMED]))} or a scikit-learn classifier or regressor"
 
 
 class SubsetSelector(Selector):
@@ -228,11 +220,13 @@ class Interact(SubsetSelector, method="interact"):
         self.as_original = as_original
 
 
-class Wrapper(SubsetSelector, method="wrapper-c45"):
+class Wrapper(WithLearner, SubsetSelector, method="wrapper-c45"):
     """Select the features on which `learner` cross-validates best, as Weka's WrapperSubsetEval does.
 
     A scikit-learn learner runs natively only, with no parity claim.
     """
+
+    _for_other_learners = CUSTOM_WRAPPER
 
     def __init__(
         self,
@@ -342,19 +336,3 @@ class Wrapper(SubsetSelector, method="wrapper-c45"):
         self
         """
         return self._fit(X, y, groups, sample_weight)
-
-    @classmethod
-    def _parameters(cls) -> Sequence[Parameter]:
-        of_any = {parameter.name: parameter for method in _WRAPPERS.values() for parameter in method.parameters}
-        return Parameter("learner", object, next(iter(_WRAPPERS)), _LEARNERS), *of_any.values()
-
-    def _method(self, params: Params) -> Method:
-        method: Method | None
-        if not isinstance(learner := params["learner"], str) or learner in _NAMED:
-            method = CUSTOM_WRAPPER
-        elif (method := _WRAPPERS.get(params.pop("learner"))) is None:
-            raise InputError(f"Unknown learner {learner!r}. Give {_LEARNERS}.")
-        for name in params.keys() - method.defaults.keys():  # the options of other learners
-            if params[name] == self._defaults[name]:
-                del params[name]
-        return method

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fsparity.evaluation.advice import Advice, Assessment
 
 
-@click.command(epilog=f"FILE: {FILE_HELP} Without --method, every method that takes the target is tried.")
+@click.command(epilog=f"FILE: {FILE_HELP} Without --method, all that take the target run, except classifier-*.")
 @click.argument("file", type=PATH, metavar="FILE")
 @click.option(
     "--budget",

@@ -4,6 +4,7 @@ Weka repeats the cross-validation, up to five times, while the measure still var
 gets the same folds.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable
 
 import numpy as np
@@ -37,31 +38,18 @@ class _InWekasFolds:
         return mean
 
 
-class CrossValidatedMerit(SubsetEvaluator):
-    def __init__(
-        self,
-        table: Table,
-        params: Params,
-        workers: Workers,
-        learner: Callable[[Table, Folds, Params, Workers], Learner],
-        metric: Callable[[Table, Params], Metric],
-    ) -> None:
-        self.n_features, self._metric, self._workers = table.n_features, metric(table, params), workers
-        self._counting_mistakes: Learner | None = None
-        if params["cv"] is None:
-            folds = make_folds(table, params["folds"], params["seed"], workers)
-            trained = learner(table, folds, params, workers)
-            self._mean_measure = _InWekasFolds(table, folds, trained, self._metric, params["threshold"]).mean_measure
-            self._counting_mistakes = trained if self._metric.is_error_rate else None
-        else:
-            from fsparity.native.evaluators.wrapper_splits import OnSplits
-            from fsparity.scikit.splits import splits_of
+class LearnersMerit(SubsetEvaluator):
+    """A subset's merit follows from the measure of a learner's predictions. A subclass says on which rows."""
 
-            splits, made = splits_of(table, params["cv"]), lambda rows, own: learner(rows, own, params, workers)
-            self._mean_measure = OnSplits(table, splits, made, self._metric).mean_measure
+    def __init__(self, table: Table, metric: Metric, workers: Workers) -> None:
+        self.n_features, self._metric, self._workers = table.n_features, metric, workers
+        self._counting_mistakes: Learner | None = None
         # Searches often come back to a subset, or expand one twice.
         self._known: dict[bytes, float] = {}
         self._known_children: dict[tuple[bytes, bytes], Floats] = {}
+
+    @abstractmethod
+    def mean_measure(self, members: Indices) -> float: ...
 
     def merit(self, members: Indices) -> float:
         return float(self._merits(members, np.array([NO_FLIP]), len(members))[0])
@@ -87,5 +75,31 @@ class CrossValidatedMerit(SubsetEvaluator):
 
     def _known_mean_measure(self, members: Indices) -> float:
         if (key := members.tobytes()) not in self._known:
-            self._known[key] = self._mean_measure(members)
+            self._known[key] = self.mean_measure(members)
         return self._known[key]
+
+
+class CrossValidatedMerit(LearnersMerit):
+    def __init__(
+        self,
+        table: Table,
+        params: Params,
+        workers: Workers,
+        learner: Callable[[Table, Folds, Params, Workers], Learner],
+        metric: Callable[[Table, Params], Metric],
+    ) -> None:
+        super().__init__(table, metric(table, params), workers)
+        if params["cv"] is None:
+            folds = make_folds(table, params["folds"], params["seed"], workers)
+            trained = learner(table, folds, params, workers)
+            self._mean_measure = _InWekasFolds(table, folds, trained, self._metric, params["threshold"]).mean_measure
+            self._counting_mistakes = trained if self._metric.is_error_rate else None
+        else:
+            from fsparity.native.evaluators.wrapper_splits import OnSplits
+            from fsparity.scikit.splits import splits_of
+
+            splits, made = splits_of(table, params["cv"]), lambda rows, own: learner(rows, own, params, workers)
+            self._mean_measure = OnSplits(table, splits, made, self._metric).mean_measure
+
+    def mean_measure(self, members: Indices) -> float:
+        return self._mean_measure(members)

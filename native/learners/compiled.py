@@ -24,6 +24,7 @@ Memory = TypeVar("Memory")
 _EFFORT_A_SLICE = 2**21
 _CELLS_WORTH_THREADS = 2**12
 _PIECES_A_THREAD = 4
+_NO_THRESHOLD = -1.0  # for a batch that pauses, whose caller decides on the repeats
 
 
 class CompiledLearner(Learner, Generic[Memory]):
@@ -41,9 +42,7 @@ class CompiledLearner(Learner, Generic[Memory]):
         """Run the batch's trials for one slice, and return the memory for the next slice."""
 
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
-        batch = new_batch(
-            members, np.array([NO_FLIP]), len(members), self.columns, self.params["threshold"], with_probabilities
-        )
+        batch = new_batch(members, np.array([NO_FLIP]), len(members), self.columns, _NO_THRESHOLD, with_probabilities)
         batch.cursor[PAUSES] = True
         patterns = empty_patterns(self.columns, len(members))
         for repeat in range(MAX_REPEATS):

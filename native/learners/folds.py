@@ -13,6 +13,8 @@ from fsparity.plumbing.errors import InputError
 from fsparity.tabular.table import Table
 
 MAX_REPEATS = 5
+UNSHUFFLED = -1
+"""A trial with this state trains on its rows in their own order."""
 
 
 class Folds(NamedTuple):
@@ -80,7 +82,8 @@ def training_rows(folds: Folds, trial: int) -> Indices:
     first = folds.bounds[trial - trial % folds.n_folds]
     own = fold_of(folds, trial)
     training = np.append(folds.rows[first : own.start], folds.rows[own.stop : first + folds.n_samples])
-    shuffle(folds.states[trial : trial + 1].copy(), training)
+    if folds.states[trial] != UNSHUFFLED:
+        shuffle(folds.states[trial : trial + 1].copy(), training)
     return training
 
 
@@ -94,7 +97,8 @@ def list_training_rows(folds: Folds, trial: int) -> Indices:
         training[position - first] = folds.rows[position if position < start else position + held_out]
     state = np.empty(1, np.int64)
     state[0] = folds.states[trial]
-    shuffle_one_by_one(state, training)
+    if state[0] != UNSHUFFLED:
+        shuffle_one_by_one(state, training)
     return training
 
 

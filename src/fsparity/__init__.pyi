@@ -1,6 +1,8 @@
 from . import parity as parity
 from . import study as study
 from .api.applying import apply as apply
+from .api.estimators.classifiers import ClassifierRanker as ClassifierRanker
+from .api.estimators.classifiers import ClassifierSubset as ClassifierSubset
 from .api.estimators.discretizer import Discretizer as Discretizer
 from .api.estimators.rankers import CMIM as CMIM
 from .api.estimators.rankers import FSP as FSP

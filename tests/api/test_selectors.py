@@ -16,12 +16,16 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import fsparity as fs
 from fsparity.api.estimators.base import Selector
 from fsparity.api.estimators.reference import RUNNING
+from fsparity.api.estimators.with_learner import WithLearner
 from fsparity.catalogue import METHODS
 from fsparity.model.parameters import Parameter
 
 CLASSES = [each for name in fs.__all__ if inspect.isclass(each := getattr(fs, name)) and issubclass(each, Selector)]
 SELECTORS = {each._declared.id: each() for each in CLASSES} | {
-    method.id: fs.Wrapper(method.learner.id) for method in METHODS.values() if method.learner
+    method.id: each(learner=learner)
+    for each in CLASSES
+    if issubclass(each, WithLearner)
+    for learner, method in each._by_learner().items()
 }
 X, Y = load_iris(return_X_y=True, as_frame=True)
 
@@ -41,8 +45,17 @@ def test_a_constructor_agrees_with_its_declaration(selector):
     assert selector(**given).get_params(deep=False) == given
 
 
+def inapplicable_checks(estimator):
+    reason = "Weka's split deals out rows, so the copies of a row may part where one weighted row cannot"
+    checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+    return dict.fromkeys(checks, reason) if isinstance(estimator, fs.ClassifierSubset) else {}
+
+
 @pytest.mark.filterwarnings("ignore:No features were selected")
-@parametrize_with_checks([*SELECTORS.values(), fs.SVMRFE(solver="fast"), fs.Discretizer()])
+@parametrize_with_checks(
+    [*(each() for each in CLASSES), fs.Wrapper("knn"), fs.Wrapper("nb"), fs.SVMRFE(solver="fast"), fs.Discretizer()],
+    expected_failed_checks=inapplicable_checks,
+)
 def test_scikit_learn_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
     check(estimator)

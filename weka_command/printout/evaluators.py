@@ -115,6 +115,7 @@ def _classifier_for_attributes(run: Run) -> Iterator[str]:
 def _classifier_for_subsets(run: Run) -> Iterator[str]:
     typed, measure = run.evaluator, f"\tSubset evaluation: {_measure(run, 'classification error')}"
     held_out = f"Percentage split: {typed.text('-P', '90')}" if typed.has("-percentage-split") else "Training data"
+    held_out = held_out if typed.has("-T") else "none"
     yield from ("\tClassifier Subset Evaluator", *_learner(run), f"\tHold out/test set: {held_out}")
     yield measure.replace("evaluation: area under the precision-recall", "evalation: area under the precision-recal")
     yield ""

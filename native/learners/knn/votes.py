@@ -71,7 +71,7 @@ def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
             for neighbour in range(count):
                 least = min(least, ballot.ranks[neighbour] if ballot.ranks[neighbour] > taken else _BEYOND_ALL)
         if least == _BEYOND_ALL:
-            return winner(ballot, at_run_time(0))
+            return max(winner(ballot, at_run_time(0)), 0)  # with no training row at all, the first class wins
         for neighbour in range(count):
             if ballot.ranks[neighbour] == least:
                 add_votes(ballot, counts, ballot.neighbours[neighbour])
@@ -90,6 +90,7 @@ def vote_of_twins(ballot: Ballot, counts: Indices, pattern: int) -> int:
 @step
 def write_probabilities(votes: Indices, n_training: int, probabilities: Floats) -> None:
     """Fill in `probabilities` as Weka does: start each class at 1 / `n_training`, and add the votes one by one."""
+    n_training = max(n_training, 1)
     total = len(votes) / n_training
     for label in range(len(votes)):
         probabilities[label] = 1 / n_training
