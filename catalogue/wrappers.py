@@ -103,7 +103,8 @@ _FOR_SUBSETS = replace(
             Fixed("-H", ("Click to set hold out or test instances",), names="a hold-out file", ignored_with="-T"),
         ),
         learner_flag="-B",
-        never_ends=_NEVER_ENDS,
+        # Every measure is NaN if the held-out rows have no label or no weight.
+        never_ends=(*_NEVER_ENDS, {"full_ranking": True, "hold_out": lambda held: held is not False}),
     ),
     parameters=(
         Parameter(
