@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from fsparity.model.method import Method
+from fsparity.model.weka_classes import LEARNERS, ONLY_IN_WEKA, role_of
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.plumbing.suggest import choose_from
@@ -27,6 +28,14 @@ def find_method(method_id: str) -> Method:
 
 def choose_method(name: object, others: Collection[str] = ()) -> str:
     """Return the remedy for an unknown method, which suggests one of ours or of `others`."""
+    short = str(name).strip().partition(" ")[0].rpartition(".")[2]
+    native = {part.weka.short_name for method in METHODS.values() for part in method.parts if part.weka}
+    if short in {*LEARNERS, *ONLY_IN_WEKA["weka39"], *ONLY_IN_WEKA["weka36"]} - native - {"OneR"}:  # also our ranker
+        option = "--weka-search " if role_of(short) == "search" else "--weka-evaluator "
+        scheme = f"'WrapperSubsetEval -B {short}'" if short in LEARNERS else short
+        return (
+            f"Weka has the {role_of(short)} {short}, and fsparity does not. Give {option}{scheme} with --backend weka."
+        )
     synonyms: dict[str, str] = {}
     for method in reversed(METHODS.values()):  # so the first of the methods that share a class wins
         parts = (method.evaluator, method.learner, method.searches[0])

@@ -188,6 +188,9 @@ def _taking(
 ) -> list[Method]:
     if table is not None and (abs(table.values) == math.inf).any():
         methods = [each for each in methods if each.numbers(params[each.id] | {"target_type": target_type}) == "any"]
+    if table is not None and table.weights is not None:
+        settings = ((each, each.resolve(params[each.id])) for each in methods)
+        methods = [each for each, own in settings if each.takes_weights(own) and each.evaluator.accepts.heeds_weights]
     if target_type != "numeric":
         return methods
     return [each for each in methods if "numeric" in each.targets(each.resolve(params[each.id]))]

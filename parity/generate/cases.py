@@ -148,7 +148,7 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
     if wanted.vary and draw(sometimes(5)):
         table = draw(with_extreme_numbers(table, method.numbers(params | {"target_type": target_type})))
     if method.takes_weights(method.defaults | params) and (wanted.weighted or (wanted.vary and draw(sometimes(4)))):
-        table = draw(with_weights(table))
+        table = draw(with_weights(table, with_zeros=not params.get("full_ranking")))
     if not method.evaluator.under(method.defaults | params).accepts.missing_values:
         table = replace(table, values=np.where(np.isnan(table.values), 0, table.values))
     case = fitted_to(table, method, (method.defaults | params))

@@ -46,8 +46,11 @@ def with_file_traits(draw: st.DrawFn, table: Table, fewest_labelled: int, as_arf
 
 
 @st.composite
-def with_weights(draw: st.DrawFn, table: Table) -> Table:
-    """Weigh the rows by counts, by fractions that tie or by any numbers, with or without zeros, on any scale."""
+def with_weights(draw: st.DrawFn, table: Table, with_zeros: bool) -> Table:
+    """Weigh the rows by counts, by fractions that tie or by any numbers, on any scale.
+
+    Zeros can make a merit NaN, on which Weka's greedy ranking loops for ever, so that search must do without them.
+    """
     rng, n_rows = np.random.default_rng([draw(st.integers(0, 2**32)), table.n_samples]), table.n_samples
     kinds = (
         rng.integers(1, 6, n_rows),
@@ -58,9 +61,8 @@ def with_weights(draw: st.DrawFn, table: Table) -> Table:
         np.full(n_rows, 0.7),
     )
     weights = kinds[draw(st.integers(0, len(kinds) - 1))] * draw(st.sampled_from([1.0] * 6 + [0.05, 40.0, 1e6]))
-    # If only one fold had any weight, merits would be NaN, on which Weka's greedy ranking loops for ever.
-    n_zeros = int(draw(st.sampled_from([0, 0, 0, 0.1, 0.4])) * max(table.is_labelled.sum() - 2, 0) + 0.3)
-    weights[rng.permutation(n_rows)[:n_zeros]] = 0
+    weights[with_zeros & (rng.random(n_rows) < draw(st.sampled_from([0, 0, 0, 0.1, 0.6])))] = 0
+    weights[table.is_labelled.argmax()] += not weights[table.is_labelled].any()
     return replace(table, weights=unless_all_one(weights.astype(np.float64)))
 
 

@@ -62,6 +62,12 @@ def test_only_a_misspelling_gets_a_suggestion(role, name, message):
         from_weka(*PLACES[role](name))
 
 
+@pytest.mark.parametrize("name", ["SMO", "weka.classifiers.trees.RandomForest", "RaceSearch", "ScatterSearchV1"])
+def test_such_a_class_is_no_misspelt_method(name):
+    with pytest.raises(InputError, match=r"Unknown method [^?]*--backend weka[^?]*$"):
+        fsparity.select([[0], [1]], [0, 1], name)
+
+
 @pytest.mark.parametrize(
     ("evaluator", "search"),
     [
