@@ -7,7 +7,7 @@ export FSPARITY_FEAST_PATH ?= $(abspath $(wildcard ../shared/data/feast-2.0.tar.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-quick test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
-.PHONY: bench bench-short bench-command bench-release bench-limits bench-studies bench-states bench-feast peers peers-parity witnesses reproduction
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-large bench-studies bench-states bench-feast peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -73,6 +73,9 @@ bench-release: dev
 
 bench-limits: dev
 	$(BIN)/python -m benchmarks.limits
+
+bench-large: dev
+	$(BIN)/python -m benchmarks.large
 
 bench-studies: dev
 	$(BIN)/python benchmarks/studies.py

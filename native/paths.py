@@ -35,7 +35,8 @@ class _Price(NamedTuple):
 
 _OF_LOADING = _Price(0.5, 12)
 _OF_COMPILING = _Price(2.5, 30)  # less than compiling takes, as the cache serves every later run
-_BYTES_OF_NUMBA, _BYTES_A_ROW_BESIDE_NUMBA = 130_000_000, 64
+_BYTES_OF_NUMBA, _BYTES_A_ROW_BESIDE_NUMBA = 135_000_000, 32
+_MOST_SORTED = 500_000  # plain Python takes two seconds to rank this many columns as Weka does
 _IF_THIN = 8  # kernels speed up only a part of the work on such a table
 
 _demanded: ContextVar[Path | None] = ContextVar("demanded", default=None)
@@ -90,7 +91,7 @@ def choose(table: Table, method: Method, params: Params) -> PathChoice:
     if demanded == "numpy" or (table.blocked is not None and not _has_room_for_kernels(table.blocked)):
         return PathChoice("numpy")
     usage, law = _usage[_key(method)], method.cost.numpy
-    if demanded is None and law is not None and not usage.is_compiled:
+    if demanded is None and law is not None and not usage.is_compiled and table.n_features <= _MOST_SORTED:
         n_rows = n_stored(table) / table.n_features if is_thin(table) else table.n_samples
         share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
         if not has_paid_for_kernels(table, method, share * law.seconds(table.n_features, n_rows)):

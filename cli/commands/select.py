@@ -1,12 +1,14 @@
 """`fsparity select` runs one method on a user's file."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from fsparity.catalogue import METHODS, find_method
+from fsparity.cli.block_options import BlockOptions
 from fsparity.cli.console import err, print_json, showing_progress
 from fsparity.cli.method_options import BACKEND_HELP, MethodOptions, Printing, backends_of
 from fsparity.cli.option_groups import PATH, option, with_option_groups
@@ -99,6 +101,7 @@ def select(
     outputs: Outputs,
     printing: Printing,
     running: Running,
+    blocks: BlockOptions,
     reading: GroupedTableOptions,
 ) -> None:
     """Select or rank the features of a table."""
@@ -121,7 +124,7 @@ def select(
     outputs.check(file)
     _check_path_is_known(method, params, backend, outputs.shows_path, outputs.plot is not None)
     door = door_for(method, {"as_original": setting.as_original} | given)
-    table = reading.read(file, door is LITERAL)
+    table = blocks.read(partial(reading.read, file, door is LITERAL), method, backend, params)
     if typed:
         from fsparity.weka_syntax.reading import within
 
@@ -176,12 +179,13 @@ def _mention_filler(selection: "Selection") -> None:
 
 
 def _mention_collapsed_columns(table: "Table", method: Method, params: Params) -> None:
+    from fsparity.blocks.matrix import stored_in
     from fsparity.fitting.admission import with_target_as_taken
     from fsparity.plumbing.messages import some_of
 
     target_type = with_target_as_taken(table, method, params).target_type
     preparation = method.evaluator.under(params | {"target_type": target_type}).preparation
-    if preparation is None or not preparation.may_collapse or table.is_sparse:
+    if preparation is None or not preparation.may_collapse or stored_in(table.values) is not None:
         return
 
     from fsparity.api.uncut import collapsed_columns

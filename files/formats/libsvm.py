@@ -42,8 +42,8 @@ def read_libsvm(text: Text, request: Request) -> Contents:
     first, n_stored = int(not stored[label + 1]), int(stored[label + 1 :].sum())
     if request.saved is None and values.shape[1] > max(_WIDEST_IF_NEARLY_EMPTY, _MOST_COLUMNS_A_VALUE * n_stored):
         raise InputError(
-            f"The indices reach {values.shape[1] - label - 2:,}, though the file has only {n_stored:,} values, so nearly "
-            "every column is empty. Check that index, or number the features afresh from 1."
+            f"The indices reach {values.shape[1] - label - 2:,}, though the file has only {n_stored:,} values, so "
+            "nearly every column is empty. Check that index, or number the features afresh from 1."
         )
     indices = range(first, values.shape[1] - label - 1)
     unmentioned = [name for name in wanted if int(name.removeprefix("att_")) not in indices]

@@ -50,6 +50,9 @@ iris @ConsistencySubsetEval -s @RankSearch
 ionosphere @SVMAttributeEval -C 0.5 -Y 30 -Z 8 -s @Ranker
 iris @WrapperSubsetEval -s @BestFirst -B %trees.J48 -E AUC -IRClass 2 -- -C 0.1 -M 3
 labor @WrapperSubsetEval -s @GreedyStepwise -x 3 -B %bayes.NaiveBayes -E F-MEAS
+iris @ClassifierAttributeEval -L -B %bayes.NaiveBayes -E AUC -IRClass 2
+iris @ClassifierSubsetEval -s @BestFirst -B %bayes.NaiveBayes -T -E AUPRC
+cpu @ClassifierSubsetEval -s @GreedyStepwise -B %lazy.IBk -percentage-split -P 70
 cpu @WrapperSubsetEval -s @BestFirst -B %lazy.IBk -E CORR-COEFF -- -K 3
 """.strip().splitlines()
 
@@ -82,8 +85,8 @@ def test_every_class_has_its_printout_and_its_echo():
     evaluators = {method.evaluator.weka.short_name for method in in_weka}
     searches = {search.weka.short_name for method in in_weka for search in method.searches}
     learners = {method.learner.weka.short_name: method.learner.weka.name for method in in_weka if method.learner}
-    assert (evaluators <= EVALUATOR_LINES.keys(), searches, learners) == (True, SEARCH_LINES.keys(), echo.LEARNERS)
-    assert echo._ECHOES.keys() >= evaluators | searches | learners.keys()
+    assert (evaluators, searches, learners) == (EVALUATOR_LINES.keys(), SEARCH_LINES.keys(), echo.LEARNERS)
+    assert echo._ECHOES.keys() == evaluators | searches | learners.keys()
 
 
 def test_it_needs_no_java_and_passes_over_javas_own_options(run_command, weka_samples, monkeypatch, tmp_path):
