@@ -123,6 +123,7 @@ FEAST = Method(
         ),
     ),
     m_code="feast",
+    runs_only_if_named=True,
     cost=Cost("nm²", Law(1e-3, 3e-3, 0.5, 1.9), Law(0.03, 0.04, 1, 2), Law(2e-3, 0.1, 1, 2)),
     recorded_apart=(
         *({"criterion": name} for name in _CRITERIA),

@@ -25,6 +25,8 @@ class Method:
     title: str
     also_called: tuple[str, ...] = ()
     """A mistaken id is matched against these usual names, as well as against the title and Weka's classes."""
+    same_as: str | None = None
+    """If the method is only a name for a setting of another, this is the other's id. They share recorded outputs."""
     evaluator: Evaluator
     searches: tuple[Search, ...]
     """The default search comes first. If there are several, the parameter `search` chooses one."""

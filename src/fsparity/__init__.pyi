@@ -5,6 +5,7 @@ from .api.estimators.classifiers import ClassifierRanker as ClassifierRanker
 from .api.estimators.classifiers import ClassifierSubset as ClassifierSubset
 from .api.estimators.discretizer import Discretizer as Discretizer
 from .api.estimators.rankers import CMIM as CMIM
+from .api.estimators.rankers import FEAST as FEAST
 from .api.estimators.rankers import FSP as FSP
 from .api.estimators.rankers import JMI as JMI
 from .api.estimators.rankers import MRMR as MRMR

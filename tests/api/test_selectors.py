@@ -71,7 +71,7 @@ def test_a_selector_has_its_methods_parameters_and_defaults(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_grid_search_clone_and_pickle_on_both_backends(method):
+def test_grid_search_clone_and_pickle_on_both_backends(method, original_of_method):
     selector, rows = clone(SELECTORS[method]), slice(None, None, 4)
     if METHODS[method].output({}) == "ranking":
         selector.set_params(n_features_to_select=2)
