@@ -22,6 +22,7 @@ from fsparity.plumbing.sizes import as_size
 _SAMPLE_CHARACTERS = 100_000
 _CHARACTERS_AT_ONCE = 1_000_000
 _CHUNKS_A_SAMPLE = 16
+_WELL_PAST_READING_AHEAD = 1 << 18  # only then does the place in a gzipped file tell how much of it is done
 _LIKELY_ENCODINGS = (
     "cp1252 for Western European Windows, cp1250 for Central European, cp1251 for Russian, gbk or big5 for Chinese, "
     "cp932 for Japanese or cp949 for Korean"
@@ -113,7 +114,8 @@ def _surveyed(text: Text, stored_size: int, site: Site | None) -> Text:
                 n_sampled, n_lines = n_sampled + len(chunk), n_lines + (own_lines := chunk.count("\n"))
                 n_cells += own_lines + max(map(chunk.count, ",;\t| "))
                 expected = size * stored_size // stored.tell()
-                _check_estimate(expected, n_lines * expected // n_sampled, n_cells * expected // n_sampled, site)
+                if stored.tell() >= min(stored_size, _WELL_PAST_READING_AHEAD):
+                    _check_estimate(expected, n_lines * expected // n_sampled, n_cells * expected // n_sampled, site)
                 advance("Checking the text", stored.tell(), stored_size)
     n_cells = n_cells * size // max(1, n_sampled)
     return replace(text, ends_mid_line=line_length > 0, size=size, holds_apostrophe=holds_apostrophe, n_cells=n_cells)

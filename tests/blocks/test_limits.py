@@ -13,6 +13,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -64,9 +65,9 @@ def mat(path):
 
 ARFF = "@relation r\n@attribute a numeric\n@attribute y {p,q}\n@data\n"
 TOO_LARGE = {
-    "big.csv.gz": (lambda path: packed(path, "a,b,y\n", "1.25,2.5,p\n"), r"GB of text.*--memory-limit"),
-    "big.arff.gz": (lambda path: packed(path, ARFF, "1.25,p\n"), r"GB of text.*--memory-limit"),
-    "big.libsvm.gz": (lambda path: packed(path, "", "1 1:0.5 7:2\n"), r"GB of text.*--memory-limit"),
+    "big.csv.gz": (lambda path: packed(path, "a,b,y\n", "1.25,2.5,p\n"), r"(4.[6-9]|5.0) GB of text.*--memory-limit"),
+    "big.arff.gz": (lambda path: packed(path, ARFF, "1.25,p\n"), r"(4.[6-9]|5.0) GB of text.*--memory-limit"),
+    "big.libsvm.gz": (lambda path: packed(path, "", "1 1:0.5 7:2\n"), r"(4.[6-9]|5.0) GB of text.*--memory-limit"),
     "blank.csv.gz": (lambda path: packed(path, "a,b,y\n", "\n"), "blank characters in a row"),
     "long.xlsx": (lambda path: workbook(path, b"<row/>" * 30_000_000), "more than 1,048,576 rows"),
     "big.parquet": (parquet, r"1,000,000 rows of 400 columns takes 6.4 GB.*--memory-limit"),
@@ -144,7 +145,7 @@ def test_the_whole_process_stays_within_the_limit(large_file, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert int(done.stdout.split()[-1]) * 1024 <= 1.1 * 200e6
-    assert pq.read_table(tmp_path / "out.parquet").equals(pq.read_table(large_file, columns=["x0", "y"]))
+    assert pd.read_parquet(tmp_path / "out.parquet").equals(pd.read_parquet(large_file, columns=["x0", "y"]))
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
