@@ -6,7 +6,6 @@ import os
 import re
 import resource
 import sys
-import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,9 +20,7 @@ from threadpoolctl import threadpool_limits
 import fsparity
 from benchmarks.workloads import Workload, part
 from fsparity.bridge.tools import shutdown
-from fsparity.native.paths import taking
-from fsparity.native.runtime.jit import compiler_clock
-from fsparity.parity.timing import repeated
+from fsparity.parity.stopwatch import own_seconds, timed_once, timed_runs
 
 Fit = Callable[[Workload], tuple[Any, float | None]]
 """A fit returns the selection, and the seconds to count, or None to count the whole call."""
@@ -42,15 +39,12 @@ class Timing:
 
 
 def through_select(method: str, backend: str = "native", threads: int = 1, **params: Any) -> Fit:
-    """Make a fit that calls `select`.
-
-    Native is charged the whole call, with its input checks. A tool is charged only its fit, without the transfer.
-    """
+    """Make a fit that calls `select`, with its input checks."""
 
     def fit(workload: Workload) -> tuple[Any, float | None]:
         X, y, categorical = workload
         result = fsparity.select(X, y, method, backend=backend, categorical=categorical, n_jobs=threads, **params)
-        return result.columns, None if backend == "native" else result.seconds
+        return result.columns, own_seconds(result)
 
     return fit
 
@@ -73,24 +67,12 @@ def _peak_bytes(process: psutil.Process) -> int:
 def _serve(fit: Fit, workload: Workload, warm_up: Workload, threads: int, pipe: Connection) -> None:
     warnings.simplefilter("ignore")
     numba.set_num_threads(threads)
-    with threadpool_limits(threads), taking("compiled"):
-        fit(warm_up)
+    with threadpool_limits(threads):
+        timed_once(lambda: fit(warm_up))
         _forget_peak()
         before = psutil.Process().memory_info().rss
         pipe.send("warm")
-        found: list[Any] = []
-
-        def run() -> float:
-            compiled, started = compiler_clock.seconds, time.perf_counter()
-            columns, seconds = fit(workload)
-            whole_call = time.perf_counter() - started
-            if not found:
-                pipe.send("finished once")
-            found[:] = [columns]
-            # The full size may need kernels that the warm-up did not.
-            return whole_call - (compiler_clock.seconds - compiled) if seconds is None else seconds
-
-        times, (columns,) = repeated(run), found
+        columns, times = timed_runs(lambda: fit(workload), after_first=lambda: pipe.send("finished once"))
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT
     tool = sum(map(_peak_bytes, psutil.Process().children(recursive=True)))
     shutdown()

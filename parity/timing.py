@@ -1,10 +1,10 @@
 """Times native code beside the original tools on one table, and checks that both select alike."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,17 +14,15 @@ from fsparity.api.doors.plain import usable_part
 from fsparity.catalogue import METHODS, find_method
 from fsparity.model.method import AS_ORIGINAL, Method
 from fsparity.model.parameters import Parameter, Params
-from fsparity.native.paths import taking
 from fsparity.parity.checks import start_result
 from fsparity.parity.compare import compare_selections
+from fsparity.parity.stopwatch import Runs, own_seconds, timed_runs
 from fsparity.plumbing import progress
 from fsparity.plumbing.errors import BackendUnavailableError, InputError, RefusedError, TimeLimitError
 from fsparity.selections.selection import Selection
 from fsparity.source.memory import Columns
 from fsparity.tabular.table import Table
 
-_MOST_RUNS = 7
-_SECONDS_FOR_RUNS = 2.0
 _FRACTION = Parameter("fractions", float, 0.5, "A share of the rows or columns", minimum=0, maximum=1, exclusive=True)
 
 
@@ -75,14 +73,6 @@ class MethodTiming:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
-
-
-def repeated(run: Callable[[], float]) -> list[float]:
-    """Call `run`, which returns its own seconds, up to seven times or until two seconds are spent. Return the times."""
-    times = [run()]
-    while len(times) < _MOST_RUNS and sum(times) < _SECONDS_FOR_RUNS:
-        times.append(run())
-    return times
 
 
 def time_methods(
@@ -164,11 +154,6 @@ def _parts(table: Table, shares: list[float]) -> Iterator[Table]:
     yield from (table.take_columns(np.sort(columns[: max(1, round(share * len(columns)))])) for share in shares)
 
 
-class _Side(NamedTuple):
-    selection: Selection
-    times: list[float]
-
-
 @dataclass(frozen=True)
 class _Race:
     door: Door
@@ -180,8 +165,7 @@ class _Race:
     def on(self, table: Table) -> MethodTiming:
         result = MethodTiming(self.method.id, int(table.is_labelled.sum()), len(table.usable_columns))
         try:
-            with taking("compiled"):
-                native = self._side(table, "native")
+            native = self._side(table, "native")
         except TimeLimitError:
             return replace(result, note="The native fit reached the time limit.")
         result = replace(result, **_figures("native", native))
@@ -192,27 +176,24 @@ class _Race:
         except TimeLimitError:
             result = replace(result, original_seconds=self.time_limit, stopped=True)
         else:
-            verdict = compare_selections(native.selection, original.selection)
+            verdict = compare_selections(native.first, original.first)
             same = verdict.outcome != "mismatch"
             result = replace(result, same=same, note=verdict.detail, **_figures("original", original))
         tool = dispatch.provenance(self.method, self.backend, self.params)
         ratio = result.original_seconds and result.native_seconds and result.original_seconds / result.native_seconds
         return replace(result, backend=tool.backend, version=tool.version, ratio=ratio)
 
-    def _side(self, table: Table, backend: str) -> _Side:
-        """Fit once to warm up, and then several times. A first fit that is long counts, as warming up is lost in it."""
+    def _side(self, table: Table, backend: str) -> Runs[Selection]:
+        def fit() -> tuple[Selection, float | None]:
+            selection = self.door.fit(table, self.method, backend, self.params, time_limit=self.time_limit)
+            return selection, own_seconds(selection)
 
-        def fit() -> Selection:
-            with progress.listening(None):
-                return self.door.fit(table, self.method, backend, self.params, time_limit=self.time_limit)
-
-        first = fit()
-        return _Side(first, [first.seconds] if first.seconds > _SECONDS_FOR_RUNS else repeated(lambda: fit().seconds))
+        return timed_runs(fit)
 
 
-def _figures(name: str, side: _Side) -> dict[str, Any]:
+def _figures(name: str, side: Runs[Selection]) -> dict[str, Any]:
     return {
         f"{name}_seconds": median(side.times),
         f"{name}_range": (min(side.times), max(side.times)),
-        f"{name}_startup_seconds": side.selection.startup_seconds,
+        f"{name}_startup_seconds": side.first.startup_seconds,
     }
