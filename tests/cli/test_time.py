@@ -6,12 +6,12 @@ import pytest
 
 from fsparity import TimeLimitError, time_methods
 from fsparity.api import dispatch
-from fsparity.parity import timing
+from fsparity.parity import stopwatch
 
 
 @pytest.fixture(autouse=True)
 def two_runs(monkeypatch):
-    monkeypatch.setattr(timing, "_MOST_RUNS", 2)
+    monkeypatch.setattr(stopwatch, "_MOST_RUNS", 2)
 
 
 def test_both_sides_are_timed_and_agree_each_on_its_own_backend(run_command, weka_samples, tmp_path):
