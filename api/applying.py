@@ -11,6 +11,7 @@ from fsparity.files.read import as_words, opened_source
 from fsparity.files.reduce import check_positions, reduced, write_reduced
 from fsparity.files.request import Request
 from fsparity.files.write import check_destination
+from fsparity.migrations.matlab_names import features_as_called
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.plumbing.suggest import choose_from
@@ -63,7 +64,7 @@ def apply(selection: Any, data: Any, output: str | os.PathLike[str] | None = Non
         raise InputError("output and the reader's arguments are for a file. Give its path, or leave them out.")
     if isinstance(data, Table):
         whole = data.with_unlabelled or data
-        return whole.take_columns(saved.positions_in(whole.features))
+        return whole.take_columns(saved.positions_in(features_as_called(whole, saved.features)))
     if hasattr(data, "column_names"):
         return data.select(saved.positions_in(data.column_names))
     if hasattr(data, "columns"):

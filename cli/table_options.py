@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 FILE_HELP = "A CSV, TSV, ARFF, libsvm, Excel, Parquet or MATLAB file, or a folder of Parquet. Text may be gzipped."
 
-OUTPUT_ENDINGS = ".csv, .tsv, .arff, .libsvm, .xlsx or .parquet"
+OUTPUT_ENDINGS = ".csv, .tsv, .arff, .libsvm, .xlsx, .parquet or .mat"
 
 _MOST_CLASSES_SHOWN = 8
 
@@ -69,6 +69,11 @@ class LayoutOptions:
         "--encoding", metavar="NAME", help="The text encoding, such as cp1252, if it is not UTF-8."
     )
     sheet: str | None = option("--sheet", metavar="NAME", help="The workbook's sheet.")
+    x_variable: str | None = option("--x-variable", metavar="NAME", help="The matrix of features in a .mat file.")
+    y_variable: str | None = option("--y-variable", metavar="NAME", help="The vector of labels in a .mat file.")
+    names_variable: str | None = option(
+        "--names-variable", metavar="NAME", help="The cell array of the features' names in a .mat file."
+    )
 
     @property
     def given(self) -> dict[str, Any]:
@@ -89,6 +94,7 @@ class TableOptions(LayoutOptions, _RoleOptions):
     def for_a_second_file(self) -> dict[str, Any]:
         """Return the options that also hold for a test file. The first file settles the columns' roles and types."""
         names = {"labels", *(each.name for each in fields(LayoutOptions))}
+        names -= {"x_variable", "y_variable", "names_variable"}  # in the same file, these would be the training rows
         return {name: value for name, value in self.given.items() if name in names}
 
     def read(self, path: Path, as_original: bool = False, **in_blocks: Any) -> "Table":

@@ -54,6 +54,7 @@ def assemble(contents: Contents, request: Request) -> Source:
         ambiguity=contents.ambiguity,
         objection=contents.objection,
         is_file=True,
+        is_matrix=contents.is_matrix,
         cells=contents.cells,
         positions=[*kept, roles.target],
     )

@@ -26,6 +26,7 @@ class Contents:
     dates: frozenset[int] = frozenset()
     is_named: bool = True
     """If this is false, the file has no names, and `names` only numbers the columns."""
+    is_matrix: bool = False
     decimal: str | None = None
     arff: ArffTraits | None = None
     weights: Floats | None = None

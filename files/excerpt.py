@@ -69,6 +69,8 @@ class Excerpt:
     own_rows: Callable[[], Iterator[Sequence[Any]]] | None = None
     arrow: Callable[[], Iterator[Any]] | None = None
     """This function yields the rows as Arrow tables. It is None unless they came from Parquet."""
+    has_target: bool = True
+    """If this is true, the last column is the target."""
 
     @property
     def names(self) -> list[str]:
@@ -121,7 +123,8 @@ def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
     sparse_rows = (np.zeros(table.n_samples, bool) if sparse_rows is None else sparse_rows)[is_data]
     weights = None if table.weights is None else table.weights[is_data]
     if table.origin is None or source is None or source.cells is None:
-        return Excerpt(_headings(table, is_data, with_target, {}), blocks, is_sparse, sparse_rows, weights)
+        headings = _headings(table, is_data, with_target, {})
+        return Excerpt(headings, blocks, is_sparse, sparse_rows, weights, has_target=with_target)
     cells, wanted = source.cells, [source.positions[at] for at in (*table.origin.columns, *[-1] * with_target)]
     columns = [column for column in wanted if column is not None]  # only the target can be lacking
     patterns = {at: cells.date_patterns[column] for at, column in enumerate(columns) if column in cells.date_patterns}
@@ -137,7 +140,7 @@ def excerpt_of(table: Table, with_target: bool = True) -> Excerpt:
 
     arrow = cells.arrow if columns == wanted else None
     in_arrow = None if arrow is None else lambda: _only(is_data, arrow(columns))
-    return Excerpt(headings, blocks, is_sparse, sparse_rows, weights, own_rows, in_arrow)
+    return Excerpt(headings, blocks, is_sparse, sparse_rows, weights, own_rows, in_arrow, with_target)
 
 
 def _only(is_kept: Mask, tables: Iterable[Any]) -> Iterator[Any]:

@@ -50,11 +50,12 @@ _Format = tuple[str, set[str]]
 """A format names its reader, which is imported only for such a file, and the options that it takes."""
 
 _GRID_OPTIONS = {"transpose", "header", "skip_rows", "decimal", "missing", "not_missing"}
-_FORMAT_OPTIONS = _GRID_OPTIONS | {"delimiter", "encoding", "sheet"}
+_MATLAB_OPTIONS = {"x_variable", "y_variable", "names_variable"}
+_FORMAT_OPTIONS = _GRID_OPTIONS | _MATLAB_OPTIONS | {"delimiter", "encoding", "sheet"}
 _DELIMITED: _Format = ("read:read_text", _GRID_OPTIONS | {"delimiter", "encoding"})
 _FORMATS: dict[str, _Format] = {
     ".arff": ("formats.arff:read_arff", {"encoding"}),
-    ".mat": ("formats.matlab:read_matlab", {"transpose"}),
+    ".mat": ("formats.matlab.reader:read_matlab", _MATLAB_OPTIONS | {"transpose", "header"}),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), ("formats.excel:read_excel", _GRID_OPTIONS | {"sheet"})),
     **dict.fromkeys((".parquet", ".pq"), ("formats.parquet:read_parquet", set())),
 }
@@ -81,6 +82,9 @@ def read_table(
     day_first: bool | None = None,
     as_original: bool = False,
     labels: str | os.PathLike[str] | None = None,
+    x_variable: str | None = None,
+    y_variable: str | None = None,
+    names_variable: str | None = None,
     memory_limit: str | None = None,
     scheduler: str | None = None,
     temp_dir: str | os.PathLike[str] | None = None,
@@ -130,6 +134,10 @@ def read_table(
         Whether to mend nothing. Use it where mending refuses a file that `select` is to take as it is.
     labels : str or path, optional
         A second file that holds the target, and perhaps the groups. Its rows are matched to the samples by name.
+    x_variable, y_variable, names_variable : str, optional
+        The variables of a MATLAB file that hold the features, the labels and the features' names. They are needed only
+        if the file can be read in several ways. Without names, or with `header=False`, its columns are called column_1,
+        column_2 and so on.
     memory_limit : str, optional
         The most memory that the whole process may hold, such as "500MB". A large table is then left on disk, and
         `select` and `write_table` work on it in blocks, with the same result.
@@ -150,7 +158,8 @@ def read_table(
     """
     layout = transpose, header, skip_rows, delimiter, decimal, as_words(missing), as_words(not_missing), encoding, sheet
     site = site_for(memory_limit, scheduler, temp_dir)
-    request = Request(target, categorical, drop, *layout, groups, target_type, use, day_first, labels, site)
+    variables = x_variable, y_variable, names_variable
+    request = Request(target, categorical, drop, *layout, *variables, groups, target_type, use, day_first, labels, site)
     with opened_source(path, request) as (contents, source):
         used = request.used(contents.names)
         kept = {at for at, column in enumerate(source.positions[:-1]) if column in used}

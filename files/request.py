@@ -1,7 +1,7 @@
 """This module holds what the caller asked of the reader, and finds the columns that it refers to."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Integral
@@ -59,6 +59,9 @@ class Request:
     not_missing: tuple[str, ...] = ()
     encoding: str | None = None
     sheet: str | None = None
+    x_variable: str | None = None
+    y_variable: str | None = None
+    names_variable: str | None = None
     groups: Column | None = None
     target_type: str = "auto"
     use: Column | Iterable[Column] = ()
@@ -85,6 +88,16 @@ class Request:
     @property
     def missing_words(self) -> frozenset[str]:
         return (MISSING_WORDS - self.real_words).union(self.missing, self.saved.missing if self.saved else (), [""])
+
+    @property
+    def column_names(self) -> list[str]:
+        """Return the names by which the options call columns."""
+        options = self.target, self.groups, self.drop, self.categorical, self.use
+        entries = chain.from_iterable(
+            each if isinstance(each, Collection) and not isinstance(each, str) else [each] for each in options
+        )
+        parts = (part.strip() for entry in entries if isinstance(entry, str) for part in entry.split(","))
+        return [part for part in parts if part not in ("auto", "all") and not part.lstrip("-").isdecimal()]
 
     def used(self, names: Sequence[str]) -> frozenset[int]:
         """Return the positions of the columns that are features whatever they look like."""

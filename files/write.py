@@ -21,6 +21,7 @@ _WRITERS: dict[str, str] = {
     **dict.fromkeys((".libsvm", ".svm", ".libsvm.gz"), "libsvm:write_libsvm"),
     ".xlsx": "excel_writer:write_excel",
     ".parquet": "parquet_writer:write_parquet",
+    ".mat": "matlab.writer:write_matlab",
 }
 
 
@@ -34,8 +35,8 @@ def write_table(table: Table, path: str | os.PathLike[str]) -> None:
     ----------
     table : Table
     path : str or path
-        Its ending names the format: .csv, .tsv, .arff or .libsvm, any of those with .gz, .xlsx or .parquet. ARFF and
-        Parquet also keep column types and the order of levels, and only ARFF keeps the rows' weights.
+        Its ending names the format: .csv, .tsv, .arff or .libsvm, any of those with .gz, .xlsx, .parquet or .mat. ARFF
+        and Parquet also keep column types and the order of levels, and only ARFF keeps the rows' weights.
     """
     write_excerpt(excerpt_of(table), Path(path).expanduser())
 

@@ -96,6 +96,8 @@ class Source:
     objection: str | None = None
     """If no original tool could read the table, the literal door stops with this message."""
     is_file: bool = False
+    is_matrix: bool = False
+    """This is true for a MATLAB file, whose columns can be called by their positions as well as by their names."""
     has_text_labels: bool = False
     frame_types: Mapping[str, Any] | None = None
     cells: Cells | None = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from fsparity.migrations.matlab_names import features_as_called
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import warn
 from fsparity.plumbing.suggest import choose_from
@@ -58,6 +59,7 @@ class DatasetMaker:
 
     folder: Path
     tables: dict[str, Table] = field(default_factory=dict)
+    _as_read: dict[str, Table] = field(default_factory=dict, init=False)
 
     def make(self, entry: DatasetEntry, key: str, block: Block) -> Dataset:
         if (entry.source is None) == (entry.file is None):
@@ -88,11 +90,12 @@ class DatasetMaker:
         table_key = repr((str(path), options))
         if table_key not in self.tables:
             with naming(key):
-                self.tables[table_key] = for_classifying(_as_read_by_the_papers_tools(path, options), "a study").dense()
+                self._as_read[table_key] = read = _as_read_by_the_papers_tools(path, options)
+                self.tables[table_key] = for_classifying(read, "a study").dense()
                 refuse_other_numbers(self.tables[table_key], "finite", "a study's classifier")
         table = self.tables[table_key]
         with naming(f"{key}.relevant"):
-            groups = _relevant_columns(entry.relevant or [], table)
+            groups = _relevant_columns(entry.relevant or [], self._as_read[table_key])
         kept = tuple(column for group in groups for column in group)
         relevant = tuple(tuple(kept.index(column) for column in group) for group in groups)
         record = DatasetRecord(dataset_id(entry), "file", _scoring(entry, key, known_truth=bool(kept)), relevant)
@@ -168,6 +171,7 @@ def _relevant_columns(relevant: list[Any], table: Table) -> list[list[int]]:
 def _column(name: Any, table: Table) -> int:
     if type(name) is int and 0 <= name < table.n_features:
         return name
-    if name not in table.features:
+    features = features_as_called(table, [str(name)])
+    if name not in features:
         raise InputError(f"The table has no feature {name!r}. {choose_from(name, table.features)}")
-    return table.features.index(name)
+    return features.index(name)

@@ -94,6 +94,9 @@ class ReadOptions(_Section):
     not_missing: list[str] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    x_variable: str | None = None
+    y_variable: str | None = None
+    names_variable: str | None = None
     target_type: Literal["auto", "classes"] | None = None
 
 

@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from in_blocks import signal_and_noise
+from matlab_files import new_73
 
 from fsparity import InputError, read_table
 from fsparity.plumbing import memory
@@ -63,6 +64,12 @@ def mat(path):
     )
 
 
+def mat_73(path):
+    with new_73(path) as file:
+        for name, shape in ("obs", (30_000, 30_000)), ("grp", (1, 30_000)):
+            file.create_dataset(name, shape, float, chunks=True).attrs["MATLAB_class"] = b"double"
+
+
 ARFF = "@relation r\n@attribute a numeric\n@attribute y {p,q}\n@data\n"
 TOO_LARGE = {
     "big.csv.gz": (lambda path: packed(path, "a,b,y\n", "1.25,2.5,p\n"), r"(4.[6-9]|5.0) GB of text.*--memory-limit"),
@@ -72,6 +79,7 @@ TOO_LARGE = {
     "long.xlsx": (lambda path: workbook(path, b"<row/>" * 30_000_000), "more than 1,048,576 rows"),
     "big.parquet": (parquet, r"1,000,000 rows of 400 columns takes 6.4 GB.*--memory-limit"),
     "big.mat": (mat, "30,000 rows of 30,000 columns takes 14 GB"),
+    "big-7.3.mat": (mat_73, "30,000 rows of 30,000 columns takes 14 GB"),
     "wide.libsvm": (lambda path: path.write_text("1 1:1 4999999:2\n0 2:1\n1 1:2\n0 3:1\n"), "indices reach 4,999,999"),
 }
 

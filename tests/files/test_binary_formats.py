@@ -115,7 +115,7 @@ def test_matlab(tmp_path, variables, classes):
 @pytest.mark.parametrize(
     ("variables", "message"),
     [
-        ({"fea": X}, "holds 'fea'. Save the features as X"),
+        ({"fea": X}, r"holds fea \(3x2 \w+\). No vector has a label.*--target -1"),
         ({"X": X, "Y": [0, 1]}, "3 samples but Y has 2 labels.*--transpose"),
         ({"X": X, "Y": np.eye(3)}, "not a vector"),
         ({"X": X * 1j, "Y": [0, 1, 0]}, "real numbers"),

@@ -184,7 +184,7 @@ def test_rows_of_the_header_are_not_copied(name, copy, inputs):
 
 def test_matlabs_integers_keep_their_digits(copy):
     savemat("in.mat", {"X": np.array([[2**53 + 1], [2**53 + 3]]), "Y": [0, 1]})
-    assert copy("in.mat", "out.csv") == {"x0": ["9007199254740993", "9007199254740995"], "Y": ["0", "1"]}
+    assert copy("in.mat", "out.csv") == {"column_1": ["9007199254740993", "9007199254740995"], "Y": ["0", "1"]}
 
 
 def test_a_large_file_that_has_changed_is_not_copied_from(tmp_path, monkeypatch):
