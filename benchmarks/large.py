@@ -27,13 +27,13 @@ class Command(NamedTuple):
 
 
 def _write(path: Path, n_rows: int, n_columns: int) -> None:
-    """Write normal doubles. Every other column moves with the class, so its codes must be kept."""
+    """Write normal doubles. One column in five moves with the class, so its codes must be kept."""
     import numpy as np
     import pyarrow as pa
     import pyarrow.parquet
 
     rng = np.random.default_rng(0)
-    shifts = rng.random(n_columns) * (np.arange(n_columns) % 2)
+    shifts = rng.random(n_columns) * (np.arange(n_columns) % 5 == 1)
     schema = pa.schema([*((f"x{column}", pa.float64()) for column in range(n_columns)), ("class", pa.int64())])
     with pyarrow.parquet.ParquetWriter(path, schema, use_dictionary=False) as writer:
         for start in range(0, n_rows, _ROWS_A_GROUP):

@@ -94,8 +94,12 @@ class Site(ABC):
         return max(1, min(self.most_cells, self.free_bytes // need.per_cell))
 
     @abstractmethod
+    def check_column(self, n_rows: int, need: Need) -> None:
+        """Raise if the work on one column would not fit where it is to run."""
+
+    @abstractmethod
     def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
-        """Return the most cells of a block and the threads that may each hold one. Raise if no column would fit."""
+        """Return the most cells of a block, which are at least a column's, and how many threads may each hold one."""
 
     @abstractmethod
     def gathers(self, needed: int) -> bool:

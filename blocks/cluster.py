@@ -1,6 +1,7 @@
 """On Dask, each job is a task. Dask places the tasks, spills what they keep, and runs them again if a worker dies."""
 
 import os
+import sys
 import uuid
 import weakref
 from collections.abc import Callable, Sequence
@@ -62,15 +63,20 @@ class Cluster(Site):
     def n_workers(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
-        need, workers = need._replace(fixed=0), self._client.scheduler_info()["workers"].values()
-        of_a_thread = [worker["memory_limit"] // worker["nthreads"] for worker in workers if worker["memory_limit"]]
-        if not of_a_thread:
-            return self.most_cells, 1
-        if (needed := need.of(n_rows, n_rows)) > (least := min(of_a_thread)):
+    @property
+    def _bytes_of_a_thread(self) -> int:
+        workers = self._client.scheduler_info()["workers"].values()
+        limited = [worker["memory_limit"] // worker["nthreads"] for worker in workers if worker["memory_limit"]]
+        return int(min(limited, default=sys.maxsize))
+
+    def check_column(self, n_rows: int, need: Need) -> None:
+        if (needed := need._replace(fixed=0).of(n_rows, n_rows)) > (own := self._bytes_of_a_thread):
             remedy = "Give the workers more memory, or fewer threads."
-            raise TooLargeError(f"A worker's thread on a column of {n_rows:,} rows", needed, least, remedy)
-        return min(self.most_cells, (int(_SHARE_OF_A_WORKER * least) - need.per_row * n_rows) // need.per_cell), 1
+            raise TooLargeError(f"A worker's thread on a column of {n_rows:,} rows", needed, own, remedy)
+
+    def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
+        fitting = (int(_SHARE_OF_A_WORKER * self._bytes_of_a_thread) - need.per_row * n_rows) // need.per_cell
+        return min(self.most_cells, max(fitting, n_rows)), 1
 
     def gathers(self, needed: int) -> bool:
         return False

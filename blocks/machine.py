@@ -7,15 +7,19 @@ from typing import Any
 from fsparity.blocks.base import Job, Mapper, Need, Result, Site
 from fsparity.plumbing import progress
 
+_FEWEST_CELLS = 1 << 16
 _KEPT_FREE = 60_000_000  # for a kernel that must be compiled, and for modules that are yet to be imported
 
 
 class ThisMachine(Site):
-    def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
+    def check_column(self, n_rows: int, need: Need) -> None:
         self.check_room(need.of(n_rows, n_rows), f"Work on a column of {n_rows:,} rows", "take a sample of the rows")
+
+    def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
         free = self.free_bytes - need.fixed - _KEPT_FREE
         n_threads = max(1, min(n_threads, free // (need.of(n_rows, n_rows) - need.fixed)))
-        return min(self.most_cells, (free // n_threads - need.per_row * n_rows) // need.per_cell), n_threads
+        fitting = (free // n_threads - need.per_row * n_rows) // need.per_cell
+        return min(self.most_cells, max(fitting, n_rows, _FEWEST_CELLS)), n_threads
 
     def gathers(self, needed: int) -> bool:
         return needed + _KEPT_FREE <= self.free_bytes

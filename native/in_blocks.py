@@ -91,6 +91,7 @@ class _Blocks:
         # Every block's codes must have one form, whereas a block of a thin table need not itself be thin.
         self.are_listed = stays_sparse or not on_compiled_path.get()
         need = _need(table, self.are_listed, stays_sparse, is_prepared=evaluator.preparation is not None)
+        self._matrix.site.check_column(self._matrix.n_rows_loaded, need)
         most_cells, self._n_threads = self._matrix.site.plan(self._matrix.n_rows_loaded, need, workers.n_jobs)
         n_at_once = self._n_threads * self._matrix.site.n_workers
         if n_at_once > 1:  # each thread gets a few blocks, so that all finish together
@@ -169,8 +170,10 @@ def _need(table: Table, are_listed: bool, stays_sparse: bool, is_prepared: bool)
     """Return the memory that the work on a block takes, as `benchmarks/large.py` has shown it."""
     if not is_prepared:  # the target is held as a column of numbers for each class
         return Need(32, 32 + 32 * table.n_classes, paths.bytes_for_kernels() * (not are_listed))
+    if stays_sparse:
+        return Need(120 + 40 * table.n_classes, 48)
     if are_listed:
-        return Need(120 if stays_sparse else 48, 160 + 48 * table.n_classes)
+        return Need(48, 160 + 48 * table.n_classes)
     return Need(24, 34, paths.bytes_for_kernels())
 
 

@@ -29,6 +29,7 @@ from fsparity.source.numerals import EXACT_IN_A_FLOAT
 
 _CELLS_PER_BLOCK = 1 << 18
 _CELLS_PER_READ = 1 << 21
+_A_TARGET = Need(per_cell=48)
 _A_COLUMN_OF_TEXT = Need(per_cell=64, fixed=60_000_000)  # the fixed part is pandas itself
 
 
@@ -46,7 +47,8 @@ def read_parquet(path: Path, request: Request) -> Contents:
         values: Any = store.load(np.arange(len(names)), files.n_rows, types)
     else:
         values, typed = Blocked.of(store, site), np.array(sorted(store.typed), np.int64)
-        step = max(1, site.plan(files.n_rows, _A_COLUMN_OF_TEXT)[0] // files.n_rows) if len(typed) else 1
+        site.check_column(files.n_rows, _A_COLUMN_OF_TEXT if len(typed) else _A_TARGET)
+        step = max(1, site.plan(files.n_rows, _A_COLUMN_OF_TEXT)[0] // files.n_rows)
         jobs = [Job(partial(store.types_of, typed[start : start + step])) for start in range(0, len(typed), step)]
         types = {at: own for found in site.map(lambda own, _: own, jobs, "Reading text") for at, own in found.items()}
     in_arrow = partial(_in_arrow, files, site if isinstance(values, Blocked) else None)

@@ -15,7 +15,8 @@ from fsparity.native.counting.stored import owners_of
 from fsparity.plumbing.arrays import Array, Indices
 
 _BYTES_REMEMBERED = 1 << 25
-_COUNTING_LISTS = Need(per_cell=96, per_row=80)
+_BYTES_A_ROW_OF_A_SEARCH = 64
+_COUNTING_LISTS = Need(per_cell=96, per_row=16)
 
 
 class CodeBlocks:
@@ -32,14 +33,14 @@ class CodeBlocks:
     def counting_need(self) -> Need:
         """Return the memory that counting takes. The kernels widen the codes if any has more states than a byte."""
         is_wide = self.n_states.max(initial=0) > np.iinfo(np.uint8).max
-        return Need(per_cell=12 if is_wide else 4, per_row=64) if self.matrix.n_stored is None else _COUNTING_LISTS
+        return Need(per_cell=12 if is_wide else 4, per_row=8) if self.matrix.n_stored is None else _COUNTING_LISTS
 
     @property
     def bytes_if_joined(self) -> int:
         """Return the memory that the codes would take here, with their bit planes or with a copy of their lists."""
         (n_rows, n_variables), n_stored = self.matrix.shape, self.matrix.n_stored
         width = np.dtype(code_type(int(self.n_states.max(initial=0)))).itemsize
-        return self.counting_need.per_row * n_rows + int(
+        return _BYTES_A_ROW_OF_A_SEARCH * n_rows + int(
             (width + 1) * n_rows * n_variables if n_stored is None else 24 * n_stored.sum()
         )
 

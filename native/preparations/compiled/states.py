@@ -140,7 +140,6 @@ def _copy_codes(values: Array, states: Array) -> bool:
 
 @plain_states.states_of.twin
 def states_of(table: Table, cut_anyway: Mask, cut: Cut, workers: Workers) -> Array:
-    rows = np.arange(table.n_samples)
     states = np.zeros((table.n_features, table.n_samples), np.uint8)
     may_be_codes = not table.is_sparse and not cut_anyway.any()
     if may_be_codes and table.values.size <= _MOST_CELLS_AT_ONCE and _copy_codes(table.values, states):
@@ -148,7 +147,7 @@ def states_of(table: Table, cut_anyway: Mask, cut: Cut, workers: Workers) -> Arr
     fractional, wide = np.zeros(table.n_features, bool), np.zeros(table.n_features, bool)
 
     def encode_piece(piece: tuple[int, int]) -> None:
-        for columns, block in column_blocks(table, rows, np.arange(*piece)):
+        for columns, block in column_blocks(table, np.arange(table.n_samples), np.arange(*piece)):
             span = slice(columns[0], columns[-1] + 1)
             _encode(
                 np.floor(block, out=block) if cut == "floor" else block,
@@ -173,7 +172,7 @@ def _widened(states: Array, n_states: int) -> Array:
 
 
 def _with_mdl_bins(states: Array, table: Table, columns: Indices, workers: Workers) -> Array:
-    codes = discretise(table.take_columns(columns), {}, workers)
+    codes = discretise(table if len(columns) == table.n_features else table.take_columns(columns), {}, workers)
     states = _widened(states, codes.n_states.max(initial=1))
     states[columns] = 0
     bins = codes.values.dense(states.dtype.type) if isinstance(codes.values, CodeLists) else codes.values
