@@ -1,4 +1,4 @@
-"""These rankers add one feature at a time, by information measures on columns that are already discrete."""
+"""These rankers add one feature at a time, most of them by information measures on discrete columns."""
 
 from dataclasses import replace
 
@@ -56,6 +56,21 @@ _MRMR = Search(
             minimum=1,
             optional=True,
             draws=(None, Wholes(1, side="columns", beyond=1)),
+        ),
+    ),
+)
+
+_MRMR_F = Search(
+    id="mrmr-f",
+    citation="Ding and Peng (2005)",
+    needs="correlations",
+    fills=("ranking",),
+    native="searches.incremental.criteria:mrmr_f",
+    drawn_up_to_columns=16,  # our .m function takes nominal and gappy columns one pair at a time
+    parameters=(
+        OUR_COUNT,
+        Parameter(
+            "scheme", str, "fcq", "F over the mean correlation, or minus it", choices=("fcq", "fcd"), draws=("fcd",)
         ),
     ),
 )
@@ -125,5 +140,24 @@ METHODS = (
         "Fleuret (2004)",
         "conditional mutual information maximisation",
         Cost("nm²", Law(5e-4, 1.7e-3, 0.2, 1.9), Law(0.03, 0.4, 1, 2), Law(1e-3, 0.1, 1, 2)),
+    ),
+    Method(
+        id="mrmr-f",
+        title="mRMR by F-test",
+        also_called=("fcq", "fcd", "mrmr_regression"),
+        searches=(_MRMR_F,),
+        evaluator=Evaluator(
+            id="correlations",
+            citation="Ding and Peng (2005)",
+            gives="correlations",
+            targets=("classes", "numeric"),
+            numbers="finite",
+            native="evaluators.pairs.correlations:Correlations",
+        ),
+        m_code="mrmr_f",
+        cost=Cost("nm²", Law(5e-4, 0.02, 0.7, 2), Law(0.03, 10, 0.2, 2), Law(5e-4, 0.1, 1, 2)),
+        runs_only_if_named=True,
+        recorded=({"scheme": "fcd"},),
+        recorded_apart=({"target_type": "numeric"},),
     ),
 )

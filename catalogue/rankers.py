@@ -1,5 +1,7 @@
 """These filters rank features."""
 
+from dataclasses import replace
+
 from fsparity.catalogue.common import (
     BINARIZE,
     MDL_BINS,
@@ -10,12 +12,14 @@ from fsparity.catalogue.common import (
     if_binarized,
     seed,
 )
-from fsparity.catalogue.searches import RANKER
+from fsparity.catalogue.searches import RANKER, STABLE_RANKER
 from fsparity.model.cost import Cost, Law
 from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter, Rule, Wholes
 from fsparity.model.parts import Accepts, Evaluator, Variant
 from fsparity.model.weka import Flag, Idle, Switch, WekaClass
+
+_FISHER = "Fisher (1925)"
 
 METHODS = (
     Method(
@@ -227,5 +231,23 @@ METHODS = (
             {"target_type": "numeric"},
             {"target_type": "numeric", "by_distance": True},
         ),
+    ),
+    Method(
+        id="ftest",
+        title="F-test",
+        also_called=("anova", "f_classif", "f_regression"),
+        searches=(replace(STABLE_RANKER, citation=_FISHER),),
+        evaluator=Evaluator(
+            id="ftest",
+            citation=_FISHER,
+            gives="scores",
+            targets=("classes", "numeric"),
+            numbers="finite",
+            native="evaluators.ftest:f_test",
+            scores_each_alone=True,
+        ),
+        m_code="ftest",
+        cost=Cost(native=Law(3e-4, 2e-3), original=Law(0.03, 0.3, 0.2), numpy=Law(3e-4, 3e-3)),
+        recorded_apart=({"target_type": "numeric"},),
     ),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from fsparity.catalogue.matlab_calls import counterpart_of
 from fsparity.model.method import Method
 from fsparity.model.weka_classes import LEARNERS, ONLY_IN_WEKA, role_of
 from fsparity.plumbing.errors import InputError
@@ -28,6 +29,8 @@ def find_method(method_id: str) -> Method:
 
 def choose_method(name: object, others: Collection[str] = ()) -> str:
     """Return the remedy for an unknown method, which suggests one of ours or of `others`."""
+    if counterpart := counterpart_of(str(name).strip().lower()):
+        return counterpart
     short = str(name).strip().partition(" ")[0].rpartition(".")[2]
     native = {part.weka.short_name for method in METHODS.values() for part in method.parts if part.weka}
     if short in {*LEARNERS, *ONLY_IN_WEKA["weka39"], *ONLY_IN_WEKA["weka36"]} - native - {"OneR"}:  # also our ranker

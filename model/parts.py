@@ -10,9 +10,9 @@ from fsparity.model.weka import WekaClass
 from fsparity.tabular.kinds import FEATURE_KINDS, FeatureKind, TargetType
 
 Family = Literal["filter", "embedded", "wrapper"]
-Evaluation = Literal["scores", "merits", "uncertainty", "information", "pair information"]
+Evaluation = Literal["scores", "merits", "uncertainty", "information", "pair information", "correlations"]
 """An evaluator hands a search one of these: a score for each feature, a merit for any subset, the symmetrical
-uncertainty or mutual information of any pair, or what any pair tells of the class.
+uncertainty or mutual information of any pair, what any pair tells of the class, or F statistics and correlations.
 """
 SelectionField = Literal["ranking", "subset", "order", "scores", "merit"]
 Numbers = Literal["any", "finite", "of finite range", "of finite range and mean", "below 1e150"]

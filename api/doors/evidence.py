@@ -27,11 +27,13 @@ class ByEvidence(Around):
             whole = params | {each.name: None for each in method.parameters if each.cuts_ranking}
             return self._by_strength(self.inner.fit(table, method, whole, n_jobs, time_limit), table, method, params)
         preparation = method.evaluator.preparation
-        if preparation is None or not preparation.for_every_backend or method.output(params) == "subset":
+        has_states = preparation is not None and preparation.for_every_backend
+        if not (has_states or method.evaluator.gives == "correlations") or method.output(params) == "subset":
             selection = self.inner.fit(table, method, params, n_jobs, time_limit)
             return selection if selection.subset is None else self._with_evidence(selection, table, method, params)
         is_constant = _are_constant(table)
-        if preparation.under(params).ranks_constants_last and 0 < is_constant.sum() < table.n_features:
+        puts_last = preparation is None or preparation.under(params).ranks_constants_last
+        if puts_last and 0 < is_constant.sum() < table.n_features:
             return self._with_constants_last(is_constant, table, method, params, n_jobs, time_limit)
         selection, n_worthy = self._while_worthy(table, method, params, n_jobs, time_limit)
         return _with_filler(selection, n_worthy, is_constant, method, params)

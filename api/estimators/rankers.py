@@ -250,6 +250,29 @@ class ReliefF(Ranker, method="relieff"):
         self.as_original = as_original
 
 
+class FTest(Ranker, method="ftest"):
+    """Rank features by their F statistic: that of ANOVA for classes, and of a regression line for a numeric target."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
+
 class MRMR(Ranker, method="mrmr"):
     """Rank features by relevance and redundancy, as Peng's mrmr_mid_d and mrmr_miq_d do."""
 
@@ -271,6 +294,31 @@ class MRMR(Ranker, method="mrmr"):
         self.scheme = scheme
         self.pool = pool
         self.discretize = discretize
+        self.backend = backend
+        self.categorical = categorical
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.use = use
+        self.as_original = as_original
+
+
+class FTestMRMR(Ranker, method="mrmr-f"):
+    """Rank features by their F statistic and their correlation with those before, for classes or a numeric target."""
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        scheme: str = "fcq",
+        backend: str = "native",
+        categorical: Columns = "auto",
+        target_type: str = "auto",
+        n_jobs: int | None = 1,
+        use: Columns | None = None,
+        as_original: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.scheme = scheme
         self.backend = backend
         self.categorical = categorical
         self.target_type = target_type

@@ -12,6 +12,8 @@ from .api.estimators.rankers import MRMR as MRMR
 from .api.estimators.rankers import SVMRFE as SVMRFE
 from .api.estimators.rankers import ChiSquared as ChiSquared
 from .api.estimators.rankers import Correlation as Correlation
+from .api.estimators.rankers import FTest as FTest
+from .api.estimators.rankers import FTestMRMR as FTestMRMR
 from .api.estimators.rankers import GainRatio as GainRatio
 from .api.estimators.rankers import InfoGain as InfoGain
 from .api.estimators.rankers import OneR as OneR

@@ -51,7 +51,7 @@ def test_it_gives_the_answer_of_evaluate_even_for_a_rare_class():
 def test_a_numeric_target_meets_the_methods_that_take_one():
     X, _ = problem(60)
     advice = compare(X, 2 * X[:, 3] + 0.1 * X[:, 0], budget=600, cv=2, sizes=[1])
-    assert {one.method for one in advice.methods} == {"correlation", "relieff", "cfs", "wrapper-knn"}
+    assert {one.method for one in advice.methods} == {"correlation", "relieff", "ftest", "cfs", "wrapper-knn"}
     assert (advice.scoring, advice.selected) == ("r2", ("x3",))
 
 

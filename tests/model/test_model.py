@@ -66,7 +66,7 @@ def test_an_evaluator_goes_with_any_search_that_needs_what_it_gives():
         (
             Accepts(),
             Table(np.eye(2), np.array([0.5, 1.5]), ()),
-            "infogain needs classes.* correlation, relieff, cfs, wrapper-knn",
+            "infogain needs classes.* correlation, relieff, ftest, mrmr-f, cfs, wrapper-knn",
         ),
         (Accepts(missing_values=False), as_table([[np.nan], [1]], [0, 1]), "has missing values"),
         (

@@ -28,7 +28,7 @@ def large():
 @pytest.mark.parametrize("method", FILTERS)
 def test_threads_type_and_memory_order_change_nothing(method, large, compiled_path):
     X, y = large
-    params = {"n_features_to_select": 5} if method in ("mrmr", "jmi", "cmim", "feast") else {}
+    params = {"n_features_to_select": 5} if method in ("mrmr", "mrmr-f", "jmi", "cmim", "feast") else {}
     params |= {"pool": None} if method == "mrmr" else {}
     one, two = select(X, y, method, **params), select(np.asfortranarray(X, float), y, method, n_jobs=2, **params)
     assert one.columns.tolist() == two.columns.tolist()

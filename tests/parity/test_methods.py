@@ -14,12 +14,13 @@ from fsparity.parity.generate.cases import Wanted
 SAMPLES = """breast-cancer contact-lenses credit-g diabetes glass ionosphere iris iris.2D labor segment-challenge
 segment-test soybean unbalanced vote weather.nominal weather.numeric""".split()  # noqa: SIM905
 WEKA_FILTERS = [method.id for method in METHODS.values() if (method.family, method.original) == ("filter", "weka")]
+BY_OUR_REFERENCE = ("ftest", "mrmr-f")  # as for FS-P, no original has quirks to be found
 SETTINGS = [(method, setting) for method in METHODS.values() for setting in method.recorded_apart]
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_generated_inputs(method, original_of_method):
-    examples = 120 if method.family == "filter" else 25
+    examples = 120 if method.family == "filter" and method.id not in BY_OUR_REFERENCE else 25
     result = check_generated(method.id, examples)
     assert result.mismatches == []
     assert (result.passed, result.examples, result.rounding_ties) == (True, examples, 0)

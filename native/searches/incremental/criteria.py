@@ -1,8 +1,9 @@
-"""These are mRMR as its authors' program has it, and JMI and CMIM as Tribuo has them."""
+"""These are mRMR as its authors' program and paper have it, and JMI and CMIM as Tribuo has them."""
 
 import numpy as np
 
 from fsparity.model.parameters import Params
+from fsparity.native.evaluators.pairs.measures import Measures
 from fsparity.native.evaluators.pairs.peng import PengInformation
 from fsparity.native.evaluators.pairs.tribuo import TribuoInformation
 from fsparity.native.runtime.workers import Workers
@@ -21,6 +22,10 @@ from fsparity.tabular.table import Table
 MID = Criterion(RELEVANCE_MINUS_MEAN, ("redundancy",))
 """Peng, Long and Ding (2005) prefer a feature that is relevant, and on average not redundant."""
 MIQ = Criterion(RELEVANCE_OVER_MEAN, ("redundancy",), offset=0.01)
+FCD = Criterion(RELEVANCE_MINUS_MEAN, ("redundancy",))
+"""For Ding and Peng (2005), the relevance of a continuous feature is its F, and a redundancy is a correlation."""
+FCQ = Criterion(RELEVANCE_OVER_MEAN, ("redundancy",), lambda correlations: np.maximum(correlations, 0.001))
+"""The floor keeps rounding noise from deciding among uncorrelated features."""
 JMI = Criterion(SUM, ("joint",))
 """Yang and Moody (1999) prefer a feature whose pairs with the chosen ones tell most about the class."""
 CMIM = Criterion(LEAST, ("conditional",))
@@ -39,6 +44,13 @@ def mrmr(information: PengInformation, table: Table, params: Params, workers: Wo
     redundancy[: len(pooled)] = _reported(totals / np.maximum(np.arange(len(pooled)), 1))
     merits = np.append(relevance[ranking[0]], criterion.merit(relevance[ranking[1:]], redundancy[1:], 1))
     return Selection(ranking=ranking, criterion=merits, relevance=relevance[ranking], redundancy=redundancy)
+
+
+def mrmr_f(measures: Measures, table: Table, params: Params, workers: Workers) -> Selection:
+    criterion, wanted = FCD if params["scheme"] == "fcd" else FCQ, params["n_features_to_select"] or table.n_features
+    ranking, merits, totals = choose(measures, criterion, Original(), wanted, workers)
+    redundancy = totals / np.maximum(np.arange(wanted), 1)
+    return Selection(ranking=ranking, criterion=merits, relevance=measures.relevance[ranking], redundancy=redundancy)
 
 
 def jmi(information: TribuoInformation, table: Table, params: Params, workers: Workers) -> Selection:

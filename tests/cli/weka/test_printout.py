@@ -118,7 +118,10 @@ def test_cfs_has_two_merits_and_says_which_is_which(run_command, weka_samples):
         ("InfoGainAttributeEval -i {}/iris.arff -c 0", "-c 0 is not valid"),
         ("InfoGainAttributeEval -i {}/iris.arff -x 151", "151 folds need as many labelled rows"),
         ("InfoGainAttributeEval -i {}/iris.arff -s 'Ranker -P 9'", "attributes from 1 to 5"),
-        ("InfoGainAttributeEval -i {}/cpu.arff", "These methods take numbers: correlation, relieff, cfs, wrapper-knn"),
+        (
+            "InfoGainAttributeEval -i {}/cpu.arff",
+            "These methods take numbers: correlation, relieff, ftest, mrmr-f, cfs",
+        ),
         ("PrincipalComponents -i {}/iris.arff", "PrincipalComponents is not supported: it builds new features"),
         ("WrapperSubsetEval -i {}/iris.arff -B weka.classifiers.trees.RandomForest", "--backend weka"),
         ("CfsSubsetEval -i {}/ionosphere.arff -s 'RandomSearch -F 101'", "search_percent=101"),
