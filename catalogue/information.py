@@ -72,7 +72,19 @@ _MRMR_F = Search(
         Parameter(
             "scheme", str, "fcq", "F over the mean correlation, or minus it", choices=("fcq", "fcd"), draws=("fcd",)
         ),
+        Parameter(
+            "least_correlation",
+            float,
+            0.001,
+            "For fcq: a smaller correlation counts as this; if None, 1 over the root of the number of rows",
+            minimum=1e-12,
+            maximum=1,
+            optional=True,
+            draws=(None, 0.3),
+        ),
     ),
+    # Among many features, some useless one has next to no correlation by chance, and would win the quotient.
+    plain_defaults=(PlainDefault("least_correlation", None),),
 )
 
 _PAIRS = Evaluator(
@@ -157,7 +169,7 @@ METHODS = (
         m_code="mrmr_f",
         cost=Cost("nm²", Law(5e-4, 0.02, 0.7, 2), Law(0.03, 10, 0.2, 2), Law(5e-4, 0.1, 1, 2)),
         runs_only_if_named=True,
-        recorded=({"scheme": "fcd"},),
+        recorded=({"scheme": "fcd"}, {"least_correlation": None}),
         recorded_apart=({"target_type": "numeric"},),
     ),
 )

@@ -310,6 +310,7 @@ class FTestMRMR(Ranker, method="mrmr-f"):
         n_features_to_select: int | None = None,
         *,
         scheme: str = "fcq",
+        least_correlation: float | None = 0.001,
         backend: str = "native",
         categorical: Columns = "auto",
         target_type: str = "auto",
@@ -319,6 +320,7 @@ class FTestMRMR(Ranker, method="mrmr-f"):
     ) -> None:
         self.n_features_to_select = n_features_to_select
         self.scheme = scheme
+        self.least_correlation = least_correlation
         self.backend = backend
         self.categorical = categorical
         self.target_type = target_type

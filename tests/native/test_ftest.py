@@ -70,9 +70,17 @@ def test_mrmr_follows_ding_and_peng(scheme, merit_of, y, in_scipy, each_path):
         merit = merit_of(relevance, sizes[chosen].mean(axis=0))
         merit[chosen] = -np.inf
         chosen, merits = [*chosen, merit.argmax()], [*merits, merit.max()]
-    found = select(X, y, "mrmr-f", scheme=scheme)
+    found = select(X, y, "mrmr-f", scheme=scheme, as_original=True)
     assert found.ranking.tolist() == chosen
     np.testing.assert_allclose(found.criterion, merits, rtol=1e-10)
+
+
+def test_noise_that_is_uncorrelated_by_chance_does_not_outrank_real_features():
+    rng = np.random.default_rng(1)
+    y, wide = rng.normal(size=70), rng.normal(size=(70, 3000))
+    wide[:, :4] += 1.5 * y[:, None]
+    assert {*select(wide, y, "mrmr-f", n_features_to_select=4).ranking} == {0, 1, 2, 3}
+    assert {*select(wide, y, "mrmr-f", n_features_to_select=4, as_original=True).ranking} != {0, 1, 2, 3}
 
 
 def test_uncorrelated_features_rank_by_their_relevance():

@@ -1,5 +1,6 @@
 """mRMR by the F-test and correlation is run by our own .m function."""
 
+import math
 from pathlib import Path
 
 from fsparity.bridge.fitted import checked_columns
@@ -14,7 +15,8 @@ from fsparity.tabular.table import Table
 
 class _MrmrF(Caller):
     def call(self, table: Table, method: Method, params: Params, authors: Path | None) -> Call:
-        arguments = table.n_levels.astype(float), table.n_classes, wanted(table, params), params["scheme"]
+        least = params["least_correlation"] or 1 / math.sqrt(table.n_samples)
+        arguments = table.n_levels.astype(float), table.n_classes, wanted(table, params), params["scheme"], least
         return Call("fsparity_mrmr_f", arguments, n_outputs=2)
 
     def selection(self, call: Call, outputs: list[Floats], table: Table, params: Params) -> Selection:

@@ -1,8 +1,9 @@
-function [ranking, merits] = fsparity_mrmr_f(X, y, n_levels, n_classes, k, scheme)
+function [ranking, merits] = fsparity_mrmr_f(X, y, n_levels, n_classes, k, scheme, least)
 % mRMR for continuous data (Ding and Peng 2005). This is fsparity's second implementation.
 %
 % The arguments are those of fsparity_ftest. The scheme 'fcd' subtracts a feature's mean correlation with the chosen
-% ones from its F, and 'fcq' divides by it. Returns k columns in order of choice, and the merit that each won with.
+% ones from its F, and 'fcq' divides by it, with no correlation below least.
+% Returns k columns in order of choice, and the merit that each won with.
     [~, F] = fsparity_ftest(X, y, n_levels, n_classes, 1);
     is_quotient = strcmp(scheme, 'fcq');
     left = 1:size(X, 2);
@@ -24,7 +25,7 @@ function [ranking, merits] = fsparity_mrmr_f(X, y, n_levels, n_classes, k, schem
                 [~, c(column)] = fsparity_association(X(:, column), n_levels(column) > 0, ...
                                                       X(:, last), n_levels(last) > 0);
             end
-            summed = summed + max(c, 0.001 * is_quotient);
+            summed = summed + max(c, least * is_quotient);
             if is_quotient
                 merit = F(left) ./ (summed(left) / (step - 1));
             else

@@ -6,7 +6,7 @@ function fsparity_prepare()
         y = [0; 0; 1];
         fsparity_mrmr(X, y, 2, 'mid', 2);
         fsparity_fsp(X, y, 2, 1, 2);
-        fsparity_mrmr_f(X, y, [0 2], 2, 2, 'fcq');
+        fsparity_mrmr_f(X, y, [0 2], 2, 2, 'fcq', 0.001);
     else
         addpath(genpath(authors));  % mRMR's mutual information routines sit in a subfolder
     end

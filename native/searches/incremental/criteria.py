@@ -1,5 +1,7 @@
 """These are mRMR as its authors' program and paper have it, and JMI and CMIM as Tribuo has them."""
 
+from functools import partial
+
 import numpy as np
 
 from fsparity.model.parameters import Params
@@ -24,8 +26,7 @@ MID = Criterion(RELEVANCE_MINUS_MEAN, ("redundancy",))
 MIQ = Criterion(RELEVANCE_OVER_MEAN, ("redundancy",), offset=0.01)
 FCD = Criterion(RELEVANCE_MINUS_MEAN, ("redundancy",))
 """For Ding and Peng (2005), the relevance of a continuous feature is its F, and a redundancy is a correlation."""
-FCQ = Criterion(RELEVANCE_OVER_MEAN, ("redundancy",), lambda correlations: np.maximum(correlations, 0.001))
-"""The floor keeps rounding noise from deciding among uncorrelated features."""
+FCQ = Criterion(RELEVANCE_OVER_MEAN, ("redundancy",))
 JMI = Criterion(SUM, ("joint",))
 """Yang and Moody (1999) prefer a feature whose pairs with the chosen ones tell most about the class."""
 CMIM = Criterion(LEAST, ("conditional",))
@@ -47,7 +48,9 @@ def mrmr(information: PengInformation, table: Table, params: Params, workers: Wo
 
 
 def mrmr_f(measures: Measures, table: Table, params: Params, workers: Workers) -> Selection:
-    criterion, wanted = FCD if params["scheme"] == "fcd" else FCQ, params["n_features_to_select"] or table.n_features
+    wanted, least = params["n_features_to_select"] or table.n_features, params["least_correlation"]
+    floored = partial(np.maximum, 1 / np.sqrt(table.n_samples) if least is None else least)
+    criterion = FCD if params["scheme"] == "fcd" else FCQ._replace(formula=floored)
     ranking, merits, totals = choose(measures, criterion, Original(), wanted, workers)
     redundancy = totals / np.maximum(np.arange(wanted), 1)
     return Selection(ranking=ranking, criterion=merits, relevance=measures.relevance[ranking], redundancy=redundancy)
