@@ -58,4 +58,4 @@ def test_nothing_is_built_unless_asked(monkeypatch, tmp_path):
 def test_a_wrong_path_to_the_authors_code_affects_one_method(monkeypatch, tmp_path):
     monkeypatch.setenv("FSPARITY_MRMR_PATH", str(tmp_path))
     statuses = {status.methods: status.works for status in check_backends() if status.backend == "octave"}
-    assert (statuses[("mrmr",)], statuses[("fsp",)]) == (False, True)
+    assert (statuses[("mrmr",)], statuses[("ftest", "mrmr-f", "fsp")]) == (False, True)
