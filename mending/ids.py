@@ -17,6 +17,7 @@ from fsparity.tabular.targets import ENOUGH_ROWS
 _FEWEST_THAT_ALL_DIFFER = 6
 _ROWS_GLANCED_AT = 16
 _WIDEST_STEP = 100
+_LARGEST_COUNTER = 1e30  # beyond it no two floats are a step apart, and their difference may overflow
 _LOG_OF_UNLIKELY = math.log(1e-8)
 _MOST_SHUFFLED_COUNTERS = 2
 _PARTS = 4
@@ -68,6 +69,8 @@ def leave_out_counters(draft: Draft) -> Iterator[int]:
         is_known = ~np.isnan(values)
         known, labels = values[is_known].astype(np.float64), labels[is_known]
         if len(known) < ENOUGH_ROWS or 2 * len(known) <= len(values) or not _are_whole(known):
+            continue
+        if np.abs(known).max() > _LARGEST_COUNTER:
             continue
         order, steps = known.argsort(kind="stable"), np.diff(known)
         labels = labels[order][~np.isnan(labels[order])]
