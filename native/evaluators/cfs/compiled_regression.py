@@ -1,16 +1,16 @@
-"""These kernels compute the correlations and merits of `regression.py`, one at a time."""
+"""These kernels compute the correlations and merits for a numeric target, one at a time."""
 
 import math
 
 import numpy as np
 
-from fsparity.native.evaluators.cfs import regression
-from fsparity.native.evaluators.cfs.regression import NO_COLUMN, Components
+from fsparity.native.evaluators.cfs import many_levels, pearson, regression
+from fsparity.native.evaluators.cfs.pearson import NO_COLUMN, Components
 from fsparity.native.runtime.jit import kernel
 from fsparity.plumbing.arrays import Floats, Indices
 
 
-@regression.combined.twin
+@pearson.combined.twin
 @kernel
 def combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
     correlations, is_target = np.empty(len(components.nominal)), column == NO_COLUMN
@@ -27,6 +27,18 @@ def combined(components: Components, column: int, squares: Floats, products: Flo
             total = 1.0
         correlations[other] = np.float32(total)
     return correlations
+
+
+@many_levels.indicator_squares.twin
+@kernel
+def indicator_squares(codes: Indices, shares: Floats) -> Floats:
+    squares, elsewhere = np.zeros(len(shares)), shares * shares
+    for code in codes:
+        own = squares[code] + (1 - shares[code]) * (1 - shares[code])
+        for level in range(len(squares)):
+            squares[level] += elsewhere[level]
+        squares[code] = own
+    return squares
 
 
 @regression.merits.twin

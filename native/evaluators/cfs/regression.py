@@ -2,20 +2,15 @@
 
 The merit is the sum of the members' correlations with the target, over the square root of the sum of their correlations
 with each other. Weka multiplies each by the standard deviations of its features, so the merit depends on their units.
-
-A column has components: a numeric one its deviations from its mean, and a nominal one those of each level's 0/1
-indicator. Two columns' correlation is the mean size of their components', each pair weighed by its share of the rows.
-Weka rounds it to float32, and counts a constant as fully correlated with any feature.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from fsparity.model.parameters import Params
-from fsparity.native.counting.stored import owners_of
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
-from fsparity.native.numerics.sums import known_means, ordered_sums, product_sums, products_alone, sums_by
+from fsparity.native.evaluators.cfs.many_levels import CountedCorrelations
+from fsparity.native.evaluators.cfs.pearson import NO_COLUMN, Columns, Correlations
+from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.native.searches.subsets import SubsetEvaluator
@@ -25,33 +20,15 @@ from fsparity.tabular.table import Table
 
 _STEPS_PER_PIECE = 1 << 25
 _MOST_INDICATORS = 1 << 28
-NO_COLUMN = -1
-
-
-class Components(NamedTuple):
-    starts: Indices
-    """Each column's components start at its entry here, and the last entry marks the end."""
-    nominal: Mask
-    """The mask flags the nominal columns."""
-    squares: Floats
-    """Each component has its sum of squared deviations here."""
+_FEWEST_PAIRS_TO_COUNT = 64  # of components, between the column with the most levels and an average one
 
 
 class PearsonMerit(SubsetEvaluator):
     def __init__(self, table: Table, params: Params, workers: Workers) -> None:
         self.n_features, self._workers = table.n_features, workers
         self._adds_locally_predictive = params["locally_predictive"]
-        self._values, self._means, widths = _component_values(table, params["missing_separate"])
-        starts, nominal = np.concatenate(([0], widths.cumsum())), table.n_levels > 0
-        self._is_indicator = np.repeat(nominal, widths)
-        self._shares = np.where(self._is_indicator, self._means, 1.0)
-        target = table.labels[:, None].astype(np.float64)
-        target -= known_means(target)[0]
-        squares, products = product_sums(self._values, self._means, target)
-        self._components = Components(starts, nominal, squares)
-        self._scales = _scales(self._shares * (squares / table.n_samples), starts)
-        target_squares = product_sums(target, np.zeros(1), target[:, :0])[0]
-        self._relevance = combined(self._components, NO_COLUMN, target_squares, products, self._shares[None])
+        self._pearson = _correlations_of(table, params["missing_separate"], workers)
+        self._relevance, self._scales = self._pearson.relevance, self._pearson.scales
         self._rows, self._row_of = np.empty((0, table.n_features)), np.full(table.n_features, -1)
 
     def merit(self, members: Indices) -> float:
@@ -87,71 +64,16 @@ class PearsonMerit(SubsetEvaluator):
         new = columns[self._row_of[columns] < 0]
         if len(new):
             self._row_of[new] = len(self._rows) + np.arange(len(new))
-            self._rows = np.concatenate((self._rows, self._workers.map(self._row, new.tolist())))
-
-    def _row(self, column: int) -> Floats:
-        own = slice(*self._components.starts[column : column + 2])
-        products, in_both = np.empty((2, own.stop - own.start, len(self._means)))
-        for start, stop in spans(len(products), _STEPS_PER_PIECE // self._values.size):
-            some = slice(own.start + start, own.start + stop)
-            products[start:stop] = products_alone(self._values, self._means, self._values[:, some] - self._means[some])
-            if self._components.nominal[column]:
-                in_both[start:stop] = self._values[:, some].T @ self._values / len(self._values)  # exact for indicators
-            self._workers.checkpoint()
-        shares = self._shares[None]
-        if self._components.nominal[column]:
-            shares = np.where(self._is_indicator, in_both, self._shares[own, None])
-        return combined(self._components, column, self._components.squares[own], products, shares)
+            self._rows = np.concatenate((self._rows, self._workers.map(self._pearson.row, new.tolist())))
 
 
-def _component_values(table: Table, missing_separate: bool) -> tuple[Floats, Floats, Indices]:
-    """Return the values as rows by components with gaps filled, the components' means, and their count per column."""
-    values = table.as_float64()
-    means, has_gaps = known_means(values)
-    if not table.levels:
-        return (
-            np.where(np.isnan(values), means, values) if has_gaps.any() else values,
-            means,
-            np.ones(len(means), np.int64),
-        )
+def _correlations_of(table: Table, missing_separate: bool, workers: Workers) -> Correlations | CountedCorrelations:
     if table.n_samples * int(table.n_levels.sum()) > _MOST_INDICATORS:
         name = table.features[table.n_levels.argmax()]
         raise InputError(f"Column {name!r} has too many levels for CFS on a numeric target. Drop it, or merge levels.")
-    blocks, all_means = [], []
-    for column, cells in enumerate(values.T):
-        if not (n_levels := table.n_levels[column]):
-            blocks.append(np.where(np.isnan(cells), means[column], cells)[:, None])
-            all_means.append(means[column : column + 1])
-            continue
-        mode = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=1).argmax()
-        codes = np.nan_to_num(cells, nan=int(n_levels if missing_separate else mode))
-        blocks.append(codes[:, None] == np.unique(codes))  # a level without rows would have no weight
-        all_means.append(blocks[-1].sum(axis=0) / len(cells))
-    return np.hstack(blocks, dtype=np.float64), np.concatenate(all_means), np.array([*map(len, all_means)])
-
-
-def _scales(variances: Floats, starts: Indices) -> Floats:
-    """Return each column's standard deviation, from its components' weighted variances, or 1 for a constant."""
-    totals = sums_by(owners_of(starts), variances, len(starts) - 1)
-    return np.where(totals != 0, np.sqrt(totals), 1.0)
-
-
-@with_twin
-def combined(components: Components, column: int, squares: Floats, products: Floats, shares: Floats) -> Floats:
-    """Return every column's correlation with `column`, or with the target if `column` is `NO_COLUMN`.
-
-    `squares` has a place for each component of `column`. `products` and `shares` are those components by all
-    components.
-    """
-    is_target, owners, n_columns = column == NO_COLUMN, owners_of(components.starts), len(components.nominal)
-    scales = squares[:, None] * components.squares
-    terms = shares * np.where(scales > 0, np.abs(products / np.sqrt(scales)), 0.0 if is_target else 1.0)
-    # The later column's components are the outer loop.
-    own_outside, own_inside = sums_by(np.tile(owners, len(terms)), terms.ravel(), 0), sums_by(owners, terms.T, 0)
-    totals = np.where(column > np.arange(n_columns), own_outside, own_inside)
-    if not is_target:
-        totals[(totals == 0) & (components.nominal[column] | components.nominal)] = 1.0
-    return totals.astype(np.float32).astype(np.float64)
+    n_pairs = int(table.n_levels.max()) * int(np.maximum(table.n_levels, 1).sum())
+    kind = CountedCorrelations if n_pairs >= _FEWEST_PAIRS_TO_COUNT * table.n_features else Correlations
+    return kind(Columns(table.as_float64(), table.n_levels, missing_separate), table.labels.astype(np.float64), workers)
 
 
 @with_twin
