@@ -12,6 +12,7 @@ from fsparity.catalogue.models import MODELS
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import first_line, quoted
 from fsparity.plumbing.suggest import choose_from
+from fsparity.scikit.neighbours import FASTER
 from fsparity.tabular.table import Table
 
 _WEIGHS_CLASSES_ALIKE = re.compile(r"balanced_accuracy|matthews_corrcoef|(f1|recall|precision|jaccard)(_macro)?")
@@ -38,7 +39,8 @@ def _named(name: str, n_classes: int, balanced: bool) -> Any:
     if name not in paths:
         target = "classes" if n_classes else "a numeric target"
         raise InputError(f"There is no model {quoted(name)} for {target}. {choose_from(name, paths)}")
-    made = resolve_name(f"sklearn.{paths[name]}")(**MODELS[name].arguments or {})
+    kind = resolve_name(f"sklearn.{paths[name]}")
+    made = FASTER.get(kind, kind)(**MODELS[name].arguments or {})
     made.set_params(**(n_classes == 2 and MODELS[name].for_two_classes) or {})
     if balanced and "class_weight" in made.get_params():
         made.set_params(class_weight="balanced")
