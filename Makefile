@@ -7,7 +7,7 @@ export FSPARITY_FEAST_PATH ?= $(abspath $(wildcard ../shared/data/feast-2.0.tar.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-quick test-wheel test-deep lint dev tools parity-deep record test-install test-oldest pins tables docs pictures
-.PHONY: bench bench-short bench-command bench-release bench-limits bench-large bench-studies bench-states bench-feast peers peers-parity witnesses reproduction
+.PHONY: bench bench-short bench-command bench-release bench-limits bench-large bench-studies bench-states bench-feast bench-cliffs peers peers-parity witnesses reproduction
 
 demo: $(BIN)/uv
 	$(INSTALL) --editable '.[weka]'
@@ -85,6 +85,9 @@ bench-states: tools
 
 bench-feast: tools
 	$(BIN)/python -m benchmarks.feast
+
+bench-cliffs: dev
+	$(BIN)/python -m benchmarks.cliffs
 
 peers: tools
 	$(INSTALL) --requirement requirements/bench.in

@@ -70,6 +70,9 @@ def _fits(method: Method) -> Iterator[tuple[Table, Params]]:
             shapes = bits, np.hstack((bits, rng.random((2100, 1)))), numbers, with_gaps, rng.normal(size=(70, 1000))
             yield from ((table(values), {}) for values in shapes)
             yield table(with_gaps, n_levels=300), {}
+            yield table(np.tile(numbers[:300], (8, 1))), {}
+            of_numbers = [each for each in settings if each.get("target_type") == "numeric"]
+            yield from product([table(with_gaps, n_levels=300)], of_numbers)
             yield from [(table(bits), {"n_features_to_select": 3})] * (method.output({}) == "ranking")
             yield from (
                 (table(rng.normal(size=(30, 60))), each) for each in settings if each.get("search") == "genetic"

@@ -5,11 +5,11 @@ import plain_filters as plain
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from literal import as_table, assert_parity, select
+from literal import as_table, assert_parity, select, table_as_given
 
 from fsparity import InputError
-from fsparity.native.evaluators.relieff import batches
-from fsparity.native.evaluators.relieff.compiled import neighbours
+from fsparity.native.evaluators.relieff import batches, copies
+from fsparity.native.evaluators.relieff.compiled import copies_finder, neighbours
 from fsparity.native.numerics.java_random import draw_rows, seeded
 from fsparity.parity.generate.tables import Shape, cell_tables, recipe_tables
 
@@ -114,3 +114,45 @@ def test_bit_distances_at_the_edge_of_16_bits(n_features):
 def test_a_range_beyond_the_largest_float_is_refused():
     with pytest.raises(InputError, match=r"'x0' are too large.*Rescale"):
         select([[-1.7e308], [1.7e308]], [0, 1], "relieff")
+
+
+@given(
+    st.integers(0, 2**32),
+    st.integers(8, 90),
+    st.integers(1, 5),
+    st.sampled_from([{}, {"by_distance": True}, {"sample_size": 7}]),
+    st.sampled_from(["classes", "numeric"]),
+    st.booleans(),
+)
+@pytest.mark.filterwarnings("ignore:Every feature scores 0")
+def test_leaving_out_late_copies_changes_nothing(each_path, seed, n_samples, k, options, target, shares_distances):
+    rng = np.random.default_rng(seed)
+    distinct = rng.choice([0, 1, 2, np.nan], size=(rng.integers(1, 7), 3), p=[0.3, 0.3, 0.3, 0.1])
+    X, y = distinct[rng.integers(len(distinct), size=n_samples)], rng.choice(3, n_samples - 2, p=[0.8, 0.15, 0.05])
+    table = table_as_given(np.vstack(([0, 1, 2], X[1:])), np.append([0, 1], y), [0], target)
+    expected = select(table, method="relieff", n_neighbors=k, **options).scores
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(copies, "_FEWEST_QUERIES", 1)
+        patch.setattr(copies, "_FIRST_COLUMNS", 1)
+        patch.setattr(copies, "_SLOTS_PER_BATCH", 60)
+        patch.setattr(batches, "_SLOTS_PER_BATCH", 200)
+        patch.setattr(copies_finder, "_LEAD_OF_OTHERS", 1e-9 if shares_distances else np.inf)
+        np.testing.assert_array_equal(select(table, method="relieff", n_neighbors=k, **options).scores, expected)
+
+
+@pytest.mark.parametrize(("n_distinct", "finder"), [(100, "CopiesFinder"), (1000, "MirrorFinder")])
+def test_repeated_rows_have_the_neighbours_of_weka(n_distinct, finder, monkeypatch, compiled_path):
+    rng, used = np.random.default_rng(0), []
+    rows = rng.permutation(np.append(np.arange(1500) % n_distinct, rng.integers(3, size=600)))
+    table = as_table(rng.integers(4, size=(n_distinct, 7))[rows], rows % 3, [0])
+
+    def spy(*arguments):
+        used.append(copies_finder.finder_among(*arguments))
+        return used[-1]
+
+    monkeypatch.setattr(copies, "finder_among", spy)
+    with_copies_left_out = select(table, method="relieff", n_jobs=2).scores
+    assert type(used[0]).__name__ == finder
+    assert_parity(table, method="relieff")
+    monkeypatch.setattr(copies, "_FEWEST_QUERIES", np.inf)
+    assert with_copies_left_out.tolist() == select(table, method="relieff").scores.tolist()

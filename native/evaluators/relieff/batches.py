@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsparity.model.parameters import Params
+from fsparity.native.evaluators.relieff.copies import AmongCopies, copies_in
 from fsparity.native.evaluators.relieff.neighbours import Layout, finder_for
 from fsparity.native.evaluators.relieff.scaling import Scaling, differences
 from fsparity.native.numerics.java_random import draw_rows, seeded
@@ -54,7 +55,8 @@ def neighbour_batches(
     places = np.empty(len(scaling.values), np.int64)
     places[layout.rows] = np.arange(len(layout.rows))
     queries, n_slots = places[rows], int(layout.slot_starts[-1])
-    finder = finder_for(scaling, layout, len(queries))
+    copies = copies_in(scaling, layout, len(queries), workers)
+    finder = finder_for(scaling, layout, len(queries)) if copies is None else AmongCopies(scaling, copies, queries)
     for start, stop in spans(len(queries), _SLOTS_PER_BATCH // n_slots):
         own, neighbours = queries[start:stop], np.zeros((stop - start, n_slots), np.uint32)
         finder.find(own, neighbours, workers, start, len(queries))
