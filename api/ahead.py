@@ -63,6 +63,7 @@ def _fits(method: Method) -> Iterator[tuple[Table, Params]]:
         yield from product([table(rng.normal(size=(30, 4))), table(rng.integers(2, size=(30, 4)))], settings)
         if method.learner is not None and method.evaluator.gives == "merits":
             yield table(rng.integers(2, size=(128, 10))), {"start": (1, 2, 3, 4), "search": "greedy"}
+            yield table(rng.normal(size=(420, 12))), {"start": (1, 2, 3, 4), "search": "greedy"}
         if method.family == "filter":
             bits, numbers = rng.integers(2, size=(2100, 20)), rng.normal(size=(1100, 20))
             takes_gaps = method.evaluator.under(method.defaults).accepts.missing_values

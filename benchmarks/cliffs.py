@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
@@ -16,6 +17,7 @@ from threadpoolctl import threadpool_limits
 import fsparity
 from benchmarks.printing import figure, print_machine, print_table
 from benchmarks.workloads import DATA, Workload, dense, kdd
+from fsparity.native.learners.nb import compiled_siblings
 from fsparity.native.paths import PATHS, taking
 
 
@@ -79,13 +81,25 @@ def repeated_rows(share: float, data_dir: Path) -> list[Ratio]:
     return [Ratio(f"ReliefF, {len(every):,} rows of KDD Cup", whole, f"The {len(distinct):,} distinct", alone, 2)]
 
 
-_CASES = {"cfs": many_levels, "knn": knn_model, "relieff": repeated_rows}
+def wide_bayes(share: float, _: Path) -> list[Ratio]:
+    """A smaller table has fewer columns."""
+    workload = dense(2000, max(10, round(500 * share)))
+    with taking("compiled"):
+        _fit(dense(600, 20), "wrapper-nb")()
+        together = _seconds(_fit(workload, "wrapper-nb"))
+        with patch.object(compiled_siblings, "apply_to", return_value=False):
+            alone = _seconds(_fit(workload, "wrapper-nb"))
+    case = f"The naive Bayes wrapper, 2,000 x {workload.X.shape[1]}"
+    return [Ratio(case, together, "Each subset from scratch", alone, 1 / 5)]
+
+
+_CASES = {"cfs": many_levels, "knn": knn_model, "relieff": repeated_rows, "nb": wide_bayes}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", action="append", choices=_CASES, help="Run only this case. It may be repeated.")
-    parser.add_argument("--share", type=float, default=1.0, help="Take this share of the rows. Targets are for 1.")
+    parser.add_argument("--share", type=float, default=1.0, help="Take this share of each table. Targets are for 1.")
     parser.add_argument("--data-dir", type=Path, default=DATA, help="The folder with kddcup.data_10_percent.gz.")
     options = parser.parse_args()
     warnings.simplefilter("ignore", fsparity.InputWarning)

@@ -1,6 +1,7 @@
 """This version of naive Bayes runs through the trials in a kernel."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from fsparity.native.learners.columns import Columns
 from fsparity.native.learners.compiled import CompiledLearner
 from fsparity.native.learners.folds import Folds, fold_of, labelled_only, list_training_rows
 from fsparity.native.learners.learner import NO_CLASS
-from fsparity.native.learners.nb import learner
+from fsparity.native.learners.nb import compiled_siblings, learner
 from fsparity.native.learners.nb.compiled_factors import bound_factors, replay_factors, sort_as_weka
 from fsparity.native.learners.nb.factors import FLOOR
 from fsparity.native.learners.nb.learner import too_large
@@ -47,21 +48,39 @@ class _Memory(NamedTuple):
 
 @learner.naive_bayes.twin
 class NaiveBayes(CompiledLearner[_Memory]):
+    def mean_errors(self, parent: Indices, flips: Indices, n_members: int) -> Floats:
+        if not compiled_siblings.apply_to(self.columns, self.folds, parent, flips):
+            return super().mean_errors(parent, flips, n_members)
+        means = self._siblings.mean_errors(parent, flips, n_members > len(parent), self.params["threshold"])
+        if (in_doubt := np.isnan(means)).any():
+            means[in_doubt] = super().mean_errors(parent, flips[in_doubt], n_members)
+        return means
+
+    @cached_property
+    def _siblings(self) -> compiled_siblings.Siblings:
+        return compiled_siblings.Siblings(self.columns, self.folds, self._priors(), self._workers)
+
+    def _priors(self) -> Floats:
+        """Return the priors as trials by classes."""
+        columns, folds = self.columns, self.folds
+        n_classes, n_trials = columns.n_classes, len(folds.states)
+        trials, rows = np.repeat(np.arange(n_trials), np.diff(folds.bounds)), folds.rows[: folds.bounds[-1]]
+        held_out = np.bincount(trials * n_classes + columns.labels[rows], columns.labelled[rows], n_trials * n_classes)
+        smoothed = np.bincount(columns.labels, columns.labelled, n_classes) - held_out.reshape(n_trials, n_classes) + 1
+        return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True))
+
     def _new_memory(self) -> _Memory:
         columns, folds = self.columns, self.folds
         n_classes, n_trials = columns.n_classes, len(folds.states)
         page = len(columns.values), n_classes
         n_pages = min(n_trials, max(1, _CACHED_FACTORS // math.prod(page)))
-        trials, rows = np.repeat(np.arange(n_trials), np.diff(folds.bounds)), folds.rows[: folds.bounds[-1]]
-        held_out = np.bincount(trials * n_classes + columns.labels[rows], columns.labelled[rows], n_trials * n_classes)
-        smoothed = np.bincount(columns.labels, columns.labelled, n_classes) - held_out.reshape(n_trials, n_classes) + 1
         return _Memory(
             least=np.empty((n_pages, *page)),
             most=np.empty((n_pages, *page)),
             owners=np.full((n_pages, len(columns.codes)), -1, np.int64),
             exact=np.empty((n_pages, len(columns.codes)), bool),
             replayed=np.empty(page),
-            priors=smoothed / smoothed.sum(axis=1, keepdims=True),
+            priors=self._priors(),
             low_products=np.empty(n_classes),
             high_products=np.empty(n_classes),
             predictions=np.empty(len(columns.labels), np.int64),

@@ -11,6 +11,7 @@ from fsparity import read_table
 from fsparity.native.learners import compiled
 from fsparity.native.learners.knn import siblings
 from fsparity.native.learners.nb import compiled_learner as nb
+from fsparity.native.learners.nb import compiled_siblings
 from fsparity.native.paths import taking
 
 TWINS = {"wrapper-c45": plain_c45, "wrapper-knn": plain_knn, "wrapper-nb": plain_nb}
@@ -126,3 +127,53 @@ def test_naive_bayes_gives_the_same_bits_on_both_paths(name, scoring, weka_sampl
     with taking("numpy"):
         result = select(table, method="wrapper-nb", **options)
     assert (result.subset.tolist(), result.merit) == (compiled_result.subset.tolist(), compiled_result.merit)
+
+
+def _with_outliers(rng):
+    """Each column sends some class's factor to the floor, so that products underflow and are scaled up."""
+    return rng.normal(size=(90, 10)) * np.where(rng.random((90, 10)) < 0.03, 1e3, 1)
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+@pytest.mark.parametrize(
+    ("make", "settles_most"),
+    [
+        (lambda rng: rng.normal(size=(90, 10)), True),
+        (lambda rng: np.where(rng.random((90, 10)) < 0.1, np.nan, rng.normal(size=(90, 10)).round(1)), True),
+        (lambda rng: rng.integers(2, size=(90, 10)) * (np.arange(10) > 1), False),
+        (lambda rng: rng.normal(size=(90, 10)) * 1e-40, False),
+        (_with_outliers, False),
+    ],
+)
+def test_naive_bayes_for_all_siblings_equals_one_at_a_time(make, settles_most, direction, monkeypatch):
+    rng, found = np.random.default_rng(0), []
+    X, y = make(rng), rng.choice([0, 1, 2, np.nan], 90, p=[0.35, 0.3, 0.3, 0.05])
+
+    def both_ways(learner, parent, flips, n_members, together=nb.NaiveBayes.mean_errors):
+        means = together(learner, parent, flips, n_members)
+        assert means.tolist() == compiled.CompiledLearner.mean_errors(learner, parent, flips, n_members).tolist()
+        return means
+
+    def spy(*given, real=compiled_siblings.Siblings.mean_errors):
+        found.extend(means := real(*given))
+        return means
+
+    monkeypatch.setattr(nb.NaiveBayes, "mean_errors", both_ways)
+    monkeypatch.setattr(compiled_siblings.Siblings, "mean_errors", spy)
+    for name, value in (("_FEWEST_CHILDREN", 2), ("_FEWEST_FACTORS", 0), ("_FEWEST_VALUES", 0), ("_CACHED_LAGS", 9000)):
+        monkeypatch.setattr(compiled_siblings, name, value)
+    with taking("compiled"):
+        select(X, y, "wrapper-nb", search="greedy", direction=direction, full_ranking=True, n_jobs=2)
+    assert found
+    assert np.isnan(found).mean() < 0.5 or not settles_most
+
+
+def test_naive_bayes_for_all_siblings_selects_as_weka_does(monkeypatch):
+    rng, batches = np.random.default_rng(0), []
+    y = rng.integers(2, size=700)
+    X, real = rng.normal(size=(700, 10)) + 0.8 * y[:, None] * (np.arange(10) < 3), compiled_siblings.Siblings
+    monkeypatch.setattr(compiled_siblings, "Siblings", lambda *given: batches.append(1) or real(*given))
+    with taking("compiled"):
+        ours, wekas = (select(X, y, "wrapper-nb", search="greedy", backend=each) for each in ("native", "weka"))
+    assert (ours.subset.tolist(), ours.merit) == (wekas.subset.tolist(), wekas.merit)
+    assert batches
