@@ -153,6 +153,7 @@ def test_repeated_rows_have_the_neighbours_of_weka(n_distinct, finder, monkeypat
     monkeypatch.setattr(copies, "finder_among", spy)
     with_copies_left_out = select(table, method="relieff", n_jobs=2).scores
     assert type(used[0]).__name__ == finder
+    monkeypatch.undo()
     assert_parity(table, method="relieff")
     monkeypatch.setattr(copies, "_FEWEST_QUERIES", np.inf)
     assert with_copies_left_out.tolist() == select(table, method="relieff").scores.tolist()
