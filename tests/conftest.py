@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from fsparity.native.paths import PATHS, taking
 from fsparity.native.runtime.jit import compiling
@@ -14,6 +15,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis mixes in the constants of whichever modules are loaded, so a seed's draws would depend on the tests' order.
+providers._get_local_constants = lambda: providers._local_constants
 
 # The tests' Java processes are brief, and would spend most of their time in the optimising compiler.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")

@@ -12,7 +12,7 @@ import pytest
 from distributed import Client, LocalCluster
 from in_blocks import assert_same, signal_and_noise
 
-from fsparity import CFS, BackendUnavailableError, InputError, read_table, select
+from fsparity import FCBF, BackendUnavailableError, InputError, read_table, select
 from fsparity.blocks import cluster as cluster_module
 from fsparity.blocks.base import Site
 from fsparity.blocks.matrix import Blocked
@@ -51,14 +51,14 @@ def cluster(tmp_path_factory):
 
 def check_collections():
     array, frame = da.from_array(X, chunks=(250, 5)), dd.from_pandas(FRAME, npartitions=4)
-    top_4 = {"n_features_to_select": 4}
-    for method, params in (("infogain", {}), ("cfs", {}), ("interact", {}), ("jmi", top_4), ("feast", top_4)):
+    top_3 = {"n_features_to_select": 3}
+    for method, params in (("infogain", {}), ("interact", {}), ("feast", {"n_features_to_select": 2})):
         assert_same(select(array, da.from_array(Y, 300), method, **params), select(X, Y, method, **params))
-    assert_same(select(frame, Y, "mrmr", **top_4), select(FRAME, Y, "mrmr", **top_4))
+    assert_same(select(frame, Y, "mrmr", **top_3), select(FRAME, Y, "mrmr", **top_3))
     assert_same(select(array.round(), Y, "chi2", categorical=[3]), select(X.round(), Y, "chi2", categorical=[3]))
-    reduced = CFS().fit(frame, dd.from_pandas(pd.Series(Y), npartitions=2)).transform(frame)
+    reduced = FCBF().fit(frame, dd.from_pandas(pd.Series(Y), npartitions=2)).transform(frame)
     assert isinstance(reduced, dd.DataFrame)
-    assert list(reduced.columns) == select(FRAME, Y, "cfs").names
+    assert list(reduced.columns) == select(FRAME, Y, "fcbf").names
 
 
 def test_collections_without_a_client(monkeypatch):

@@ -49,7 +49,10 @@ def workbook(path, rows):
 
 
 def parquet(path):
-    pq.write_table(pa.table({f"x{column}": pa.nulls(10**6, pa.int8()) for column in range(400)}), path)
+    path.mkdir()
+    pq.write_table(pa.table({name: pa.nulls(10**6, pa.int8()) for name in "xy"}), path / "part-0.parquet")
+    for part in range(1, 150):
+        (path / f"part-{part}.parquet").hardlink_to(path / "part-0.parquet")
 
 
 def mat(path):
@@ -77,7 +80,7 @@ TOO_LARGE = {
     "big.libsvm.gz": (lambda path: packed(path, "", "1 1:0.5 7:2\n"), r"(4.[6-9]|5.0) GB of text.*--memory-limit"),
     "blank.csv.gz": (lambda path: packed(path, "a,b,y\n", "\n"), "blank characters in a row"),
     "long.xlsx": (lambda path: workbook(path, b"<row/>" * 30_000_000), "more than 1,048,576 rows"),
-    "big.parquet": (parquet, r"1,000,000 rows of 400 columns takes 6.4 GB.*--memory-limit"),
+    "big.parquet": (parquet, r"150,000,000 rows of 2 columns takes 4.8 GB.*--memory-limit"),
     "big.mat": (mat, "30,000 rows of 30,000 columns takes 14 GB"),
     "big-7.3.mat": (mat_73, "30,000 rows of 30,000 columns takes 14 GB"),
     "wide.libsvm": (lambda path: path.write_text("1 1:1 4999999:2\n0 2:1\n1 1:2\n0 3:1\n"), "indices reach 4,999,999"),

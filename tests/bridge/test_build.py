@@ -53,6 +53,7 @@ def test_a_copied_cache_needs_no_maven_and_is_only_read(cache, programs):
     assert sorted(cache.rglob("*")) == before
 
 
+@pytest.mark.deep
 def test_a_damaged_cache_is_rebuilt_for_two_workers_at_once(cache):
     folder = build.build_folder(cache)
     (folder / "fastCorrBasedFS.jar").write_bytes(b"cut short")

@@ -154,10 +154,14 @@ def test_a_worker_runs_and_ends_with_its_caller_where_pipes_cannot_be_passed(scr
         started.start()
         if os.fork() == 0:  # it holds the worker's input open, so that only the caller's end can stop the worker
             time.sleep(60)
+            os._exit(0)
         print("started", flush=True)
         time.sleep(60)
     """)
     assert process.stdout.readline() == "started\n"
     (worker,) = worker_processes(process.pid)
     process.kill()
-    assert eventually(lambda: not is_alive(worker))
+    try:
+        assert eventually(lambda: not is_alive(worker))
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)

@@ -69,6 +69,7 @@ def test_it_runs_on_weka_alone(weka_samples):
         fsparity.assert_parity(table, method="weka", evaluator=LOGISTIC)
 
 
+@pytest.mark.deep
 def test_a_study_runs_it_on_weka_and_marks_it(tmp_path):
     scheme = {"id": "logistic", "method": "weka", "params": {"evaluator": LOGISTIC, "search": "GreedyStepwise"}}
     grid = {"datasets": ["corral"], "n_features": [8], "n_samples": [32, 64], "repetitions": 2}

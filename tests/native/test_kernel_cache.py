@@ -61,6 +61,7 @@ def test_a_change_to_a_file_that_the_kernel_does_not_import_recompiles_nothing(p
     assert run(package) == LOADED
 
 
+@pytest.mark.deep
 def test_a_change_to_a_file_that_the_kernel_imports_is_noticed(package):
     assert [run(package), run(package)] == [COMPILED, LOADED]
     old_code = [path.read_bytes() for path in cached(package, "nbc")]

@@ -1,11 +1,11 @@
 """The strategies must reach the inputs on which implementations part ways."""
 
 import sys
-from itertools import islice
+from itertools import islice, tee
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from literal import as_table
 
 from fsparity.catalogue import METHODS
@@ -56,9 +56,9 @@ def test_some_inputs_are_typed_as_text_and_some_of_those_cross_validated(drawn):
 
 
 def test_rare_tables_have_hundreds_of_classes_or_thousands_of_levels():
-    tables = [case.table for case in islice(distinct_cases(METHODS["infogain"], 0, 500), 500)]
-    assert any(638 <= table.n_classes <= 646 for table in tables)
-    assert any(table.n_levels.max() >= 1000 for table in tables)
+    ones, others = tee(case.table for case in islice(distinct_cases(METHODS["infogain"], 0, 500), 5000))
+    assert any(638 <= table.n_classes <= 646 for table in ones)
+    assert any(table.n_levels.max() >= 1000 for table in others)
 
 
 def test_deep_inputs_search_wide_tables_backward():
@@ -75,13 +75,17 @@ def test_every_parameter_is_varied(method):
     drawn = set()
     table = as_table(np.eye(12), np.arange(12) % 2)
 
-    @settings(max_examples=150 * len(method.searches))
+    wanted = {parameter.name for parameter in method.parameters if not parameter.is_ours} - {"solver"}
+
+    @settings(max_examples=30 * len(method.searches))
     @given(searches(method).flatmap(lambda search: options(method, table, search)))
     def collect(params):
         drawn.update(method.changed(method.resolve(params)))
 
-    collect()
-    assert drawn == {parameter.name for parameter in method.parameters if not parameter.is_ours} - {"solver"}
+    for number in range(40):
+        if drawn != wanted:
+            seed(number)(collect)()
+    assert drawn == wanted
 
 
 def test_deep_inputs_reach_the_sizes_of_the_study():

@@ -46,6 +46,7 @@ def test_the_driver_is_killed_at_random_moments(n_kills, tmp_path, family, clust
     assert_resumes(tmp_path, undisturbed)
 
 
+@pytest.mark.deep
 def test_a_full_disk(tmp_path, family, undisturbed, capfd):
     driver = family.drive(tmp_path, LONG)
     wait_for(lambda: stored_fits(tmp_path))
