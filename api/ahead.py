@@ -1,7 +1,6 @@
 """This module compiles every kernel ahead of use, by fitting each method to each kind of table with its own kernels."""
 
 import multiprocessing
-import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -17,6 +16,7 @@ from fsparity.native.paths import taking
 from fsparity.native.runtime.stamps import is_stamped, stamp
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Array
+from fsparity.plumbing.cores import usable_cores
 from fsparity.tabular.table import Table
 
 _EVERYTHING = "everything"
@@ -28,7 +28,7 @@ def compile_everything() -> None:
     Filters and learners share few kernels, so two processes compile them side by side. This process then adds any that
     were lost when the two raced to write the cache.
     """
-    if not is_stamped(_EVERYTHING) and (os.cpu_count() or 1) > 1:
+    if not is_stamped(_EVERYTHING) and usable_cores() > 1:
         progress.note("Compiling every kernel, which takes a few minutes.")
         with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
             list(processes.map(_fit_all, [{"filter"}, {"wrapper", "embedded"}]))

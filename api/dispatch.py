@@ -1,6 +1,5 @@
 """Every fit goes through this module. An implementation that was named runs or raises; none stands in for another."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,6 +13,7 @@ from fsparity.model.method import Method
 from fsparity.model.parameters import Parameter, Params
 from fsparity.native.implementation import Timed, prepare
 from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.plumbing.cores import usable_cores
 from fsparity.plumbing.errors import InputError
 from fsparity.plumbing.messages import quoted
 from fsparity.plumbing.suggest import choose_from
@@ -129,5 +129,4 @@ def n_threads(n_jobs: int | None) -> int:
         raise InputError("n_jobs=0 is not valid. Give a number of threads, or -1 for every core.")
     if asked is None or asked > 0:
         return asked or 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, cores + 1 + asked)
+    return max(1, usable_cores() + 1 + asked)

@@ -76,6 +76,7 @@ METHODS = (
             "max(n,m)m²",
             Law(2e-3, 10, 1.8, 1.5),
             Law(0.02, 50, 1.8, 1.5),
+            Law(2e-3, 40, 1.5, 1.2),
             native_with=(({"solver": "fast"}, Law(7e-4, 3e-3, 1.2, 1.1)),),
         ),
         recorded_apart=({"C": 0.3}, {"step": 2}, {"step_percent": 50, "percent_until": 2}),
@@ -97,7 +98,7 @@ METHODS = (
             ),
         ),
         m_code="fsp",
-        cost=Cost("nm", Law(4e-4, 2.5e-3, 1.15), Law(0.03, 1.2, 1, 0.1)),
+        cost=Cost("nm", Law(4e-4, 2.5e-3, 1.15), Law(0.03, 1.2, 1, 0.1), Law(1e-3, 0.2, 1, 0.1), compiling=1),
         parity_sizes="filter",
     ),
 )

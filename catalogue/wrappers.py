@@ -149,7 +149,7 @@ _C45 = Learner(
     id="c45",
     citation="Quinlan (1993)",
     targets=("classes",),
-    native="learners.c45.learner:C45",
+    native="learners.c45.learner:c45",
     variants=(_BALANCED_IF_RARE,),
     weka=WekaClass("weka.classifiers.trees.J48"),
     parameters=(
@@ -186,11 +186,7 @@ _KNN = Learner(
     id="knn",
     citation="Aha, Kibler and Albert (1991)",
     numbers="of finite range",
-    native="learners.knn.learner:NearestNeighbour",
-    variants=tuple(
-        Variant(when, native="learners.knn.row_by_row:RowByRow")
-        for when in ({"target_type": "numeric"}, {"sparse_rows": True}, {"weighted_rows": True})
-    ),
+    native="learners.knn.learner:nearest_neighbours",
     measures_distances=True,
     plain_defaults=(_AUC_IF_RARE,),
     weka=WekaClass("weka.classifiers.lazy.IBk", (Fixed("-W", ("0",)), Fixed("-A", _EUCLIDEAN))),
@@ -270,7 +266,7 @@ _WRAPPERS = (
         _C45,
         "wrapper-c45",
         "C4.5",
-        Cost(native=Law(1e-3, 0.5, 0.9, 1.3), original=Law(0.05, 20, 1.1, 1.2)),
+        Cost(native=Law(1e-3, 0.5, 0.9, 1.3), original=Law(0.05, 20, 1.1, 1.2), numpy=Law(0.02, 6), compiling=14),
         {"confidence": 0.1},
         {"least_leaf": 1},
         {"pruned": False},
@@ -279,7 +275,7 @@ _WRAPPERS = (
         _KNN,
         "wrapper-knn",
         "k-NN",
-        Cost(native=Law(1e-3, 0.06, 0.7, 1.1), original=Law(0.05, 170, 2)),
+        Cost(native=Law(1e-3, 0.06, 0.7, 1.1), original=Law(0.05, 170, 2), numpy=Law(0.01, 3, 2), compiling=4),
         {"n_neighbors": 3},
         {"target_type": "numeric"},
         {"target_type": "numeric", "n_neighbors": 3, "scoring": "corr-coeff"},
@@ -330,7 +326,7 @@ METHODS = (
 )
 
 CUSTOM_WRAPPER = replace(
-    _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost(native=Law(1, 100))),
+    _around(_SCIKIT_LEARN, "wrapper", "scikit-learn learner", Cost(native=Law(1, 100), compiling=None)),
     evaluator=replace(
         _WRAPPER,
         parameters=tuple(replace(SCORING, aliases={}) if one is SCORING else one for one in _WRAPPER.parameters),

@@ -44,7 +44,9 @@ class Judging:
     repeats: int = option("--repeats", default=1, type=int, metavar="N", help="How often to draw the folds.")
     sizes: str | None = option("--sizes", metavar="N,N", help="The numbers of features to try from a ranking.")
     seed: int = option("--seed", default=0, type=int, metavar="N", help="The seed of the folds and the model.")
-    n_jobs: int = option("--jobs", default=1, type=int, metavar="N", help="Folds to run at once; -1 for every core.")
+    n_jobs: int = option(
+        "--jobs", default=-1, type=int, metavar="N", help="Folds to run at once; by default one a core."
+    )
     time_order: str | None = option(
         "--time-order", metavar="COLUMN", help="Train each fold only on the rows that are earlier in this column."
     )

@@ -33,7 +33,7 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
     table = with_target_as_taken(table, method, params)
     params = {each.name: each.bound(params[each.name], table) for each in method.parameters}
     params["target_type"] = table.target_type
-    params["sparse_rows"] = table.arff is not None and table.arff.sparse_rows is not None
+    params["sparse_rows"] = table.sparse_rows is not None
     params["weighted_rows"] = table.weights is not None
     _refuse_too_much(table, method, params)
     accepts = method.evaluator.under(params).accepts

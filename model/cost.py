@@ -31,8 +31,10 @@ class Cost:
     """This is the complexity that Bolon-Canedo et al. (2018) state, for n rows and m features."""
     native: Law = _UNKNOWN
     original: Law = _UNKNOWN
-    numpy: Law | None = None
-    """The native fit follows this law without kernels. It is None if the fit has no vectorised form."""
+    numpy: Law = _UNKNOWN
+    """The native fit follows this law without kernels."""
+    compiling: float | None = 3.0
+    """Its kernels take about this many seconds to compile. The field is None if they would not speed it up."""
     native_with: tuple[tuple[Mapping[str, Any], Law], ...] = ()
     """Each pair is a setting and the law that replaces `native` for it."""
 

@@ -119,15 +119,16 @@ def timed(
     compiled_before, seconds = compiler_clock.seconds, 0.0
     while True:
         path, is_free = paths.choose(table, method, params)
-        workers = Workers(n_jobs, time_limit, seconds)
+        # Work that may stay on NumPy is too brief to repay threads, which would mostly wait for the interpreter.
+        workers = Workers(1 if is_free else n_jobs, time_limit, seconds)
         if is_free:
             workers.gives_up = partial(paths.has_paid_for_kernels, table, method)
         try:
             with workers, compiling(path == "compiled"), np.errstate(all="ignore"):  # as kernels and Java never warn
                 result = work(table, workers)
         except GivenUpError:
-            paths.record(method, path, seconds := workers.seconds, is_whole_fit=False)
+            paths.record(table, method, path, seconds := workers.seconds, is_whole_fit=False)
             continue
         seconds = workers.seconds
-        paths.record(method, path, seconds, is_whole_fit)
+        paths.record(table, method, path, seconds, is_whole_fit)
         return Timed(result, max(seconds, 0.0), compiler_clock.seconds - compiled_before)

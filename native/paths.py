@@ -1,8 +1,7 @@
 """This is the one place that chooses between NumPy and compiled kernels. Both give the same result, bit for bit.
 
-Kernels are many times faster, but loading them takes half a second and compiling them many seconds. So a method that
-can starts on NumPy, and changes over for good once its work in this process would have paid for that, or after many
-fits.
+Kernels are many times faster, but loading them takes a moment and compiling them takes seconds. So a method starts on
+NumPy, and changes over for good once that would have paid off, or once the process turns out to make many fits.
 """
 
 import os
@@ -28,13 +27,9 @@ Path = Literal["numpy", "compiled"]
 PATHS: tuple[Path, ...] = get_args(Path)
 
 
-class _Price(NamedTuple):
-    seconds: float
-    fits: int
-
-
-_OF_LOADING = _Price(0.5, 12)
-_OF_COMPILING = _Price(2.5, 30)  # less than compiling takes, as the cache serves every later run
+_SECONDS_TO_LOAD = 0.4
+_FITS_BEFORE_LOADING = 5
+_FITS_BEFORE_COMPILING, _OWN_FITS_BEFORE_COMPILING = 12, 3
 _BYTES_OF_NUMBA, _BYTES_A_ROW_BESIDE_NUMBA = 135_000_000, 32
 _MOST_SORTED = 500_000  # plain Python takes two seconds to rank this many columns as Weka does
 _IF_THIN = 8  # kernels speed up only a part of the work on such a table
@@ -81,20 +76,20 @@ def as_one_fit() -> Iterator[None]:
         _counts_fits.reset(token)
 
 
-def paths_of(method: Method) -> tuple[Path, ...]:
-    """Return the paths that a fit of this method may take on this machine."""
-    return ("compiled",) if method.cost.numpy is None else PATHS if numba_works() else ("numpy",)
+def available_paths() -> tuple[Path, ...]:
+    return PATHS if numba_works() else ("numpy",)
 
 
 def choose(table: Table, method: Method, params: Params) -> PathChoice:
     demanded = _demanded.get() or _from_environment()
     if demanded == "numpy" or (table.blocked is not None and not _has_room_for_kernels(table.blocked)):
         return PathChoice("numpy")
-    usage, law = _usage[_key(method)], method.cost.numpy
-    if demanded is None and law is not None and not usage.is_compiled and table.n_features <= _MOST_SORTED:
+    if demanded is None and not _usage[_key(method)].is_compiled and table.n_features <= _MOST_SORTED:
+        if method.cost.compiling is None:
+            return PathChoice("numpy")
         n_rows = n_stored(table) / table.n_features if is_thin(table) else table.n_samples
         share = min(1.0, (params.get("sample_size") or table.n_samples) / table.n_samples)
-        if not has_paid_for_kernels(table, method, share * law.seconds(table.n_features, n_rows)):
+        if not has_paid_for_kernels(table, method, share * method.cost.numpy.seconds(table.n_features, n_rows)):
             return PathChoice("numpy", is_free=not is_thin(table))
     if numba_works():
         return PathChoice("compiled")
@@ -113,20 +108,26 @@ def _has_room_for_kernels(matrix: Blocked) -> bool:
 
 def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:
     """Return whether the kernels would have repaid their start-up, after `seconds` more of work on NumPy."""
-    usage = _usage[_key(method)]
+    usage, n_fits = _usage[key := _key(method)], sum(each.fits for each in _usage.values())
     seconds = (usage.numpy_seconds + seconds) / (_IF_THIN if is_thin(table) else 1)
-    if seconds < _OF_LOADING.seconds and usage.fits < _OF_LOADING.fits:
+    is_loaded = any(each.is_compiled for each in _usage.values())
+    if not (is_loaded or seconds >= _SECONDS_TO_LOAD or n_fits >= _FITS_BEFORE_LOADING):
         return False
-    from fsparity.native.runtime.stamps import is_stamped
+    from fsparity.native.runtime import stamps
 
-    return seconds >= _OF_COMPILING.seconds or usage.fits >= _OF_COMPILING.fits or is_stamped(_key(method))
+    is_habit = n_fits >= _FITS_BEFORE_COMPILING and usage.fits >= _OWN_FITS_BEFORE_COMPILING
+    return is_habit or stamps.is_stamped(key) or seconds + stamps.seconds_lost(key) >= (method.cost.compiling or 0)
 
 
-def record(method: Method, path: Path, seconds: float, is_whole_fit: bool) -> None:
+def record(table: Table, method: Method, path: Path, seconds: float, is_whole_fit: bool) -> None:
     usage = _usage[_key(method)]
+    usage.fits += is_whole_fit and _counts_fits.get()
     if path == "numpy":
         usage.numpy_seconds += seconds
-        usage.fits += is_whole_fit and _counts_fits.get()
+        if seconds > _SECONDS_TO_LOAD and not is_thin(table) and _demanded.get() is None:
+            from fsparity.native.runtime.stamps import add_seconds_lost
+
+            add_seconds_lost(_key(method), seconds - _SECONDS_TO_LOAD)
     elif is_whole_fit and not usage.is_compiled:
         from fsparity.native.runtime.stamps import stamp
 

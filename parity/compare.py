@@ -9,9 +9,8 @@ import numpy as np
 from fsparity.api import dispatch
 from fsparity.api.dispatch import Backend
 from fsparity.fitting.implementation import Implementation
-from fsparity.model.method import Method
 from fsparity.native.implementation import NATIVE
-from fsparity.native.paths import paths_of, taking
+from fsparity.native.paths import available_paths, taking
 from fsparity.parity.case import Case
 from fsparity.parity.results import Verdict
 from fsparity.plumbing.arrays import Array, Floats, Indices
@@ -60,15 +59,15 @@ def compare_with_answer(one: Backend, answer: Answer, case: Case) -> Verdict:
     """Run `one` against what another implementation gave, now or in a recording. Native code runs on each path."""
     tried = dispatch.implementation(case.method, one, case.params)
     return (
-        on_each_path(case.method, lambda: _compare_once(tried, answer, case))
+        on_each_path(lambda: _compare_once(tried, answer, case))
         if tried is NATIVE
         else _compare_once(tried, answer, case)
     )
 
 
-def on_each_path(method: Method, check: Callable[[], Verdict]) -> Verdict:
+def on_each_path(check: Callable[[], Verdict]) -> Verdict:
     """Run the check on each native path, and return the first verdict that is not a match, or else a match."""
-    for path in (taken := paths_of(method)):
+    for path in (taken := available_paths()):
         with taking(path):
             verdict = check()
         if verdict.outcome != "match":

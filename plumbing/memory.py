@@ -4,14 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
-_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
-# Each version of Linux's control groups names its folder, the limit, the use, and the part of that use that is cache.
+from fsparity.plumbing.containers import control_groups
+
+# Each version of Linux's control groups names the limit, the use, and the part of that use that is cache.
 _CGROUP_FILES = {
-    "": ("", "memory.max", "memory.current", "inactive_file"),
-    "memory": ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+    "": ("memory.max", "memory.current", "inactive_file"),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
 }
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _LARGE_ARRAY = -1, -3, 6 << 20
@@ -59,13 +59,9 @@ def _left_under_ulimits(used: Any) -> Iterator[int]:
 
 def _left_in_containers() -> Iterator[int]:
     """Yield what is left in the process's control group, and in each group above it that has a limit."""
-    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
-        _, controller, own = line.split(":", 2)
-        if controller in _CGROUP_FILES:
-            root, limit, use, cache = _CGROUP_FILES[controller]
-            for group in (Path(own.lstrip("/")), *Path(own.lstrip("/")).parents):
-                folder = _CGROUPS / root / group
-                with suppress(OSError, ValueError):  # a group without a limit has no such file, or has "max" in it
-                    left = int((folder / limit).read_text()) - int((folder / use).read_text())
-                    figures = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
-                    yield left + int(figures.get(cache, 0))
+    for version, folder in control_groups("memory"):
+        limit, use, cache = _CGROUP_FILES[version]
+        with suppress(OSError, ValueError):  # a group without a limit has no such file, or has "max" in it
+            left = int((folder / limit).read_text()) - int((folder / use).read_text())
+            figures = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+            yield left + int(figures.get(cache, 0))

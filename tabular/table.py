@@ -177,6 +177,11 @@ class Table:
         return self.dates if self.arff is not None else frozenset()
 
     @property
+    def sparse_rows(self) -> Mask | None:
+        """Return which rows an ARFF file wrote in sparse form, or None if it wrote none so."""
+        return None if self.arff is None else self.arff.sparse_rows
+
+    @property
     def target_attribute(self) -> int:
         """Return the target's place, from 0, among Weka's attributes, which are the features and the target."""
         return self.n_features if self.target_position is None else self.target_position

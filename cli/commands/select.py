@@ -36,7 +36,9 @@ class Running:
     backend: tuple[str, ...] = option(
         "--backend", multiple=True, default=["native"], metavar="[ID=]NAME", help=BACKEND_HELP
     )
-    jobs: int = option("--jobs", default=1, type=int, metavar="N", help="Threads of a native fit; -1 for every core.")
+    jobs: int = option(
+        "--jobs", default=-1, type=int, metavar="N", help="Threads of a native fit; by default one a core."
+    )
     time_limit: float | None = option(
         "--time-limit", type=float, metavar="SECONDS", help="Stop a fit that takes longer."
     )

@@ -21,7 +21,7 @@ def weka(words: tuple[str, ...]) -> None:
 
     The filters are AttributeSelection and Discretize, in weka.filters.supervised.attribute.
     """
-    pieces = printed_by(words, stdin=None, n_jobs=1)
+    pieces = printed_by(words, stdin=None, n_jobs=-1)
     with showing_progress():
         first = next(pieces)  # all the work is done by then, but for writing
     sys.stdout.write(first)

@@ -55,7 +55,7 @@ def correlation(table: Table, params: Params, workers: Workers) -> Floats:
 def _filled_by_weight(table: Table, weights: Floats) -> Table:
     """Fill the gaps as Weka does, which starts from the whole weight and takes away that of each row in turn."""
     values, total = np.array(table.values, np.float64), ordered_sums(weights)
-    is_sparse = None if table.arff is None else table.arff.sparse_rows
+    is_sparse = table.sparse_rows
     for column in np.flatnonzero(np.isnan(values).any(axis=0)):
         cells = values[:, column]
         is_known = ~np.isnan(cells)

@@ -1,12 +1,13 @@
 """A wrapper can use scikit-learn's `cv`. As in scikit-learn, each split is measured alone and the mean is taken."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
 
 from fsparity.native.learners.folds import Folds, fold_of
-from fsparity.native.learners.learner import Learner
+from fsparity.native.learners.learner import Judge, Learner
 from fsparity.native.metrics.metric import HeldOut, Metric
 from fsparity.native.numerics.java_random import seeded
 from fsparity.plumbing.arrays import Indices
@@ -18,18 +19,17 @@ class OnSplits:
     def __init__(
         self, table: Table, splits: list[Split], learner: Callable[[Table, Folds], Learner], metric: Metric
     ) -> None:
-        self._metric, self._rounds = metric, []
-        for rows, folds in _as_folds(table, splits):
-            tests = (folds.rows[fold_of(folds, trial)] for trial in range(folds.n_folds))
-            labelled = [test[rows.is_labelled[test]] for test in tests]
-            self._rounds.append((learner(rows, folds), [HeldOut.of(rows, own) for own in labelled if len(own)]))
+        self._rounds = [(learner(rows, folds), _judge(rows, folds, metric)) for rows, folds in _as_folds(table, splits)]
 
-    def mean_measure(self, members: Indices) -> float:
-        measures = []
-        for learner, tests in self._rounds:
-            outputs = next(learner.cross_validate(members, self._metric.needs_probabilities))
-            measures += [self._metric.measure(outputs, held_out) for held_out in tests]
-        return fmean(measures)
+    def mean_measures(self, subsets: Sequence[Indices]) -> list[float]:
+        by_round = [learner.measures(subsets, judge) for learner, judge in self._rounds]
+        return [fmean(chain(*own)) for own in zip(*by_round, strict=True)]
+
+
+def _judge(table: Table, folds: Folds, metric: Metric) -> Judge:
+    tests = (folds.rows[fold_of(folds, trial)] for trial in range(folds.n_folds))
+    held_out = [HeldOut.of(table, own) for test in tests if len(own := test[table.is_labelled[test]])]
+    return Judge(lambda outputs, _: [metric.measure(outputs, own) for own in held_out], metric.needs_probabilities)
 
 
 def _as_folds(table: Table, splits: list[Split]) -> Iterator[tuple[Table, Folds]]:

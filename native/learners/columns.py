@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsparity.native.counting.stored import opens_run
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 from fsparity.tabular.table import Table
@@ -80,12 +82,26 @@ def encode(table: Table, workers: Workers) -> Columns:
     return Columns(codes, starts, values, n_levels > 0, incomplete, tangled, two_valued, *target, np.zeros(1, bool))
 
 
-@kernel
+@with_twin
 def _encode(cells: Floats, ascending: Floats, n_levels: Indices, codes: Array, widths: Indices, values: Floats) -> int:
     """Fill in `codes`, `values`, and each column's number of entries in `widths`. Return the number of entries.
 
     `cells` is columns by rows, and `ascending` the same with each column sorted.
     """
+    start = 0
+    for column, own in enumerate(ascending):
+        known = np.arange(n_levels[column]) if n_levels[column] else own[opens_run(own) & ~np.isnan(own)]
+        widths[column], codes[column] = len(known) + 1, known.searchsorted(cells[column])  # NaN sorts last
+        values[start : start + widths[column]] = np.append(known, np.nan)
+        start += len(known) + 1
+    return start
+
+
+@_encode.twin
+@kernel
+def _encode_by_bisection(
+    cells: Floats, ascending: Floats, n_levels: Indices, codes: Array, widths: Indices, values: Floats
+) -> int:
     start = 0
     for column in range(len(cells)):
         run, known = values[start:], n_levels[column]

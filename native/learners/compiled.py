@@ -1,4 +1,4 @@
-"""The built-in learners share this base, whose kernel runs a batch of trials, a slice of the work at a time."""
+"""The learners' kernels share this base, which runs a batch of trials, a slice of the work at a time."""
 
 import threading
 from abc import abstractmethod
@@ -11,7 +11,7 @@ import numpy as np
 from fsparity.model.parameters import Params
 from fsparity.native.learners.columns import encode
 from fsparity.native.learners.folds import MAX_REPEATS, Folds
-from fsparity.native.learners.learner import Learner, Outputs
+from fsparity.native.learners.learner import CountsMistakes, Outputs
 from fsparity.native.learners.patterns import Patterns, empty_patterns
 from fsparity.native.learners.trials import EFFORT, NO_FLIP, PAUSES, SUBSET, TRIAL, Batch, new_batch
 from fsparity.native.runtime.workers import Workers, spans
@@ -27,10 +27,10 @@ _PIECES_A_THREAD = 4
 _NO_THRESHOLD = -1.0  # for a batch that pauses, whose caller decides on the repeats
 
 
-class CompiledLearner(Learner, Generic[Memory]):
+class CompiledLearner(CountsMistakes, Generic[Memory]):
     def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
-        self.columns, self.folds, self.params = encode(table, workers), folds, params
-        self._workers = workers
+        super().__init__(folds, workers)
+        self.columns, self.params = encode(table, workers), params
         self._thread = threading.local()
 
     @abstractmethod

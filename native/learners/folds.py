@@ -29,6 +29,10 @@ class Folds(NamedTuple):
     n_folds: int
     n_samples: int
 
+    @property
+    def n_repeats(self) -> int:
+        return len(self.states) // self.n_folds
+
 
 def make_folds(table: Table, n_folds: int, seed: int, workers: Workers, n_repeats: int = MAX_REPEATS) -> Folds:
     """Make the folds, stratified by class with unlabelled rows as one more class, or only shuffled for numbers.

@@ -8,7 +8,7 @@ import numpy as np
 from fsparity.catalogue.metrics import WEKAS_MEASURES
 from fsparity.model.parameters import Params
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, training_rows
-from fsparity.native.learners.learner import Learner, Outputs
+from fsparity.native.learners.learner import OneByOne, Outputs
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Indices
 from fsparity.plumbing.errors import InputError
@@ -23,21 +23,22 @@ from fsparity.tabular.table import Table
 from fsparity.tabular.weights import refuse_weights
 
 
-class ScikitLearner(Learner):
+class ScikitLearner(OneByOne):
     """An estimator sees the features as the user gave them. A model that was named sees them prepared."""
 
     def __init__(self, table: Table, folds: Folds, params: Params, workers: Workers) -> None:
+        super().__init__(folds, workers)
         self._model = learner_of(params["learner"], table, params["scoring"], params["seed"])
         if table.weights is not None and weights_argument(self._model) is None:
             name = type(self._model).__name__
             refuse_weights(table.weights, f"the learner {name}", "Choose one whose fit takes sample_weight")
         self._features = own_features(table) if self._model is params["learner"] else None
-        self._table, self._folds, self._workers = table, folds, workers
+        self._table = table
         self._is_labelled, self._shuffles = table.is_labelled, params["cv"] is None
         self._grading = _grading(self._model, table, params)
 
     def cross_validate(self, members: Indices, with_probabilities: bool) -> Iterator[Outputs]:
-        table, folds = self._table, self._folds
+        table, folds = self._table, self.folds
         predictor = Predictor(self._model, table, self._grading if with_probabilities else None)
         for repeat in range(MAX_REPEATS):
             probabilities = np.zeros((table.n_samples * with_probabilities, table.n_classes))

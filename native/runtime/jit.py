@@ -73,6 +73,16 @@ def step(function: Function) -> Function:
     return function
 
 
+def step_for(plain: Function) -> Callable[[Function], Function]:
+    """Mark a step that takes the place of a NumPy function in compiled code."""
+
+    def mark(function: Function) -> Function:
+        marked.append(Marked(plain, function, "step"))
+        return function
+
+    return mark
+
+
 def numba_is_off() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 

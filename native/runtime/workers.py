@@ -55,7 +55,7 @@ class Workers:
         self._abandoned = False
         self.gives_up: Callable[[float], bool] | None = None
         """Each checkpoint calls this with the seconds so far, and gives up the work if it returns True."""
-        self._pool = _threads(n_jobs) if n_jobs > 1 else None
+        self._pool: ThreadPoolExecutor | None = None
 
     def __enter__(self) -> "Workers":
         return self
@@ -105,9 +105,10 @@ class Workers:
 
         Progress is reported if `stage` is given. Do not nest calls.
         """
-        if self._pool is None or len(pieces) == 1:
+        if self.n_jobs == 1 or len(pieces) <= 1:
             pending: Iterable[Result] = map(work, pieces)
         else:
+            self._pool = self._pool or _threads(self.n_jobs)
             # With a piece for each thread, the caller does the first: waking a thread takes as long as small pieces.
             own = int(len(pieces) <= self.n_jobs)
             futures = [self._pool.submit(copy_context().run, work, piece) for piece in pieces[own:]]

@@ -33,7 +33,7 @@ def arff_text(table: Table, style: int) -> str:
         }[kind]
         lines.append(f"{spell('@attribute')} {_quoted(chance.choice(_NAMES).format(position), chance)} {declared}")
     lines += ["", spell("@data")]
-    sparse_rows = None if table.arff is None else table.arff.sparse_rows
+    sparse_rows = table.sparse_rows
     for row, (values, label) in enumerate(zip(table.values.tolist(), table.target_values.tolist(), strict=True)):
         values.insert(table.target_attribute, label)
         cells = [_cell(value, kind, level_name, chance) for value, (kind, _) in zip(values, attributes, strict=True)]

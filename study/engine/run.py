@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fsparity.plumbing import progress
+from fsparity.plumbing.cores import usable_cores
 from fsparity.plumbing.errors import BackendUnavailableError, InputError
 from fsparity.reporting.folder import STUDY_STORE
 from fsparity.study.engine.admission import Admission, GateFailed
@@ -22,7 +23,6 @@ from fsparity.study.protocols.model import Protocol
 from fsparity.study.records import ProtocolName
 from fsparity.study.store import database, open_results
 from fsparity.study.store.writer import open_store
-from fsparity.study.workers.machine import usable_cores
 from fsparity.study.workers.pool import LocalPool, Pool
 
 

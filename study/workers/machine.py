@@ -9,16 +9,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from fsparity.native.runtime.jit import numba_is_off
+from fsparity.plumbing.cores import usable_cores
 from fsparity.plumbing.version import __version__
 from fsparity.study.records import MachineRecord
-
-
-@cache
-def usable_cores() -> int:
-    """Return the number of usable cores, allowing for affinity and for a container's quota."""
-    from joblib import cpu_count
-
-    return int(cpu_count())
 
 
 @cache

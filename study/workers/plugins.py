@@ -13,9 +13,9 @@ from typing import Any
 from distributed import SchedulerPlugin, WorkerPlugin, get_worker
 from filelock import FileLock, Timeout
 
+from fsparity.plumbing.cores import usable_cores
 from fsparity.processes.supervisor import Supervisor
 from fsparity.study.datasets.cells import Tables
-from fsparity.study.workers.machine import usable_cores
 from fsparity.study.workers.messages import Ended, Job, Stranger
 from fsparity.study.workers.runner import JobRunner
 

@@ -21,7 +21,7 @@ from in_blocks import signal_and_noise
 from matlab_files import new_73
 
 from fsparity import InputError, read_table
-from fsparity.plumbing import memory
+from fsparity.plumbing import containers, cores, memory
 
 COMMAND = Path(sys.executable).with_name("fsparity")
 CAP, SECONDS_OF_PROCESSOR = 4 << 30, 15
@@ -131,12 +131,30 @@ def test_a_sheet_with_a_row_far_below_the_last_that_excel_has(tmp_path):
     ids=["version 2", "version 1"],
 )
 def test_a_containers_limit_counts(line, files, tmp_path, monkeypatch):
-    for name, content in {"own": line, "job/step/memory.max": "max", **files}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{content}\n")
-    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
+    _in_a_container({"own": line, "job/step/memory.max": "max", **files}, tmp_path, monkeypatch)
     assert memory.free_bytes() == 500
+
+
+@pytest.mark.parametrize(
+    ("line", "files"),
+    [
+        ("0::/job/step", {"job/step/cpu.max": "max 100000", "job/cpu.max": "50000 100000"}),
+        ("3:cpu,cpuacct:/", {"cpu/cpu.cfs_quota_us": 100000, "cpu/cpu.cfs_period_us": 100000}),
+    ],
+    ids=["version 2", "version 1"],
+)
+def test_a_containers_share_of_the_cores_counts(line, files, tmp_path, monkeypatch):
+    _in_a_container({"own": line, **files}, tmp_path, monkeypatch)
+    monkeypatch.setattr(cores, "_least_quota", cores._least_quota.__wrapped__)
+    assert cores.usable_cores() == 1
+
+
+def _in_a_container(files, folder, monkeypatch):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"{content}\n")
+    monkeypatch.setattr(containers, "_CGROUPS", folder)
+    monkeypatch.setattr(containers, "_OWN_CGROUPS", folder / "own")
 
 
 @pytest.fixture(scope="module")

@@ -4,13 +4,15 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+from learner_tables import make_table
 from literal import select
 
-from fsparity import select_in_folds
+from fsparity import read_table, select_in_folds
 from fsparity.catalogue import METHODS
 from fsparity.native import paths
 from fsparity.native.evaluators import infogain
@@ -28,6 +30,7 @@ def taken(monkeypatch):
     found, choose = [], paths.choose
     monkeypatch.setattr(paths, "_usage", defaultdict(paths._Usage))
     monkeypatch.setattr(stamps, "is_stamped", lambda name: False)
+    monkeypatch.setattr(stamps, "seconds_lost", lambda name: 0.0)
     monkeypatch.setattr(paths, "choose", lambda *given: found.append((choice := choose(*given)).path) or choice)
     return found
 
@@ -47,11 +50,33 @@ print("Loaded:", *{{"numba", "pandas", "sklearn", "scipy", "pyarrow", "pydantic"
     assert done.stdout.endswith("Loaded:\n")
 
 
-@pytest.mark.parametrize(("is_cached", "n_on_numpy"), [(True, 12), (False, 30)])
+@pytest.mark.parametrize("method", ["wrapper-c45", "wrapper-knn", "wrapper-nb", "svm-rfe", "fsp"])
+def test_a_learner_on_a_small_file_waits_for_no_compiler(method, taken, weka_samples):
+    select(read_table(weka_samples / "labor.arff").take_columns([0, 1, 2, 3, 5, 7]), method=method)
+    assert taken == ["numpy"]
+
+
+@pytest.mark.parametrize(("is_cached", "n_on_numpy"), [(True, 5), (False, 12)])
 def test_many_fits_change_over_for_good(is_cached, n_on_numpy, taken, monkeypatch):
     monkeypatch.setattr(stamps, "is_stamped", lambda name: is_cached)
-    assert len({select(X, Y, "chi2").scores.tobytes() for _ in range(35)}) == 1
-    assert taken == ["numpy"] * n_on_numpy + ["compiled"] * (35 - n_on_numpy)
+    assert len({select(X, Y, "chi2").scores.tobytes() for _ in range(15)}) == 1
+    assert taken == ["numpy"] * n_on_numpy + ["compiled"] * (15 - n_on_numpy)
+    taken.clear()
+    for _ in range(4):
+        select(X, Y, "infogain")
+    assert taken == (["compiled"] * 4 if is_cached else ["numpy"] * 3 + ["compiled"])
+
+
+def test_commands_that_lose_as_much_time_as_compiling_takes_change_over(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(stamps, "is_stamped", lambda name: False)
+    table, method, found = make_table(X, Y), METHODS["wrapper-c45"], []
+    for _ in range(4):  # each round stands for a new process
+        monkeypatch.setattr(paths, "_usage", defaultdict(paths._Usage))
+        monkeypatch.setattr(stamps, "seconds_lost", cache(stamps.seconds_lost.__wrapped__))
+        found.append(paths.choose(table, method, method.defaults).path)
+        paths.record(table, method, "numpy", 0.45 * method.cost.compiling, is_whole_fit=True)
+    assert found == ["numpy", "numpy", "numpy", "compiled"]
 
 
 def test_folds_do_not_count_as_many_fits(taken):
@@ -59,10 +84,9 @@ def test_folds_do_not_count_as_many_fits(taken):
     assert taken == ["numpy"] * 40
 
 
-def test_a_large_table_and_a_learner_start_compiled(taken):
+def test_a_large_table_starts_compiled(taken):
     select(np.zeros((20_000, 8)), np.arange(20_000) % 2, "relieff")
-    select(X, Y, "fsp")
-    assert taken == ["compiled"] * 2
+    assert taken == ["compiled"]
 
 
 def test_a_fit_that_outlasts_its_estimate_starts_again_compiled(taken, monkeypatch):

@@ -4,6 +4,7 @@ import numpy as np
 
 from fsparity.api import dispatch
 from fsparity.catalogue import find_method
+from fsparity.native.paths import PATHS, taking
 from fsparity.tabular.table import Table
 
 KINDS = ("bits", "few", "nominal", "continuous", "mixed", "scales")
@@ -72,5 +73,10 @@ def fit(table, method_id, backend="native", n_jobs=1, time_limit=None, **params)
 
 
 def merits(table, method_id, subsets, backend="native", **params):
-    method = find_method(method_id)
-    return dispatch.merits(table, method, backend, method.resolve(params), subsets).tolist()
+    """Native merits are those of the kernels, and NumPy must give the same bits."""
+    method, found = find_method(method_id), []
+    for path in PATHS if backend == "native" else PATHS[:1]:
+        with taking(path):
+            found.append(dispatch.merits(table, method, backend, method.resolve(params), subsets))
+    np.testing.assert_array_equal(found[0], found[-1])
+    return found[-1].tolist()

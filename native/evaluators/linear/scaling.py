@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from fsparity.native.numerics.sums import ordered_sums
 from fsparity.native.runtime.blocks import read_only
 from fsparity.native.runtime.jit import kernel
+from fsparity.native.runtime.twins import with_twin
 from fsparity.plumbing.arrays import Floats
 from fsparity.plumbing.errors import InputError
 from fsparity.tabular.table import Table
@@ -36,9 +38,17 @@ def unit_scaled(table: Table, nominal_modes: bool) -> Floats:
     return scaled
 
 
-@kernel
+@with_twin
 def _summarise(values: Floats, low: Floats, high: Floats, sums: Floats, known: Floats) -> None:
-    """Update each column's range, sum and count with its known values, in row order."""
+    """Fill in each column's range, sum and count from its known values. The sums run in row order."""
+    is_known = ~np.isnan(values)
+    low[:], high[:] = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    sums[:], known[:] = ordered_sums(np.where(is_known, values, 0.0)), is_known.sum(axis=0)
+
+
+@_summarise.twin
+@kernel
+def _summarise_in_one_pass(values: Floats, low: Floats, high: Floats, sums: Floats, known: Floats) -> None:
     for row in range(values.shape[0]):
         for column in range(values.shape[1]):
             value = values[row, column]
@@ -48,8 +58,14 @@ def _summarise(values: Floats, low: Floats, high: Floats, sums: Floats, known: F
             known[column] += 1.0 if value == value else 0.0
 
 
-@kernel
+@with_twin
 def _scale(values: Floats, low: Floats, widths: Floats, fills: Floats, scaled: Floats) -> None:
+    np.divide(np.where(np.isnan(values), fills, values) - low, widths, out=scaled)
+
+
+@_scale.twin
+@kernel
+def _scale_in_one_pass(values: Floats, low: Floats, widths: Floats, fills: Floats, scaled: Floats) -> None:
     for row in range(values.shape[0]):
         for column in range(values.shape[1]):
             value = values[row, column]

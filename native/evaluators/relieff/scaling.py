@@ -83,8 +83,8 @@ def survey(table: Table, workers: Workers) -> Scaling:
 
     workers.map(survey_piece, spans(n_features, min(1024, max(64, _CELLS_PER_PIECE // table.n_samples))))
     two_valued, bounded = (gaps == 0) & (between == 0), True
-    if table.arff is not None and table.arff.sparse_rows is not None:
-        stored = np.where(table.arff.sparse_rows[:, None] & (values == 0) & (table.n_levels == 0), np.nan, values)
+    if table.sparse_rows is not None:
+        stored = np.where(table.sparse_rows[:, None] & (values == 0) & (table.n_levels == 0), np.nan, values)
         stored = stored.astype(np.float64)
         ranges = np.fmin.reduce(stored, initial=np.inf), np.fmax.reduce(stored, initial=-np.inf)
         unchanged = (low == ranges[0]) & (high == ranges[1])

@@ -1,135 +1,80 @@
-"""This module grows a tree from the rows at its root."""
+"""This module grows many trees side by side, a level at a time."""
 
-from fsparity.native.learners.c45.nodes import (
-    BRANCHES,
-    CUT,
-    EPSILON,
-    FIRST_CHILD,
-    FIRST_ENTRY,
-    MISSING_ENTRY,
-    NO_CUT,
-    NODES_USED,
-    PATTERN,
-    PLACE,
-    ROOT,
-    START,
-    STOP,
-    Tree,
-    hand_down,
-    majority_weight,
-    make_leaf,
-    set_column,
-    tally,
-    tally_branches,
-    total_of,
-)
-from fsparity.native.learners.c45.sorting import first_missing, sort_rows
-from fsparity.native.learners.c45.splits import (
-    ABOVE,
-    BELOW,
-    NO_SPLIT,
-    Scores,
-    best_place,
-    fill_histogram,
-    score_members,
-)
-from fsparity.native.learners.c45.splits_in_order import score_in_order
+from typing import NamedTuple
+
+import numpy as np
+
+from fsparity.native.counting.stored import starts_of
+from fsparity.native.learners.c45.splits import Splitter, best_places
+from fsparity.native.learners.c45.tree import EPSILON, TOTAL, Forest, Items, Level, training_errors
 from fsparity.native.learners.columns import Columns
-from fsparity.native.runtime.jit import at_run_time, step
-from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.native.numerics.quicksort import ascending_order
+from fsparity.native.runtime.workers import Workers
+from fsparity.plumbing.arrays import Array, Indices, Mask
 
 
-@step
-def _cut_between(values: Floats, trained: Indices, below: int, above: int) -> int:
-    """Return the entry of the largest training value that is not above the midpoint of two entries."""
-    middle = (values[below] + values[above]) / 2
-    if middle == values[above]:
-        return below
-    cut = above - 1
-    while cut > below and not (values[cut] <= middle and trained[cut]):
-        cut -= 1
-    return cut
+class Seeds(NamedTuple):
+    """`Seeds` holds what the trees of a forest start from."""
+
+    members: Indices
+    """The shape is places by trees. Each tree may test its own columns."""
+    n_training: Indices
+    """Each tree has this many training rows, labelled or not."""
+    items: Items
+    """These are the labelled rows at the roots."""
 
 
-@step
-def _set_test(columns: Columns, column: int, place: int, scores: Scores, trained: Indices, fields: Indices) -> None:
-    set_column(fields, columns.starts, column, place)
-    if columns.nominal[column]:
-        fields[BRANCHES], fields[CUT] = fields[MISSING_ENTRY] - fields[FIRST_ENTRY], NO_CUT
-    else:
-        below, above = scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE]
-        fields[BRANCHES], fields[CUT] = 2, _cut_between(columns.values, trained, below, above)
-
-
-@step
-def _tally_test(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, in_order: bool) -> None:
-    """Tally the node's test in the row order that Weka has then, as it sorts by each numeric member in turn."""
-    fields = tree.nodes[node]
-    start, stop = fields[START], fields[STOP]
-    for place in range(len(members)):
-        if in_order and not columns.nominal[members[place]]:
-            sort_rows(columns.values, entries, place, tree.items[start:stop], tree.weights[start:stop])
-        if place == fields[PLACE]:
-            if columns.tangled[members[place]]:
-                fields[STOP] = start + first_missing(columns.values, entries, place, tree.items[start:stop])
-            tally_branches(tree, entries, node)
-            for item in range(fields[STOP], stop):  # rows that the tally overlooked are still handed down
-                tree.nodes[fields[FIRST_CHILD] + 1, STOP] += (
-                    entries[tree.items[item, PATTERN], place] != fields[MISSING_ENTRY]
-                )
-            fields[STOP] = stop
-    if fields[CUT] != NO_CUT:
-        left = fields[FIRST_CHILD]
-        tree.classes[node, columns.n_classes] = total_of(tree.inflow, left) + total_of(tree.inflow, left + 1)
-
-
-@step
-def has_tangle(columns: Columns, members: Indices) -> bool:
-    tangled = False
-    for column in members:
-        tangled |= columns.tangled[column]
-    return tangled
-
-
-@step
 def grow(
-    columns: Columns,
-    members: Indices,
-    entries: Indices,
-    tree: Tree,
-    scores: Scores,
-    trained: Indices,
-    n_training: int,
-    in_order: bool,
-) -> bool:
-    """Grow the tree, and return False if there is no room or on a halt.
+    forest: Forest, seeds: Seeds, columns: Columns, least_leaf: int, sorts_rows: bool, workers: Workers
+) -> list[Level]:
+    """Grow the trees, and return their levels from the roots down.
 
-    `trained` is non-zero at the entries that training rows have. Unlabelled training rows count there, and in
-    `n_training`.
+    If `sorts_rows` is set, the rows come to each sum in Weka's very order, which is slower.
     """
-    tree.used[NODES_USED] = 1
-    node = at_run_time(ROOT)
-    while node < tree.used[NODES_USED]:
-        tally(tree, node)
-        fields, total, place = tree.nodes[node], total_of(tree.classes, node), NO_SPLIT
-        make_leaf(tree, node)
-        if not (2 * scores.least_leaf - total > EPSILON or abs(total - majority_weight(tree, node)) < EPSILON):
-            if in_order and (columns.is_weighted or has_tangle(columns, members)):
-                score_in_order(columns, members, entries, tree, node, scores)
-            else:
-                fill_histogram(entries, tree, node, scores)
-                score_members(columns, members, entries, tree, node, scores)
-            if columns.halt[0]:
-                return False
-            place = best_place(columns, members, scores, n_training)
-        if place != NO_SPLIT:
-            _set_test(columns, members[place], place, scores, trained, fields)
-            fields[FIRST_CHILD] = tree.used[NODES_USED]
-            tree.used[NODES_USED] += fields[BRANCHES]
-            if tree.used[NODES_USED] > len(tree.errors):
-                return False
-            _tally_test(columns, members, entries, tree, node, in_order)
-            if not hand_down(tree, entries, node):
-                return False
-        node += 1
-    return True
+    splitter, n_levels = Splitter(columns, least_leaf, forest.has_fractions), np.diff(columns.starts) - 1
+    is_averaged = _are_averaged(columns.nominal[seeds.members], n_levels[seeds.members], seeds.n_training)
+    levels, nodes, items = [], forest.new_nodes(np.arange(len(seeds.n_training))), seeds.items
+    while len(nodes):
+        forest.tally(nodes, items)
+        totals = nodes["classes"][:, TOTAL]
+        nodes["is_empty"] = totals < EPSILON
+        is_done = (2 * least_leaf - totals > EPSILON) | (np.abs(training_errors(nodes["classes"])) < EPSILON)
+        impure = np.flatnonzero(~is_done)
+        if len(impure) and len(seeds.members):
+            trees = nodes["tree"][impure]
+            members = seeds.members.take(trees, axis=1)
+            tests = splitter.best_tests(members, items.of(impure, len(nodes)), totals[impure])
+            split, places = best_places(tests, is_averaged.take(trees, axis=1))
+            tested = members[places, split]
+            nodes["column"][impure[split]], nodes["cut"][impure[split]] = tested, tests.cuts[places, split]
+            nodes["n_branches"][impure[split]] = np.where(columns.nominal[tested], n_levels[tested], 2)
+        items, as_tested = _sorted(forest, nodes, items, seeds.members, columns) if sorts_rows else (items, None)
+        children = forest.new_nodes(nodes["tree"].repeat(nodes["n_branches"]))
+        passed = forest.hand_down(nodes, children, items, as_tested)
+        levels.append(forest.add_level(nodes, items))
+        nodes, items = children, passed
+        workers.checkpoint()
+    return levels
+
+
+def _are_averaged(is_nominal: Mask, n_levels: Indices, n_training: Indices) -> Mask:
+    """Flag the members whose gains make the average. One with very many levels counts only if all are like that."""
+    has_many = is_nominal & ~(0.3 * n_training - n_levels > EPSILON)
+    return np.asarray(~has_many | has_many.all(axis=0))
+
+
+def _sorted(forest: Forest, nodes: Array, items: Items, members: Indices, columns: Columns) -> tuple[Items, Items]:
+    """Sort each node's rows by each numeric member in turn, as Weka does.
+
+    Return the items as they end up, and as they stood when the tested member had its turn.
+    """
+    order, starts = items.nodes.argsort(kind="stable"), starts_of(np.bincount(items.nodes, minlength=len(nodes)))
+    as_tested = order.copy()
+    for node in np.flatnonzero(nodes["n_branches"]).tolist():
+        own = slice(starts[node], starts[node + 1])
+        for column in members[:, nodes["tree"][node]].tolist():
+            if not columns.nominal[column]:
+                order[own] = order[own][ascending_order(forest.cells[column, items.rows[order[own]]])]
+            if column == nodes["column"][node]:
+                as_tested[own] = order[own]
+    return items.at(order), items.at(as_tested)

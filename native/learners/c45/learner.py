@@ -1,191 +1,124 @@
 """C4.5 (Quinlan 1993), as in Weka's J48, grows a tree by gain ratio and prunes it by pessimistic error estimates.
 
-A tree is first built from merged rows, whose weights are exact unless values are missing. If values are missing, and
-either rounding could decide a prediction or probabilities are wanted, the tree is built from single rows in Weka's
-order. So it is if the rows have weights.
+The trees of many subsets and folds are grown side by side. Weka sorts a node's rows before it weighs them, which shows
+only in the rounding of fractions. So the rows are left unsorted, and a tree is grown again from sorted rows if rounding
+could change what it predicts.
 """
 
-import math
-from statistics import NormalDist
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
-from fsparity.native.learners.c45.grow import grow, has_tangle
-from fsparity.native.learners.c45.grow_packed import FEWEST_ROWS, grow_packed
-from fsparity.native.learners.c45.nodes import ITEMS_USED, LABEL, PATTERN, ROOT, START, STOP, Options, Tree, empty_tree
-from fsparity.native.learners.c45.predict import ANSWER, class_scores
-from fsparity.native.learners.c45.prune import prune
-from fsparity.native.learners.c45.splits import Scores, empty_scores
-from fsparity.native.learners.columns import Columns
-from fsparity.native.learners.compiled import CompiledLearner
-from fsparity.native.learners.folds import Folds, fold_of, labelled_only, list_training_rows
-from fsparity.native.learners.learner import NO_CLASS
-from fsparity.native.learners.patterns import Patterns, packs
-from fsparity.native.learners.trials import N_PATTERNS, TRIAL, Batch, begin_trial, end_trial
-from fsparity.native.runtime.jit import kernel, routine, step
-from fsparity.plumbing.arrays import Floats, Indices
+from fsparity.model.parameters import Params
+from fsparity.native.learners.c45.grow import Seeds, grow
+from fsparity.native.learners.c45.predict import class_scores
+from fsparity.native.learners.c45.prune import collapse, options_of, prune
+from fsparity.native.learners.c45.tree import Forest, Items
+from fsparity.native.learners.columns import Columns, encode
+from fsparity.native.learners.folds import Folds, fold_of, training_rows
+from fsparity.native.learners.learner import NO_CLASS, Learner, Outputs, SideBySide
+from fsparity.native.runtime.twins import with_twin
+from fsparity.native.runtime.workers import Workers, spans
+from fsparity.plumbing.arrays import Floats, Indices, Mask
+from fsparity.tabular.table import Table
 
-_UNKNOWN, _IN_DOUBT = -1, -2
-_ROUNDING = 1e-9  # far more than any order of summing moves a score
-
-
-class _Memory(NamedTuple):
-    tree: Tree
-    scores: Scores
-    trained: Indices
-    """An entry of the members' columns has 1 here if a training row has that entry."""
-    ones: Indices
-    """`grow_packed` uses this array of nodes by members."""
-    sums: Floats
-    """`class_scores` uses this array of depths by classes."""
-    predictions: Indices
-    """Each pattern's prediction is kept here during one trial."""
+ROUNDING = 1e-9
+"""No order of summing moves a class's score nearly this far."""
+_CELLS_A_FOREST = 1 << 19
+_LIGHTEST_ROW, _HEAVIEST_TABLE = 1e-4, 1e5  # beyond these, rounding comes near Weka's tolerance
 
 
-class C45(CompiledLearner[_Memory]):
-    def _new_memory(self) -> _Memory:
-        return self._memory_for(256, 8 * len(self.columns.labels))
+@with_twin
+def c45(table: Table, folds: Folds, params: Params, workers: Workers) -> Learner:
+    columns = encode(table, workers)
+    weights = columns.weights[columns.weights > 0]
+    is_extreme = columns.is_weighted and ((weights < _LIGHTEST_ROW).any() or weights.sum() > _HEAVIEST_TABLE)
+    if is_extreme or columns.tangled.any():  # only the kernels, here as plain Python, score row by row
+        return c45.load_twin()(table, folds, params, workers)
+    return _Forests(columns, folds, params, workers)
 
-    def _memory_for(self, n_nodes: int, n_items: int) -> _Memory:
-        columns, confidence = self.columns, np.float32(self.params["confidence"])  # as Weka holds it
-        below = float(np.float32(1) - confidence)
-        normal_score = NormalDist().inv_cdf(below) if 0 < below < 1 else math.inf
-        options = Options(float(self.params["least_leaf"]), self.params["pruned"], float(confidence), normal_score)
-        return _Memory(
-            empty_tree(n_nodes, n_items, columns.n_classes, options),
-            empty_scores(columns, options.least_leaf),
-            trained=np.zeros(len(columns.values), np.int64),
-            ones=np.empty((0, 0), np.int64),
-            sums=np.empty((n_nodes, columns.n_classes)),
-            predictions=np.empty(len(columns.labels), np.int64),
+
+class _Forests(SideBySide):
+    def __init__(self, columns: Columns, folds: Folds, params: Params, workers: Workers) -> None:
+        super().__init__(folds, workers)
+        self._columns, self._options = columns, options_of(params)
+        self._entries = columns.codes + columns.starts[:-1, None]
+        self._cells = columns.values[self._entries]
+        self._training, self._as_held_out = cache(self._new_training), cache(self._new_as_held_out)
+
+    def n_at_once(self, n_members: int, n_repeats: int) -> int:
+        return self._n_trees_at_once(n_members) // (n_repeats * self.folds.n_folds)
+
+    def _n_trees_at_once(self, n_members: int) -> int:
+        return _CELLS_A_FOREST // (self.folds.n_samples * (n_members + 1) * (1 + self._columns.n_classes // 4))
+
+    def predict(self, subsets: Indices, repeats: range, with_probabilities: bool) -> Outputs:
+        columns, folds = self._columns, self.folds
+        scores = np.zeros((len(subsets), len(repeats), folds.n_samples, columns.n_classes))
+        subset, trial = np.divmod(np.arange(scores[..., 0, 0].size * folds.n_folds), len(repeats) * folds.n_folds)
+        trial += repeats.start * folds.n_folds
+        members = subsets[subset]
+        has_fractions = columns.incomplete[members].any(axis=1) | columns.is_weighted
+        needs_order = np.asarray(has_fractions & ~columns.nominal[members].all(axis=1))
+        to_sort = needs_order & with_probabilities
+        for sorts_rows in False, True:
+            chosen = np.flatnonzero(to_sort == sorts_rows)
+            for span in spans(len(chosen), self._n_trees_at_once(subsets.shape[1])):
+                trees = chosen[slice(*span)]
+                owners, rows, own, is_whole = self._scores(members[trees], trial[trees], repeats, sorts_rows)
+                owners = trees[owners]
+                scores[subset[owners], trial[owners] // folds.n_folds - repeats.start, rows] = own
+                if needs_order.any():
+                    runner_up, top = np.sort(own, axis=1)[:, -2:].T
+                    to_sort[owners[needs_order[owners] & ~is_whole & (top - runner_up < ROUNDING)]] = True
+        predictions = np.where(scores.any(axis=-1), scores.argmax(axis=-1), NO_CLASS)
+        return Outputs(predictions, scores if with_probabilities else scores[:, :, :0])
+
+    def _scores(
+        self, members: Indices, trials: Indices, repeats: range, sorts_rows: bool
+    ) -> tuple[Indices, Indices, Floats, Mask]:
+        """Train a tree for each row of `members`. Return each held-out row's tree, the row, and `class_scores`."""
+        columns, folds = self._columns, self.folds
+        has_fractions = columns.is_weighted or bool(columns.incomplete[members].any())
+        forest = Forest(self._cells, columns.labels, columns.n_classes, has_fractions)
+        held_out = [folds.rows[fold_of(folds, trial)] for trial in trials]
+        roots, rows = _joined([self._training(trial) for trial in trials.tolist()])
+        seeds = Seeds(
+            members.T, folds.n_samples - np.diff(folds.bounds)[trials], Items(roots, rows, columns.weights[rows])
         )
+        levels = grow(forest, seeds, columns, int(self._options.least_leaf), sorts_rows, self._workers)
+        collapse(forest, levels)
+        if self._options.pruned:
+            prune(forest, levels, self._options, self._workers)
+        roots, rows = _joined(held_out)
+        cells, repeat = self._as_held_out(repeats), (trials // folds.n_folds - repeats.start)[roots]
+        return roots, rows, *class_scores(forest.nodes, roots, lambda at, column: cells[repeat[at], column, rows[at]])
 
-    def _advance(self, batch: Batch, patterns: Patterns, memory: _Memory) -> _Memory:
-        room = len(memory.tree.errors), len(memory.tree.weights)
-        ones = np.empty((len(memory.sums), min(len(batch.members), 64)), np.int64)
-        if _run_trials(self.columns, self.folds, batch, patterns, memory._replace(ones=ones)) or self.columns.halt[0]:
-            return memory
-        return self._memory_for(*np.maximum(2 * memory.tree.used, room))
+    def _new_training(self, trial: int) -> Indices:
+        rows = training_rows(self.folds, trial)
+        return rows[self._columns.labelled[rows] > 0]
 
+    def _new_as_held_out(self, repeats: range) -> Floats:
+        """Return the cells as repeats by columns by rows, with each number raised to the next one trained on.
 
-@step
-def _start_root(tree: Tree, n_items: int) -> None:
-    tree.nodes[ROOT, START], tree.nodes[ROOT, STOP], tree.used[ITEMS_USED] = 0, n_items, n_items
-
-
-@step
-def _plant_merged(patterns: Patterns, n_patterns: int, tree: Tree) -> None:
-    """Give the root one item for each pattern and class that training rows have."""
-    size = 0
-    for pattern in range(n_patterns):
-        for label in range(patterns.counts.shape[1]):
-            count = patterns.counts[pattern, label]
-            tree.items[size, PATTERN], tree.items[size, LABEL], tree.weights[size] = pattern, label, count
-            size += int(count > 0)
-    _start_root(tree, size)
-
-
-@routine
-def _plant_in_order(folds: Folds, trial: int, columns: Columns, of_row: Indices, tree: Tree) -> None:
-    """Give the root one item for each labelled training row."""
-    training = list_training_rows(folds, trial)
-    training = training[: labelled_only(training, columns.labelled)]
-    for item in range(len(training)):
-        row = training[item]
-        tree.items[item, PATTERN], tree.items[item, LABEL] = of_row[row], columns.labels[row]
-        tree.weights[item] = columns.weights[row]
-    _start_root(tree, len(training))
-
-
-@step
-def _mark_trained(columns: Columns, members: Indices, entries: Indices, tree: Tree, trained: Indices) -> None:
-    for place in range(len(members)):
-        start, stop = columns.starts[members[place]], columns.starts[members[place] + 1]
-        if stop - start > 3 and not columns.nominal[members[place]]:  # else no value lies between two others
-            trained[start:stop] = 0
-            for item in range(tree.nodes[ROOT, STOP]):
-                trained[entries[tree.items[item, PATTERN], place]] = 1
-
-
-@routine
-def _mark_all_training_rows(folds: Folds, trial: int, patterns: Patterns, trained: Indices) -> None:
-    """Mark the entries of all training rows, since Weka lowers a cut to the value of any row, labelled or not."""
-    for row in list_training_rows(folds, trial):
-        for entry in patterns.entries[patterns.of_row[row]]:
-            trained[entry] = 1
-
-
-@step
-def _winner(scores: Floats, rounded: bool) -> int:
-    """Return the first class with the top score, or `_IN_DOUBT` if scores are `rounded` and another is too close."""
-    best, top, runner_up = NO_CLASS, 0.0, 0.0
-    for label in range(len(scores)):
-        runner_up = max(runner_up, min(top, scores[label]))
-        if scores[label] > top:
-            best, top = label, scores[label]
-    return _IN_DOUBT if rounded and top - runner_up < _ROUNDING else best
-
-
-@step
-def _predict(held_out: Indices, batch: Batch, patterns: Patterns, memory: _Memory, rounded: bool) -> bool:
-    """Write the held-out rows' outputs into the batch. Return False if rounding leaves one in doubt."""
-    with_probabilities = len(batch.probabilities) > 0
-    for row in held_out:
-        pattern = patterns.of_row[row]
-        if with_probabilities or memory.predictions[pattern] == _UNKNOWN:
-            class_scores(memory.tree, patterns.entries[pattern], memory.sums)
-            memory.predictions[pattern] = _winner(memory.sums[ANSWER], rounded)
-            if memory.predictions[pattern] == _IN_DOUBT:
-                return False
-            for label in range(memory.sums.shape[1] * with_probabilities):
-                batch.probabilities[row, label] = memory.sums[ANSWER, label]
-        batch.predictions[row] = memory.predictions[pattern]
-    return True
-
-
-@step
-def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
-    """Grow, prune and test one trial's tree. Return False if the tree needs more room, or on a halt."""
-    members, trial, n_patterns = batch.members, batch.cursor[TRIAL], batch.cursor[N_PATTERNS]
-    tree, has_fractions = memory.tree, columns.is_weighted
-    for column in members:
-        has_fractions |= columns.incomplete[column]
-    _plant_merged(patterns, n_patterns, tree)
-    _mark_trained(columns, members, patterns.entries, tree, memory.trained)
-    held_out = folds.rows[fold_of(folds, trial)]
-    if columns.n_labelled < folds.n_samples:
-        _mark_all_training_rows(folds, trial, patterns, memory.trained)
-    in_order = has_fractions and (columns.is_weighted or len(batch.probabilities) > 0 or has_tangle(columns, members))
-    while True:
-        if in_order:
-            _plant_in_order(folds, trial, columns, patterns.of_row, tree)
-        if not in_order and columns.n_classes == 2 and len(columns.labels) >= FEWEST_ROWS and packs(columns, members):
-            grown = grow_packed(columns, members, patterns.words, tree, memory.scores, memory.ones)
-        else:
-            grown = grow(
-                columns,
-                members,
-                patterns.entries,
-                tree,
-                memory.scores,
-                memory.trained,
-                folds.n_samples - len(held_out),
-                in_order,
+        Weka lowers a cut from the midpoint to the largest value of a training row, labelled or not. Raising the
+        held-out values has the same effect.
+        """
+        columns, folds = self._columns, self.folds
+        cells, is_last = np.repeat(self._cells[None], len(repeats), axis=0), np.isnan(columns.values)
+        numeric = np.flatnonzero(~columns.nominal)[:, None]
+        for trial in range(repeats.start * folds.n_folds, repeats.stop * folds.n_folds):
+            held_out, is_trained = folds.rows[fold_of(folds, trial)], is_last.copy()
+            is_trained[self._entries[numeric, training_rows(folds, trial)]] = True
+            trained, own = np.flatnonzero(is_trained), self._entries[numeric, held_out]
+            raised = trained[trained.searchsorted(own)]
+            is_beyond_all = is_last[raised] & ~is_last[own]
+            cells[trial // folds.n_folds - repeats.start, numeric, held_out] = np.where(
+                is_beyond_all, np.inf, columns.values[raised]
             )
-        if not (grown and prune(tree, patterns.entries, has_fractions, columns.halt)):
-            return False
-        memory.predictions[:n_patterns] = _UNKNOWN
-        if _predict(held_out, batch, patterns, memory, has_fractions and not in_order):
-            return True
-        in_order = True
+        return cells
 
 
-@kernel
-def _run_trials(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns, memory: _Memory) -> bool:
-    """Run trials until the slice is over. Return False if a tree needs more room, or on a halt."""
-    while begin_trial(columns, folds, batch, patterns):
-        if not _run_trial(columns, folds, batch, patterns, memory):
-            return False
-        end_trial(columns, folds, batch, patterns)
-    return True
+def _joined(row_lists: list[Indices]) -> tuple[Indices, Indices]:
+    """Return the number of the list that each row came from, and the rows."""
+    return np.arange(len(row_lists)).repeat([len(rows) for rows in row_lists]), np.concatenate(row_lists)

@@ -1,305 +1,203 @@
-"""This module chooses a node's test by gain ratio, from one histogram of its rows over the subset's entries."""
+"""This module chooses the tests of a level's nodes by gain ratio.
 
-import math
+A candidate is one column at one node, and a bin holds a candidate's rows of one value. Weka compares gains with a
+tolerance that is far above their rounding, so their sums may run in any order.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.native.learners.c45.nodes import EPSILON, LABEL, PATTERN, START, STOP, Tree, total_of
+from fsparity.native.counting.stored import opens_run
+from fsparity.native.learners.c45.tree import EPSILON, Items
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.logarithm import LN2, xlogx_table
-from fsparity.native.runtime.instructions import lowest_bit
-from fsparity.native.runtime.jit import step
-from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
-NO_SPLIT = -1
 LEAST_GAP = 1e-5
-UNUSABLE = -math.inf
-BELOW, ABOVE = range(2)
-_KNOWN, _LEFT = range(2)
+"""No cut is made between values that are closer than this."""
+UNUSABLE = -np.inf
+_MOST_SLOTS_A_CELL = 64
 
 
-class Scores(NamedTuple):
-    histogram: Floats
-    """The node's weights are held as entries by classes. They are all 0 between nodes."""
-    marks: Array
-    """There is a bit for each of a column's entries. All are 0 between uses."""
-    occupied: Indices
-    """This lists in ascending order the entries of one column that the node's rows have, except that for missing."""
-    sides: Floats
-    """The two rows hold the class weights of the `_KNOWN` rows, and of those `_LEFT` of a cut."""
-    whole_sides: Indices
+class Tests(NamedTuple):
+    """`Tests` holds the best test of each candidate."""
+
     gains: Floats
-    """This and `ratios` have a place for each member. The gain is `UNUSABLE` if the member allows no test."""
+    """The gain is `UNUSABLE` if the candidate allows no test."""
     ratios: Floats
-    around_cut: Indices
-    """Each numeric member has here the occupied entries just BELOW and ABOVE its best cut."""
-    xlogx: Floats
-    least_leaf: float
+    cuts: Floats
 
 
-def empty_scores(columns: Columns, least_leaf: float) -> Scores:
-    widest, n_features = int(np.diff(columns.starts).max()), len(columns.codes)
-    return Scores(
-        histogram=np.zeros((len(columns.values), columns.n_classes)),
-        marks=np.zeros(widest // 64 + 1, np.uint64),
-        occupied=np.empty(widest, np.int64),
-        sides=np.empty((2, columns.n_classes)),
-        whole_sides=np.empty((2, columns.n_classes), np.int64),
-        gains=np.zeros(n_features),
-        ratios=np.zeros(n_features),
-        around_cut=np.empty((n_features, 2), np.int64),
-        xlogx=xlogx_table(len(columns.labels) + 1),
-        least_leaf=least_leaf,
-    )
+class _Bins(NamedTuple):
+    weights: Indices
+    """The shape is classes by bins. The bins of a candidate follow each other by ascending value."""
+    values: Floats
+    """The last bin of a candidate may have the value NaN, and then has no weight."""
+    candidates: Indices
+    firsts: Indices
+    """Each candidate has its first bin here."""
+    n_known: Indices
+    """This many of each candidate's rows have a value."""
 
 
-@step
-def _xlogx(scores: Scores, weight: float) -> float:
-    whole = int(weight)
-    if whole == weight:
-        return float(scores.xlogx[whole])
-    return 0.0 if weight < EPSILON else weight * math.log(weight)
+class _Candidates(NamedTuple):
+    totals: Floats
+    """This is the weight of each candidate's rows."""
+    known: Indices
+    """This is the weight of the rows that have a value, in units."""
+    before: Floats
+    """This is the entropy of those rows, in bits times their weight."""
+    gains: Floats
+    """This and the next two are filled in for each candidate's best test."""
+    of_branches: Floats
+    """This is the sum of x ln x over the weights of the branches."""
+    cuts: Floats
 
 
-@step
-def _list_occupied(
-    tree: Tree, entries: Indices, node: int, place: int, first: int, missing: int, scores: Scores
-) -> int:
-    """Fill in `occupied`, by looking at every entry if they are few, and else by marking those of the rows."""
-    start, stop, count = tree.nodes[node, START], tree.nodes[node, STOP], 0
-    if missing - first <= stop - start:
-        for entry in range(first, missing):
-            weight = 0.0
-            for label in range(scores.histogram.shape[1]):
-                weight += scores.histogram[np.uint64(entry), label]
-            scores.occupied[np.uint64(count)] = entry
-            count += int(weight > 0)
-        return count
-    for item in range(start, stop):
-        code = entries[np.uint64(tree.items[np.uint64(item), PATTERN]), place] - first
-        scores.marks[np.uint64(code >> 6)] |= np.uint64(1) << np.uint64(code & 63)
-    for index in range(((missing - first) >> 6) + 1):
-        word, scores.marks[index] = scores.marks[index], 0
-        while word:
-            scores.occupied[np.uint64(count)] = entry = first + 64 * index + lowest_bit(word)
-            count += int(entry != missing)
-            word &= word - np.uint64(1)
-    return count
+class Splitter:
+    """A splitter counts weight in whole units, so that running sums through many nodes do not round."""
 
+    def __init__(self, columns: Columns, least_leaf: int, has_fractions: bool) -> None:
+        self._columns, self._least_leaf, self._has_fractions = columns, least_leaf, has_fractions
+        self._unit = 2.0 ** (int(columns.weights.sum()).bit_length() - 62) if has_fractions else 1.0
+        self._xlogx_of_counts = xlogx_table(len(columns.labels))
 
-@step
-def _weigh_known(scores: Scores, count: int) -> tuple[float, float]:
-    """Return the weight of the rows whose value is known, and their entropy times that weight."""
-    known = terms = 0.0
-    for label in range(scores.sides.shape[1]):
-        weight = 0.0
-        for index in range(count):
-            weight += scores.histogram[scores.occupied[index], label]
-        scores.sides[_KNOWN, label], scores.sides[_LEFT, label] = weight, 0.0
-        known, terms = known + weight, terms + _xlogx(scores, weight)
-    return known, (_xlogx(scores, known) - terms) / LN2
+    def best_tests(self, members: Indices, items: Items, totals: Floats) -> Tests:
+        """Score each node's columns. `members` and the results are places by nodes."""
+        bins, totals = self._bins(members, items), np.tile(totals, len(members))
+        classes = np.add.reduceat(bins.weights, bins.firsts, axis=1)
+        known = classes.sum(axis=0)
+        before = (self._xlogx(known) - self._xlogx(classes).sum(axis=0)) / LN2
+        is_nominal = self._columns.nominal[members.ravel()]
+        gains, of_branches, cuts = (np.full(members.size, blank) for blank in (UNUSABLE, 0.0, np.nan))
+        scored = _Candidates(totals, known, before, gains, of_branches, cuts)
+        if is_nominal.any():
+            self._score_levels(bins, is_nominal, scored)
+        if not is_nominal.all():
+            self._score_cuts(bins, classes, ~is_nominal, scored)
+        spread = (_xlogx(totals) - of_branches - _xlogx(totals - known * self._unit)) / LN2
+        ratios = np.where(np.abs(spread) < EPSILON, 0.0, gains / (spread / totals))
+        return Tests(*(each.reshape(members.shape) for each in (gains, ratios, cuts)))
 
+    def _bins(self, members: Indices, items: Items) -> _Bins:
+        columns = self._columns
+        starts = columns.starts[members]
+        widths = columns.starts[members + 1] - starts
+        offsets = widths.cumsum().reshape(widths.shape) - widths
+        codes = columns.codes.take((members * len(columns.labels)).take(items.nodes, axis=1) + items.rows)
+        slots, bin_of_cell = _distinct(offsets.take(items.nodes, axis=1) + codes, int(widths.sum()))
+        firsts = slots.searchsorted(offsets.ravel())
+        candidates = np.arange(members.size).repeat(np.diff(firsts, append=len(slots)))
+        values = columns.values.take(slots + (starts - offsets).take(candidates))
+        places = (columns.labels.take(items.rows) * len(slots) + bin_of_cell).ravel()
+        of_cells = np.tile(items.weights / self._unit, len(members)) if self._has_fractions else None
+        weights = np.bincount(places, of_cells, columns.n_classes * len(slots)).astype(np.int64, copy=False)
+        weights, n_known = weights.reshape(-1, len(slots)), np.tile(np.bincount(items.nodes), len(members))
+        if self._has_fractions:
+            missing = np.flatnonzero(np.isnan(values))
+            weights[:, missing] = 0
+            n_known[candidates[missing]] -= np.bincount(bin_of_cell.ravel())[missing]
+        return _Bins(weights, values, candidates, firsts, n_known)
 
-@step
-def gain_of(before: float, terms: float, known: float, total: float) -> float:
-    """Return the gain in bits per known row. `terms` is minus the entropy after the test, in nats times weight."""
-    gain = before + terms / LN2
-    if known != total:
-        gain *= 1 - (total - known) / total
-    return 0.0 if abs(gain) < EPSILON else gain / known
-
-
-@step
-def _ratio(scores: Scores, gain: float, branch_terms: float, known: float, total: float) -> float:
-    spread = (branch_terms - _xlogx(scores, total - known) + _xlogx(scores, total)) / LN2
-    return 0.0 if abs(spread) < EPSILON else gain / (spread / total)
-
-
-@step
-def _score_nominal(scores: Scores, count: int, total: float) -> tuple[float, float]:
-    known, before = _weigh_known(scores, count)
-    terms = branch_terms = 0.0
-    large_branches = 0
-    for index in range(count):
-        branch = 0.0
-        for label in range(scores.sides.shape[1]):
-            weight = scores.histogram[scores.occupied[index], label]
-            branch, terms = branch + weight, terms + _xlogx(scores, weight)
-        term = _xlogx(scores, branch)
-        terms, branch_terms = terms - term, branch_terms - term
-        large_branches += int(scores.least_leaf - branch < EPSILON)
-    if large_branches < 2:
-        return UNUSABLE, 0.0
-    gain = gain_of(before, terms, known, total)
-    return gain, _ratio(scores, gain, branch_terms, known, total)
-
-
-@step
-def _cut_terms(scores: Scores, left: float, right: float) -> float:
-    terms = 0.0
-    for label in range(scores.sides.shape[1]):
-        terms += _xlogx(scores, scores.sides[_LEFT, label])
-    terms -= _xlogx(scores, left)
-    for label in range(scores.sides.shape[1]):
-        terms += _xlogx(scores, scores.sides[_KNOWN, label] - scores.sides[_LEFT, label])
-    return terms - _xlogx(scores, right)
-
-
-@step
-def _chord(scores: Scores, weight: float) -> float:
-    """Interpolate x ln x between whole numbers. This is never too low, and too high by at most 1 / (8 (x - 1))."""
-    whole = int(weight)
-    below = scores.xlogx[np.uint64(whole)]
-    return float(below + (weight - whole) * (scores.xlogx[np.uint64(whole + 1)] - below))
-
-
-@step
-def _cut_terms_at_most(scores: Scores, left: float, right: float) -> float:
-    """Return an upper bound on `_cut_terms` that needs no logarithm and rules out most cuts."""
-    terms = 0.25 / (min(left, right) - 1) - _chord(scores, left) - _chord(scores, right)
-    for label in range(scores.sides.shape[1]):
-        terms += _chord(scores, scores.sides[_LEFT, label]) + _chord(
-            scores, scores.sides[_KNOWN, label] - scores.sides[_LEFT, label]
-        )
-    return terms
-
-
-@step
-def least_side(known: float, n_classes: int, least_leaf: float) -> float:
-    """Return the least weight that a numeric cut may leave on either side."""
-    least = 0.1 * known / n_classes
-    return least_leaf if least - least_leaf < EPSILON else 25.0 if least - 25 > EPSILON else least
-
-
-@step
-def _score_numeric(scores: Scores, count: int, total: float, values: Floats, place: int) -> tuple[float, float]:
-    known, before = _weigh_known(scores, count)
-    least = least_side(known, scores.sides.shape[1], scores.least_leaf)
-    left = best = best_left = 0.0
-    candidates, best_terms = 0, -before * LN2
-    for index in range(count - 1):
-        entry, following = scores.occupied[index], scores.occupied[index + 1]
-        for label in range(scores.sides.shape[1]):
-            scores.sides[_LEFT, label] += scores.histogram[entry, label]
-            left += scores.histogram[entry, label]
-        if values[entry] + LEAST_GAP < values[following] and least - min(left, known - left) < EPSILON:
-            candidates += 1
-            if min(left, known - left) > 1.5 and _cut_terms_at_most(scores, left, known - left) < best_terms:
-                continue
-            terms = _cut_terms(scores, left, known - left)
-            gain = gain_of(before, terms, known, total)
-            if gain - best > EPSILON:
-                best, best_left, best_terms = gain, left, terms
-                scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE] = entry, following
-    if candidates > 1:
-        best -= math.log(candidates) / LN2 / total
-    if best < EPSILON:
-        return UNUSABLE, 0.0
-    return best, _ratio(scores, best, -_xlogx(scores, best_left) - _xlogx(scores, known - best_left), known, total)
-
-
-@step
-def _score_whole(scores: Scores, count: int, weights: Floats, values: Floats, place: int) -> tuple[float, float]:
-    """Compute `_score_numeric` where no member misses a value, so that every weight is a whole number."""
-    xlogx, sides, n_classes = scores.xlogx, scores.whole_sides, len(weights) - 1
-    total, terms = int(weights[n_classes]), 0.0
-    for label in range(n_classes):
-        sides[_KNOWN, label], sides[_LEFT, label] = int(weights[label]), 0
-        terms += xlogx[np.uint64(sides[_KNOWN, label])]
-    before, least = (xlogx[total] - terms) / LN2, least_side(weights[n_classes], n_classes, scores.least_leaf)
-    left = best_left = candidates = 0
-    best, best_terms = 0.0, -before * LN2
-    for index in range(count - 1):
-        entry, following = np.uint64(scores.occupied[index]), np.uint64(scores.occupied[index + 1])
-        on_left = on_right = 0.0
-        for label in range(n_classes):
-            moved = int(scores.histogram[entry, label])
-            sides[_LEFT, label] = own = sides[_LEFT, label] + moved
-            left += moved
-            on_left += xlogx[np.uint64(own)]
-            on_right += xlogx[np.uint64(sides[_KNOWN, label] - own)]
-        counts = (values[entry] + LEAST_GAP < values[following]) & (least - min(left, total - left) < EPSILON)
-        candidates += counts
-        terms = (on_left - xlogx[np.uint64(left)]) + (on_right - xlogx[np.uint64(total - left)])
-        if counts & (terms > best_terms):
-            terms = on_left - xlogx[left]
-            for label in range(n_classes):
-                terms += xlogx[sides[_KNOWN, label] - sides[_LEFT, label]]
-            terms -= xlogx[total - left]
-            gain = gain_of(before, terms, weights[n_classes], weights[n_classes])
-            if gain - best > EPSILON:
-                best, best_left, best_terms = gain, left, terms
-                scores.around_cut[place, BELOW], scores.around_cut[place, ABOVE] = entry, following
-    if candidates > 1:
-        best -= math.log(candidates) / LN2 / total
-    if best < EPSILON:
-        return UNUSABLE, 0.0
-    return best, _ratio(
-        scores, best, -xlogx[best_left] - xlogx[total - best_left], weights[n_classes], weights[n_classes]
-    )
-
-
-@step
-def fill_histogram(entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
-    for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
-        pattern, label, weight = np.uint64(tree.items[item, PATTERN]), tree.items[item, LABEL], tree.weights[item]
-        for place in range(entries.shape[1]):
-            scores.histogram[np.uint64(entries[pattern, place]), np.uint64(label)] += weight
-
-
-@step
-def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
-    """Fill in each member's gain and gain ratio at this node from the histogram, and clear the histogram."""
-    total, is_whole = total_of(tree.classes, node), True
-    for column in members:
-        is_whole &= not columns.incomplete[column]
-    for place in range(len(members)):
-        if columns.halt[0]:
-            return
-        first, missing = columns.starts[members[place]], columns.starts[members[place] + 1] - 1
-        count = _list_occupied(tree, entries, node, place, first, missing, scores)
-        if count < 2:
-            scores.gains[place] = UNUSABLE
-        elif columns.nominal[members[place]]:
-            scores.gains[place], scores.ratios[place] = _score_nominal(scores, count, total)
-        elif is_whole:
-            scores.gains[place], scores.ratios[place] = _score_whole(
-                scores, count, tree.classes[node], columns.values, place
+    def _score_levels(self, bins: _Bins, is_nominal: Mask, scored: _Candidates) -> None:
+        """Score the tests with a branch for each level."""
+        own = np.flatnonzero(is_nominal.take(bins.candidates))
+        weights, candidates = bins.weights.take(own, axis=1), bins.candidates.take(own)
+        sizes = weights.sum(axis=0)
+        of_classes, of_branches, n_large = (
+            np.bincount(candidates, terms, len(is_nominal))
+            for terms in (
+                self._xlogx(weights).sum(axis=0),
+                self._xlogx(sizes),
+                self._least_leaf - sizes * self._unit < EPSILON,
             )
-        else:
-            scores.gains[place], scores.ratios[place] = _score_numeric(scores, count, total, columns.values, place)
-        scores.occupied[count] = missing
-        for label in range(columns.n_classes):
-            for index in range(count + 1):
-                scores.histogram[np.uint64(scores.occupied[index]), label] = 0.0
+        )
+        usable = np.flatnonzero(n_large >= 2)
+        scored.gains[usable] = self._gains(scored, usable, (of_classes - of_branches)[usable])
+        scored.of_branches[usable] = of_branches[usable]
+
+    def _score_cuts(self, bins: _Bins, classes: Indices, is_numeric: Mask, scored: _Candidates) -> None:
+        """Score the best cut of each numeric candidate. The bins' weights are used up."""
+        least = 0.1 * (scored.known * self._unit) / len(classes)
+        least = np.where(
+            least - self._least_leaf < EPSILON, self._least_leaf, np.where(least - 25 > EPSILON, 25, least)
+        )
+        least[~is_numeric | (2 * least - bins.n_known > EPSILON)] = np.inf  # here Weka counts rows, not their weight
+        running = bins.weights
+        running[:, bins.firsts[1:]] -= classes[:, :-1]  # so that each candidate's sums start from 0
+        np.cumsum(running, axis=1, out=running)
+        left = running.sum(axis=0)
+        right = scored.known.take(bins.candidates) - left
+        is_allowed = least.take(bins.candidates) - np.minimum(left, right) * self._unit < EPSILON
+        below = np.flatnonzero(is_allowed[:-1] & (bins.values[:-1] + LEAST_GAP < bins.values[1:]))
+        candidates, on_left = bins.candidates.take(below), running.take(below, axis=1)
+        of_classes = self._xlogx(on_left) + self._xlogx(classes.take(candidates, axis=1) - on_left)
+        of_branches = self._xlogx(left.take(below)) + self._xlogx(right.take(below))
+        gains = self._gains(scored, candidates, of_classes.sum(axis=0) - of_branches)
+        n_cuts = np.bincount(candidates, minlength=len(is_numeric))
+        usable, best = clear_maxima(gains, candidates, n_cuts)
+        gains = gains[best] - np.log(n_cuts[usable]) / LN2 / scored.totals[usable]
+        scored.gains[usable] = np.where(gains < EPSILON, UNUSABLE, gains)
+        scored.of_branches[usable] = of_branches[best]
+        scored.cuts[usable] = _between(bins.values[below[best]], bins.values[below[best] + 1])
+
+    def _gains(self, scored: _Candidates, candidates: Indices, terms: Array) -> Floats:
+        """Return the gains in bits per known row. `terms` are minus the entropies after the tests, in nats."""
+        gains, known = scored.before.take(candidates) + terms / LN2, scored.known * self._unit
+        if self._has_fractions:
+            gains *= (known / scored.totals).take(candidates)
+        return np.where(np.abs(gains) < EPSILON, 0.0, gains / known.take(candidates))
+
+    def _xlogx(self, units: Indices) -> Floats:
+        return _xlogx(units * self._unit) if self._has_fractions else self._xlogx_of_counts.take(units)
 
 
-@step
-def _many_valued(columns: Columns, column: int, n_training: int) -> bool:
-    n_levels = columns.starts[column + 1] - columns.starts[column] - 1
-    return bool(columns.nominal[column] and not 0.3 * n_training - n_levels > EPSILON)
+def _xlogx(weights: Array) -> Floats:
+    return np.asarray(weights * np.log(np.where(weights < EPSILON, 1.0, weights)))
 
 
-@step
-def best_place(columns: Columns, members: Indices, scores: Scores, n_training: int) -> int:
-    """Return the place of the member with the best ratio among those of at least average gain, or `NO_SPLIT`."""
-    all_many_valued = True
-    for column in members:
-        all_many_valued &= _many_valued(columns, column, n_training)
-    total, averaged = 0.0, 0
-    for place in range(len(members)):
-        if scores.gains[place] != UNUSABLE and (
-            all_many_valued or not _many_valued(columns, members[place], n_training)
-        ):
-            total, averaged = total + scores.gains[place], averaged + 1
-    return best_ratio(scores, len(members), total / averaged) if averaged else NO_SPLIT
+def _distinct(slots: Indices, n_slots: int) -> tuple[Indices, Array]:
+    """Return the distinct slots in ascending order, and the place among them of each of `slots`."""
+    if n_slots > _MOST_SLOTS_A_CELL * slots.size:
+        distinct, places = np.unique(slots, return_inverse=True)
+        return distinct, places.reshape(slots.shape)
+    is_used, places = np.zeros(n_slots, bool), np.empty(n_slots, np.int32)
+    is_used[slots] = True
+    distinct = np.flatnonzero(is_used)
+    places[distinct] = np.arange(len(distinct), dtype=np.int32)
+    return distinct, places.take(slots)
 
 
-@step
-def best_ratio(scores: Scores, n_members: int, average_gain: float) -> int:
-    best, highest = NO_SPLIT, 0.0
-    for place in range(n_members):
-        better = (scores.gains[place] >= average_gain - 1e-3) & (scores.ratios[place] - highest > EPSILON)
-        best, highest = place if better else best, scores.ratios[place] if better else highest
-    return best
+def _between(below: Floats, above: Floats) -> Floats:
+    """Return the midpoints, where they part the two values. The sum may overflow, or round up to the upper value."""
+    middle = (below + above) / 2
+    return np.where((middle >= below) & (middle != above), np.minimum(middle, np.nextafter(above, -np.inf)), below)
+
+
+def clear_maxima(scores: Floats, groups: Indices, sizes: Array) -> tuple[Indices, Indices]:
+    """Go through each group's scores as Weka does: starting from 0, one wins if it beats the best so far by `EPSILON`.
+
+    Return the groups that have a winner, and the places of their last winners. `groups` must be ascending.
+    """
+    best, winners = np.zeros(len(sizes)), np.full(len(sizes), -1)
+    np.maximum.at(best, groups, scores)
+    # The scores above this floor leave a gap of `EPSILON` somewhere, so those below it cannot change the outcome.
+    floors = np.maximum(best - (sizes + 1) * EPSILON, EPSILON)
+    rivals = np.flatnonzero(scores > floors.take(groups))
+    while len(rivals):
+        firsts = rivals[opens_run(groups[rivals])]
+        winners[groups[firsts]], best[groups[firsts]] = firsts, scores[firsts]
+        rivals = rivals[scores[rivals] - best[groups[rivals]] > EPSILON]
+    won = np.flatnonzero(winners >= 0)
+    return won, winners[won]
+
+
+def best_places(tests: Tests, is_averaged: Mask) -> tuple[Indices, Indices]:
+    """Return the nodes that get a test, and for each the place of the best ratio among at least average gains."""
+    n_places, n_nodes = is_averaged.shape
+    is_averaged = is_averaged & (tests.gains != UNUSABLE)
+    average = np.where(is_averaged, tests.gains, 0.0).sum(axis=0) / is_averaged.sum(axis=0)
+    ratios = np.where(tests.gains >= average - 1e-3, tests.ratios, 0.0).T.ravel()
+    nodes, winners = clear_maxima(ratios, np.arange(n_nodes).repeat(n_places), np.full(n_nodes, n_places))
+    return nodes, winners % n_places

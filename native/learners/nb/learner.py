@@ -12,7 +12,7 @@ import numpy as np
 
 from fsparity.model.parameters import Params
 from fsparity.native.learners.folds import MAX_REPEATS, Folds, fold_of, training_rows
-from fsparity.native.learners.learner import NO_CLASS, Learner, Outputs
+from fsparity.native.learners.learner import NO_CLASS, Learner, OneByOne, Outputs
 from fsparity.native.learners.nb.factors import (
     FLOOR,
     Normals,
@@ -43,9 +43,10 @@ def too_large() -> InputError:
     return InputError("A column's values are too large for naive Bayes, whose sums overflow. Rescale it.")
 
 
-class _AllRowsAtOnce(Learner):
+class _AllRowsAtOnce(OneByOne):
     def __init__(self, table: Table, folds: Folds, workers: Workers) -> None:
-        self._table, self._values, self._folds, self._workers = table, table.as_float64(), folds, workers
+        super().__init__(folds, workers)
+        self._table, self._values = table, table.as_float64()
         self._is_known, self._is_tangled = ~np.isnan(self._values.T), are_tangled(self._values.T)
         self._split, self._priors = cache(self._new_split), cache(self._new_priors)
         self._bounds = lru_cache(_CACHED_FACTORS // (2 * table.n_samples * table.n_classes))(self._new_bounds)
@@ -71,12 +72,12 @@ class _AllRowsAtOnce(Learner):
             yield Outputs(predictions, (least / ordered_sums(least)).T if with_probabilities else np.empty((0, 0)))
 
     def _trials(self, repeat: int) -> range:
-        return range(repeat * self._folds.n_folds, (repeat + 1) * self._folds.n_folds)
+        return range(repeat * self.folds.n_folds, (repeat + 1) * self.folds.n_folds)
 
     def _new_split(self, trial: int) -> tuple[Indices, Indices]:
         """Return the trial's labelled training rows and its held-out rows."""
-        training = training_rows(self._folds, trial)
-        return training[self._table.labels[training] >= 0], self._folds.rows[fold_of(self._folds, trial)]
+        training = training_rows(self.folds, trial)
+        return training[self._table.labels[training] >= 0], self.folds.rows[fold_of(self.folds, trial)]
 
     def _new_priors(self, repeat: int) -> Floats:
         """Return the priors as classes by rows, each row's from the trial that holds it out."""

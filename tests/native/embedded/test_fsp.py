@@ -17,6 +17,7 @@ def test_a_conjunction_gives_known_scores():
 
 @pytest.mark.parametrize("missing", [0, 0.1])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.usefixtures("each_path")
 def test_scores_equal_those_of_the_plain_twin_and_of_octave(kind, missing):
     table = random_table(KINDS.index(kind), kind, 50, 40, missing)
     native, octave = (fit(table, "fsp", backend, max_epochs=12) for backend in ("native", "octave"))
@@ -24,6 +25,7 @@ def test_scores_equal_those_of_the_plain_twin_and_of_octave(kind, missing):
     assert native.ranking.tolist() == octave.ranking.tolist()
 
 
+@pytest.mark.usefixtures("each_path")
 def test_outputs_within_rounding_of_zero_follow_the_ordered_sum():
     rng = np.random.default_rng(0)
     table = make_table(rng.integers(4, size=(600, 40)), rng.integers(2, size=600))  # thirds, which nearly cancel

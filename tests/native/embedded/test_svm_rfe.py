@@ -7,7 +7,9 @@ from plain_embedded import plain_svm_rfe
 from sklearn.feature_selection import RFE
 from sklearn.svm import SVC
 
-from fsparity.native.evaluators.svm_rfe import descent, free_rows, smo
+from fsparity.native.evaluators.svm_rfe import descent
+from fsparity.native.evaluators.svm_rfe.compiled import free_rows, smo
+from fsparity.native.paths import taking
 from fsparity.plumbing.errors import InputError, TimeLimitError
 
 KINDS = ["bits", "few", "nominal", "continuous"]
@@ -24,6 +26,7 @@ def accepted_by_weka(table):
 
 @pytest.mark.parametrize("missing", [0, 0.1])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.usefixtures("each_path")
 def test_rankings_and_scores_equal_wekas(kind, missing):
     for seed, n_samples in enumerate([2, 6, 15, 40, 90], start=10 * KINDS.index(kind)):
         table = accepted_by_weka(random_table(seed, kind, n_samples, 8, missing))
@@ -89,9 +92,11 @@ def test_the_fast_solver_agrees_with_a_converged_svm_on_clear_effects():
     assert ranking(make_table(values, labels), solver="fast")[:4] == converged[:4].tolist() == [7, 20, 3, 11]
 
 
-def test_the_fast_solver_does_not_depend_on_its_slices(monkeypatch):
+def test_the_fast_solver_depends_on_neither_its_path_nor_its_slices(monkeypatch):
     table = corral(300, 40)
-    expected = ranking(table, solver="fast")
+    with taking("numpy"):
+        expected = ranking(table, solver="fast")
+    assert ranking(table, solver="fast") == expected
     monkeypatch.setattr(descent, "_CELLS_A_CALL", 1)
     assert ranking(table, solver="fast") == expected
 

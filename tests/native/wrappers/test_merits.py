@@ -9,7 +9,7 @@ from plain_tree import plain_c45
 
 from fsparity import read_table
 from fsparity.native.learners import compiled
-from fsparity.native.learners.knn import siblings
+from fsparity.native.learners.knn.compiled import siblings
 from fsparity.native.learners.nb import compiled_learner as nb
 from fsparity.native.learners.nb import compiled_siblings
 from fsparity.native.paths import taking

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from learner_tables import KINDS, random_subsets, random_table
+from learner_tables import KINDS, merits, random_subsets, random_table
 from sklearn.datasets import load_diabetes, load_iris
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression
@@ -12,16 +12,9 @@ from sklearn.metrics import accuracy_score, make_scorer
 from sklearn.naive_bayes import GaussianNB
 
 from fsparity import InputError, Wrapper
-from fsparity.api import dispatch
-from fsparity.catalogue import METHODS
-from fsparity.catalogue.wrappers import CUSTOM_WRAPPER
 from fsparity.native.metrics import errors
 
 LEARNERS = ["wrapper-c45", "wrapper-knn", "wrapper-nb"]
-
-
-def merits(table, method, subsets, backend="native", **params):
-    return dispatch.merits(table, method, backend, method.resolve(params), subsets).tolist()
 
 
 @pytest.mark.parametrize("method", LEARNERS)
@@ -29,21 +22,21 @@ def merits(table, method, subsets, backend="native", **params):
 @pytest.mark.parametrize("kind", KINDS)
 def test_probabilities_are_wekas(method, kind, missing):
     for seed, n_samples in enumerate([9, 40, 90]):
-        setting = random_table(seed, kind, n_samples, 5, missing), METHODS[method], random_subsets(seed, 5, 4)
+        setting = random_table(seed, kind, n_samples, 5, missing), method, random_subsets(seed, 5, 4)
         np.testing.assert_allclose(merits(*setting, scoring="mae"), merits(*setting, "weka", scoring="mae"), rtol=1e-13)
 
 
 @pytest.mark.parametrize("method", LEARNERS)
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_fast_way_to_accuracy_equals_the_general_one(method, kind, monkeypatch):
-    setting = random_table(2, kind, 60, 5, 0.1 * (kind == "mixed")), METHODS[method], random_subsets(2, 5, 6)
+    setting = random_table(2, kind, 60, 5, 0.1 * (kind == "mixed")), method, random_subsets(2, 5, 6)
     fast, made = merits(*setting), errors.Metric
     monkeypatch.setattr(errors, "Metric", lambda *given, **named: replace(made(*given, **named), is_error_rate=False))
     assert merits(*setting) == fast
 
 
 def test_a_scikit_learn_learner_gives_probabilities_too():
-    setting = random_table(1, "continuous", 60, 2), CUSTOM_WRAPPER, random_subsets(0, 2, 2)
+    setting = random_table(1, "continuous", 60, 2), "wrapper", random_subsets(0, 2, 2)
     without, with_features = merits(*setting, learner=DummyClassifier(), scoring="mae")
     assert -1 < without == with_features < 0
 

@@ -8,9 +8,11 @@ import math
 
 import numpy as np
 
-from fsparity.native.learners.c45.nodes import EPSILON, LABEL, PATTERN, START, STOP, Tree, total_of
-from fsparity.native.learners.c45.sorting import first_missing, sort_rows
-from fsparity.native.learners.c45.splits import ABOVE, BELOW, LEAST_GAP, UNUSABLE, Scores, gain_of, least_side
+from fsparity.native.learners.c45.compiled.nodes import LABEL, PATTERN, START, STOP, Tree, total_of
+from fsparity.native.learners.c45.compiled.sorting import first_missing, sort_rows
+from fsparity.native.learners.c45.compiled.splits import ABOVE, BELOW, Scores, gain_of, least_side
+from fsparity.native.learners.c45.splits import LEAST_GAP, UNUSABLE
+from fsparity.native.learners.c45.tree import EPSILON
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import at_run_time, routine, step

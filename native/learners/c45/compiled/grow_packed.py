@@ -6,10 +6,9 @@ half of an integer and the second's in the high half. A node's weights are its p
 
 import numpy as np
 
-from fsparity.native.learners.c45.nodes import (
+from fsparity.native.learners.c45.compiled.nodes import (
     BRANCHES,
     CUT,
-    EPSILON,
     FIRST_CHILD,
     ITEMS_USED,
     LABEL,
@@ -22,7 +21,9 @@ from fsparity.native.learners.c45.nodes import (
     set_column,
     tally,
 )
-from fsparity.native.learners.c45.splits import NO_SPLIT, UNUSABLE, Scores, best_ratio, least_side
+from fsparity.native.learners.c45.compiled.splits import NO_SPLIT, Scores, best_ratio, least_side
+from fsparity.native.learners.c45.splits import UNUSABLE
+from fsparity.native.learners.c45.tree import EPSILON
 from fsparity.native.learners.columns import Columns
 from fsparity.native.numerics.logarithm import LN2
 from fsparity.native.runtime.jit import at_run_time, step

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fsparity.native.learners.c45.nodes import LABEL, PATTERN
+from fsparity.native.learners.c45.compiled.nodes import LABEL, PATTERN
 from fsparity.native.numerics.quicksort import sort_together
 from fsparity.native.numerics.tangles import LARGEST
 from fsparity.native.runtime.jit import routine, step

@@ -1,18 +1,13 @@
-"""This module holds a tree in flat arrays, and passes weighted rows through its nodes.
-
-Every sum here runs in the order of the rows. With missing values the weights are fractions, and their rounding
-settles ties between classes.
-"""
+"""This module holds a tree in flat arrays, and passes weighted rows through its nodes. Sums keep the rows' order."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from fsparity.native.learners.c45.prune import Options
+from fsparity.native.learners.c45.tree import EPSILON
 from fsparity.native.runtime.jit import step
 from fsparity.plumbing.arrays import Floats, Indices
-
-EPSILON = 1e-6
-"""Weka counts numbers that are closer than this as equal."""
 
 BRANCHES, FIRST_CHILD, PLACE, FIRST_ENTRY, MISSING_ENTRY, CUT, START, STOP, EMPTY, REACHED = range(10)
 """These are a node's fields. A leaf has 0 BRANCHES. PLACE is the tested column's place in the subset, and FIRST_ENTRY
@@ -26,14 +21,6 @@ ROOT = 0
 PATTERN, LABEL = range(2)
 NODES_USED, ITEMS_USED = range(2)
 OUTER, INNER = range(2)
-
-
-class Options(NamedTuple):
-    least_leaf: float
-    pruned: bool
-    confidence: float
-    normal_score: float
-    """This standard score has the share `confidence` of the normal distribution above it."""
 
 
 class Tree(NamedTuple):

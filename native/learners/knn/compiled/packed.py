@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.native.learners.knn.votes import Ballot, add_votes, winner
+from fsparity.native.learners.knn.compiled.votes import Ballot, add_votes, winner
 from fsparity.native.learners.patterns import Patterns
 from fsparity.native.runtime.instructions import popcount
 from fsparity.native.runtime.jit import step

@@ -1,0 +1,1 @@
+"""These kernels train the exact SVM. Start reading at `smo`."""

@@ -1,0 +1,1 @@
+"""These kernels find the nearest neighbours for one subset at a time. Start reading at `learner`."""
