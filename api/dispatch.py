@@ -1,7 +1,6 @@
 """Every fit goes through this module. An implementation that was named runs or raises; none stands in for another."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pkgutil import resolve_name
 
@@ -90,8 +89,7 @@ def run(
     taken, bound = admitted(table, method, params, chosen.reads_sparse)
     prepared = _prepared(taken, method, bound, n_jobs)
     selection = chosen.fit(prepared.result, method, bound, n_jobs, time_limit)
-    return replace(
-        selection,
+    return selection._replace(
         method=method.id,
         backend=chosen.name,
         params=params,

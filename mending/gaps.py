@@ -26,9 +26,11 @@ def is_gap(word: str) -> bool:
 
 def clear_error_cells(draft: Draft) -> Iterator[int]:
     """Make error cells missing. A placeholder such as "-" may be a label, so it is cleared only among quantities."""
-    for position in draft.of_kind("text", "categorical"):
+    positions = draft.of_kind("text", "categorical")
+    errors = set(filter(_ERROR.fullmatch, {word for position in positions for word in draft.words[position]}))
+    for position in positions:
         words = draft.words[position]
-        gaps = set(filter(_ERROR.fullmatch, words))
+        gaps = errors.intersection(words) if errors else set()
         if draft.kinds[position] == "text" and (placeholders := set(filter(_PLACEHOLDER.fullmatch, words))):
             others = [word for word in words if word not in placeholders and word not in gaps]
             gaps |= placeholders if holds_quantities(others) else set()

@@ -103,12 +103,14 @@ def _maybe_counting(draft: Draft) -> list[int]:
     were_text = {position for position in draft.source.words if draft.kinds[position] == "numbers"}
     if (n_stored := stored_in(values)) is None:
         first, second = dense(values[:2])
-        columns = np.flatnonzero(~((first == second) | (np.floor(first) < first) | (np.floor(second) < second)))
+        may_count = ~((first == second) | (np.floor(first) < first) | (np.floor(second) < second))
+        may_count[[position for position in draft.source.words if position not in were_text]] = False
+        columns = may_count.nonzero()[0]
     else:
         columns = np.flatnonzero(2 * n_stored >= values.shape[0])
-    n_rows, may_count = _ROWS_GLANCED_AT, partial(_differ_within, _WIDEST_STEP * values.shape[0])
+    n_rows, all_differ = _ROWS_GLANCED_AT, partial(_differ_within, _WIDEST_STEP * values.shape[0])
     while len(columns) and n_rows < _ROWS_GLANCED_AT * values.shape[0]:
-        columns, n_rows = columns[by_column(values[:n_rows, columns], may_count)], n_rows * _ROWS_GLANCED_AT
+        columns, n_rows = columns[by_column(values[:n_rows, columns], all_differ)], n_rows * _ROWS_GLANCED_AT
     return sorted({*columns.tolist(), *were_text})
 
 

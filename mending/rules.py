@@ -173,7 +173,7 @@ def mended_table(source: Source, use: Set[int] = frozenset()) -> Table:
     target.check_choice_of_target(draft)
     mended = _apply(_FOR_TABLES, draft)
     target.check_classes(draft)
-    table = replace(checked(tabulate(draft.finished())), mended=mended, left_out=frozenset(draft.left_out))
+    table = checked(tabulate(draft.finished(), mended, frozenset(draft.left_out)))
     return table.coming_from(Origin(source, range(source.n_features), draft.is_data))
 
 
@@ -201,8 +201,9 @@ def hand_over(given: Handover) -> tuple[Mend, ...]:
 
 
 def _apply(rules: Iterable[TableRule], draft: Draft) -> tuple[Mend, ...]:
-    return tuple(
-        Mend(rule.name, names, rule.action + f" ({rule.override} keeps it)" * (rule.override == "--use"))
-        for rule in rules
-        if (names := tuple(map(draft.name, sorted(rule.mend(draft), key=lambda at: (at == TARGET, at)))))
-    )
+    return tuple(_report(rule, changed, draft) for rule in rules if (changed := list(rule.mend(draft))))
+
+
+def _report(rule: TableRule, changed: list[int], draft: Draft) -> Mend:
+    names = tuple(map(draft.name, sorted(changed, key=lambda at: (at == TARGET, at))))
+    return Mend(rule.name, names, rule.action + f" ({rule.override} keeps it)" * (rule.override == "--use"))

@@ -15,6 +15,7 @@ from fsparity.tabular.kinds import TargetType
 
 AS_ORIGINAL = Parameter("as_original", bool, False, "Mend nothing, and give the original tool's very answer")
 """This parameter chooses the door. It may appear among any method's parameters, as in those that `from_weka` gives."""
+_WIDEST_FIRST = get_args(Numbers)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,9 +98,12 @@ class Method:
         return tuple(part for part in parts if part is not None)
 
     def search(self, params: Mapping[str, Any]) -> Search:
-        chosen = next((search for search in self.searches if search.id == params.get("search")), self.searches[0])
-        weka = self.evaluator.weka
+        chosen, weka = self._searches_by_id.get(params.get("search", ""), self.searches[0]), self.evaluator.weka
         return chosen.under({**self.defaults, **params, "weka_line": weka and weka.line}) if chosen.variants else chosen
+
+    @cached_property
+    def _searches_by_id(self) -> dict[str, Search]:
+        return {search.id: search for search in self.searches}
 
     def metric(self, params: Mapping[str, Any]) -> Metric | None:
         for metric in self.metrics:
@@ -119,12 +123,13 @@ class Method:
         return self.evaluator.under(params).accepts.weights and self.search(params).takes_weights
 
     def targets(self, params: Mapping[str, Any]) -> set[TargetType]:
-        return set.intersection(*(set(part.targets) for part in self.chosen_parts(params)))
+        first, *others = [part.targets for part in self.chosen_parts(params)]
+        return set(first).intersection(*others)
 
     def numbers(self, params: Mapping[str, Any]) -> Numbers:
-        return max((part.numbers for part in self.chosen_parts(params)), key=get_args(Numbers).index)
+        return max([part.numbers for part in self.chosen_parts(params)], key=_WIDEST_FIRST.index)
 
-    @property
+    @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         return tuple(self._by_name.values())
 

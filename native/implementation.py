@@ -1,7 +1,6 @@
 """The native implementation runs the code that a method's parts declare."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -46,7 +45,7 @@ class Native:
 
     def fit(self, table: Table, method: Method, params: Params, n_jobs: int, time_limit: float | None) -> Selection:
         fitted = timed(selector(method, params), table, method, params, n_jobs, time_limit, is_whole_fit=True)
-        return replace(fitted.result, seconds=fitted.seconds, startup_seconds=fitted.compiling_seconds)
+        return fitted.result._replace(seconds=fitted.seconds, startup_seconds=fitted.compiling_seconds)
 
     def merits(self, table: Table, method: Method, params: Params, subsets: Sequence[Indices]) -> Floats:
         evaluate = _evaluation(method, params)

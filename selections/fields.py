@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -54,6 +54,12 @@ class SelectionFields:
     header: Header | None = None
     mended: tuple[Mend, ...] = ()
     filler: Indices | None = None
+
+    def _replace(self, **fields: Any) -> Self:
+        """Do what `dataclasses.replace` does, in a tenth of its time, which shows in a small fit."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **fields)
+        return copy
 
     @property
     def columns(self) -> Indices:

@@ -14,6 +14,7 @@ from fsparity.source.model import Column, Kind, Levels
 from fsparity.source.numerals import EXACT_IN_A_FLOAT
 
 _COMPLEX = "Complex data not supported. Give the real part, the imaginary part or the magnitude."
+_BITS = 64
 _SMALL_NAMES = [*map(str, range(256))]
 
 
@@ -150,13 +151,18 @@ def encode_small_codes(values: Array, columns: list[int]) -> dict[int, Levels] |
     block = values if len(columns) == values.shape[1] else values[:, columns]
     with np.errstate(invalid="ignore"):
         whole = block.astype(np.uint8)
-    if (is_missing := whole != block).any() and not np.isnan(block[is_missing]).all():
+    is_missing = np.isnan(block)
+    if np.count_nonzero(whole != block) > np.count_nonzero(is_missing):
         return None
-    width = int(whole.max(initial=0)) + 2  # the last place is for missing
-    places = np.where(is_missing, np.uint16(width - 1), whole) + np.arange(len(columns)) * width
-    occurs = np.bincount(places.ravel("K"), minlength=len(columns) * width).reshape(-1, width)[:, :-1] > 0
-    if (occurs[:, 1:] > occurs[:, :-1]).any():
-        values[:, columns] = np.column_stack((occurs.cumsum(axis=1) - 1, np.full(len(columns), np.nan))).ravel()[places]
+    width = int(whole.max(initial=0)) + 1
+    if width < _BITS:  # a bit for each value, so that one pass finds the values of every column
+        bits = np.left_shift(~is_missing, whole, dtype=np.min_scalar_type(1 << width))
+        occurs = (np.bitwise_or.reduce(bits)[:, None] >> np.arange(width, dtype=bits.dtype) & 1).astype(bool)
+    else:
+        places = np.where(is_missing, len(columns) * width, whole + np.arange(len(columns)) * width).ravel("K")
+        occurs = np.bincount(places, minlength=len(columns) * width + 1)[:-1].reshape(-1, width) > 0
+    for place in (occurs[:, 1:] > occurs[:, :-1]).any(axis=1).nonzero()[0].tolist():
+        values[:, columns[place]] = np.where(is_missing[:, place], np.nan, occurs[place].cumsum()[whole[:, place]] - 1)
     levels = (tuple(compress(_SMALL_NAMES, own)) for own in occurs.tolist())
     return {column: found for column, found in zip(columns, levels, strict=True) if found}
 

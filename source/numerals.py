@@ -34,7 +34,8 @@ _AS_PYTHON = {
 
 def looks_numeric(cell: str) -> bool:
     """Return whether the cell is a number with either decimal mark."""
-    return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
+    digits = cell.removeprefix("-").replace(".", "", 1)  # most numbers need no pattern
+    return (digits.isdigit() and digits.isascii()) or bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
 
 
 def marks_of(cell: str) -> list[str]:

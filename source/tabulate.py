@@ -10,10 +10,12 @@ from fsparity.plumbing.messages import quoted
 from fsparity.source.encoding import encode_column
 from fsparity.source.model import Column, Levels, Source
 from fsparity.source.numerals import NumberReader, guess_decimal, looks_numeric
+from fsparity.tabular.mend import Mend
 from fsparity.tabular.table import Origin, Table
 from fsparity.tabular.targets import ENOUGH_ROWS, looks_continuous
 
 _NEVER_CONTINUOUS = 3
+_LARGEST_SMALL_CLASS = 1000
 
 
 def literal_table(source: Source) -> Table:
@@ -24,7 +26,7 @@ def literal_table(source: Source) -> Table:
     return checked(tabulate(source)).coming_from(origin)
 
 
-def tabulate(source: Source) -> Table:
+def tabulate(source: Source, mended: tuple[Mend, ...] | None = None, left_out: frozenset[int] = frozenset()) -> Table:
     """Return the table with all its rows, labelled or not."""
     is_declared = source.target.kind in ("levels", "categorical")
     wanted = "classes" if is_declared and source.target_type == "auto" else source.target_type
@@ -44,6 +46,8 @@ def tabulate(source: Source) -> Table:
         has_text_labels=source.has_text_labels,
         frame_types=source.frame_types,
         weights=source.weights,
+        mended=mended,
+        left_out=left_out,
         guessed_classes=wanted == "auto" and bool(classes) and all(map(looks_numeric, classes)),
     )
     return table if source.groups is None else replace(table, groups=as_groups(source.groups, table.is_labelled))
@@ -81,6 +85,8 @@ def _read_target(source: Source, wanted: str) -> tuple[Array, Levels]:
     target = source.target
     if not target.words and wanted != "classes" and (wanted == "numeric" or _starts_continuous(target.values)):
         return _finite(target.values, target.name), ()
+    if wanted != "numeric" and not target.words and (small := _as_few_small_classes(target.values)):
+        return small
     coded = target if target.words else encode_column(_finite(target.values, target.name), target.name, nominal=True)
     labels, classes = np.where(np.isnan(coded.values), -1, coded.values).astype(np.int64), coded.words
     if wanted == "classes":
@@ -93,6 +99,17 @@ def _read_target(source: Source, wanted: str) -> tuple[Array, Levels]:
         return labels, classes
     numbers = target.with_numbers(_numbers(classes, source.decimal)) if target.words else target
     return _finite(numbers.values, target.name), ()
+
+
+def _as_few_small_classes(numbers: Floats) -> tuple[Indices, Levels] | None:
+    """Return the labels and classes of the usual target, which is a few small whole numbers, without sorting it."""
+    if not (len(numbers) and 0 <= numbers.min() < numbers.max() < _LARGEST_SMALL_CLASS):
+        return None
+    occurs = np.bincount(whole := numbers.astype(np.int64)) > 0
+    classes = occurs.nonzero()[0].tolist()
+    if (whole != numbers).any() or looks_continuous(len(classes), len(numbers), has_fractions=False):
+        return None
+    return whole if len(classes) == len(occurs) else (occurs.cumsum() - 1)[whole], tuple(map(str, classes))
 
 
 def _finite(numbers: Array, name: str) -> Floats:

@@ -64,7 +64,7 @@ class ByEvidence(Around):
             lacks_evidence = _are_constant(table)
         else:
             lacks_evidence = ~(scores > _ROUNDING + (self._guessing(table) if evaluator.baseline == "guessing" else 0))
-        return replace(whole, ranking=ranking, scores=scores, filler=ranking[lacks_evidence[ranking]])
+        return whole._replace(ranking=ranking, scores=scores, filler=ranking[lacks_evidence[ranking]])
 
     def _guessing(self, table: Table) -> float:
         """Return the percentage of rows that the largest class holds, which is half in a balanced sample."""

@@ -68,7 +68,7 @@ class PlainDoor:
         given = setting_for(table, method, backend, params)
         selection = dispatch.run(given.table, method, given.backend, given.params, n_jobs=n_jobs, time_limit=time_limit)
         widened = {} if given.columns is None else _among_all_columns(selection, given.columns, table.n_features)
-        return replace(selection, params=params | given.defaults, header=table.header, mended=given.mended, **widened)
+        return selection._replace(params=params | given.defaults, header=table.header, mended=given.mended, **widened)
 
     def merits(
         self, table: Table, method: Method, backend: dispatch.Backend, params: Params, subsets: Sequence[Indices]

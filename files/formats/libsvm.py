@@ -26,8 +26,10 @@ _LINE = re.compile(r"\s*(?:[-+]?[\d.][-+\d.,e]*(?:\s+qid:\d+)?(?P<pairs>(?:\s+\d
 
 
 def is_libsvm(top: list[str]) -> bool:
+    if not all(map(_LINE.fullmatch, top[:2])):
+        return False
     lines = [_LINE.fullmatch(line) for line in top]
-    return all(lines[:2]) and 2 * sum(bool(line and line["pairs"]) for line in lines) > lines.count(None)
+    return 2 * sum(bool(line and line["pairs"]) for line in lines) > lines.count(None)
 
 
 def read_libsvm(text: Text, request: Request) -> Contents:

@@ -55,9 +55,13 @@ def load_by_arrow(
 
 def as_floats(batch: Any, column: int) -> Array:
     """Return a column of numbers, with NaN for a gap. These conversions keep Arrow from importing pandas."""
-    if batch.column(column).null_count:
-        return np.asarray(batch.select([column]).to_tensor(null_to_nan=True).to_numpy()[:, 0])
-    return np.from_dlpack(batch.column(column))
+    cells = batch.column(column)
+    if not cells.null_count:
+        return np.from_dlpack(cells)
+    flags, numbers = cells.buffers()
+    is_known = np.unpackbits(np.frombuffer(flags, np.uint8), count=cells.offset + len(cells), bitorder="little")
+    unmasked = cells.from_buffers(cells.type, len(cells), [None, numbers], 0, cells.offset)
+    return np.where(is_known[cells.offset :].view(bool), np.from_dlpack(unmasked), np.nan)
 
 
 def _options(

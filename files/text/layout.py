@@ -155,7 +155,7 @@ def has_header(sample: Sequence[Row], missing: Set[str]) -> tuple[bool, bool]:
         below = [cells[column] for _, cells in rest if cells[column] not in missing]
         if first[column] in missing or not below:
             continue
-        if 2 * sum(map(looks_numeric, below)) > len(below):
+        if next(islice(filter(looks_numeric, below), len(below) // 2, None), None):  # most are numbers
             above_numbers.append(first[column])
         elif first[column] in below or len(set(below)) < len(below):
             recurs.append(first[column] in below)

@@ -112,7 +112,7 @@ def _surveyed(text: Text, stored_size: int, site: Site | None) -> Text:
                 if chunk.isspace():
                     raise InputError(f"The file has over {len(chunk):,} blank characters in a row. Remove them.")
                 n_sampled, n_lines = n_sampled + len(chunk), n_lines + (own_lines := chunk.count("\n"))
-                n_cells += own_lines + max(map(chunk.count, ",;\t| "))
+                n_cells += own_lines + max((chunk.count(mark) for mark in ",;\t| " if mark in chunk), default=0)
                 expected = size * stored_size // stored.tell()
                 if stored.tell() >= min(stored_size, _WELL_PAST_READING_AHEAD):
                     _check_estimate(expected, n_lines * expected // n_sampled, n_cells * expected // n_sampled, site)

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from fsparity.native.counting.code_blocks import CodeBlocks, CodeTable, as_codes
-from fsparity.native.counting.code_lists import CodeLists, code_type
-from fsparity.native.counting.stored import spans_of_sizes, starts_of
+from fsparity.native.counting.code_lists import CodeLists, code_type, is_listed
+from fsparity.native.counting.stored import owners_of, spans_of_sizes, starts_of
 from fsparity.native.runtime.jit import compiling
 from fsparity.native.runtime.twins import with_twin_unless
 from fsparity.native.runtime.workers import Workers
@@ -52,6 +52,19 @@ def joint_counter(
         return _BlockCounter(codes, labels, n_classes, workers)
     assert isinstance(codes, CodeLists)
     return _ListCounter(codes, n_states, labels, n_classes, workers)
+
+
+@with_twin_unless(is_listed)
+def every_pair(codes: CodeTable, n_states: Indices) -> tuple[Array, Indices]:
+    """Return the cells and the starts of each variable's table with each one below it. The former runs down."""
+    assert isinstance(codes, CodeLists)
+    values, (high, low) = codes.dense(np.int32), np.tri(len(n_states), k=-1, dtype=bool).nonzero()
+    widths, firsts = n_states[low].astype(np.int32), starts_of(n_states[high] * n_states[low])
+    keys = values.take(high, axis=0) * widths[:, None] + values.take(low, axis=0) + firsts[:-1, None]
+    counts = np.bincount(keys.ravel())
+    filled = np.flatnonzero(counts)
+    tables = owners_of(starts := filled.searchsorted(firsts))
+    return np.column_stack((*np.divmod(filled - firsts[tables], widths[tables]), counts[filled])), starts
 
 
 class _ListCounter:

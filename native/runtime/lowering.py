@@ -40,14 +40,14 @@ def _lowest_bit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
 
 @_lowers(
     bits_below,
-    lambda values, start, limit: types.uint64(values, types.int64, types.float64) if values.layout == "C" else None,
+    lambda values, start, limit: types.uint64(values, types.int64, limit) if values.layout == "C" else None,
 )
 def _bits_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     values = signature.args[0]
     first = builder.gep(context.make_array(values)(context, builder, args[0]).data, [args[1]])
     vector = ir.VectorType(context.get_data_type(values.dtype), 64)
     loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
-    limit = context.cast(builder, args[2], types.float64, values.dtype)
+    limit = context.cast(builder, args[2], signature.args[2], values.dtype)
     limits = builder.insert_element(vector(ir.Undefined), limit, ir.IntType(32)(0))
     limits = builder.shuffle_vector(limits, limits, ir.VectorType(ir.IntType(32), 64)(None))
     compare = builder.fcmp_ordered if isinstance(values.dtype, types.Float) else builder.icmp_unsigned

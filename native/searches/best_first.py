@@ -17,17 +17,22 @@ from fsparity.native.searches.subsets import (
     report_searching,
     start_of,
 )
-from fsparity.native.searches.trace import Expansion, record
+from fsparity.native.searches.trace import Expansion, is_tracing, record
 from fsparity.plumbing.arrays import Floats
 from fsparity.tabular.table import Table
 
-_MARGIN = 1e-5
+MARGIN = 1e-5
+"""A larger subset must beat the best merit by more than this."""
 _MOVES = {"forward": (True,), "backward": (False,), "bidirectional": (True, False)}
 
 
 @subset_search
 def best_first(evaluator: SubsetEvaluator, table: Table, params: Params, workers: Workers) -> Improvements:
     best, stale = start_of(evaluator, params), 0
+    is_plain = params["direction"] == "forward" and not len(best) and not is_tracing()
+    if is_plain and (improvements := evaluator.best_first_at_once(params["stale_limit"])):
+        yield from improvements
+        return
     best_merit = evaluator.merit(best)
     yield best, best_merit
     open_list = OpenList(params["stale_limit"], best, best_merit)
@@ -59,7 +64,7 @@ def _last_improvement(merits: Floats, best: float, adding: bool, smaller_than_be
     found = -1
     for child in range(len(merits)):
         if adding:
-            improves = merits[child] - best > _MARGIN
+            improves = merits[child] - best > MARGIN
         else:
             improves = merits[child] > best or (merits[child] == best and smaller_than_best and found < 0)
         if improves:

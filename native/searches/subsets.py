@@ -44,6 +44,10 @@ class SubsetEvaluator(ABC):
         """Return the merits of unrelated subsets, given as a mask of subsets by columns."""
         return np.array([self.merit(np.flatnonzero(subset)) for subset in subsets])
 
+    def best_first_at_once(self, stale_limit: int) -> list[tuple[Indices, float]] | None:
+        """Return the improvements of a forward best-first search, if it can run faster than step by step."""
+        return None
+
     def finished(self, members: Indices) -> Indices:
         """Return the subset that a search found, after any last change that the evaluator makes to it."""
         return members

@@ -53,6 +53,10 @@ def tracing() -> Iterator[list[Event]]:
         _events.reset(token)
 
 
+def is_tracing() -> bool:
+    return _events.get() is not None
+
+
 def record(event: Event) -> None:
     if (events := _events.get()) is not None:
         events.append(event)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from learner_tables import make_table
+from learner_tables import noise
 from literal import select
 
 from fsparity import read_table, select_in_folds
@@ -70,7 +70,7 @@ def test_many_fits_change_over_for_good(is_cached, n_on_numpy, taken, monkeypatc
 def test_commands_that_lose_as_much_time_as_compiling_takes_change_over(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(stamps, "is_stamped", lambda name: False)
-    table, method, found = make_table(X, Y), METHODS["wrapper-c45"], []
+    table, method, found = noise(1000, 20), METHODS["wrapper-c45"], []
     for _ in range(4):  # each round stands for a new process
         monkeypatch.setattr(paths, "_usage", defaultdict(paths._Usage))
         monkeypatch.setattr(stamps, "seconds_lost", cache(stamps.seconds_lost.__wrapped__))

@@ -8,6 +8,7 @@ from fsparity.catalogue import METHODS
 SCRIPT = """
 import sys, warnings
 sys.modules["numba"] = None
+from fsparity import select
 from fsparity.catalogue import METHODS
 from fsparity.parity.case import fitted_to
 from fsparity.parity.compare import compare_with_answer
@@ -28,6 +29,8 @@ with warnings.catch_warnings(record=True) as caught:
             verdict = compare_with_answer("native", answer, fitted_to(table, method, method.resolve(params)))
             assert verdict.outcome == "match", (method.id, params, verdict)
         print(method.id)
+    for _ in range(15):  # enough fits to ask for the kernels
+        select([[0], [1], [0], [1]], [0, 1, 0, 1], "chi2", categorical="all")
 assert [str(warning.message)[:22] for warning in caught] == ["Numba is not installed"], [*map(str, caught[:3])]
 """
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from fsparity.native.counting import entropies as plain_entropies
 from fsparity.native.counting.compiled.spreading import CELL_SUM, ROW_SUM, begin_spreading, spread_rows
-from fsparity.native.counting.entropies import Pairing
+from fsparity.native.counting.entropies import Shapes
 from fsparity.native.counting.joint_counts import ACROSS, COUNT, DOWN
 from fsparity.native.numerics.logarithm import xlogx_of
 from fsparity.native.runtime.jit import kernel
@@ -16,17 +16,17 @@ _CELLS_A_CALL = 1 << 22
 
 
 @plain_entropies.entropies.twin
-def entropies_of(pairing: Pairing, workers: Workers, variables: Indices, cells: Array, starts: Indices) -> Floats:
-    entropies, is_done = _entropies(variables, cells, starts, *pairing)
+def entropies_of(
+    shapes: Shapes, cells: Array, starts: Indices, missing_separate: bool, xlogx: Floats, workers: Workers
+) -> Floats:
+    entropies = np.empty((len(shapes.down), 3))
+    is_done = _entropies(*shapes, cells, starts, missing_separate, xlogx, entropies)
     for place in () if is_done else np.isnan(entropies[:, _DOWN]).nonzero()[0]:
-        shape = pairing.pivot_levels, int(pairing.n_levels[variables[place]])
-        state = begin_spreading(
-            cells[starts[place] : starts[place + 1]], *shape[:: 1 if variables[place] < pairing.split else -1]
-        )
+        state = begin_spreading(cells[starts[place] : starts[place + 1]], shapes.down[place], shapes.across[place])
         workers.checkpoint()
-        while not spread_rows(state, _CELLS_A_CALL, pairing.xlogx):
+        while not spread_rows(state, _CELLS_A_CALL, xlogx):
             workers.checkpoint()
-        _write(state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals, pairing.xlogx, entropies[place])
+        _write(state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals, xlogx, entropies[place])
     return entropies
 
 
@@ -44,24 +44,21 @@ def _write(row_sum: float, cell_sum: float, column_totals: Floats, xlogx: Floats
 
 @kernel
 def _entropies(
-    variables: Indices,
+    down: Indices,
+    across: Indices,
     cells: Array,
     starts: Indices,
-    n_levels: Indices,
-    pivot_levels: int,
-    split: int,
     missing_separate: bool,
     xlogx: Floats,
-) -> tuple[Floats, bool]:
-    """Return the entropies, and whether all are done. Those too slow to spread in one call are left as NaN."""
-    effort = _CELLS_A_CALL
-    entropies, widest = np.empty((len(variables), 3)), pivot_levels
-    for variable in variables:
-        widest = max(widest, n_levels[variable])
+    entropies: Floats,
+) -> bool:
+    """Fill in the entropies, and return whether all are done. Those too slow to spread in one call are left as NaN."""
+    effort, widest = _CELLS_A_CALL, 0
+    for n_across in across:
+        widest = max(widest, n_across)
     column_totals = np.empty(widest + 1)
-    for place in range(len(variables)):
-        levels, start, stop = n_levels[variables[place]], starts[place], starts[place + 1]
-        n_down, n_across = (pivot_levels, levels) if variables[place] < split else (levels, pivot_levels)
+    for place in range(len(down)):
+        n_down, n_across, start, stop = down[place], across[place], starts[place], starts[place + 1]
         for column in range(n_across + 1):
             column_totals[column] = 0
         row_sum, cell_sum, row_total = 0.0, 0.0, 0
@@ -82,4 +79,4 @@ def _entropies(
                 row_sum, cell_sum, totals = state.sums[ROW_SUM], state.sums[CELL_SUM], state.spread_totals
                 row_sum = row_sum if effort else np.nan
         _write(row_sum, cell_sum, totals, xlogx, entropies[place])
-    return entropies, effort > 0
+    return effort > 0

@@ -83,6 +83,22 @@ def _cells_by_sorting(down: Array, n_down: int, across: Array, n_across: int, ce
     return filled + 1
 
 
+@step
+def _add_cells(down: Variable, across: Variable, cells: Array, filled: int) -> int:
+    """Write the cells of one table after the `filled` ones, and return how many are filled now."""
+    if len(down.planes) and len(across.planes):
+        for state in range(down.n_states):
+            for other in range(across.n_states):
+                count = 0
+                for word in range(down.planes.shape[1]):
+                    count += popcount(down.planes[state, word] & across.planes[other, word])
+                filled = _put(cells, filled, state, other, count)
+        return filled
+    if down.n_states * across.n_states <= 4 * len(down.codes):
+        return _cells_by_table(down.codes, down.n_states, across.codes, across.n_states, cells, filled)
+    return _cells_by_sorting(down.codes, down.n_states, across.codes, across.n_states, cells, filled)
+
+
 @kernel
 def _count(
     pivot: Variable,
@@ -101,28 +117,34 @@ def _count(
     for variable in variables:
         capacity += min(n_samples, pivot.n_states * n_states[variable])
     cells, starts, filled = np.empty((capacity, 3), np.uint32), np.zeros(len(variables) + 1, np.int64), at_run_time(0)
-    pivot_planes = pivot.planes
     for place in range(len(variables)):
         variable = variables[place]
-        pivot_down, first_plane = variable < split, plane_starts[variable]
-        n_down, n_across = (pivot.n_states, n_states[variable]) if pivot_down else (n_states[variable], pivot.n_states)
-        if len(pivot_planes) and plane_starts[variable + 1] > first_plane:
-            for state in range(n_down):
-                for other in range(n_across):
-                    own = np.uint64(state if pivot_down else other)
-                    theirs = np.uint64(first_plane + (other if pivot_down else state))
-                    count = 0
-                    for word in range(planes.shape[1]):
-                        count += popcount(pivot_planes[own, word] & planes[theirs, word])
-                    filled = _put(cells, filled, state, other, count)
-        else:
-            down, across = (pivot.codes, codes[variable]) if pivot_down else (codes[variable], pivot.codes)
-            if n_down * n_across <= 4 * n_samples:
-                filled = _cells_by_table(down, n_down, across, n_across, cells, filled)
-            else:
-                filled = _cells_by_sorting(down, n_down, across, n_across, cells, filled)
-        starts[place + 1] = filled
+        first, stop = plane_starts[variable], plane_starts[variable + 1]
+        other = Variable(codes[variable], n_states[variable], planes[first:stop])
+        down, across = (pivot, other) if variable < split else (other, pivot)
+        starts[place + 1] = filled = _add_cells(down, across, cells, filled)
     return cells, starts
+
+
+@joint_counts.every_pair.twin
+def every_pair(codes: Array, n_states: Indices) -> tuple[Array, Indices]:
+    plane_starts, n_tables = _plane_starts(n_states), len(codes) * (len(codes) - 1) // 2
+    cells, starts = np.empty((int(n_states.sum()) ** 2 // 2 + 1, 3), np.uint32), np.zeros(n_tables + 1, np.int64)
+    _count_every_pair(codes, n_states, _pack(codes, plane_starts), plane_starts, cells, starts)
+    return cells, starts
+
+
+@kernel
+def _count_every_pair(
+    codes: Array, n_states: Indices, planes: Array, plane_starts: Indices, cells: Array, starts: Indices
+) -> None:
+    table = 0
+    for high in range(len(codes)):
+        down = Variable(codes[high], n_states[high], planes[plane_starts[high] : plane_starts[high + 1]])
+        for low in range(high):
+            across = Variable(codes[low], n_states[low], planes[plane_starts[low] : plane_starts[low + 1]])
+            starts[table + 1] = _add_cells(down, across, cells, starts[table])
+            table += 1
 
 
 class Packed(NamedTuple):

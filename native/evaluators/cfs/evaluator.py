@@ -12,6 +12,7 @@ import numpy as np
 from fsparity.model.parameters import Params
 from fsparity.native.evaluators.cfs.locally_predictive import with_locally_predictive
 from fsparity.native.evaluators.cfs.merit import (
+    EXACT_RANGE,
     Correlations,
     Links,
     estimates_with,
@@ -20,6 +21,7 @@ from fsparity.native.evaluators.cfs.merit import (
     merits_with,
     merits_without,
 )
+from fsparity.native.evaluators.cfs.narrow import forward_improvements
 from fsparity.native.evaluators.uncertainty import Uncertainty
 from fsparity.native.preparations.mdl.codes import Codes
 from fsparity.native.runtime.workers import Workers
@@ -27,6 +29,7 @@ from fsparity.native.searches.subsets import SubsetEvaluator
 from fsparity.plumbing.arrays import Array, Floats, Indices, Mask
 
 _NEGLIGIBLE = 1e-6
+_MOST_COLUMNS_AT_ONCE = 128
 
 
 def _as_correlation(uncertainty: Floats, if_negligible: float) -> Array:
@@ -79,6 +82,18 @@ class CorrelationMerit(SubsetEvaluator):
 
     def merits_of(self, subsets: Mask) -> Floats:
         return merits_of_masks(self._with_rows_for(np.flatnonzero(subsets.any(axis=0))), subsets, self._workers)
+
+    def best_first_at_once(self, stale_limit: int) -> list[tuple[Indices, float]] | None:
+        codes, n_variables = self._codes, len(self._codes.columns)
+        if self.n_features > _MOST_COLUMNS_AT_ONCE or not self._uncertainty.has_few_pairs:
+            return None
+        high, low = np.tri(n_variables, k=-1, dtype=bool).nonzero()
+        self._rows, self._n_rows = np.ones((n_variables + 1,) * 2, np.float32), n_variables + 1
+        self._rows[high + 1, low] = self._rows[low + 1, high] = _as_correlation(self._uncertainty.among(high, low), 1.0)
+        self._row_of = codes.variable_of + 1
+        among = self._rows.take(self._row_of, axis=0).take(codes.variable_of, axis=1).astype(np.float64)
+        is_exact = among.sum() < among.min() * EXACT_RANGE
+        return forward_improvements(among, self._relevance, stale_limit) if is_exact else None
 
     def finished(self, members: Indices) -> Indices:
         if not self._adds_locally_predictive:

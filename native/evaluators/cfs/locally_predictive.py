@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from fsparity.native.searches.subsets import absent_from
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Array, Floats, Indices
 
@@ -19,13 +20,12 @@ def with_locally_predictive(
     def undominated(column: int, candidates: Indices) -> Indices:
         return candidates[correlations(column, candidates) <= relevance[candidates]] if len(candidates) else candidates
 
-    candidates = np.delete(np.arange(len(relevance)), members)
+    candidates = absent_from(members, len(relevance))
     chosen = members.tolist()
     for column in chosen:
         candidates = undominated(column, candidates)
     while len(candidates):
-        place = int(relevance[candidates].argmax())
-        chosen.append(candidates[place])
-        candidates = undominated(chosen[-1], np.delete(candidates, place))
+        chosen.append(candidates[relevance[candidates].argmax()])
+        candidates = undominated(chosen[-1], candidates[candidates != chosen[-1]])
         progress.advance("Adding locally predictive features", len(chosen))
     return np.array(sorted(chosen), np.int64)

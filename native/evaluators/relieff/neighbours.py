@@ -57,7 +57,7 @@ class _SideBySide:
                     (takers,) = (offered < farthest).nonzero()
                     slot = farthest_slot[takers]
                     held[takers, slot], slots[takers, slot] = offered[takers], row
-                    farthest_slot[takers] = slot = held[takers].argmax(axis=1)
+                    farthest_slot[takers] = slot = held.take(takers, axis=0).argmax(axis=1)
                     farthest[takers] = held[takers, slot]
                 progress.advance("Finding neighbours", done + len(queries) * rows[-1] / class_starts[-1], total)
 

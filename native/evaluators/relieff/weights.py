@@ -60,14 +60,15 @@ def updated(
     own_labels, n_filled = batch.labels[places], filled_slots(layout, batch.labels)[places, labels]
     of_others = 1.0 if len(priors) == 2 else priors[labels] / (1 - priors[own_labels])
     factors, filled = np.where(labels == own_labels, -1.0, of_others), slots - layout.slot_starts[labels] < n_filled
-    scaled, turns = scaling.scaled(layout.rows, columns), np.flatnonzero(filled)
+    scaled, turns = scaling.scaled(layout.rows, columns).T.copy(), np.flatnonzero(filled)
     for start, stop in spans(len(turns), _TERMS_AT_ONCE // len(columns)):
         some = turns[start:stop]
         pairs = places[some], slots[some]
-        gaps = differences(
-            scaled[batch.queries[pairs[0]]], scaled[batch.neighbours[pairs]], scaling.missing_cost[columns]
-        )
-        means = gaps * batch.shares[pairs][:, None] if len(batch.shares) else gaps / n_filled[some, None]
-        weights = ordered_sums(np.vstack((weights, factors[some, None] * means)))
+        own, others = (scaled.take(rows, axis=1) for rows in (batch.queries[pairs[0]], batch.neighbours[pairs]))
+        terms = differences(own, others, scaling.missing_cost[columns, None])
+        terms = terms * batch.shares[pairs] if len(batch.shares) else terms / n_filled[some]
+        terms *= factors[some]
+        terms[:, 0] += weights
+        weights = ordered_sums(terms, axis=1)
         workers.checkpoint()
     return weights

@@ -22,6 +22,8 @@ from fsparity.tabular.table import Table
 
 MOST_CLASSES = 646
 """With more classes, 3 to the power of their number overflows, and Weka then accepts no cut."""
+_ROUNDING_OF_A_PRICE = 1e-9
+_FEWEST_CELLS_A_SEARCH = 64
 
 
 class Cuts(NamedTuple):
@@ -31,9 +33,17 @@ class Cuts(NamedTuple):
     points: Floats
 
     def bins(self, columns: Indices, values: Floats) -> Indices:
-        """Return for each value how many of its column's cuts lie below it."""
-        pairs = _pairs(self.columns, np.where(np.isnan(self.points), np.inf, self.points))
-        return np.asarray(pairs.searchsorted(_pairs(columns, values)) - self.columns.searchsorted(columns))
+        """Return for each value how many of its column's cuts lie below it. `columns` must be ascending."""
+        points, cut = np.where(np.isnan(self.points), np.inf, self.points), self.columns[opens_run(self.columns)]
+        if len(values) < _FEWEST_CELLS_A_SEARCH * len(cut):
+            places = _pairs(self.columns, points).searchsorted(_pairs(columns, values))
+            return np.asarray(places - self.columns.searchsorted(columns))
+        bins, ends = np.zeros(len(values), np.int64), np.column_stack((cut, cut + 1))
+        for own, cells in zip(
+            self.columns.searchsorted(ends).tolist(), columns.searchsorted(ends).tolist(), strict=True
+        ):
+            bins[slice(*cells)] = points[slice(*own)].searchsorted(values[slice(*cells)])
+        return bins
 
 
 def _pairs(first: Array, second: Array) -> Array:
@@ -47,7 +57,8 @@ class CutFinder:
         self._labels, self._class_sizes = reused(_classes_that_occur, table.labels)
         self._overlooked = Overlooked(table, np.arange(table.n_samples), workers)
         self.xlogx = reused(xlogx_table, table.n_samples)
-        self._class_costs = exact_logs(np.array([1.0, *(3.0**count - 2 for count in range(1, MOST_CLASSES + 1))])) / LN2
+        n_classes = min(len(self._class_sizes), MOST_CLASSES)
+        self._codings = np.array([1.0, *(3.0**count - 2 for count in range(1, n_classes + 1))])
 
     def pieces(self) -> list[tuple[int, int]]:
         return stored_pieces(self._table, 1 + len(self._class_sizes) // 4)
@@ -96,8 +107,9 @@ class CutFinder:
         """Return for each part the place of the first number above its best cut, and whether that cut is accepted."""
         xlogx, n_gaps = self.xlogx, stops - firsts - 1
         parts, places = ranges(firsts + 1, n_gaps)
-        totals, left = below[:, stops] - below[:, firsts], below.take(places, axis=1)
-        left -= below[:, firsts].repeat(n_gaps, axis=1)
+        before, left = below.take(firsts, axis=1), below.take(places, axis=1)
+        totals = below.take(stops, axis=1) - before
+        left -= before.repeat(n_gaps, axis=1)
         right, sizes, summed = totals.repeat(n_gaps, axis=1) - left, totals.sum(axis=0), np.zeros(len(places))
         for side in (left, right):
             for of_class in side:
@@ -107,17 +119,25 @@ class CutFinder:
         least = np.minimum.reduceat(entropies, starts_of(n_gaps)[:-1])
         best = np.flatnonzero(entropies == least[parts])
         best = best[opens_run(parts[best])]
-        gain, n_candidates = _entropy(totals, xlogx)[0] - least, n_gaps if self._better_encoding else sizes - 1
-        return places[best], (gain > 0) & self._is_worth(gain, left[:, best], right[:, best], n_candidates)
+        n_candidates = n_gaps if self._better_encoding else sizes - 1
+        return places[best], self._is_worth(least, left[:, best], right[:, best], n_candidates)
 
-    def _is_worth(self, gain: Floats, left: Indices, right: Indices, n_candidates: Indices) -> Mask:
+    def _is_worth(self, split_entropy: Floats, left: Indices, right: Indices, n_candidates: Indices) -> Mask:
         """Return whether each cut gains more than it costs. `left` and `right` count the classes on its two sides."""
-        totals = left + right
-        (entropy, present), (of_left, on_left), (of_right, on_right) = (
-            _entropy(counts, self.xlogx) for counts in (totals, left, right)
+        sizes, of_each = (
+            left.sum(axis=0) + right.sum(axis=0),
+            _entropy(np.hstack((left + right, left, right)), self.xlogx),
         )
-        delta = self._class_costs[present] - ((present * entropy - on_right * of_right) - on_left * of_left)
-        return np.asarray(gain > (exact_logs(n_candidates.astype(np.float64)) / LN2 + delta) / totals.sum(axis=0))
+        (entropy, of_left, of_right), (present, on_left, on_right) = (each.reshape(3, -1) for each in of_each)
+        gain, saved = entropy - split_entropy, (present * entropy - on_right * of_right) - on_left * of_left
+        choices = np.array([n_candidates, self._codings[present.astype(np.int64)]])
+
+        def price(logs: Floats) -> Floats:
+            return np.asarray((logs[0] / LN2 + (logs[1] / LN2 - saved)) / sizes)
+
+        estimate = price(np.log(choices))
+        is_clear = (np.abs(gain - estimate) > _ROUNDING_OF_A_PRICE).all()
+        return np.asarray((gain > 0) & (gain > (estimate if is_clear else price(exact_logs(choices)))))
 
 
 def _classes_that_occur(labels: Indices) -> tuple[Indices, Indices]:

@@ -38,8 +38,11 @@ def query_pieces(n_queries: int, steps_per_query: int, workers: Workers) -> list
 
 
 def aligned_zeros(n_rows: int, n_columns: int) -> Floats:
-    """Return zeros that start on a cache line, as a vector load that straddles two cache lines costs double."""
-    memory = np.zeros(n_rows * n_columns + 8)
+    """Return zeros that start on a cache line, as a vector load that straddles two cache lines costs double.
+
+    There is room for one more load of 64 numbers after their end.
+    """
+    memory = np.zeros(n_rows * n_columns + 8 + 64)
     skip = -memory.ctypes.data % 64 // 8
     return memory[skip : skip + n_rows * n_columns].reshape(n_rows, n_columns)
 

@@ -5,16 +5,15 @@ first and the rest in its own turn, which is Weka's order.
 """
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from fsparity.native.evaluators.relieff.compiled.distances import LANES, Panel, add_distances, aligned_zeros, make_panel
-from fsparity.native.evaluators.relieff.compiled.slots import closer_than, first_farthest
+from fsparity.native.evaluators.relieff.compiled.strips import Held, nothing_held, offer_rows, take
 from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
 from fsparity.native.runtime.instructions import lowest_bit
-from fsparity.native.runtime.jit import kernel, step
+from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.plumbing import progress
 from fsparity.plumbing.arrays import Array, Floats, Indices
@@ -22,32 +21,8 @@ from fsparity.plumbing.arrays import Array, Floats, Indices
 _STEPS_PER_PIECE = 1 << 29
 
 
-class _Held(NamedTuple):
-    """`_Held` keeps the neighbours found so far. An empty slot is infinitely far, so slots fill in order."""
-
-    distances: Floats
-    """The shape is queries by slots."""
-    neighbours: Array
-    """The shape is queries by slots."""
-    farthest: Floats
-    """This is the greatest distance held, as classes by queries."""
-    farthest_slot: Indices
-    """This is the first of the class's slots that holds `farthest`, as classes by queries."""
-    slot_starts: Indices
-
-
-@step
-def _take(state: _Held, query: int, label: int, row: int, distance: float) -> None:
-    held, neighbours, farthest, farthest_slot, slot_starts = state
-    first_slot = slot_starts[label]
-    slot = first_slot + farthest_slot[label, query]
-    held[query, slot], neighbours[query, slot] = distance, row
-    slots = held[query, first_slot:]
-    farthest_slot[label, query], farthest[label, query] = first_farthest(slots, slot_starts[label + 1] - first_slot)
-
-
 @kernel
-def _offer_strip_to(distances: Floats, strip: Indices, labels: Indices, state: _Held, first: int, last: int) -> None:
+def _offer_strip_to(distances: Floats, strip: Indices, labels: Indices, state: Held, first: int, last: int) -> None:
     """Offer the rows of `strip` to the queries from `first` to before `last`. `distances` is the strip by all rows."""
     for place in range(len(strip)):
         row = strip[place]
@@ -60,23 +35,7 @@ def _offer_strip_to(distances: Floats, strip: Indices, labels: Indices, state: _
             while closer:
                 query = start + lowest_bit(closer)
                 closer &= closer - np.uint64(1)
-                _take(state, query, labels[row], row, offered[query])
-
-
-@kernel
-def _offer_to_strip(distances: Floats, strip: Indices, class_starts: Indices, state: _Held, first: int) -> None:
-    """Offer every row from `first` onwards to the queries of `strip`."""
-    for place in range(len(strip)):
-        query, offered, farthest = strip[place], distances[place], state.farthest
-        for label in range(len(class_starts) - 1):
-            last = class_starts[label + 1]
-            for start in range(max(first, class_starts[label]), last, 64):
-                closer = closer_than(farthest[label, query], offered, start, last)
-                while closer:
-                    row = start + lowest_bit(closer)
-                    closer &= closer - np.uint64(1)
-                    if offered[row] < farthest[label, query] and row != query:
-                        _take(state, query, label, row, offered[row])
+                take(state, query, labels[row], row, offered[query])
 
 
 @kernel
@@ -95,9 +54,7 @@ class MirrorFinder:
         self._layout, self._panel = layout, make_panel(scaling, layout.rows, scaling.varying)
         sizes = np.diff(layout.class_starts)
         self._labels = np.repeat(np.arange(len(sizes)), sizes)
-        by_slot, by_class = (len(layout.rows), layout.slot_starts[-1]), (len(sizes), len(layout.rows))
-        held = np.full(by_slot, np.inf), np.zeros(by_slot, np.uint32)
-        self._state = _Held(*held, np.full(by_class, np.inf), np.zeros(by_class, np.int64), layout.slot_starts)
+        self._state = nothing_held(np.zeros((len(layout.rows), layout.slot_starts[-1]), np.uint32), layout)
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
         if done == 0:
@@ -122,5 +79,5 @@ class MirrorFinder:
         _offer_strip_to(distances, strip, self._labels, self._state, *later)
 
     def _receive(self, strip: Indices, distances: Floats, span: tuple[int, int]) -> None:
-        part = slice(*span)
-        _offer_to_strip(distances[part], strip[part], self._layout.class_starts, self._state, strip[0])
+        part, starts = slice(*span), self._layout.class_starts
+        offer_rows(distances[part], strip[part], strip[0], starts, self._state, strip[span[0]], None)

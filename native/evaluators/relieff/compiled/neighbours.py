@@ -3,8 +3,6 @@
 No way holds more than a bounded strip of the distance matrix.
 """
 
-import numpy as np
-
 from fsparity.native.evaluators.relieff import neighbours as plain_neighbours
 from fsparity.native.evaluators.relieff.compiled.bit_finder import BitFinder
 from fsparity.native.evaluators.relieff.compiled.distances import (
@@ -17,13 +15,12 @@ from fsparity.native.evaluators.relieff.compiled.distances import (
 )
 from fsparity.native.evaluators.relieff.compiled.mirror import MirrorFinder
 from fsparity.native.evaluators.relieff.compiled.rounded_finder import RoundedFinder, distances_seldom_tie
-from fsparity.native.evaluators.relieff.compiled.slots import Recheck, fill_slots
+from fsparity.native.evaluators.relieff.compiled.strips import nothing_held, offer_rows
 from fsparity.native.evaluators.relieff.neighbours import Finder, Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
-from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.workers import Workers, spans
 from fsparity.plumbing import progress
-from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.arrays import Array, Indices
 
 _QUERIES_PER_STRIP = 16
 _CELLS_PER_STRIP = 1 << 15
@@ -64,14 +61,6 @@ def _rounding_pays(scaling: Scaling, layout: Layout, n_queries: int) -> bool:
     )
 
 
-@kernel
-def _fill_strip(distances: Floats, queries: Indices, layout: Layout, neighbours: Array) -> None:
-    """Fill in `neighbours`, queries by slots, from `distances`, which is a few queries by all rows."""
-    no_recheck = Recheck(np.empty((0, 0)), np.empty(0))
-    for place in range(len(queries)):
-        fill_slots(distances[place], queries[place], layout, no_recheck, neighbours[place])
-
-
 class _PanelFinder:
     """This finder keeps all the scaled columns, and takes a few queries at a time."""
 
@@ -83,11 +72,12 @@ class _PanelFinder:
 
         def work(span: tuple[int, int]) -> None:
             strip = aligned_zeros(min(span[1] - span[0], max(_QUERIES_PER_STRIP, _CELLS_PER_STRIP // n_rows)), n_rows)
+            held = nothing_held(neighbours[slice(*span)], self._layout)
             for start in range(*span, len(strip)):
                 part = slice(start, min(start + len(strip), span[1]))
                 strip.fill(0)
                 add_distances(self._panel, queries[part], strip, 0, n_rows)
-                _fill_strip(strip, queries[part], self._layout, neighbours[part])
+                offer_rows(strip, queries[part], 0, self._layout.class_starts, held, start - span[0], None)
             progress.advance("Finding neighbours", done + span[1], total)
 
         workers.map(work, query_pieces(len(queries), n_rows * (n_columns + 1), workers))
@@ -112,6 +102,7 @@ class _WideFinder:
                 workers.checkpoint()
                 if span[0] == 0:
                     progress.advance("Finding neighbours", done + len(queries) * stop / len(columns), total)
-            _fill_strip(strip, queries[part], self._layout, neighbours[part])
+            held = nothing_held(neighbours[part], self._layout)
+            offer_rows(strip, queries[part], 0, self._layout.class_starts, held, 0, None)
 
         workers.map(work, spans(len(queries), min(_MOST_ROWS_OF_WIDE, -(-len(queries) // workers.n_jobs))))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsparity.native.evaluators.relieff.compiled.distances import CELLS_PER_CHUNK, aligned_zeros, query_pieces
-from fsparity.native.evaluators.relieff.compiled.rounded_slots import Source, fill_strip
+from fsparity.native.evaluators.relieff.compiled.strips import Rounding, nothing_held, offer_rows
 from fsparity.native.evaluators.relieff.neighbours import Layout
 from fsparity.native.evaluators.relieff.scaling import Scaling
 from fsparity.native.runtime.jit import kernel, routine, step
@@ -108,7 +108,6 @@ class RoundedFinder:
 
     def __init__(self, scaling: Scaling, layout: Layout) -> None:
         rows, columns = layout.rows, scaling.varying
-        self._layout, self._source = layout, Source(scaling.values, rows, columns, scaling.low, scaling.span)
         n_tiles, width = -(-len(rows) // _TILE), -(-len(columns) // _GROUP) * _GROUP
         self._tiles = aligned_zeros(n_tiles * width, _TILE // 2).view(np.int32).reshape(n_tiles, width, _TILE)
         self._totals = np.zeros(n_tiles * _TILE)
@@ -116,12 +115,14 @@ class RoundedFinder:
             for start, stop in spans(len(columns), CELLS_PER_CHUNK // _TILE):
                 _round_into(scaling.scaled(rows[top:bottom], columns[start:stop]), tile, start, self._totals[top:])
         # Rounding moves each of two distances by a unit a column at most, and Weka's sums move them by far less.
-        self._doubt = 2 * len(columns) * (1 + len(columns) * 2.0**-28) + 1
+        doubt = 2 * len(columns) * (1 + len(columns) * 2.0**-28) + 1
+        self._layout, self._rounding = layout, Rounding(doubt, scaling.values, rows, columns, scaling.low, scaling.span)
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
         if len(queries) == len(self._layout.rows) <= _MOST_ROWS_TO_MIRROR:
-            self._find_by_halves(queries, neighbours, workers)
+            neighbours[:] = self._by_halves(np.zeros_like(neighbours), workers)[queries]
             return
+        held, starts = nothing_held(neighbours, self._layout, is_rounded=True), self._layout.class_starts
 
         def work(span: tuple[int, int]) -> None:
             strip = aligned_zeros(_QUERIES_PER_STRIP, len(self._totals))
@@ -129,14 +130,14 @@ class RoundedFinder:
             for start in range(*span, len(strip)):
                 part = slice(start, min(start + len(strip), span[1]))
                 _measure(self._tiles, self._totals, queries[part], 0, sums, strip)
-                fill_strip(strip, self._doubt, self._source, queries[part], self._layout, neighbours[part])
+                offer_rows(strip, queries[part], 0, starts, held, start, self._rounding)
             progress.advance("Finding neighbours", done + span[1], total)
 
         workers.map(work, query_pieces(len(queries), self._tiles.size + len(self._totals), workers))
 
-    def _find_by_halves(self, queries: Indices, neighbours: Array, workers: Workers) -> None:
-        """Measure each pair of rows once, and use the distance for both rows."""
-        n_rows = len(queries)
+    def _by_halves(self, neighbours: Array, workers: Workers) -> Array:
+        """Fill in and return the neighbours of every row, in the layout's order. Each pair is measured only once."""
+        n_rows, held = len(neighbours), nothing_held(neighbours, self._layout, is_rounded=True)
         distances = aligned_zeros(n_rows, len(self._totals))
 
         def measure(span: tuple[int, int]) -> None:
@@ -146,8 +147,9 @@ class RoundedFinder:
             distances[stop:, start:stop] = distances[start:stop, stop:n_rows].T
 
         def fill(span: tuple[int, int]) -> None:
-            own = queries[slice(*span)]
-            fill_strip(distances[own], self._doubt, self._source, own, self._layout, neighbours[slice(*span)])
+            strip, starts = distances[slice(*span)], self._layout.class_starts
+            offer_rows(strip, np.arange(*span), 0, starts, held, span[0], self._rounding)
 
         workers.map(measure, spans(n_rows, _QUERIES_PER_STRIP), "Finding neighbours")
-        workers.map(fill, spans(n_rows, 4 * _QUERIES_PER_STRIP))
+        workers.map(fill, spans(n_rows, 2 * _QUERIES_PER_STRIP))
+        return neighbours

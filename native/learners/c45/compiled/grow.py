@@ -1,6 +1,8 @@
 """This module grows a tree from the rows at its root."""
 
+from fsparity.native.learners.c45.compiled.memo import ABOVE_ROOTS, make_room
 from fsparity.native.learners.c45.compiled.nodes import (
+    BRANCH_TAKEN,
     BRANCHES,
     CUT,
     FIRST_CHILD,
@@ -13,6 +15,7 @@ from fsparity.native.learners.c45.compiled.nodes import (
     ROOT,
     START,
     STOP,
+    TEST_ABOVE,
     Tree,
     hand_down,
     majority_weight,
@@ -29,7 +32,6 @@ from fsparity.native.learners.c45.compiled.splits import (
     NO_SPLIT,
     Scores,
     best_place,
-    fill_histogram,
     score_members,
 )
 from fsparity.native.learners.c45.compiled.splits_in_order import score_in_order
@@ -100,6 +102,7 @@ def grow(
     scores: Scores,
     trained: Indices,
     n_training: int,
+    trial: int,
     in_order: bool,
 ) -> bool:
     """Grow the tree, and return False if there is no room or on a halt.
@@ -107,7 +110,8 @@ def grow(
     `trained` is non-zero at the entries that training rows have. Unlabelled training rows count there, and in
     `n_training`.
     """
-    tree.used[NODES_USED] = 1
+    make_room(scores.memo)
+    tree.used[NODES_USED], tree.nodes[ROOT, TEST_ABOVE], tree.nodes[ROOT, BRANCH_TAKEN] = 1, ABOVE_ROOTS, trial
     node = at_run_time(ROOT)
     while node < tree.used[NODES_USED]:
         tally(tree, node)
@@ -117,7 +121,6 @@ def grow(
             if in_order and (columns.is_weighted or has_tangle(columns, members)):
                 score_in_order(columns, members, entries, tree, node, scores)
             else:
-                fill_histogram(entries, tree, node, scores)
                 score_members(columns, members, entries, tree, node, scores)
             if columns.halt[0]:
                 return False
@@ -128,6 +131,9 @@ def grow(
             tree.used[NODES_USED] += fields[BRANCHES]
             if tree.used[NODES_USED] > len(tree.errors):
                 return False
+            for branch in range(fields[BRANCHES]):
+                child = fields[FIRST_CHILD] + branch
+                tree.nodes[child, TEST_ABOVE], tree.nodes[child, BRANCH_TAKEN] = scores.memo.of_members[place], branch
             _tally_test(columns, members, entries, tree, node, in_order)
             if not hand_down(tree, entries, node):
                 return False

@@ -168,6 +168,7 @@ def _run_trial(columns: Columns, folds: Folds, batch: Batch, patterns: Patterns,
                 memory.scores,
                 memory.trained,
                 folds.n_samples - len(held_out),
+                trial,
                 in_order,
             )
         if not (grown and prune(tree, patterns.entries, has_fractions, columns.halt)):

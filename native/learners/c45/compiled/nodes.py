@@ -14,6 +14,8 @@ BRANCHES, FIRST_CHILD, PLACE, FIRST_ENTRY, MISSING_ENTRY, CUT, START, STOP, EMPT
 and MISSING_ENTRY are entries of that column. Entries up to CUT take branch 0. The node's items lie from START to before
 STOP. EMPTY marks a leaf without weight, and REACHED a leaf to which pruning has sent further rows.
 """
+TEST_ABOVE, BRANCH_TAKEN = 10, 11
+"""The memo knows a node by these two further fields."""
 NO_CUT = -1
 """A nominal test has this as its cut."""
 ROOT = 0
@@ -54,7 +56,7 @@ class Tree(NamedTuple):
 
 def empty_tree(n_nodes: int, n_items: int, n_classes: int, options: Options) -> Tree:
     return Tree(
-        nodes=np.empty((2 * n_nodes, REACHED + 1), np.int64),
+        nodes=np.empty((2 * n_nodes, BRANCH_TAKEN + 1), np.int64),
         classes=np.empty((2 * n_nodes, n_classes + 1)),
         inflow=np.empty((2 * n_nodes, n_classes + 1)),
         errors=np.empty(n_nodes),

@@ -5,7 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsparity.native.learners.c45.compiled.nodes import LABEL, PATTERN, START, STOP, Tree, total_of
+from fsparity.native.learners.c45.compiled.memo import (
+    ABOVE_CUT,
+    BELOW_CUT,
+    GAIN,
+    IS_SCORED,
+    NO_RECORD,
+    RATIO,
+    Memo,
+    empty_memo,
+    record_of,
+)
+from fsparity.native.learners.c45.compiled.nodes import (
+    BRANCH_TAKEN,
+    LABEL,
+    PATTERN,
+    START,
+    STOP,
+    TEST_ABOVE,
+    Tree,
+    total_of,
+)
 from fsparity.native.learners.c45.splits import LEAST_GAP, UNUSABLE
 from fsparity.native.learners.c45.tree import EPSILON
 from fsparity.native.learners.columns import Columns
@@ -15,6 +35,7 @@ from fsparity.native.runtime.jit import step
 from fsparity.plumbing.arrays import Array, Floats, Indices
 
 NO_SPLIT = -1
+_LEAST_TO_REMEMBER = 8  # a lighter node is scored sooner than looked up
 BELOW, ABOVE = range(2)
 _KNOWN, _LEFT = range(2)
 
@@ -36,6 +57,9 @@ class Scores(NamedTuple):
     """Each numeric member has here the occupied entries just BELOW and ABOVE its best cut."""
     xlogx: Floats
     least_leaf: float
+    unscored: Indices
+    """This lists the places of the members that the memo does not know at the node in hand."""
+    memo: Memo
 
 
 def empty_scores(columns: Columns, least_leaf: float) -> Scores:
@@ -51,6 +75,8 @@ def empty_scores(columns: Columns, least_leaf: float) -> Scores:
         around_cut=np.empty((n_features, 2), np.int64),
         xlogx=xlogx_table(len(columns.labels) + 1),
         least_leaf=least_leaf,
+        unscored=np.empty(n_features, np.int64),
+        memo=empty_memo(len(columns.labels), n_features),
     )
 
 
@@ -241,20 +267,49 @@ def _score_whole(scores: Scores, count: int, weights: Floats, values: Floats, pl
 
 
 @step
-def fill_histogram(entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
+def _recall(members: Indices, test: int, branch: int, scores: Scores) -> int:
+    """Copy the scores that the memo has, list the other members in `unscored`, and return how many those are."""
+    memo, n_unscored = scores.memo, 0
+    for place in range(len(members)):
+        memo.of_members[place] = record = record_of(memo, test, branch, members[place])
+        if record != NO_RECORD and memo.records[record, IS_SCORED]:
+            scores.gains[place], scores.ratios[place] = memo.floats[record, GAIN], memo.floats[record, RATIO]
+            scores.around_cut[place, BELOW] = memo.records[record, BELOW_CUT]
+            scores.around_cut[place, ABOVE] = memo.records[record, ABOVE_CUT]
+        else:
+            scores.unscored[n_unscored] = place
+            n_unscored += 1
+    return n_unscored
+
+
+@step
+def _remember(place: int, scores: Scores) -> None:
+    memo, record = scores.memo, scores.memo.of_members[place]
+    if record != NO_RECORD:
+        memo.floats[record, GAIN], memo.floats[record, RATIO] = scores.gains[place], scores.ratios[place]
+        memo.records[record, BELOW_CUT] = scores.around_cut[place, BELOW]
+        memo.records[record, ABOVE_CUT], memo.records[record, IS_SCORED] = scores.around_cut[place, ABOVE], 1
+
+
+@step
+def _fill_histogram(entries: Indices, places: Indices, tree: Tree, node: int, scores: Scores) -> None:
     for item in range(tree.nodes[node, START], tree.nodes[node, STOP]):
         pattern, label, weight = np.uint64(tree.items[item, PATTERN]), tree.items[item, LABEL], tree.weights[item]
-        for place in range(entries.shape[1]):
-            scores.histogram[np.uint64(entries[pattern, place]), np.uint64(label)] += weight
+        for place in places:
+            scores.histogram[np.uint64(entries[pattern, np.uint64(place)]), np.uint64(label)] += weight
 
 
 @step
 def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tree, node: int, scores: Scores) -> None:
-    """Fill in each member's gain and gain ratio at this node from the histogram, and clear the histogram."""
+    """Fill in each member's gain and gain ratio at this node, from the memo or from a histogram."""
     total, is_whole = total_of(tree.classes, node), True
     for column in members:
         is_whole &= not columns.incomplete[column]
-    for place in range(len(members)):
+    test = tree.nodes[node, TEST_ABOVE] if total >= _LEAST_TO_REMEMBER else NO_RECORD
+    places = scores.unscored[: _recall(members, test, tree.nodes[node, BRANCH_TAKEN], scores)]
+    if len(places):
+        _fill_histogram(entries, places, tree, node, scores)
+    for place in places:
         if columns.halt[0]:
             return
         first, missing = columns.starts[members[place]], columns.starts[members[place] + 1] - 1
@@ -269,6 +324,7 @@ def score_members(columns: Columns, members: Indices, entries: Indices, tree: Tr
             )
         else:
             scores.gains[place], scores.ratios[place] = _score_numeric(scores, count, total, columns.values, place)
+        _remember(place, scores)
         scores.occupied[count] = missing
         for label in range(columns.n_classes):
             for index in range(count + 1):

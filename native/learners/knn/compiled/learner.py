@@ -16,6 +16,7 @@ from fsparity.native.learners.knn.compiled.votes import (
     Ballot,
     empty_ballot,
     list_neighbours,
+    padded,
     vote_of_nearest,
     vote_of_twins,
     write_probabilities,
@@ -121,7 +122,7 @@ def _classify_scaled(
 ) -> None:
     """Predict the held-out rows that are left, or as many as the slice allows, for members of any kind."""
     ballot, members, n_patterns = memory.ballot, batch.members, batch.cursor[N_PATTERNS]
-    separated, laid_out = all_of(memory.separated, members), False
+    separated = all_of(memory.separated, members)
     count = list_neighbours(ballot, patterns.counts, n_patterns)
     scaled.find_ranges(columns.values, patterns.entries, ballot.neighbours[:count], space)
     for position in range(len(held_out)):
@@ -129,7 +130,7 @@ def _classify_scaled(
         predicted = memory.predictions[pattern]
         # As in Weka, each held-out row widens the ranges, and they stay wide for the rows after it.
         if predicted == UNKNOWN and scaled.widen(columns.values, patterns.entries[pattern], space):
-            memory.predictions[:n_patterns], laid_out = UNKNOWN, False
+            memory.predictions[:n_patterns] = UNKNOWN
         if position < memory.progress[_DONE]:
             continue
         # A missing value differs even from itself.
@@ -138,10 +139,8 @@ def _classify_scaled(
         if predicted == UNKNOWN:
             if batch.cursor[EFFORT] <= 0:
                 break
-            if not laid_out:
-                scaled.lay_out(columns, members, patterns.entries, ballot.neighbours[:count], space)
-                laid_out = True
-            distances = ballot.ranks[:count].view(np.float64)  # none is negative, so their bits sort as they do
+            scaled.lay_out(columns, members, patterns.entries, ballot.neighbours[:count], space)
+            distances = ballot.ranks[: padded(count)].view(np.float64)  # none is negative, so their bits sort alike
             scaled.measure(columns, members, patterns.entries[pattern], space, distances)
             predicted = vote_of_nearest(ballot, patterns.counts, count)
             batch.cursor[EFFORT] -= count * len(members) // _DISTANCES_AN_EFFORT

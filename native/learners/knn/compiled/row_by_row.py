@@ -77,18 +77,16 @@ def _predict(
         if folds.bounds[trial + 1] <= start or folds.bounds[trial] >= stop:
             continue
         training = list_training_rows(folds, trial)
-        training, laid_out = training[: labelled_only(training, columns.labelled)], False
+        training = training[: labelled_only(training, columns.labelled)]
         scaled.find_ranges(columns.values, entries, training[:1], space)
         for row in training:
             scaled.widen(columns.values, entries[row, : task.in_training[row]], space)
         for position in range(folds.bounds[trial], min(stop, folds.bounds[trial + 1])):
             row = folds.rows[position]
-            laid_out &= not scaled.widen(columns.values, entries[row, : task.held_out[row]], space)
+            scaled.widen(columns.values, entries[row, : task.held_out[row]], space)
             if position < start:
                 continue
-            if not laid_out:
-                scaled.lay_out(columns, members, entries, training, space)
-                laid_out = True
+            scaled.lay_out(columns, members, entries, training, space)
             scaled.measure(columns, members, entries[row], space, distances[: len(training)])
             _spoil_by_empty_ranges(columns, members, entries[row], space, distances[: len(training)])
             count = list_nearest(distances[: len(training)], task.k, nearest, ties)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fsparity.native.runtime.instructions import bits_below, lowest_bit
 from fsparity.native.runtime.jit import at_run_time, step
 from fsparity.plumbing.arrays import Floats, Indices
 
 UNKNOWN = -1
 _BEYOND_ALL = 2**63 - 1
+_BLOCK = 32
 
 
 class Ballot(NamedTuple):
@@ -24,8 +26,16 @@ class Ballot(NamedTuple):
     k: int
 
 
+@step
+def padded(count: int) -> int:
+    """Round up to whole blocks of neighbours, which spares the vector loops their remainders."""
+    return (count + _BLOCK - 1) // _BLOCK * _BLOCK
+
+
 def empty_ballot(n_samples: int, n_classes: int, k: int) -> Ballot:
-    return Ballot(np.empty(n_samples, np.int64), np.empty(n_samples, np.int64), np.empty(n_classes, np.int64), k)
+    return Ballot(
+        np.empty(n_samples, np.int64), np.zeros(padded(n_samples) + _BLOCK, np.int64), np.empty(n_classes, np.int64), k
+    )
 
 
 @step
@@ -63,7 +73,8 @@ def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
     """Take the neighbours by ascending distance, all those at one distance together, until there are enough."""
     ballot.votes[:] = 0
     taken, least, predicted = -1, _BEYOND_ALL, UNKNOWN
-    for neighbour in range(count):  # most votes end with the first distance, which needs no test
+    ballot.ranks[count : padded(count) + _BLOCK] = _BEYOND_ALL
+    for neighbour in range(padded(count)):  # most votes end with the first distance, which needs no test
         least = min(least, ballot.ranks[neighbour])
     while predicted == UNKNOWN:
         if least <= taken:
@@ -72,9 +83,13 @@ def vote_of_nearest(ballot: Ballot, counts: Indices, count: int) -> int:
                 least = min(least, ballot.ranks[neighbour] if ballot.ranks[neighbour] > taken else _BEYOND_ALL)
         if least == _BEYOND_ALL:
             return max(winner(ballot, at_run_time(0)), 0)  # with no training row at all, the first class wins
-        for neighbour in range(count):
-            if ballot.ranks[neighbour] == least:
-                add_votes(ballot, counts, ballot.neighbours[neighbour])
+        for start in range(0, count, 64):
+            near = bits_below(ballot.ranks, start, least + 1)
+            while near:
+                neighbour = start + lowest_bit(near)
+                near &= near - np.uint64(1)
+                if ballot.ranks[neighbour] == least:
+                    add_votes(ballot, counts, ballot.neighbours[neighbour])
         taken, predicted = least, winner(ballot, ballot.k)
     return predicted
 

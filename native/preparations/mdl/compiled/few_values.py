@@ -1,4 +1,4 @@
-"""A column of few distinct values is cut from their class counts, which a hash table gathers without sorting rows."""
+"""A column of few distinct values is cut from their class counts, which are gathered without sorting the rows."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from fsparity.plumbing.arrays import Floats, Indices
 _MOST_VALUES, _BUCKET_BITS = 1024, 12
 _SCATTER = 0x9E3779B97F4A7C15
 _ROWS_GLANCED_AT = 64
+_LARGEST_WHOLE = 1e9
 _PATIENCE = 8  # after this many columns in a row with too many values, only one in as many is tried
 
 
@@ -29,21 +30,55 @@ def cut_few_valued(
     most = min(_MOST_VALUES, n_samples // 3, 2 * n_samples // n_classes)  # with more, sorting is faster
     buckets, homes = np.full(1 << _BUCKET_BITS, -1, np.int64), np.empty(most + 1, np.int64)
     values, counts = np.empty(most + 1), np.empty((most + 1, n_classes), np.int64)
+    order = np.empty(most + 1, np.int64)
     pending, n_pending, misses = np.empty(len(columns), np.int64), 0, 0
     for column in columns:
-        found, is_whole = 0, False
-        if misses < _PATIENCE or misses % _PATIENCE == 0:
+        found = _gather_whole_numbers(block[column], class_starts, values, counts, order)
+        is_whole = found > 0
+        if not is_whole and (misses < _PATIENCE or misses % _PATIENCE == 0):
             found, is_whole = _gather(block[column], bits[column], class_starts, buckets, homes, values, counts)
-        for value in range(found):
-            buckets[homes[value]] = -1
+            for value in range(found):
+                buckets[homes[value]], order[value] = -1, value
+            if is_whole:
+                sort_together(values[:found], order)
         misses = 0 if is_whole else misses + 1
         if is_whole:
-            n_cuts[column], n_known = _cut(values[:found], counts, xlogx, cuts[column])
+            n_cuts[column], n_known = _cut(values[:found], counts, order, xlogx, cuts[column])
             n_missing[column] = n_samples - n_known
         else:
             pending[n_pending] = column
             n_pending += 1
     return pending[:n_pending]
+
+
+@step
+def _gather_whole_numbers(
+    column: Floats, class_starts: Indices, values: Floats, counts: Indices, order: Indices
+) -> int:
+    """Count a column of whole numbers from a short range, which needs neither hashing nor sorting.
+
+    Fill in the ascending `values`, and in `order` the row of `counts` that each has. Return how many there are, or 0
+    for any other column.
+    """
+    if not (abs(column[0]) < _LARGEST_WHOLE and column[0] == np.floor(column[0])):
+        return 0
+    low, high, n_others = np.int32(column[0]), np.int32(column[0]), 0
+    for row in range(len(column)):
+        whole = np.int32(column[row] if abs(column[row]) < _LARGEST_WHOLE else 0.0)
+        low, high, n_others = min(low, whole), max(high, whole), n_others + (whole != column[row])
+    if n_others or high - low >= len(values):
+        return 0
+    counts[: high - low + 1] = 0
+    for label in range(len(class_starts) - 1):
+        for row in range(np.uint64(class_starts[label]), np.uint64(class_starts[label + 1])):
+            counts[np.uint64(np.int64(column[row]) - low), np.uint64(label)] += 1
+    found = 0
+    for place in range(high - low + 1):
+        values[found], order[found], n_rows = low + place, place, 0
+        for label in range(counts.shape[1]):
+            n_rows += counts[place, label]
+        found += int(n_rows > 0)
+    return found
 
 
 @step
@@ -56,7 +91,7 @@ def _gather(
     values: Floats,
     counts: Indices,
 ) -> tuple[int, bool]:
-    """Fill in the distinct `values`, their buckets and their `counts` by class.
+    """Hash the column, and fill in the distinct `values`, their buckets and their `counts` by class.
 
     Return how many values were found, and whether those are all of the column's values.
     """
@@ -81,12 +116,9 @@ def _gather(
 
 
 @routine
-def _cut(values: Floats, counts: Indices, xlogx: Floats, cuts: Floats) -> tuple[int, int]:
-    """Fill in `cuts`. Return the number of cuts and the number of rows with a known value."""
-    n_classes, order, n_cuts, n_known = counts.shape[1], np.empty(len(values), np.int64), 0, 0
-    for place in range(len(values)):
-        order[place] = place
-    sort_together(values, order)
+def _cut(values: Floats, counts: Indices, order: Indices, xlogx: Floats, cuts: Floats) -> tuple[int, int]:
+    """Fill in `cuts` between the ascending `values`. Return how many there are, and how many rows have a value."""
+    n_classes, n_cuts, n_known = counts.shape[1], 0, 0
     below, stops = np.zeros((len(values) + 1, n_classes), np.int64), np.empty(len(values) + 1, np.int64)
     for place in range(len(values)):
         for label in range(n_classes):
