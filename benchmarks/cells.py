@@ -7,8 +7,7 @@ MAIN = ("tall", "wide", "dense")
 GENERAL = ("monk", "led", "kdd", "madelon", "missing")
 SMALL_REAL = ("diabetes", "glass", "ionosphere", "vote", "wine")
 REAL = (*SMALL_REAL, "credit-g", "segment-challenge", "soybean", "wdbc", "digits", "colon")
-MEAN_TARGETS = {"Every cell": None, "The papers' methods, first 76 cells": 60, "Real tables": 30}
-LEAST_ON_REAL, LEAST_OVER_PEERS = 3, 2
+LEAST_ON_REAL, LEAST_OVER_PEERS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,11 @@ class Cell:
     """"main", "general" and "real" time the papers' methods on the main workloads, on other kinds of data, and on more
     real tables. "parts" times Weka's other parts, and "peers" the settings that are timed only against peers.
     """
+
+    @property
+    def must_beat_peers(self) -> bool:
+        """Return False for the exact SVM-RFE, whose peer solves an easier problem and is the fast solver's rival."""
+        return self.method != "svm-rfe" or self.against != "original"
 
     @property
     def is_on_real_data(self) -> bool:

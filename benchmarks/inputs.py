@@ -39,7 +39,7 @@ def sparse_tables(_data: Path) -> Iterator[list[object]]:
 
 
 def _least_seconds(*readers: Callable[[], object]) -> list[float]:
-    times = np.empty((3, len(readers)))
+    times = np.empty((5, len(readers)))
     for turn, place in np.ndindex(times.shape):
         started = time.perf_counter()
         readers[place]()
@@ -48,13 +48,14 @@ def _least_seconds(*readers: Callable[[], object]) -> list[float]:
 
 
 def reading(_data: Path) -> Iterator[list[object]]:
-    yield ["Numbers", "MB", "pandas.read_csv, s", "CSV over that (target 1.5)", "ARFF over that"]
+    yield ["Numbers", "MB", "pandas.read_csv, s", "CSV over that (target 1.5)", "ARFF over that (target 1.5)"]
     rng = np.random.default_rng(0)
     tables = {
         "100,000 x 100, every digit": rng.normal(size=(100_000, 100)),
         "500,000 x 20, three decimals, 1% missing": np.where(
             rng.random((500_000, 20)) < 0.01, np.nan, rng.normal(size=(500_000, 20)).round(3)
         ),
+        "100,000 x 50, six decimals": rng.normal(size=(100_000, 50)).round(6),
         "200,000 x 100, one digit each": rng.integers(10, size=(200_000, 100)),
         "200 x 20,000, six decimals": rng.normal(size=(200, 20_000)).round(6),
     }

@@ -52,7 +52,7 @@ def _table(folder: Path, n_rows: int, n_columns: int) -> Path:
 
 
 def _select(file: Path, method: str, *options: str) -> Command:
-    words = [_COMMAND, "select", str(file), "--method", method, *_METHODS[method], "--jobs", "1", "--json", *options]
+    words = [_COMMAND, "select", str(file), "--method", method, *_METHODS[method], "--json", *options]
     began = time.perf_counter()
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout is not None

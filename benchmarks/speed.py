@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import praznik
 from benchmarks.cells import CELLS, Cell
+from benchmarks.defaults import under_the_defaults
 from benchmarks.peers import PEERS, Peer, as_codes
 from benchmarks.speed_report import Row, draw_chart, missed_targets, print_report, write_cells
 from benchmarks.trial import Timing, run_trial, through_select
@@ -101,6 +102,11 @@ def main() -> None:
                 scratch.write_bytes(pickle.dumps(kept))
         rows.append(next(row for row in kept if row.cell == cell))
         print(rows[-1].summary(), file=sys.stderr)
+    if real := [row for row in rows if row.cell.is_on_real_data and row.ran_weka]:
+        session = under_the_defaults([(row.cell, WORKLOADS[row.cell.workload](options.data_dir)) for row in real])
+        for row, timing in zip(real, session.timings, strict=True):
+            row.by_default = timing
+        print(f"Under the defaults, compiling took {session.compiling_seconds:.0f} s of {session.seconds:.0f} in all.")
     print_report(rows)
     if options.chart:
         draw_chart(rows, options.chart)

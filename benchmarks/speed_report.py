@@ -2,14 +2,14 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from benchmarks.cells import LEAST_OVER_PEERS, MEAN_TARGETS, Cell
+from benchmarks.cells import LEAST_ON_REAL, LEAST_OVER_PEERS, Cell
 from benchmarks.printing import figure, megabytes, print_machine, print_table
 from benchmarks.trial import Timing
 from fsparity.fitting.provenance import Provenance
@@ -35,10 +35,13 @@ def _seconds(trial: Timing) -> str:
 class Row:
     cell: Cell
     native: Timing
+    """This is on the compiled path."""
     original: Timing | None = None
     provenance: Provenance | None = None
     peers: list[tuple[str, int, Timing, Timing]] = field(default_factory=list)
     """Each entry holds the peer's name, the threads, native's timing on as many threads, and the peer's timing."""
+    by_default: Timing | None = None
+    """A cell on real data is also timed under the defaults."""
 
     @property
     def name(self) -> str:
@@ -77,32 +80,46 @@ def _mean(rows: list[Row]) -> Ratio:
     return Ratio(geometric_mean(ratio.value for ratio in ratios), any(ratio.lower_bound for ratio in ratios))
 
 
-def _sets_of_cells(rows: list[Row]) -> dict[str, list[Row]]:
-    """Group the cells in which Weka's own code ran into the sets of `MEAN_TARGETS`."""
+class CellSet(NamedTuple):
+    name: str
+    rows: list[Row]
+    least_mean: float = 0
+    least: float = 0
+
+
+def _as_by_default(rows: list[Row]) -> list[Row]:
+    return [replace(row, native=row.by_default) for row in rows if row.by_default and row.ran_weka]
+
+
+def _sets_of_cells(rows: list[Row]) -> list[CellSet]:
+    """Group the cells in which Weka's own code ran into the sets that have targets."""
     every = [row for row in rows if row.ran_weka]
     sets = (
-        every,
-        [row for row in every if row.cell.group in ("main", "general")],
-        [row for row in every if row.cell.is_on_real_data],
+        CellSet("Real tables, under the defaults", _as_by_default(rows), 12, 1),
+        CellSet("Real tables, compiled", [row for row in every if row.cell.is_on_real_data], 30, LEAST_ON_REAL),
+        CellSet("The papers' methods, compiled", [row for row in every if row.cell.group in ("main", "general")], 60),
+        CellSet("Every cell, compiled", every),
     )
-    return {name: own for name, own in zip(MEAN_TARGETS, sets, strict=True) if own}
+    return [each for each in sets if each.rows]
 
 
 def missed_targets(rows: list[Row]) -> list[str]:
     missed = [row.summary() for row in rows if row.speed_up.value < row.cell.target and not row.speed_up.lower_bound]
     missed += [
-        f"{row.name} on {row.cell.workload}: the selections differ" for row in rows if row.agrees(row.native) == "no"
+        f"{row.name} on {row.cell.workload}: the selections differ"
+        for row in (*rows, *_as_by_default(rows))
+        if row.agrees(row.native) == "no"
     ]
     for row in rows:
         missed += [
             f"{row.name} on {row.cell.workload}: {_ratio(trial, native)} over {name} on {threads} thread(s)"
             for name, threads, native, trial in row.peers
-            if trial.seconds < LEAST_OVER_PEERS * native.seconds and not trial.stopped
+            if trial.seconds < LEAST_OVER_PEERS * native.seconds and not trial.stopped and row.cell.must_beat_peers
         ]
-    for name, own in _sets_of_cells(rows).items():
-        missed += [f"{name}: {_mean(own)} (target {MEAN_TARGETS[name]}x)"] * (
-            _mean(own).value < (MEAN_TARGETS[name] or 0)
-        )
+    for name, own, least_mean, least in _sets_of_cells(rows):
+        missed += [f"{name}: {_mean(own)} (target {least_mean}x)"] * (_mean(own).value < least_mean)
+        if n_under := sum(row.speed_up.value < least and not row.speed_up.lower_bound for row in own):
+            missed.append(f"{name}: {n_under} cell(s) under {least}x")
     return missed
 
 
@@ -121,7 +138,8 @@ def write_cells(rows: list[Row], path: Path) -> None:
                 "workload",
                 "other",
                 "threads",
-                "native_seconds",
+                "compiled_seconds",
+                "default_seconds",
                 "other_seconds",
                 "other_was_stopped",
                 "same_selection",
@@ -132,8 +150,9 @@ def write_cells(rows: list[Row], path: Path) -> None:
         for row in rows:
             for name, threads, native, other in _rivals(row):
                 same = "" if other.stopped else "yes" if native.columns == other.columns else "no"
+                by_default = row.by_default if other is row.original else None
                 times, peaks = (
-                    (f"{each.seconds:.3g}" for each in (native, other)),
+                    (each and f"{each.seconds:.3g}" for each in (native, by_default, other)),
                     (megabytes(each.peak_bytes) for each in (native, other)),
                 )
                 writer.writerow(
@@ -161,7 +180,7 @@ def _summary(name: str, rows: list[Row]) -> list[object]:
 def print_report(rows: list[Row]) -> None:
     print_machine("fast-select", "skrebate", "mrmr-selection", "skfeature-chappers", "scikit-learn")
     headers = ("Cells", "Geometric mean", "Least", "Most")
-    print_table(("Over Weka", *headers), [_summary(*each) for each in _sets_of_cells(rows).items()])
+    print_table(("Over Weka", *headers), [_summary(each.name, each.rows) for each in _sets_of_cells(rows)])
     print_table(
         ("Method", *headers), [_summary(*each) for each in _by_method([row for row in rows if row.ran_weka]).items()]
     )
@@ -179,15 +198,20 @@ def print_report(rows: list[Row]) -> None:
 def draw_chart(rows: list[Row], path: Path) -> None:
     """Plot every cell's speed-up over Weka, with a line for each method."""
     methods = _by_method([row for row in rows if row.ran_weka])
-    chart = Figure(figsize=(8, 1.3 + 0.3 * len(methods)), layout="constrained")
+    chart = Figure(figsize=(8, 1.4 + 0.36 * len(methods)), layout="constrained")
     axes = chart.subplots()
-    for is_real, colour, label in ((True, "#d55e00", "a real table"), (False, "#0072b2", "a generated table")):
+    kinds = (
+        ("real, under the defaults", "#d55e00", _as_by_default(rows)),
+        ("real, compiled", "#009e73", [row for row in rows if row.ran_weka and row.cell.is_on_real_data]),
+        ("generated, compiled", "#0072b2", [row for row in rows if row.ran_weka and not row.cell.is_on_real_data]),
+    )
+    for line, (label, colour, own) in enumerate(kinds):
         axes.plot([], [], "o", color=colour, label=label)
-        for place, own in enumerate(methods.values()):
-            for ratio in (row.speed_up for row in own if row.cell.is_on_real_data == is_real):
+        for place, method in enumerate(methods):
+            for ratio in (row.speed_up for row in own if row.cell.method == method):
                 axes.plot(
                     ratio.value,
-                    place + 0.3 * is_real - 0.15,
+                    place + 0.25 * (line - 1),
                     ">" if ratio.lower_bound else "o",
                     color=colour,
                     alpha=0.7,
@@ -201,5 +225,5 @@ def draw_chart(rows: list[Row], path: Path) -> None:
     axes.set_yticks(range(len(methods)), list(methods))
     axes.grid(color="#e8e8e8")
     axes.spines[["top", "right"]].set_visible(False)
-    chart.legend(loc="outside upper center", ncols=4, frameon=False)
+    chart.legend(loc="outside upper center", ncols=3, frameon=False)
     chart.savefig(path, dpi=110)

@@ -5,6 +5,7 @@ Run on a quiet machine with at least two cores: python benchmarks/studies.py [--
 
 import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -76,10 +77,10 @@ def cost_and_memory(short: bool) -> bool:
 
 
 def whole_study(short: bool) -> bool:
-    """Time the 2018 study as a user runs it, with the gate and the report."""
+    """Time the 2018 study as a new user runs it, with compiling, the gate and the report."""
     if short:
         return True
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as cache:
         command = [
             str(Path(sys.executable).with_name("fsparity")),
             "study",
@@ -90,7 +91,8 @@ def whole_study(short: bool) -> bool:
             folder,
         ]
         started = time.perf_counter()
-        subprocess.run(command + ["--data-dir", str(DATA)] * DATA.is_dir(), check=True, stdout=subprocess.DEVNULL)
+        command += ["--data-dir", str(DATA)] * DATA.is_dir()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"NUMBA_CACHE_DIR": cache})
         minutes = (time.perf_counter() - started) / 60
     return verdict(f"paper-2018 on two workers: {minutes:.1f} minutes, target {MOST_MINUTES}", minutes <= MOST_MINUTES)
 

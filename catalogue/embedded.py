@@ -77,6 +77,7 @@ METHODS = (
             Law(2e-3, 10, 1.8, 1.5),
             Law(0.02, 50, 1.8, 1.5),
             Law(2e-3, 40, 1.5, 1.2),
+            compiling=3.5,
             native_with=(({"solver": "fast"}, Law(7e-4, 3e-3, 1.2, 1.1)),),
         ),
         recorded_apart=({"C": 0.3}, {"step": 2}, {"step_percent": 50, "percent_until": 2}),

@@ -224,7 +224,7 @@ METHODS = (
             ),
             typical_scores=(0.0, 0.05, -0.05),
         ),
-        cost=Cost("n²m", Law(7e-4, 6e-3, 1.6, 0.5), Law(3e-3, 0.9, 2), Law(3e-3, 0.15, 2)),
+        cost=Cost("n²m", Law(7e-4, 6e-3, 1.6, 0.5), Law(3e-3, 0.9, 2), Law(3e-3, 0.15, 2), compiling=4),
         recorded_apart=(
             {"by_distance": True},
             {"by_distance": True, "sigma": 3},

@@ -95,9 +95,8 @@ def are_too_large(values: Floats, taken: Numbers) -> Mask:
 
 
 def _are_all_small(cells: Array) -> bool:
-    """Make one quick pass, which a missing value defeats."""
-    with np.errstate(all="ignore"):
-        return float(cells @ cells) < _SAFE
+    """Return False also if a value is missing. A dot product would be quicker, but leaves BLAS's threads spinning."""
+    return float(cells.max(initial=0)) < _SAFE and float(cells.min(initial=0)) > -_SAFE
 
 
 def _may_overflow(cells: Array) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from fsparity.source.numerals import EXACT_IN_A_FLOAT
 from fsparity.tabular.targets import ENOUGH_ROWS
 
 _FEWEST_THAT_ALL_DIFFER = 6
-_ROWS_GLANCED_AT = 16
+_ROWS_COMPARED, _ROWS_GLANCED_AT = 5, 16
+_MANY_COLUMNS = 200
 _WIDEST_STEP = 100
 _LARGEST_COUNTER = 1e30  # beyond it no two floats are a step apart, and their difference may overflow
 _LOG_OF_UNLIKELY = math.log(1e-8)
@@ -105,6 +107,9 @@ def _maybe_counting(draft: Draft) -> list[int]:
         first, second = dense(values[:2])
         may_count = ~((first == second) | (np.floor(first) < first) | (np.floor(second) < second))
         may_count[[position for position in draft.source.words if position not in were_text]] = False
+        if np.count_nonzero(may_count) > _MANY_COLUMNS:  # sorting costs more for each column than comparing
+            for one, other in combinations(dense(values[:_ROWS_COMPARED]), 2):
+                may_count &= one != other
         columns = may_count.nonzero()[0]
     else:
         columns = np.flatnonzero(2 * n_stored >= values.shape[0])

@@ -33,7 +33,7 @@ class Cost:
     original: Law = _UNKNOWN
     numpy: Law = _UNKNOWN
     """The native fit follows this law without kernels."""
-    compiling: float | None = 3.0
+    compiling: float | None = 8.0
     """Its kernels take about this many seconds to compile. The field is None if they would not speed it up."""
     native_with: tuple[tuple[Mapping[str, Any], Law], ...] = ()
     """Each pair is a setting and the law that replaces `native` for it."""

@@ -12,12 +12,13 @@ from fsparity.blocks.matrix import by_column
 from fsparity.model.method import Method
 from fsparity.model.parameters import Params
 from fsparity.native.searches.ranker import cut_ranking
-from fsparity.plumbing.arrays import Indices, Mask
+from fsparity.plumbing.arrays import Array, Indices, Mask
 from fsparity.selections.selection import Selection
 from fsparity.tabular.table import Table
 
 _ROUNDING = 1e-12
 _ROUNDING_OF_INFORMATION = 1e-10  # a difference of two long sums, in bits
+_ROWS_GLANCED_AT = 32
 _NONE: Indices = np.empty(0, np.int64)
 
 
@@ -135,4 +136,12 @@ def _are_constant(table: Table) -> Mask:
 def _constant_in(values: Any) -> Mask:
     if not isinstance(values, np.ndarray):
         return np.asarray(values.max(axis=0).toarray() == values.min(axis=0).toarray()).ravel()
-    return np.asarray(~(np.fmax.reduce(values) > np.fmin.reduce(values)))
+    is_constant = ~_vary(values[:_ROWS_GLANCED_AT])
+    if 4 * np.count_nonzero(is_constant) > len(is_constant):
+        return ~_vary(values)
+    is_constant[is_constant] = ~_vary(values[:, is_constant])
+    return is_constant
+
+
+def _vary(values: Array) -> Mask:
+    return np.asarray(np.fmax.reduce(values) > np.fmin.reduce(values))

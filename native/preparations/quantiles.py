@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fsparity.native.counting.stored import Stored, distinct_values, owners_of, stored_cells, stored_pieces
-from fsparity.native.runtime.blocks import column_blocks
+from fsparity.native.runtime.blocks import column_blocks, read_only
 from fsparity.native.runtime.jit import kernel
 from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers, spans
@@ -21,7 +21,8 @@ _FEWEST_BINS, _MOST_BINS = 3, 16
 _ROWS_A_CELL = 8
 _FEWEST_ROWS_OF_A_CODE = 10
 _LEAST_CODE = -2
-_CELLS_PER_BLOCK = 1 << 18
+_LARGEST_CODE = _LEAST_CODE + MOST_CODES - 1
+_CELLS_PER_BLOCK, _CELLS_A_LOOK = 1 << 18, 1 << 15
 
 
 def n_bins(table: Table) -> int:
@@ -33,6 +34,8 @@ def are_quantities(table: Table) -> Mask:
     """Flag the numeric columns that hold no codes. Codes are whole numbers that are few or each fill many rows."""
     most = max(MOST_CODES, math.isqrt(table.n_samples) // 2)
     is_quantity, is_open = np.zeros(table.n_features, bool), table.n_levels == 0
+    if not table.is_sparse and table.values.flags.forc and _are_small_codes(read_only(table.stored_values)):
+        return is_quantity
     if not table.is_sparse:  # the first rows and the range settle nearly every column
         top = np.sort(table.values[: 2 * most], axis=0)
         is_quantity = is_open & (((top[1:] > top[:-1]).sum(axis=0) >= most) | (np.floor(top) < top).any(axis=0))
@@ -54,19 +57,29 @@ def are_quantities(table: Table) -> Mask:
 
 def _may_be_quantities(values: Array) -> Mask:
     """Flag the columns that have a fraction, or a range with room for more whole numbers than codes can have."""
-    pieces = (values.ravel("K")[slice(*span)] for span in spans(values.size, _CELLS_PER_BLOCK // 8))
-    if values.flags.forc and all(map(_are_small_codes, pieces)):
-        return np.zeros(values.shape[1], bool)
     may_be = np.fmax.reduce(values) - np.fmin.reduce(values) >= MOST_CODES
     for start, stop in spans(len(values), max(1, _CELLS_PER_BLOCK // values.shape[1])):
         may_be |= (np.floor(values[start:stop]) < values[start:stop]).any(axis=0)
     return np.asarray(may_be)
 
 
+@with_twin
 def _are_small_codes(cells: Array) -> bool:
     """Return whether all cells are small codes from -2 up. This quick test settles genotypes and expression levels."""
-    whole = cells.astype(np.int8)
-    return bool((whole == cells).all() and whole.min() >= _LEAST_CODE and whole.max() < _LEAST_CODE + MOST_CODES)
+    pieces = (cells[slice(*span)] for span in spans(len(cells), _CELLS_A_LOOK))
+    return all((np.clip(np.floor(piece), _LEAST_CODE, _LARGEST_CODE) == piece).all() for piece in pieces)
+
+
+@_are_small_codes.twin
+@kernel
+def _are_small_codes_in_one_pass(cells: Array) -> bool:
+    for start in range(0, len(cells), _CELLS_A_LOOK):
+        n_others = 0
+        for at in range(np.uint64(start), np.uint64(min(start + _CELLS_A_LOOK, len(cells)))):
+            n_others += (np.floor(cells[at]) != cells[at]) | (cells[at] < _LEAST_CODE) | (cells[at] > _LARGEST_CODE)
+        if n_others:
+            return False
+    return True
 
 
 def dense_bins(table: Table, columns: Indices, workers: Workers) -> Array:

@@ -4,9 +4,9 @@ Python sees Ctrl-C and reports progress only between kernel calls, so no call sh
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from contextvars import copy_context
-from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from fsparity.plumbing.arrays import Array, Mask
 from fsparity.plumbing.errors import TimeLimitError
 
 if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -105,18 +105,29 @@ class Workers:
 
         Progress is reported if `stage` is given. Do not nest calls.
         """
-        if self.n_jobs == 1 or len(pieces) <= 1:
-            pending: Iterable[Result] = map(work, pieces)
-        else:
-            self._pool = self._pool or _threads(self.n_jobs)
-            # With a piece for each thread, the caller does the first: waking a thread takes as long as small pieces.
-            own = int(len(pieces) <= self.n_jobs)
-            futures = [self._pool.submit(copy_context().run, work, piece) for piece in pieces[own:]]
-            pending = chain(map(work, pieces[:own]), (future.result() for future in futures))
-        results = []
-        for result in pending:
-            results.append(result)
-            self.checkpoint()
-            if stage is not None:
-                progress.advance(stage, len(results), len(pieces))
-        return results
+        results: dict[int, Result] = {}
+        waiting = iter(range(len(pieces)))
+
+        def do_pieces(reports: bool) -> None:
+            try:
+                for place in waiting:
+                    results[place] = work(pieces[place])
+                    self.checkpoint()
+                    if reports and stage is not None:
+                        progress.advance(stage, len(results), len(pieces))
+            finally:
+                deque(waiting, 0)  # after a failure, no thread starts another piece
+
+        # The caller takes pieces too, as waking a thread takes as long as a small piece does.
+        helpers = [self._start(do_pieces, False) for _ in range(min(self.n_jobs, len(pieces)) - 1)]
+        do_pieces(True)
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        if helpers and stage is not None:
+            progress.advance(stage, len(pieces), len(pieces))
+        return [results[place] for place in range(len(pieces))]
+
+    def _start(self, work: Callable[[bool], None], argument: bool) -> "Future[None]":
+        self._pool = self._pool or _threads(self.n_jobs - 1)
+        return self._pool.submit(copy_context().run, work, argument)

@@ -30,7 +30,7 @@ from fsparity.parity.generate.traits import (
 from fsparity.plumbing.errors import InputError
 from fsparity.tabular.table import Table
 
-_SMALLEST_BATCH, _LARGEST_BATCH = 100, 250
+_SMALLEST_BATCH, _LARGEST_BATCH = 30, 250
 _DEEP_BATCH = 25
 # On a numeric target, Weka's CFS visits every pair of levels for every row: thousands would take it hours.
 _MOST_LEVELS_PAIRED = 150

@@ -76,3 +76,18 @@ def test_id_columns_with_gaps_obey_the_time_limit(method, each_path):
     X[rng.random(X.shape) < 0.2] = np.nan
     with pytest.raises(TimeLimitError):
         select(X, np.arange(100_000) % 2, method, categorical="all", time_limit=0.3)
+
+
+def test_a_failure_on_any_thread_reaches_the_caller_and_ends_the_work():
+    started = []
+
+    def work(piece):
+        started.append(piece)
+        time.sleep(0.002)
+        return 1 // (piece - 3)
+
+    with Workers(3) as workers:
+        assert workers.map(abs, range(-50, 0)) == list(range(50, 0, -1))
+        with pytest.raises(ZeroDivisionError):
+            workers.map(work, range(1000))
+    assert len(started) < 1000

@@ -56,7 +56,9 @@ def neighbour_batches(
     places[layout.rows] = np.arange(len(layout.rows))
     queries, n_slots = places[rows], int(layout.slot_starts[-1])
     copies = copies_in(scaling, layout, len(queries), workers)
-    finder = finder_for(scaling, layout, len(queries)) if copies is None else AmongCopies(scaling, copies, queries)
+    finder = (
+        finder_for(scaling, layout, len(queries), workers) if copies is None else AmongCopies(scaling, copies, queries)
+    )
     for start, stop in spans(len(queries), _SLOTS_PER_BATCH // n_slots):
         own, neighbours = queries[start:stop], np.zeros((stop - start, n_slots), np.uint32)
         finder.find(own, neighbours, workers, start, len(queries))

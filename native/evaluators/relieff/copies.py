@@ -62,8 +62,8 @@ def _patterns(scaling: Scaling, layout: Layout, workers: Workers) -> Indices | N
 
 
 @with_twin
-def finder_among(scaling: Scaling, copies: Copies, n_queries: int) -> Finder:
-    return finder_for(scaling, copies.layout, n_queries)
+def finder_among(scaling: Scaling, copies: Copies, n_queries: int, workers: Workers) -> Finder:
+    return finder_for(scaling, copies.layout, n_queries, workers)
 
 
 class AmongCopies:
@@ -79,7 +79,7 @@ class AmongCopies:
 
     def find(self, queries: Indices, neighbours: Array, workers: Workers, done: int, total: int) -> None:
         if done == 0:
-            finder = finder_among(self._scaling, self._copies, len(self._needed))
+            finder = finder_among(self._scaling, self._copies, len(self._needed), workers)
             for start, stop in spans(len(self._needed), _SLOTS_PER_BATCH // neighbours.shape[1]):
                 finder.find(self._needed[start:stop], self._found[start:stop], workers, start, len(self._needed))
         neighbours[:] = self._copies.places[self._found[self._turn_of[self._copies.stand_ins[queries]]]]

@@ -32,7 +32,7 @@ class Finder(Protocol):
 
 
 @with_twin
-def finder_for(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
+def finder_for(scaling: Scaling, layout: Layout, n_queries: int, workers: Workers) -> Finder:
     return _SideBySide(scaling, layout)
 
 

@@ -1,22 +1,13 @@
 """SMO moves the multipliers of two rows at a time. Both paths do that with this arithmetic, which is Weka's."""
 
-from typing import NamedTuple
-
 from fsparity.native.runtime.jit import step
 
 _LEAST_STEP = 1e-25
 _SNAP = 1000 * 2.0**-1074
 _TINY = 1e-290  # tested first, as arithmetic on a number as small as `_SNAP` is slow
 
-
-class Pair(NamedTuple):
-    """A pair holds the targets and the multipliers of rows i and j, and the most that a multiplier may be."""
-
-    t_i: float
-    t_j: float
-    alpha_i: float
-    alpha_j: float
-    cost: float
+Pair = tuple[float, float, float, float, float]
+"""A pair holds the targets of rows i and j, then their multipliers, and last the most that a multiplier may be."""
 
 
 @step
@@ -34,8 +25,10 @@ def ends_of(pair: Pair) -> tuple[float, float]:
     """Return the least and the most that j's multiplier may become."""
     t_i, t_j, alpha_i, alpha_j, cost = pair
     if t_i != t_j:
-        return max(0.0, alpha_j - alpha_i), min(cost, cost + alpha_j - alpha_i)
-    return max(0.0, alpha_i + alpha_j - cost), min(cost, alpha_i + alpha_j)
+        low, high = alpha_j - alpha_i, cost + alpha_j - alpha_i
+    else:
+        low, high = alpha_i + alpha_j - cost, alpha_i + alpha_j
+    return low if low > 0 else 0.0, high if high < cost else cost
 
 
 @step
@@ -44,7 +37,8 @@ def better_end(pair: Pair, k: tuple[float, float, float], output_i: float, outpu
 
     `k` holds the dot products of i with i, i with j, and j with j.
     """
-    (t_i, t_j, alpha_i, alpha_j, _), (k_ii, k_ij, k_jj), sign = pair, k, pair.t_i * pair.t_j
+    (t_i, t_j, alpha_i, alpha_j, _), (k_ii, k_ij, k_jj) = pair, k
+    sign = t_i * t_j
     v_i = output_i - t_i * alpha_i * k_ii - t_j * alpha_j * k_ij
     v_j = output_j - t_i * alpha_i * k_ij - t_j * alpha_j * k_jj
     at_low = at_high = 0.0
@@ -61,8 +55,8 @@ def better_end(pair: Pair, k: tuple[float, float, float], output_i: float, outpu
 
 
 @step
-def is_no_step(pair: Pair, new_j: float) -> bool:
-    return abs(new_j - pair.alpha_j) < _LEAST_STEP * (new_j + pair.alpha_j + _LEAST_STEP)
+def is_no_step(old: float, new: float) -> bool:
+    return abs(new - old) < _LEAST_STEP * (new + old + _LEAST_STEP)
 
 
 @step

@@ -5,15 +5,15 @@ A row is free if its multiplier lies strictly between its bounds, and its error 
 """
 
 import math
+from bisect import bisect, insort
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from operator import mul
 
 import numpy as np
 
 from fsparity.model.parameters import Params
-from fsparity.native.evaluators.linear.vectors import ordered_dot
 from fsparity.native.evaluators.svm_rfe.pairs import (
-    Pair,
     better_end,
     can_fall,
     can_rise,
@@ -28,7 +28,7 @@ from fsparity.plumbing.arrays import Floats, Indices
 
 GAP = 2 * 1e-10
 """This is twice Weka's tolerance."""
-_CACHED_PRODUCTS = 2**24
+_CACHED_PRODUCTS = 2**22
 _VISITS_A_PAUSE = 256
 
 Training = Callable[[Floats, Floats], Iterator[None]]
@@ -67,58 +67,73 @@ def first_extremes(targets: Floats) -> list[int]:
 @with_twin
 def training(targets: Floats, n_features: int, cost: float) -> Training:
     """Return the function that trains each round's SVM from scratch."""
-    return lambda rows, weights: _Machine(rows, targets, weights, cost).train()
+    return lambda rows, weights: _Machine(rows, targets, cost).train(weights)
 
 
-def _products_with(rows: Floats, row: int) -> Floats:
-    return ordered_sums(rows * rows[row], axis=1)
+def _products_with(rows: Floats, row: int) -> list[float]:
+    return list(ordered_sums(rows * rows[row], axis=1).tolist())
 
 
 class _Machine:
-    def __init__(self, rows: Floats, targets: Floats, weights: Floats, cost: float) -> None:
-        self._rows, self._weights, self._cost = rows, weights, cost
-        self._targets: list[float] = targets.tolist()
-        self._alphas, self._errors = [0.0] * len(rows), -targets  # a row that is not free keeps its last known error
-        self._free = np.empty(0, np.int64)  # the row that became free last comes first, and wins a tie
+    """A step touches only a few numbers, and Python's lists are quicker at that than NumPy's arrays."""
+
+    def __init__(self, rows: Floats, targets: Floats, cost: float) -> None:
+        self._rows, self._targets, self._cost = rows.tolist(), targets.tolist(), cost
+        self._weights, self._alphas = [0.0] * rows.shape[1], [0.0] * len(rows)
+        self._errors: list[float] = (-targets).tolist()  # a row that is not free keeps its last known error
+        self._free: list[int] = []  # the row that became free last comes first, and wins a tie
+        self._ascending_free: list[int] = []
         self._products = lru_cache(_CACHED_PRODUCTS // len(rows) + 2)(partial(_products_with, rows))
         self._up, self._low = -1.0, 1.0
         self._up_row, self._low_row = first_extremes(targets)
 
-    def train(self) -> Iterator[None]:
+    def train(self, weights: Floats) -> Iterator[None]:
         """Sweep all rows, and then the free ones until they rest, until a sweep of all rows moves nothing."""
-        alphas, cost, is_full, n_visits = self._alphas, self._cost, True, 0
+        n_steps = 0
         while True:
             has_moved = False
-            for row, alpha in enumerate(alphas):
-                if not (is_full or 0 < alpha < cost):
-                    continue
+            for row in range(len(self._rows)):
                 has_moved |= self._visit(row)
-                if (n_visits := n_visits + 1) % _VISITS_A_PAUSE == 0:
+                if row % _VISITS_A_PAUSE == 0:
                     yield
-                if not is_full and self._up > self._low - GAP:
-                    has_moved = False
-                    break
-            if is_full and not has_moved:
+            if not has_moved:
+                weights[:] = self._weights
                 return
-            is_full = not has_moved
+            while has_moved:
+                has_moved = self._sweep_free_rows()
+                if (n_steps := n_steps + len(self._free)) > _VISITS_A_PAUSE:
+                    n_steps = 0
+                    yield
+
+    def _sweep_free_rows(self) -> bool:
+        """Return whether a row moved, and the thresholds are still too far apart."""
+        has_moved, free, row = False, self._ascending_free, -1
+        while (place := bisect(free, row)) < len(free):
+            has_moved |= self._visit(row := free[place])
+            if self._up > self._low - GAP:
+                return False
+        return has_moved
+
+    def _output(self, row: int) -> float:
+        total = 0.0
+        for product in map(mul, self._weights, self._rows[row]):  # `sum` would compensate for rounding
+            total += product
+        return total
 
     def _visit(self, row: int) -> bool:
         """Take a step if the row violates a threshold."""
-        target, alpha = self._targets[row], self._alphas[row]
-        if 0 < alpha < self._cost:
-            error = self._errors.item(row)
-            below, above = self._low - error, error - self._up
-            violates, partner = max(below, above) > GAP, self._low_row if below > above else self._up_row
+        if 0 < (alpha := self._alphas[row]) < self._cost:
+            below, above = self._low - self._errors[row], self._errors[row] - self._up
+            gap, partner = (below, self._low_row) if below > above else (above, self._up_row)
         else:
-            error = self._errors[row] = ordered_dot(self._weights, self._rows, row) - target
-            self._challenge_thresholds(row, error)
-            if can_rise(target, alpha, self._cost):
-                violates, partner = self._low - error > GAP, self._low_row
-            else:
-                violates, partner = error - self._up > GAP, self._up_row
-        return violates and partner != row and self._take_step(partner, row)
+            error = self._errors[row] = self._output(row) - self._targets[row]
+            self._challenge_thresholds(row)
+            rises = can_rise(self._targets[row], alpha, self._cost)
+            gap, partner = (self._low - error, self._low_row) if rises else (error - self._up, self._up_row)
+        return gap > GAP and partner != row and self._take_step(partner, row)
 
-    def _challenge_thresholds(self, row: int, error: float) -> None:
+    def _challenge_thresholds(self, row: int) -> None:
+        error = self._errors[row]
         if error < self._up and can_rise(self._targets[row], self._alphas[row], self._cost):
             self._up, self._up_row = error, row
         if error > self._low and can_fall(self._targets[row], self._alphas[row], self._cost):
@@ -126,39 +141,46 @@ class _Machine:
 
     def _take_step(self, i: int, j: int) -> bool:
         """Move the multipliers of two rows, and the weights and errors with them. Return whether they moved."""
-        rows, weights, errors, cost = self._rows, self._weights, self._errors, self._cost
-        t_i, t_j, alpha_i, alpha_j = self._targets[i], self._targets[j], self._alphas[i], self._alphas[j]
-        low, high = ends_of(pair := Pair(t_i, t_j, alpha_i, alpha_j, cost))
+        alphas, errors, cost = self._alphas, self._errors, self._cost
+        t_i, t_j, alpha_i, alpha_j, _ = pair = self._targets[i], self._targets[j], alphas[i], alphas[j], cost
+        low, high = ends_of(pair)
         if low >= high:
             return False
         with_i, with_j = self._products(i), self._products(j)
-        k = k_ii, k_ij, k_jj = with_i.item(i), with_i.item(j), with_j.item(j)
-        if (curvature := 2 * k_ij - k_ii - k_jj) < 0:
-            new_j = min(max(alpha_j - t_j * (errors.item(i) - errors.item(j)) / curvature, low), high)
+        if (curvature := 2 * with_i[j] - with_i[i] - with_j[j]) < 0:
+            new_j = alpha_j - t_j * (errors[i] - errors[j]) / curvature
+            new_j = low if new_j < low else high if new_j > high else new_j
         else:
-            new_j = better_end(pair, k, ordered_dot(weights, rows, i), ordered_dot(weights, rows, j))
-        if is_no_step(pair, new_j):
+            new_j = better_end(pair, (with_i[i], with_i[j], with_j[j]), self._output(i), self._output(j))
+        if is_no_step(alpha_j, new_j):
             return False
-        new_i, new_j = self._alphas[i], self._alphas[j] = multipliers_after(pair, new_j)
+        new_i, new_j = alphas[i], alphas[j] = multipliers_after(pair, new_j)
         change_i, change_j = t_i * (new_i - alpha_i), t_j * (new_j - alpha_j)
-        weights += change_i * rows[i]
-        weights += change_j * rows[j]
-        free = self._free
-        if arriving := [row for row, alpha in ((j, alpha_j), (i, alpha_i)) if not 0 < alpha < cost]:
-            free = np.concatenate((arriving, free))
-        errors[free] += change_i * with_i[free] + change_j * with_j[free]
-        leaving = [row for row, alpha in ((i, new_i), (j, new_j)) if not 0 < alpha < cost]
-        for row in leaving:
-            free = free[free != row]
-        self._set_free(free)
-        for row in leaving:
-            self._challenge_thresholds(row, errors.item(row))
+        moves = zip(self._weights, self._rows[i], self._rows[j])  # noqa: B905  (`strict` would slow every step)
+        self._weights = [weight + change_i * of_i + change_j * of_j for weight, of_i, of_j in moves]
+        bound = []
+        if not (0 < alpha_i < cost and 0 < alpha_j < cost and 0 < new_i < cost and 0 < new_j < cost):
+            bound = self._free_or_bind(i, alpha_i) + self._free_or_bind(j, alpha_j)
+        up, low = math.inf, -math.inf
+        for row in self._free:
+            errors[row] = error = errors[row] + (change_i * with_i[row] + change_j * with_j[row])
+            if error < up:
+                self._up_row, up = row, error
+            if error > low:
+                self._low_row, low = row, error
+        self._up, self._low = up, low
+        for row in bound:
+            errors[row] += change_i * with_i[row] + change_j * with_j[row]
+            self._challenge_thresholds(row)
         return True
 
-    def _set_free(self, free: Indices) -> None:
-        """Note the free rows, and set the thresholds to their least and their greatest error."""
-        self._free, self._up, self._low = free, math.inf, -math.inf
-        if len(free):
-            errors = self._errors[free]
-            self._up_row, self._low_row = free.item(errors.argmin()), free.item(errors.argmax())
-            self._up, self._low = self._errors.item(self._up_row), self._errors.item(self._low_row)
+    def _free_or_bind(self, row: int, alpha_before: float) -> list[int]:
+        """Bring the lists of free rows up to date for a row that moved. Return a list of it if it is not free now."""
+        was_free, is_free = 0 < alpha_before < self._cost, 0 < self._alphas[row] < self._cost
+        if is_free and not was_free:
+            self._free.insert(0, row)
+            insort(self._ascending_free, row)
+        elif was_free and not is_free:
+            self._free.remove(row)
+            self._ascending_free.remove(row)
+        return [] if is_free else [row]

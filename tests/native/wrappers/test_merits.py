@@ -2,13 +2,16 @@
 
 import numpy as np
 import pytest
-from learner_tables import KINDS, make_table, merits, noise, random_subsets, random_table
+from learner_tables import KINDS, fit, make_table, merits, noise, random_subsets, random_table
 from literal import select
 from plain_learners import plain_knn, plain_merit, plain_nb
 from plain_tree import plain_c45
 
 from fsparity import read_table
 from fsparity.native.learners import compiled
+from fsparity.native.learners.c45 import learner as c45
+from fsparity.native.learners.c45.compiled import memo
+from fsparity.native.learners.knn import learner as knn
 from fsparity.native.learners.knn.compiled import siblings
 from fsparity.native.learners.nb import compiled_learner as nb
 from fsparity.native.learners.nb import compiled_siblings
@@ -177,3 +180,21 @@ def test_naive_bayes_for_all_siblings_selects_as_weka_does(monkeypatch):
         ours, wekas = (select(X, y, "wrapper-nb", search="greedy", backend=each) for each in ("native", "weka"))
     assert (ours.subset.tolist(), ours.merit) == (wekas.subset.tolist(), wekas.merit)
     assert batches
+
+
+@pytest.mark.parametrize("n_records", [1, 64])
+def test_a_memo_that_fills_up_changes_no_tree(n_records, monkeypatch):
+    table, subsets = random_table(7, "mixed", 200, 6, 0.02), random_subsets(7, 6, 8)
+    monkeypatch.setattr(memo, "_MOST_RECORDS", n_records)
+    assert_as_in_weka(table, "wrapper-c45", subsets)
+
+
+@pytest.mark.parametrize("method", ["wrapper-c45", "wrapper-knn"])
+@pytest.mark.parametrize("search", ["best-first", "genetic"])
+def test_subsets_side_by_side_in_small_groups_select_as_the_kernels_do(method, search, monkeypatch):
+    table = random_table(4, "mixed", 50, 6, 0.1)
+    expected = fit(table, method, search=search)
+    monkeypatch.setattr(c45, "_CELLS_A_FOREST", 20_000)
+    monkeypatch.setattr(knn, "_PAIRS_A_BLOCK", 150)
+    with taking("numpy"):
+        assert fit(table, method, search=search, n_jobs=2).path == expected.path

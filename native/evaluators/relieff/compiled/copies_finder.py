@@ -20,11 +20,11 @@ _LEAD_OF_OTHERS = 3  # the other finders measure about this many times as fast, 
 
 
 @plain_copies.finder_among.twin
-def finder_among(scaling: Scaling, copies: Copies, n_queries: int) -> Finder:
+def finder_among(scaling: Scaling, copies: Copies, n_queries: int, workers: Workers) -> Finder:
     n_copies, n_columns = len(copies.patterns) / (copies.patterns.max() + 1), (~scaling.two_valued).sum()
     if n_columns + _COLUMNS_A_COPY * n_copies < n_copies**2 * n_columns / _LEAD_OF_OTHERS:
         return CopiesFinder(scaling, copies)
-    return choose_finder(scaling, copies.layout, n_queries)
+    return choose_finder(scaling, copies.layout, n_queries, workers)
 
 
 @kernel

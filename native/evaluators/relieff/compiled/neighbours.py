@@ -32,7 +32,7 @@ _COLUMNS_TO_ROUND = range(16, 1 << 16)
 
 
 @plain_neighbours.finder_for.twin
-def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
+def choose_finder(scaling: Scaling, layout: Layout, n_queries: int, workers: Workers) -> Finder:
     n_samples, n_varying = len(layout.rows), len(scaling.varying)
     n_bits = int(scaling.two_valued[scaling.varying].sum())
     n_slots = max(layout.slot_starts[-1], len(layout.class_starts))
@@ -41,7 +41,7 @@ def choose_finder(scaling: Scaling, layout: Layout, n_queries: int) -> Finder:
     if n_bits and (n_bits == n_varying or mostly_bits):
         return BitFinder(scaling, layout)
     if _rounding_pays(scaling, layout, n_queries):
-        return RoundedFinder(scaling, layout)
+        return RoundedFinder(scaling, layout, workers)
     if n_samples <= _MOST_ROWS_OF_WIDE and n_samples * n_varying > CELLS_PER_CHUNK:
         return _WideFinder(scaling, layout)
     if n_queries == n_samples > _MOST_ROWS_OF_WIDE and n_samples * n_slots <= _MOST_SLOTS_TO_MIRROR:

@@ -106,14 +106,18 @@ def _measure(tiles: Array, totals: Floats, queries: Indices, first_row: int, sum
 class RoundedFinder:
     """This finder serves tables whose varying columns are all plain, as `Scaling` defines it."""
 
-    def __init__(self, scaling: Scaling, layout: Layout) -> None:
+    def __init__(self, scaling: Scaling, layout: Layout, workers: Workers) -> None:
         rows, columns = layout.rows, scaling.varying
         n_tiles, width = -(-len(rows) // _TILE), -(-len(columns) // _GROUP) * _GROUP
         self._tiles = aligned_zeros(n_tiles * width, _TILE // 2).view(np.int32).reshape(n_tiles, width, _TILE)
-        self._totals = np.zeros(n_tiles * _TILE)
-        for tile, (top, bottom) in zip(self._tiles, spans(len(rows), _TILE), strict=True):
-            for start, stop in spans(len(columns), CELLS_PER_CHUNK // _TILE):
-                _round_into(scaling.scaled(rows[top:bottom], columns[start:stop]), tile, start, self._totals[top:])
+
+        def round_columns(span: tuple[int, int]) -> Floats:
+            totals, own = np.zeros(n_tiles * _TILE), columns[slice(*span)]
+            for tile, (top, bottom) in zip(self._tiles, spans(len(rows), _TILE), strict=True):
+                _round_into(scaling.scaled(rows[top:bottom], own), tile, span[0], totals[top:])
+            return totals
+
+        self._totals = np.sum(workers.map(round_columns, spans(len(columns), CELLS_PER_CHUNK // _TILE)), axis=0)
         # Rounding moves each of two distances by a unit a column at most, and Weka's sums move them by far less.
         doubt = 2 * len(columns) * (1 + len(columns) * 2.0**-28) + 1
         self._layout, self._rounding = layout, Rounding(doubt, scaling.values, rows, columns, scaling.low, scaling.span)

@@ -21,7 +21,6 @@ from fsparity.native.evaluators.svm_rfe.compiled.free_rows import (
     vacate,
 )
 from fsparity.native.evaluators.svm_rfe.pairs import (
-    Pair,
     better_end,
     can_fall,
     can_rise,
@@ -114,7 +113,7 @@ def _sortable(bits: int) -> int:
 def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     """Move the multipliers of two seated rows, and the weights and errors with them. Return whether they moved."""
     t_i, t_j, alpha_i, alpha_j = machine.targets[i], machine.targets[j], machine.alphas[i], machine.alphas[j]
-    pair = Pair(t_i, t_j, alpha_i, alpha_j, machine.cost)
+    pair = t_i, t_j, alpha_i, alpha_j, machine.cost
     low, high = ends_of(pair)
     if low >= high:
         return False
@@ -128,7 +127,7 @@ def _optimise_pair(machine: _Machine, free: FreeRows, i: int, j: int) -> bool:
     else:
         weights, rows = machine.weights, machine.rows
         new_j = better_end(pair, (k_ii, k_ij, k_jj), ordered_dot(weights, rows, i), ordered_dot(weights, rows, j))
-    if is_no_step(pair, new_j):
+    if is_no_step(alpha_j, new_j):
         return False
     new_i, new_j = multipliers_after(pair, new_j)
     machine.alphas[i], machine.alphas[j] = new_i, new_j
