@@ -11,7 +11,7 @@ from learner_tables import fit, random_table
 from literal import as_table, assert_parity, select
 
 from fsparity.catalogue import METHODS
-from fsparity.native.evaluators.cfs import evaluator
+from fsparity.native.evaluators.cfs import evaluator as cfs
 from fsparity.native.evaluators.cfs.evaluator import CorrelationMerit
 from fsparity.native.evaluators.consistency import ConsistencyMerit
 from fsparity.native.numerics.logarithm import xlogx_table
@@ -166,9 +166,9 @@ def test_a_short_mrmr_ranking_starts_as_the_whole_one(most_states, n_rows, schem
 @pytest.mark.parametrize("kind", ["bits", "nominal", "mixed"])
 def test_the_search_of_a_narrow_table_in_one_kernel_takes_the_same_path(kind, stale_limit, each_path, monkeypatch):
     tables, at_once = [random_table(seed, kind, 60, 12, 0.1 * (seed % 2)) for seed in range(8)], []
-    real = evaluator.forward_improvements
-    monkeypatch.setattr(evaluator, "forward_improvements", lambda *given: at_once.append(real(*given)) or at_once[-1])
+    real = cfs.forward_improvements
+    monkeypatch.setattr(cfs, "forward_improvements", lambda *given: at_once.append(real(*given)) or at_once[-1])
     found = [fit(table, "cfs", stale_limit=stale_limit).path for table in tables]
-    monkeypatch.setattr(evaluator, "_MOST_COLUMNS_AT_ONCE", 0)
+    monkeypatch.setattr(cfs, "_MOST_COLUMNS_AT_ONCE", 0)
     assert found == [fit(table, "cfs", stale_limit=stale_limit).path for table in tables]
     assert any(at_once)

@@ -12,6 +12,7 @@ from fsparity.native.counting.stored import ranges
 from fsparity.native.learners.c45.tree import EPSILON, TOTAL, Forest, Items, Level, training_errors
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Array, Floats, Indices
+from fsparity.plumbing.errors import InputError
 
 LENIENCE = 0.1
 """The simpler tree wins even if it is expected to make this many errors more."""
@@ -28,7 +29,9 @@ class Options(NamedTuple):
 def options_of(params: Params) -> Options:
     confidence = np.float32(params["confidence"])  # as Weka holds it
     below = float(np.float32(1) - confidence)
-    normal_score = NormalDist().inv_cdf(below) if 0 < below < 1 else math.inf
+    if below == 1:
+        raise InputError(f"confidence={params['confidence']:g} rounds to 0, as it does in Weka. Give at least 1e-7.")
+    normal_score = NormalDist().inv_cdf(below) if below else math.inf
     return Options(float(params["least_leaf"]), params["pruned"], float(confidence), normal_score)
 
 

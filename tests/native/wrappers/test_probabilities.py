@@ -71,6 +71,7 @@ def test_scikit_learns_names_for_wekas_measures_keep_the_parity_claim():
         (Wrapper("nb"), "wrapper-nb needs classes"),
         (Wrapper("knn", scoring="auc"), "wrapper-knn with scoring='auc' needs classes"),
         (Wrapper("knn", scoring="acuracy"), "Unknown scoring 'acuracy'. Did you mean 'accuracy'"),
+        (Wrapper("c45", confidence=1e-9, target_type="classes"), "rounds to 0"),
         (Wrapper("knn", confidence=0.1), "wrapper-knn has no parameter 'confidence'"),
     ],
 )
