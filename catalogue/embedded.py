@@ -54,7 +54,7 @@ METHODS = (
                     Fixed("-N", ("0",)),
                 ),
                 line="weka36",
-                refuses=("many levels", "dates"),
+                refuses=("many levels", "dates", "long cuts"),
             ),
             parameters=(
                 Parameter(

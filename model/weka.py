@@ -103,8 +103,10 @@ class WekaClass:
     """These options are not the flag of any parameter."""
     line: Line = "weka39"
     """This version of Weka runs the class."""
-    refuses: tuple[Literal["many levels", "dates", "unlabelled rows", "nearly empty columns"], ...] = ()
-    """The class refuses these inputs, though fsparity takes them. "many levels" means more than two."""
+    refuses: tuple[Literal["many levels", "dates", "unlabelled rows", "nearly empty columns", "long cuts"], ...] = ()
+    """The class refuses these inputs, though fsparity takes them. "many levels" means more than two, and "long cuts"
+    means asking for more features than are ranked.
+    """
     never_ends: tuple[Mapping[str, Any], ...] = ()
     """The class can run for ever under these conditions on the parameters, so parity does not draw them."""
     learner_flag: str | None = None

@@ -21,6 +21,10 @@ providers._get_local_constants = lambda: providers._local_constants
 # The tests' Java processes are brief, and would spend most of their time in the optimising compiler.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
+# Each process that imports NumPy would otherwise start a thread for each core, and leave it spinning.
+for library in ("OPENBLAS", "OMP"):
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 if SHARED_DATA.is_dir():
     os.environ.setdefault("FSPARITY_FEAST_PATH", str(SHARED_DATA / "feast-2.0.tar.gz"))

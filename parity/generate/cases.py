@@ -140,6 +140,9 @@ def cases(draw: st.DrawFn, method: Method, wanted: Wanted) -> Case:
         table = draw(with_file_traits(table, fewest_rows, as_typed or draw(sometimes(4)), avoided))
     table = without_nearly_empty_columns(table) if "nearly empty columns" in refused else table
     params = draw(options(method, table, fixed, as_typed)) if wanted.vary else fixed
+    if "long cuts" in refused and params.get("ignore") and "n_features_to_select" in params.keys() - fixed.keys():
+        n_ranked = table.n_features - len(params["ignore"])
+        params["n_features_to_select"] = min(params["n_features_to_select"], n_ranked) or None
     params, target_type = draw(_suited_to_a_target(method, params, fixed, wanted))
     if target_type == "numeric":
         table = draw(with_numeric_target(table))

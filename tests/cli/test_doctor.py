@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from fsparity.api import ahead
 from fsparity.bridge.health import check_backends
 from fsparity.catalogue import METHODS
 from fsparity.cli.commands.doctor import doctor
@@ -42,7 +43,8 @@ def test_missing_tools_are_reported_with_their_remedies(no_tools):
     assert "apt install octave" in result.stdout
 
 
-def test_an_install_that_cannot_be_done_is_an_error(no_tools):
+def test_an_install_that_cannot_be_done_is_an_error(no_tools, monkeypatch):
+    monkeypatch.setattr(ahead, "compile_everything", lambda: None)
     error = run("--install").exception
     assert isinstance(error, BackendUnavailableError)
     assert "needs Java" in str(error)

@@ -87,7 +87,7 @@ def test_rounded_distances_settle_ties_exactly(compiled_path, seed, n_samples, n
     X = rng.integers(4, size=shape) * 0.7 + jitter * rng.integers(3, size=shape)
     table = as_table(X, np.append([0, 1], rng.integers(3, size=n_samples - 2)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batches, "finder_for", lambda scaling, layout, _: neighbours.RoundedFinder(scaling, layout))
+        patch.setattr(batches, "finder_for", lambda *given: neighbours.RoundedFinder(*given[:2], given[-1]))
         result = select(table, method="relieff", n_neighbors=k)
     assert result.scores.tolist() == plain.relieff(table, k, range(n_samples)).tolist()
 
