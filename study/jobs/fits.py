@@ -17,6 +17,7 @@ from fsparity.study.store.writer import Fit
 from fsparity.study.workers.machine import machine_key, this_machine
 from fsparity.tabular.table import Table
 
+_COUNT = "n_features_to_select"
 _MOST_ROWS_UNSAMPLED = 20_000
 _SAMPLE_SIZE = 1000
 
@@ -82,11 +83,24 @@ class Batch:
         n_kept = rules.kept_by_ranker or kept_by_ranker(table.n_features)
 
         def select(rows: Table) -> Indices:
-            columns = on_all_rows if rows is table else fitter.fit(rows, send).columns
+            columns = (
+                on_all_rows
+                if rows is table
+                else _stopping_after(min(n_kept, rows.n_features), fitter).fit(rows, send).columns
+            )
             return columns[:n_kept] if fitter.setting.output == "ranking" else columns
 
         seed = self.source.seed_for("folds", *task.draw)
         return svm_error(table, select, seed, select_first=rules.selects_before_folds)
+
+
+def _stopping_after(n_kept: int, fitter: Fitter) -> Fitter:
+    """Return a fitter that ranks only the first features, if that leaves those as they are. Its fit is not timed."""
+    setting = fitter.setting
+    counts = METHODS[setting.method].parameters if setting.method in METHODS else ()
+    if setting.output != "ranking" or not any(each.name == _COUNT and each.cuts_ranking for each in counts):
+        return fitter
+    return replace(fitter, setting=replace(setting, params={_COUNT: n_kept} | setting.params))
 
 
 def _by_identity(scores: Floats | None, identities: Indices) -> Floats | None:
