@@ -20,6 +20,8 @@ def set_aside_header_rows(draft: Draft) -> Iterator[int]:
     text = {position for position, kind in draft.kinds.items() if kind in _READ_AS_TEXT}
     if not text or (text == {TARGET} and not draft.source.is_file):
         return
+    if draft.source.names is None and "".join(word for position in text for word in draft.words[position]).isdigit():
+        return  # an array of codes holds neither names nor units
     draft.is_data[list(_HeaderRows(draft, text))] = False
     for position in () if draft.is_data.all() else text | {TARGET}:
         column = draft[position]

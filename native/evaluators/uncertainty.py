@@ -14,7 +14,7 @@ from fsparity.native.runtime.twins import with_twin
 from fsparity.native.runtime.workers import Workers
 from fsparity.plumbing.arrays import Floats, Indices
 
-_MOST_STEPS, _MOST_STATES = 1 << 21, 512
+_MOST_STEPS, _MOST_STATES = 6 << 20, 512
 
 
 @with_twin

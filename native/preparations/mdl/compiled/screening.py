@@ -39,7 +39,8 @@ def columns_worth_cutting(table: Table, piece: tuple[int, int], class_starts: In
     """Return the piece's columns, without some that MDL would certainly leave constant."""
     columns = np.arange(*piece)
     by_rows = not table.is_sparse and table.values.flags.c_contiguous
-    if not by_rows or table.n_samples < _FEWEST_ROWS or len(columns) < _FEWEST_COLUMNS:
+    is_small = table.n_samples < _FEWEST_ROWS or len(columns) < _FEWEST_COLUMNS
+    if is_small or not by_rows or 2 * len(table.levels) > table.n_features:
         return columns
     glance, numeric = table.values[:_ROWS_GLANCED_AT, slice(*piece)], table.n_levels[slice(*piece)] == 0
     low, high = glance.min(axis=0).astype(np.float64), glance.max(axis=0).astype(np.float64)
