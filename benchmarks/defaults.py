@@ -7,6 +7,7 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import NamedTuple
+from unittest.mock import patch
 
 import fsparity
 from benchmarks.cells import Cell
@@ -24,14 +25,16 @@ class Session(NamedTuple):
 
 
 def under_the_defaults(cells: list[tuple[Cell, Workload]]) -> Session:
-    with tempfile.TemporaryDirectory() as cache, ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_fit_in_turn, cells, cache).result()
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        patch.dict(os.environ, NUMBA_CACHE_DIR=cache, FSPARITY_NATIVE_PATH=""),
+        ProcessPoolExecutor(1, get_context("spawn")) as pool,
+    ):
+        return pool.submit(_fit_in_turn, cells).result()
 
 
-def _fit_in_turn(cells: list[tuple[Cell, Workload]], cache: str) -> Session:
+def _fit_in_turn(cells: list[tuple[Cell, Workload]]) -> Session:
     """Take the smallest table first, as it has the least to set against the cost of starting on NumPy."""
-    os.environ["NUMBA_CACHE_DIR"] = cache
-    os.environ.pop("FSPARITY_NATIVE_PATH", None)
     warnings.simplefilter("ignore")
     timings, total, compiling = {}, 0.0, 0.0
     for place, (cell, (X, y, categorical)) in sorted(enumerate(cells), key=lambda each: each[1][1].X.size):
