@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from benchmarks.printing import figure, megabytes, print_machine, print_table
 
@@ -62,6 +63,12 @@ def _select(file: Path, method: str, *options: str) -> Command:
     return Command(time.perf_counter() - began, usage.ru_maxrss * 1024, result)
 
 
+def _warm_up(file: Path, method: str, *options: str) -> None:
+    """Have the kernels compiled, and loaded by any workers."""
+    with patch.dict(os.environ, FSPARITY_NATIVE_PATH="compiled"):
+        _select(file, method, *options)
+
+
 def _in_blocks(file: Path, method: str) -> Command:
     return _select(file, method, "--memory-limit", f"{_LIMIT} B", "--temp-dir", str(file.parent))
 
@@ -69,7 +76,7 @@ def _in_blocks(file: Path, method: str) -> Command:
 def on_one_machine(folder: Path, n_rows: int, n_columns: int, grows: bool) -> None:
     file, against_memory, growth = _table(folder, n_rows, n_columns), [], []
     for method in _METHODS:
-        _select(_table(folder, n_rows // 10, n_columns // 5), method, "--memory-limit", "8GB")  # compiles the kernels
+        _warm_up(_table(folder, n_rows // 10, n_columns // 5), method, "--memory-limit", "8GB")
         whole, blocked = _select(file, method), _in_blocks(file, method)
         assert whole.result == blocked.result
         times = figure(whole.seconds), figure(blocked.seconds), f"{blocked.seconds / whole.seconds:.2f}"
@@ -99,7 +106,7 @@ def on_dask(folder: Path, n_rows: int, n_columns: int) -> None:
         with LocalCluster(n_workers=n_workers, threads_per_worker=1, memory_limit="2GB", dashboard_address=None) as on:
             for method, own in seconds.items():
                 options = "--scheduler", on.scheduler_address
-                _select(_table(folder, n_rows // 10, n_columns), method, *options)  # the workers load their kernels
+                _warm_up(_table(folder, n_rows // 10, n_columns // 5), method, *options)
                 own.append(_select(_table(folder, n_rows, n_columns), method, *options).seconds)
     rows = [[method, figure(one), figure(two), f"{one / two:.2f}"] for method, (one, two) in seconds.items()]
     print_table(["On Dask", "Seconds, one worker", "Two workers", "Speed-up (target 1.6)"], rows)

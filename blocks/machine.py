@@ -9,6 +9,7 @@ from fsparity.plumbing import progress
 
 _FEWEST_CELLS = 1 << 16
 _KEPT_FREE = 60_000_000  # for a kernel that must be compiled, and for modules that are yet to be imported
+_A_FURTHER_THREAD = 130_000_000  # its reader's buffers, and the freed memory that its allocator keeps
 
 
 class ThisMachine(Site):
@@ -17,7 +18,9 @@ class ThisMachine(Site):
 
     def plan(self, n_rows: int, need: Need, n_threads: int = 1) -> tuple[int, int]:
         free = self.free_bytes - need.fixed - _KEPT_FREE
-        n_threads = max(1, min(n_threads, free // (need.of(n_rows, n_rows) - need.fixed)))
+        least = need.of(n_rows, n_rows) - need.fixed
+        n_threads = max(1, min(n_threads, 1 + (free - least) // (least + _A_FURTHER_THREAD)))
+        free -= (n_threads - 1) * _A_FURTHER_THREAD
         fitting = (free // n_threads - need.per_row * n_rows) // need.per_cell
         return min(self.most_cells, max(fitting, n_rows, _FEWEST_CELLS)), n_threads
 

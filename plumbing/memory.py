@@ -14,7 +14,7 @@ _CGROUP_FILES = {
     "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
 }
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _LARGE_ARRAY = -1, -3, 6 << 20
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX, _LARGE_ARRAY = -1, -3, -8, 6 << 20
 
 _limit: ContextVar[int | None] = ContextVar("limit", default=None)
 
@@ -45,6 +45,7 @@ def return_freed_memory() -> None:
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.mallopt(_M_MMAP_THRESHOLD, _LARGE_ARRAY)
         library.mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_ARRAY)
+        library.mallopt(_M_ARENA_MAX, 1)  # or each thread would keep freed memory of its own
         library.malloc_trim(0)
 
 

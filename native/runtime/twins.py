@@ -37,6 +37,10 @@ class Twinned(Generic[*Arguments, Result]):
             return (self._twin or self.load_twin())(*arguments)
         return self.plain(*arguments)
 
+    def __reduce__(self) -> str:
+        """Pickle by name, as a function does. A copy on one of Dask's workers would never be given the twin."""
+        return self.plain.__qualname__
+
     def twin(self, compiled: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
         """Mark the function that takes this one's place on the compiled path."""
         self._twin = compiled

@@ -49,6 +49,11 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
+def test_the_workers_run_the_kernels_too(cluster):
+    with Client(cluster), taking("compiled"):
+        assert_same(select(da.from_array(X, chunks=(250, 5)), Y, "cfs"), select(X, Y, "cfs"))
+
+
 def check_collections():
     array, frame = da.from_array(X, chunks=(250, 5)), dd.from_pandas(FRAME, npartitions=4)
     top_3 = {"n_features_to_select": 3}

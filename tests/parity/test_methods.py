@@ -55,7 +55,7 @@ def test_colon(method, shared_data):
     assert_parity(read_table(shared_data / "colon.csv.gz"), method=method)
 
 
-@pytest.mark.parametrize("offset", [0, 1e5, 1e12], ids=["radix", "insertion", "NumPy"])
+@pytest.mark.parametrize("offset", [0, 1e5, 1e11, 1e12], ids=["radix", "insertion", "mended keys", "NumPy"])
 def test_each_way_of_sorting_a_long_column(offset):
     rng = np.random.default_rng(0)
     y = rng.integers(3, size=1500)

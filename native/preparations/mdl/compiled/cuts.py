@@ -54,7 +54,7 @@ class CutFinder:
                 n_cuts,
                 n_missing,
             )
-            if len(pending):  # these have values that differ only in the borrowed bits
+            if len(pending):  # these have many values that differ only in the borrowed bits
                 keys = block[pending].argsort().astype(np.int64, copy=False)
         return n_cuts, n_missing
 
@@ -192,6 +192,19 @@ def _best_cut(values: Floats, labels: Array, xlogx: Floats, counts: Indices, est
     return n_left if accepts_cut(best_left, totals, n_gaps, xlogx) else 0
 
 
+@step
+def _sort_by_insertion(values: Floats, labels: Array) -> bool:
+    """Sort values that are nearly in order, and their labels with them. Return False if that takes too many moves."""
+    moves_left = len(values)
+    for size in range(1, len(values)):
+        value, label, place = values[size], labels[size], size
+        while place > 0 and value < values[place - 1] and moves_left > 0:
+            values[place], labels[place] = values[place - 1], labels[place - 1]
+            place, moves_left = place - 1, moves_left - 1
+        values[place], labels[place] = value, label
+    return moves_left > 0
+
+
 @kernel
 def _cut_sorted(
     block: Floats,
@@ -206,7 +219,7 @@ def _cut_sorted(
     n_cuts: Indices,
     n_missing: Indices,
 ) -> Indices:
-    """Cut each column in the row order of its keys, and return those that the keys did not quite sort.
+    """Cut each column in the row order of its keys, and return those that the keys left far from sorted.
 
     `sorted_values` is the keys' own memory, so each value takes the place of its key.
     """
@@ -226,7 +239,7 @@ def _cut_sorted(
             values[rank], sorted_labels[rank] = value, labels[row]
             descents += value < previous
             previous = value
-        if descents:
+        if descents and not _sort_by_insertion(values[:n_present], sorted_labels):
             unsorted[n_unsorted] = column
             n_unsorted += 1
             continue
