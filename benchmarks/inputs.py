@@ -14,9 +14,9 @@ from benchmarks.printing import figure, megabytes
 from benchmarks.trial import run_trial, through_select
 from benchmarks.workloads import Workload
 from fsparity import read_table
-from fsparity.catalogue import METHODS
 
 _COLUMNS, _NON_ZEROS, _TELLING = 100_000, 2_000_000, 200
+_SPARSE_METHODS = ("chi2", "infogain", "gainratio", "symuncert", "mrmr", "cfs", "fcbf", "interact", "consistency")
 
 
 def word_counts(n_rows: int) -> Workload:
@@ -33,7 +33,7 @@ def sparse_tables(_data: Path) -> Iterator[list[object]]:
     yield [f"20,000 x {_COLUMNS:,} at 0.1%", "Seconds", "Peak MB (target 500)", "With ten times the rows (target 2.5)"]
     workloads = word_counts(20_000), word_counts(200_000)
     corner = Workload(workloads[0].X[:2000, :2000], workloads[0].y[:2000])
-    for method in (method.id for method in METHODS.values() if method.evaluator.accepts.sparse):
+    for method in _SPARSE_METHODS:
         base, taller = (run_trial(through_select(method), each, 30, warm_up=corner) for each in workloads)
         yield [method, figure(base.seconds), megabytes(base.peak_bytes), figure(taller.seconds / base.seconds)]
 
