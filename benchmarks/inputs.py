@@ -16,6 +16,7 @@ from benchmarks.workloads import Workload
 from fsparity import read_table
 
 _COLUMNS, _NON_ZEROS, _TELLING = 100_000, 2_000_000, 200
+# JMI, CMIM and FEAST take sparse tables too, but their whole ranking counts every pair of columns.
 _SPARSE_METHODS = ("chi2", "infogain", "gainratio", "symuncert", "mrmr", "cfs", "fcbf", "interact", "consistency")
 
 

@@ -108,9 +108,9 @@ def _has_room_for_kernels(matrix: Blocked) -> bool:
 
 def has_paid_for_kernels(table: Table, method: Method, seconds: float) -> bool:
     """Return whether the kernels would have repaid their start-up, after `seconds` more of work on NumPy."""
-    usage, n_fits = _usage[key := _key(method)], sum(each.fits for each in _usage.values())
+    usage, of_all = _usage[key := _key(method)], list(_usage.values())  # a copy, as another thread may add to it
     seconds = (usage.numpy_seconds + seconds) / (_IF_THIN if is_thin(table) else 1)
-    is_loaded = any(each.is_compiled for each in _usage.values())
+    n_fits, is_loaded = sum(each.fits for each in of_all), any(each.is_compiled for each in of_all)
     if not (is_loaded or seconds >= _SECONDS_TO_LOAD or n_fits >= _FITS_BEFORE_LOADING):
         return False
     from fsparity.native.runtime import stamps
