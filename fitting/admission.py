@@ -25,7 +25,7 @@ _CELLS_PER_CHECK = 1 << 18
 class Admitted(NamedTuple):
     table: Table
     params: Params
-    """The parameters are bound to the table, and include its `target_type`, `sparse_rows` and `weighted_rows`."""
+    """The parameters are bound to the table, and include its `target_type` and `weighted_rows`."""
 
 
 def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool) -> Admitted:
@@ -33,7 +33,6 @@ def admitted(table: Table, method: Method, params: Params, may_stay_sparse: bool
     table = with_target_as_taken(table, method, params)
     params = {each.name: each.bound(params[each.name], table) for each in method.parameters}
     params["target_type"] = table.target_type
-    params["sparse_rows"] = table.sparse_rows is not None
     params["weighted_rows"] = table.weights is not None
     _refuse_too_much(table, method, params)
     accepts = method.evaluator.under(params).accepts

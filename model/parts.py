@@ -24,7 +24,7 @@ its smallest overflows.
 class Variant:
     """A variant replaces a part's fields when the conditions match `when`.
 
-    The conditions are the parameters, `target_type`, `sparse_rows`, `weighted_rows` and `weka_line`.
+    The conditions are the parameters, `target_type`, `weighted_rows` and `weka_line`.
     """
 
     def __init__(self, when: Mapping[str, Any], **fields: Any) -> None:

@@ -31,7 +31,7 @@ class CodedTable:
         kinds, arff = table.n_levels.copy(), table.arff
         kinds[sorted(table.weka_dates) if with_dates else []] = _DATE
         target_kind = table.n_classes or (_DATE if arff is not None and arff.target_kind == "date" else 0)
-        sparse_rows = np.zeros(table.n_samples, bool) if arff is None or arff.sparse_rows is None else arff.sparse_rows
+        sparse_rows = np.zeros(table.n_samples, bool) if table.sparse_rows is None else table.sparse_rows
         at = table.target_attribute
         named = {table.attribute_of(column): levels for column, levels in table.levels.items()} | {at: table.classes}
         kinds = np.insert(kinds, at, target_kind)

@@ -71,7 +71,8 @@ def training(targets: Floats, n_features: int, cost: float) -> Training:
 
 
 def _products_with(rows: Floats, row: int) -> list[float]:
-    return list(ordered_sums(rows * rows[row], axis=1).tolist())
+    products: list[float] = ordered_sums(rows * rows[row], axis=1).tolist()
+    return products
 
 
 class _Machine:
